@@ -1,0 +1,16 @@
+"""The command line. Commands import what they need when run, so `--help` is instant."""
+
+import sys
+
+from cinco.cli.app import app
+
+USER_MISTAKE = 2
+
+
+def main() -> None:
+    """Run a command; a user's mistake ends in one message and exit code 2."""
+    try:
+        app(args=sys.argv[1:] or ["play"], prog_name="cinco")
+    except (ValueError, OSError) as error:
+        print(f"cinco: {error}", file=sys.stderr)
+        sys.exit(USER_MISTAKE)

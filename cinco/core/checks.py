@@ -1,0 +1,87 @@
+"""Checks of arguments. Compiled code checks nothing, so everything passes through here first."""
+
+import operator
+import re
+import unicodedata
+from collections.abc import Iterable
+from decimal import Decimal
+from typing import TypeVar
+
+Name = TypeVar("Name", bound=str)
+
+MAX_SEED = 2**64 - 1
+_SCALES = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9}
+
+
+def whole_number(what: str, value: object, lowest: int, highest: int) -> int:
+    """`value` as an int, or a ValueError that says what it should have been."""
+    try:
+        number = operator.index(value)  # type: ignore[arg-type]
+    except TypeError:
+        number = None
+    if number is None or isinstance(value, bool) or not lowest <= number <= highest:
+        raise ValueError(
+            f"{what} must be a whole number from {lowest:,} to {highest:,}, not {brief(value)}."
+        )
+    return number
+
+
+def seed_number(value: object) -> int:
+    return whole_number("The seed", value, 0, MAX_SEED)
+
+
+def named(what: str, value: object, names: Iterable[Name]) -> Name:
+    """The one of `names` that `value` spells, whatever its case, accents, spaces or hyphens."""
+    choices = list(names)
+    if isinstance(value, str):
+        wanted = _plain(value)
+        for name in choices:
+            if name == wanted:
+                return name
+    raise ValueError(f"Unknown {what} {brief(value)}. Choose from: {', '.join(choices)}.")
+
+
+def count(what: str, value: object, lowest: int, highest: int) -> int:
+    """A count as people type it: 1000000, 1_000_000, 1,000,000, 1e6, 5M or 2.5k."""
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    if isinstance(value, str):
+        value = _typed_count(what, value)
+    return whole_number(what, value, lowest, highest)
+
+
+def brief(value: object) -> str:
+    """A value for a message, cut short."""
+    if isinstance(value, int) and value.bit_length() > 200:
+        return "a number that large"
+    text = repr(value)
+    return text if len(text) <= 60 else f"{text[:57]}..."
+
+
+def _plain(text: str) -> str:
+    letters = unicodedata.normalize("NFKD", text[:200]).casefold()
+    bare = "".join(c for c in letters if unicodedata.category(c) not in ("Mn", "Cf"))
+    return re.sub(r"[\s-]+", "_", bare.strip())
+
+
+def _typed_count(what: str, typed: str) -> int | str:
+    """The number, or the text itself if it is none."""
+    text = unicodedata.normalize("NFKC", typed).strip("\ufeff \t\r\n").lower()
+    if len(text) > 40:
+        return typed
+    if ambiguous := re.fullmatch(r"([1-9][0-9]{0,2})[.,]([0-9]{3}) ?([kmg]?)", text):
+        whole, rest, scale = ambiguous.groups()
+        # A count has no fraction, so only a scale such as "1.500k" leaves two readings.
+        if scale:
+            raise ValueError(
+                f"{what} {typed!r} is ambiguous: the mark may be decimal or part thousands. "
+                "Write the number out in digits."
+            )
+        return int(whole + rest)
+    if re.fullmatch(r"[1-9][0-9]{0,2}([.,_ '])[0-9]{3}(\1[0-9]{3})*|[0-9]+(_[0-9]+)*", text):
+        return int(re.sub(r"[^0-9]", "", text))
+    scaled = re.fullmatch(r"(-?[0-9]+(?:[.,][0-9]+)?(?:e\+?[0-9]{1,2})?) ?([kmg]?)", text)
+    if scaled is None:
+        return typed
+    number = Decimal(scaled[1].replace(",", ".")) * _SCALES[scaled[2]]
+    return int(number) if number == number.to_integral_value() else typed

@@ -1,0 +1,1 @@
+"""The compiled rules of Cinco and what a seat sees. Arrays and ints only."""

@@ -1,0 +1,1 @@
+"""Cards, deals, views and matches: plain Python over the engine."""

@@ -1,0 +1,1 @@
+"""Exact odds, simulations and their results as pandas frames."""

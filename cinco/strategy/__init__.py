@@ -1,0 +1,1 @@
+"""Players, their training, action values and hints."""
