@@ -1,0 +1,34 @@
+"""What every test shares: a home of its own, one cache of compiled code, and a browser."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+# Set before numba is imported, and inherited by the commands and servers that tests start.
+os.environ.setdefault(
+    "NUMBA_CACHE_DIR", str(Path(__file__).parent.parent / ".pytest_cache" / "numba")
+)
+
+pytest_plugins = ["tests.browsing"]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _home_for_wider_fixtures(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CINCO_HOME", str(tmp_path_factory.mktemp("home")))
+        yield
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """An empty CINCO_HOME, so that no test touches the user's folders or another test's."""
+    folder = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("CINCO_HOME", str(folder))
+    return folder
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "chromium" in getattr(item, "fixturenames", ()):
+            item.add_marker(pytest.mark.browser)
