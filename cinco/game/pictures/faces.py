@@ -1,0 +1,73 @@
+"""A card put together from the drawn parts, on a sheet of 200 by 310."""
+
+from typing import NamedTuple
+
+from cinco.game.cards import Card, Suit
+from cinco.game.pictures.layouts import HANDS, pips
+
+_FIGURES = {10: "sota", 11: "caballo", 12: "rey"}
+
+
+class _Livery(NamedTuple):
+    numeral: str
+    coat: str
+    cloth: str
+    breaks: int  # the "pinta": gaps in the frame that tell the suit from the card's edge
+
+
+_LIVERIES = {
+    Suit.OROS: _Livery("#7d4700", "#dd8420", "#2f6aa8", 0),
+    Suit.COPAS: _Livery("#a51d1d", "#c22f2a", "#3f8a4b", 1),
+    Suit.ESPADAS: _Livery("#174a85", "#2f6aa8", "#c22f2a", 2),
+    Suit.BASTOS: _Livery("#1c5c2a", "#3f8a4b", "#8a3f7c", 3),
+}
+
+
+def face(card: Card) -> str:
+    livery = _LIVERIES[card.suit]
+    return _sheet(_frame(livery.breaks) + _picture(card, livery) + _corners(card.rank, livery))
+
+
+def back() -> str:
+    return _sheet(_use("back"))
+
+
+def _sheet(drawing: str) -> str:
+    return (
+        '<g fill="none" stroke="#2b1a12" stroke-width="2" stroke-linecap="round" '
+        'stroke-linejoin="round"><rect x="1" y="1" width="198" height="308" rx="14" '
+        f'fill="#fbf3dd" stroke="#9c8760"/>{drawing}</g>'
+    )
+
+
+def _frame(breaks: int) -> str:
+    gap = 14
+    dash = (182 - breaks * gap) / (breaks + 1)
+    edge = f"m{gap} 0".join([f"h{dash:.1f}"] * (breaks + 1))
+    return f'<path d="M9 9V301M191 9V301M9 9{edge}M9 301{edge}" stroke-width="1.6"/>'
+
+
+def _picture(card: Card, livery: _Livery) -> str:
+    suit = "".join(
+        _use(card.suit, f"translate({x:g} {y:g})rotate({turn:g})scale({scale:g})")
+        for x, y, scale, turn in pips(card)
+    )
+    if card.rank == 1:
+        return _use("wreath", "translate(100 252)scale(1.15)") + suit
+    if card.rank not in _FIGURES:
+        return suit
+    x, y = HANDS[card.rank]
+    figure = f'<g fill="{livery.coat}" color="{livery.cloth}">{_use(_FIGURES[card.rank])}</g>'
+    return figure + suit + _use("hand", f"translate({x} {y})")
+
+
+def _corners(rank: int, livery: _Livery) -> str:
+    """A large number where a fan leaves it showing, and a small one across from it."""
+    large = _use(str(rank), "translate(19 20)scale(.96)")
+    small = _use(str(rank), "translate(184 294)scale(-.48)")
+    return f'<g stroke="{livery.numeral}" stroke-width="8.5">{large}{small}</g>'
+
+
+def _use(part: str, transform: str = "") -> str:
+    placed = f' transform="{transform}"' if transform else ""
+    return f'<use href="#part-{part}"{placed}/>'
