@@ -1,0 +1,38 @@
+"""The one source of chance. A replay gives it the cards that it must come up with."""
+
+from typing import NamedTuple
+
+from cinco.core.jit import inlined
+from cinco.core.streams import any_bit, word_at
+
+# What a step can ask of chance.
+TAKEN, NEW_FACE_UP, TAKEN_TOO, NEW_LEFT, NEW_RIGHT = range(5)
+
+# A deal's streams, for `stream_key`. Seat 1's player has the lane after seat 0's.
+CHANCE_LANE, PLAYER_LANE, SETUP_LANE = 0, 1, 3
+
+
+class Luck(NamedTuple):
+    """The chance of one step."""
+
+    word: int
+    given: int  # six bits for each thing asked: a card's index plus 1, or 0 to leave it to `word`
+
+
+@inlined
+def moment(turn: int, phase: int) -> int:
+    """Where a step reads its streams. The opening reads them at negative positions."""
+    return 2 * turn + phase
+
+
+@inlined
+def pick(luck: Luck, purpose: int, pile: int) -> int:
+    """One card of `pile`, each as likely."""
+    given = 1 << (luck.given >> 6 * purpose & 63) >> 1 & pile
+    if given:
+        return given
+    if purpose == TAKEN:
+        return any_bit(luck.word, pile)
+    if purpose == NEW_FACE_UP:  # every round needs it, so it shares the word: the low half
+        return any_bit(luck.word << 32, pile)
+    return any_bit(word_at(luck.word, purpose), pile)

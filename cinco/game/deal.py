@@ -1,0 +1,243 @@
+"""One deal, from the cut to its result. Every move goes through the engine."""
+
+import secrets
+from collections.abc import Iterable, Sequence
+from typing import Any, Self
+
+import numpy as np
+
+from cinco.core.bits import signed
+from cinco.core.checks import MAX_SEED, brief, seed_number, whole_number
+from cinco.core.streams import stream_key
+from cinco.engine import chance, single
+from cinco.engine.rules import points
+from cinco.engine.state import OFFERED, OVER, State
+from cinco.game.actions import Action, IllegalAction, Kind
+from cinco.game.arranging import Named, laid_out, starter_of, state_of
+from cinco.game.cards import cards_in
+from cinco.game.moves import Cards, Move, Opening
+from cinco.game.rules import ENDINGS, CallRule, Outcome, Rules, checked_rules
+from cinco.game.view import Preamble, View, decoded_event
+
+_TURN, _PHASE = State._fields.index("turn"), State._fields.index("phase")
+_LONGEST_OPENING = 256  # cuts and redeals; more has a chance below 1e-300
+
+
+class Deal:
+    """The whole truth of a deal. Whoever decides should get `view(seat)` instead.
+
+    `seed` and `number` fix its chance; without a seed it takes a fresh one.
+    """
+
+    def __init__(
+        self, seed: int | None = None, number: int = 0, rules: Rules | None = None
+    ) -> None:
+        rules = checked_rules(rules)
+        shown = np.zeros((2, _LONGEST_OPENING), np.int64)
+        state, starter, key = single.opened(*_stream(seed, number), shown)
+        rows = [[cards_in(mask) for mask in row[row != 0].tolist()] for row in shown]
+        cuts = tuple((a[0], b[0]) for a, b in zip(*rows, strict=False) if len(a) == 1)
+        returned = tuple((seat, hand) for seat in (0, 1) for hand in rows[seat][len(cuts) :])
+        self._begin(state, key, Preamble(rules, starter, cuts, (), ()), returned)
+
+    @classmethod
+    def arrange(
+        cls,
+        hands: Sequence[Named],
+        centre: Named,
+        discards: Named = (),
+        starter: int = 0,
+        to_move: int = 0,
+        last_actions: Sequence[Kind | str | None] = (None, None),
+        empties: Sequence[int] = (0, 0),
+        seed: int = 0,
+        rules: Rules | None = None,
+    ) -> Self:
+        """Any position, from Cards or bare ranks. The cards not named form the shuffled deck."""
+        starter = whole_number("The starter's seat", starter, 0, 1)
+        to_move = whole_number("The seat to move", to_move, 0, 1)
+        layout = laid_out(hands, centre, discards)
+        state = state_of(layout, starter, to_move, last_actions, empties)
+        preamble = Preamble(checked_rules(rules), starter, (), (), layout.discards)
+        deal = cls.__new__(cls)
+        deal._begin(tuple(state), _key(seed, 0), preamble, ())
+        return deal
+
+    @classmethod
+    def replay(
+        cls,
+        opening: Opening,
+        moves: Iterable[Move] = (),
+        rules: Rules | None = None,
+        seed: int | None = None,
+        number: int = 0,
+    ) -> Self:
+        """A recorded deal, card for card. Play after its last move takes chance from the seed."""
+        starter = starter_of(opening)
+        deal = cls.arrange(opening.hands, opening.centre, (), starter, starter, rules=rules)
+        preamble = deal._preamble._replace(cuts=tuple((a, b) for a, b in opening.cuts))
+        returned = tuple((seat, tuple(cards)) for seat, cards in opening.returned)
+        deal._begin(deal._state, _key(seed, number), preamble, returned)
+        for count, move in enumerate(moves, start=1):
+            try:
+                deal._repeat(move)
+            except ValueError as error:
+                raise ValueError(f"Move {count} ({move.action}): {error}") from error
+        return deal
+
+    def _begin(
+        self,
+        state: tuple[int, ...],
+        key: int,
+        preamble: Preamble,
+        returned: tuple[tuple[int, Cards], ...],
+    ) -> None:
+        self._preamble = preamble._replace(redeals=tuple(seat for seat, _ in returned))
+        self._key = key
+        self._at_once = preamble.rules.call is CallRule.AT_ONCE
+        self._state = state
+        self._movers_sight = single.seen(state, True)
+        self._to_move: int | None = preamble.starter ^ state[_TURN] & 1
+        self._outcome: Outcome | None = None
+        # All immutable, so that a shallow copy is a deal of its own.
+        self._events: tuple[tuple[int, ...], tuple[int, ...]] = ((), ())
+        self._states: tuple[tuple[int, ...], ...] = (state,)
+        self._opening = Opening(preamble.cuts, returned, self.hands, self.centre)
+
+    @property
+    def rules(self) -> Rules:
+        return self._preamble.rules
+
+    @property
+    def starter(self) -> int:
+        return self._preamble.starter
+
+    @property
+    def to_move(self) -> int | None:
+        """None once the deal is over."""
+        return self._to_move
+
+    @property
+    def outcome(self) -> Outcome | None:
+        return self._outcome
+
+    @property
+    def hands(self) -> tuple[Cards, Cards]:
+        mine, theirs = map(cards_in, self._state[:2])
+        return (theirs, mine) if self._seat_of_state else (mine, theirs)
+
+    @property
+    def centre(self) -> Cards:
+        return _centre(self._state)
+
+    @property
+    def opening(self) -> Opening:
+        return self._opening
+
+    @property
+    def moves(self) -> tuple[Move, ...]:
+        return tuple(map(self._move, range(len(self._states) - 1)))
+
+    def view(self, seat: int) -> View:
+        if seat is self._to_move is not None:
+            sight = self._movers_sight
+        else:
+            seat = whole_number("The seat", seat, 0, 1)
+            sight = single.seen(self._state, seat == self._seat_of_state)
+        return View((seat, self._preamble, sight, self._events[seat], self._outcome))
+
+    def play(self, action: Action) -> None:
+        """Make a move for the seat to move; raises IllegalAction and changes nothing if illegal."""
+        self._play(action, 0)
+
+    def _play(self, action: Action, given: int) -> None:
+        seat = self._to_move
+        if seat is None or not isinstance(action, Action):
+            raise IllegalAction(self._objection(action))
+        kind, card, slot = action._act
+        if not self._movers_sight[-1] >> kind & 1 or card & ~self._state[0]:
+            raise IllegalAction(self._objection(action))
+        state, self._movers_sight, own, rivals = single.advanced(
+            self._state, seat, kind, card, slot, self._key, given, self._at_once
+        )
+        first, second = self._events
+        self._events = (
+            (first + (rivals,), second + (own,)) if seat else (first + (own,), second + (rivals,))  # noqa: RUF005
+        )
+        self._state = state
+        self._states += (state,)
+        if state[_PHASE] < OFFERED:
+            self._to_move = 1 - seat
+        elif state[_PHASE] >= OVER:
+            rival, mover = points(State(*state))
+            scored = (rival, mover) if seat else (mover, rival)
+            self._to_move, self._outcome = None, Outcome(scored, ENDINGS[state[_PHASE] - OVER])
+
+    @property
+    def _seat_of_state(self) -> int:
+        return self.starter ^ self._state[_TURN] & 1
+
+    def _objection(self, action: object) -> str:
+        if not isinstance(action, Action):
+            return f"Expected a cinco.Action, not {brief(action)}."
+        if self._to_move is None:
+            return "The deal is over."
+        s, kind = State(*self._state), action.kind
+        if s.phase == OFFERED:
+            return "The action is made and leaves 5 in hand: only call or done may follow."
+        if not s.mine:
+            return "An empty hand must refill."
+        if kind is Kind.REFILL:
+            return "Only an empty hand refills."
+        if kind is Kind.DONE:
+            return "Done only answers the offer to call, under the at_once rule."
+        if kind is Kind.CALL:
+            return f"The hand sums to {s.my_sum}; only 5 can be called."
+        if action._act[0] == s.my_last:
+            return f"A player may not repeat their last action, which was {kind}."
+        if kind is Kind.STEAL:
+            return "The rival has no card to steal."
+        return f"The {action.card} is not in the hand."
+
+    def _move(self, index: int) -> Move:
+        seat = decoded_event(self._events[0][index]).seat
+        event = decoded_event(self._events[seat][index])
+        drew = () if event.kind is Kind.REPLACE else filter(None, (event.got, event.got_too))
+        state = self._states[index + 1]
+        new_round = state[_PHASE] < OFFERED and state[_TURN] % 2 == 0
+        action = Action(event.kind, event.gave, event.slot)
+        return Move(seat, action, tuple(drew), _centre(state) if new_round else ())
+
+    def _repeat(self, move: Move) -> None:
+        if self._to_move is not None and move.seat != self._to_move:
+            raise ValueError(f"It is seat {self._to_move}'s turn.")
+        given = [
+            *zip((chance.TAKEN, chance.TAKEN_TOO), move.drew, strict=False),
+            *zip(
+                (chance.NEW_LEFT, chance.NEW_FACE_UP, chance.NEW_RIGHT), move.centre, strict=False
+            ),
+        ]
+        self._play(move.action, sum(card.index + 1 << 6 * purpose for purpose, card in given))
+        made = self._move(len(self._states) - 2)
+        if list(made.drew) != sorted(move.drew):
+            raise ValueError("It cannot have taken those cards.")
+        if made.centre != tuple(move.centre):
+            raise ValueError("That centre cannot have followed it.")
+
+    def __repr__(self) -> str:
+        stage = self._outcome or f"seat {self._to_move} to move"
+        return f"<Deal after {self._state[_TURN]} turns: {stage}>"
+
+
+def _centre(state: tuple[int, ...]) -> Cards:
+    s = State(*state)
+    return cards_in(s.left) + cards_in(s.face_up) + cards_in(s.right)
+
+
+def _stream(seed: Any, number: Any) -> tuple[int, int]:
+    seed = secrets.randbits(64) if seed is None else seed_number(seed)
+    return signed(seed), signed(whole_number("The deal's number", number, 0, MAX_SEED))
+
+
+def _key(seed: Any, number: Any) -> int:
+    return stream_key(*_stream(seed, number), chance.CHANCE_LANE)
