@@ -64,7 +64,8 @@ def _picture(card: Card, livery: _Livery) -> str:
 def _corners(rank: int, livery: _Livery) -> str:
     """A large number where a fan leaves it showing, and a small one across from it."""
     large = _use(str(rank), "translate(19 20)scale(.96)")
-    small = _use(str(rank), "translate(184 294)scale(-.48)")
+    # Upright, because upside down a 6 reads as a 9.
+    small = _use(str(rank), f"translate({168 if rank < 10 else 161} 270)scale(.48)")
     return f'<g stroke="{livery.numeral}" stroke-width="8.5">{large}{small}</g>'
 
 

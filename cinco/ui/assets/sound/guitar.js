@@ -93,7 +93,7 @@ export function createGuitar(context, output) {
 
   return ({ pitch, at, seconds, force }, start) => {
     const source = new AudioBufferSourceNode(context, { buffer: string(pitch) });
-    const finger = new GainNode(context, { gain: 0.32 * force });
+    const finger = new GainNode(context, { gain: 0.3 * force });
     const damped = start + at + seconds;
     finger.gain.setTargetAtTime(0, damped, DAMPING_SECONDS);
     source.connect(finger).connect(bridge);
