@@ -1,12 +1,13 @@
 """How code is compiled, and where the compiled code is kept.
 
 numba's own cache misses an edit in any file but the kernel's, so ours lives in a folder named
-after all the sources that a kernel can reach.
+after all the sources that the kernel's module imports, directly or not.
 """
 
 import atexit
 import hashlib
 import os
+import re
 import shutil
 import tempfile
 import time
@@ -24,7 +25,7 @@ from cinco.core.folders import cache_folder
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _PACKAGE = Path(__file__).parent.parent
-_NEVER_COMPILED = {"cli", "store", "ui"}
+_IMPORT = re.compile(rb"^ *(?:from (cinco[\w.]*) import (\([^)]*|.*)|import (cinco[\w.]*))", re.M)
 _UNUSED_SECONDS = 30 * 24 * 3600
 # Without numba's runtime a kernel cannot allocate, and threads share no reference counts.
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
@@ -43,7 +44,7 @@ def called(function: Function) -> Function:
 def kernel(function: Function) -> Function:
     """An entry into compiled code: cached on disk, and run without the GIL."""
     users_folder = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = str(compiled_folder())
+    numba.config.CACHE_DIR = str(compiled_folder(source_digest(function.__module__)))
     try:
         return cast(Function, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
     finally:
@@ -56,21 +57,44 @@ def uncached_kernel(function: Function) -> Function:
 
 
 @cache
-def source_digest() -> str:
-    """Changes whenever anything that could be compiled does."""
+def source_digest(module: str) -> str:
+    """Changes whenever a module of ours, or any of ours that it imports, does."""
+    reached, waiting = set(), [module]
+    while waiting:
+        name = waiting.pop()
+        if name not in reached:
+            reached.add(name)
+            waiting += _imports(name)
     digest = hashlib.sha256()
-    for name in sorted(p.relative_to(_PACKAGE).as_posix() for p in _PACKAGE.rglob("*.py")):
-        if name.partition("/")[0] not in _NEVER_COMPILED:
-            source = (_PACKAGE / name).read_bytes().replace(b"\r\n", b"\n")
-            digest.update(name.encode() + b"\0" + source)
+    for name in sorted(filter(_source, reached)):
+        digest.update(name.encode() + b"\0" + _source(name))
     return digest.hexdigest()[:16]
 
 
 @cache
-def compiled_folder() -> Path:
-    """A writable folder for this version's compiled code; a passing one if there is no other."""
+def _source(module: str) -> bytes:
+    """Empty for a name that is no module."""
+    path = _PACKAGE.parent.joinpath(*module.split("."))
+    for file in (path.with_suffix(".py"), path / "__init__.py"):
+        if file.is_file():
+            return file.read_bytes().replace(b"\r\n", b"\n")
+    return b""
+
+
+@cache
+def _imports(module: str) -> list[str]:
+    """Every name that a module imports from the package, since any may be a module too."""
+    names = []
+    for parent, members, whole in _IMPORT.findall(_source(module)):
+        names += [parent or whole, *(b"%s.%s" % (parent, m) for m in re.findall(rb"\w+", members))]
+    return [name.decode() for name in names]
+
+
+@cache
+def compiled_folder(digest: str) -> Path:
+    """A writable folder for these sources' compiled code; a passing one if there is no other."""
     parent = Path(os.environ.get("NUMBA_CACHE_DIR") or cache_folder()) / "cinco-kernels"
-    folder = parent / f"{source_digest()}-{numba.__version__}"
+    folder = parent / f"{digest}-{numba.__version__}"
     try:
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
