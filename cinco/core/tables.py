@@ -1,0 +1,160 @@
+"""Table files: named arrays, and the record of how they were made.
+
+A table is a zip file of `.npy` arrays, so `numpy.load` opens it too, with one JSON member that
+holds the format version and the provenance.
+"""
+
+import io
+import json
+import math
+import os
+import zipfile
+import zlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.lib import format as npy
+from numpy.typing import ArrayLike, NDArray
+
+from cinco.core.folders import data_folder
+
+FORMAT = 1
+SHIPPED_FOLDER = Path(__file__).parent.parent / "data"
+MAX_BYTES = 2**31  # once unpacked
+_ABOUT = "about.json"
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, TypeError, RuntimeError)
+
+
+class TableError(ValueError):
+    """A table is missing or cannot be read. The message says what to do."""
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """`table["name"]` is an array, read-only since every reader shares it."""
+
+    path: Path
+    arrays: Mapping[str, NDArray[Any]]
+    provenance: Mapping[str, Any]  # seed, rules, command, samples, and whatever its maker added
+
+    def __getitem__(self, name: str) -> NDArray[Any]:
+        if name not in self.arrays:
+            raise TableError(f"The table {self.path} has no {name!r}. {_remedy(self.path)}")
+        return self.arrays[name]
+
+
+def tables_folder() -> Path:
+    """Where the tables that a user rebuilds go. Not created here."""
+    return data_folder() / "tables"
+
+
+def table_path(name: str) -> Path:
+    """The table that the user rebuilt if there is one, else the shipped one."""
+    rebuilt = tables_folder() / f"{name}.npz"
+    return rebuilt if rebuilt.is_file() else SHIPPED_FOLDER / rebuilt.name
+
+
+def load_table(name: str) -> Table:
+    """The table in use under this name; the same object until its file changes."""
+    return read_table(table_path(name))
+
+
+def read_table(path: Path) -> Table:
+    try:
+        status = path.stat()
+    except FileNotFoundError:
+        raise TableError(f"The table {path} is missing. {_remedy(path)}") from None
+    return _read(path, (status.st_mtime_ns, status.st_size, status.st_ino))
+
+
+def save_table(
+    name: str,
+    arrays: Mapping[str, ArrayLike],
+    folder: Path | None = None,
+    *,
+    seed: int | None,
+    rules: str,
+    command: str,
+    samples: int,
+    **more: object,
+) -> Path:
+    """Write `name.npz` whole or not at all, by default among the user's tables.
+
+    Equal content gives equal bytes, so keep dates and timings out of the provenance.
+    """
+    provenance = {"seed": seed, "rules": rules, "command": command, "samples": samples, **more}
+    packed = _packed(arrays, provenance)
+    path = (folder or tables_folder()) / f"{name}.npz"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    unfinished = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        with unfinished.open("wb") as file:
+            file.write(packed)
+            file.flush()
+            os.fsync(file.fileno())
+        unfinished.replace(path)
+    finally:
+        unfinished.unlink(missing_ok=True)
+    return path
+
+
+def _packed(arrays: Mapping[str, ArrayLike], provenance: Mapping[str, object]) -> bytes:
+    about = json.dumps({"format": FORMAT, "provenance": provenance}, sort_keys=True, indent=1)
+    members = {_ABOUT: about.encode()}
+    for name in sorted(arrays):
+        member = io.BytesIO()
+        np.save(member, np.asarray(arrays[name], order="C"), allow_pickle=False)
+        members[f"{name}.npy"] = member.getvalue()
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, content in members.items():
+            entry = zipfile.ZipInfo(name)  # dated 1980, whatever the day
+            entry.create_system = 3  # and from Unix, whatever the system
+            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+    return packed.getvalue()
+
+
+@lru_cache(maxsize=32)
+def _read(path: Path, _revision: tuple[int, ...]) -> Table:
+    content = io.BytesIO(path.read_bytes())
+    try:
+        with zipfile.ZipFile(content) as archive:
+            return _unpacked(path, archive)
+    except TableError:
+        raise
+    except (*_DAMAGE, ValueError, OSError) as error:
+        raise TableError(f"The table {path} is damaged. {_remedy(path)}") from error
+
+
+def _unpacked(path: Path, archive: zipfile.ZipFile) -> Table:
+    if sum(entry.file_size for entry in archive.infolist()) > MAX_BYTES:
+        raise TableError(f"The table {path} unpacks to more than 2 GiB. {_remedy(path)}")
+    about = json.loads(archive.read(_ABOUT))
+    if about["format"] > FORMAT:
+        raise TableError(
+            f"The table {path} has format {about['format']}, and this Cinco reads up to "
+            f"{FORMAT}. Upgrade Cinco, or delete the file to use the shipped table."
+        )
+    members = [name for name in archive.namelist() if name != _ABOUT]
+    arrays = {name.removesuffix(".npy"): _array(archive.read(name)) for name in members}
+    return Table(path, arrays, dict(about["provenance"]))
+
+
+def _array(content: bytes) -> NDArray[Any]:
+    """Unlike `numpy.load`, this allocates nothing on the word of the header."""
+    stream = io.BytesIO(content)
+    short = npy.read_magic(stream) == (1, 0)
+    read_header = npy.read_array_header_1_0 if short else npy.read_array_header_2_0
+    shape, fortran, dtype = read_header(stream)
+    flat = np.frombuffer(content, dtype, math.prod(shape), stream.tell())
+    return flat.reshape(shape, order="F" if fortran else "C")
+
+
+def _remedy(path: Path) -> str:
+    if path.parent == SHIPPED_FOLDER:
+        return "It ships with Cinco: install Cinco again."
+    return "Build it again, or delete it to use the shipped table."
