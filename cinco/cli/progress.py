@@ -1,0 +1,34 @@
+"""A progress bar with the time left, on standard error."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+
+if TYPE_CHECKING:
+    from cinco.core.running import Run
+
+
+@contextmanager
+def progress_bar(label: str, unit: str = "deals") -> Iterator[Callable[["Run[Any]"], None]]:
+    """Gives the `progress` argument of `cinco.core.running.run`."""
+    columns = (
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        TaskProgressColumn(),
+        TextColumn("{task.fields[count]}", markup=False),
+        TimeRemainingColumn(),
+    )
+    console = Console(stderr=True)
+    with Progress(*columns, console=console, redirect_stdout=False) as bar:
+        task = bar.add_task(label, total=None, count="getting ready")
+
+        def show(run: "Run[Any]") -> None:
+            count = f"{run.done:,} of {run.wanted:,} {unit}"
+            if bar.tasks[0].total != run.wanted:  # deals done before this run say nothing of speed
+                bar.reset(task, total=run.wanted, completed=run.done, count=count)
+            bar.update(task, completed=run.done, count=count)
+
+        yield show
