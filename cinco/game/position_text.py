@@ -1,0 +1,161 @@
+"""The words of a position's text form. It is written in English, and read in Spanish too."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from cinco.core.checks import brief
+from cinco.game.actions import Kind
+from cinco.game.rules import CallRule, Rules
+
+MAX_LENGTH = 1000
+EXAMPLE = "hand 1 4 / up 7 / rival 3 / last draw steal"
+
+
+def _by_word(spellings: Mapping[Any, str]) -> dict[str, Any]:
+    return {word: meaning for meaning, words in spellings.items() for word in words.split()}
+
+
+_PARTS = _by_word(
+    {
+        "hand": "hand mano",
+        "up": "up faceup bocaarriba centre center centro",
+        "rival": "rival",
+        "known": "known conocida conocidas",
+        "discards": "discards descartes",
+        "last": "last ultima ultimas",
+        "empties": "empties vacias",
+        "score": "score puntos",
+        "to": "to hasta",
+    }
+)
+_FLAGS = _by_word(
+    {
+        ("starter", True): "first starter primero primera",
+        ("starter", False): "second segundo segunda",
+        ("rules", Rules(CallRule.OWN_TURN)): "ownturn",
+        ("rules", Rules(CallRule.AT_ONCE)): "atonce alinstante",
+    }
+)
+_FIGURES = _by_word({1: "as ace", 10: "sota jack", 11: "caballo knight", 12: "rey king"})
+_KINDS = _by_word(
+    {
+        None: "none nada ninguna refill reponer",
+        Kind.DRAW: "draw tomar",
+        Kind.STEAL: "steal robar",
+        Kind.REPLACE: "replace reemplazar",
+        Kind.DISCARD: "discard descartar",
+        Kind.PASS: "pass pasar",
+    }
+)
+_IDLE = {"de", "of", "y", "and", "oros", "copas", "espadas", "bastos", "cards", "cartas"}
+_TWO_WORDS = re.compile(r"\b(face|boca|own|at|al) (up|arriba|turn|once|instante)\b")
+
+
+def text_of(fields: Mapping[str, Any]) -> str:
+    """The parts that every position has, then those that differ from the start of a deal."""
+    parts = [
+        ("hand", *fields["hand"]) if fields["hand"] else ("hand", "none"),
+        ("up", fields["face_up"]),
+        ("rival", fields["rival_cards"]),
+    ]
+    for word, name in (("known", "known"), ("discards", "discards"), ("last", "last_actions")):
+        if any(fields[name]):
+            parts.append((word, *(value or "none" for value in fields[name])))
+    optional = [
+        (any(fields["empties"]), ("empties", *fields["empties"])),
+        (not fields["starter"], ("second",)),
+        (fields["rules"] != Rules(), (fields["rules"].call,)),
+        (fields["score"], ("score", *(fields["score"] or ()))),
+        (fields["target"] != 15, ("to", fields["target"])),
+    ]
+    parts += [part for present, part in optional if present]
+    return " / ".join(" ".join(map(str, part)) for part in parts)
+
+
+def fields_in(text: object) -> dict[str, Any]:
+    """The arguments of the Position that a text names."""
+    parts, flags = _split(_words(text))
+    for needed, what in (("hand", "the hand"), ("up", "the face-up card")):
+        if needed not in parts:
+            raise ValueError(f"The position does not name {what}. Write it like: {EXAMPLE}")
+    fields = dict(flags)
+    for part, words in parts.items():
+        name, read, count = _READERS[part]
+        values = tuple(map(read, [] if count is None and words in _NO_CARDS else words))
+        if count is not None and len(values) != count:
+            wanted = "one value" if count == 1 else "two values, the mover's and the rival's"
+            raise ValueError(f'"{part}" takes {wanted}, not {len(values)}.')
+        fields[name] = values[0] if count == 1 else values
+    return fields
+
+
+def _words(text: object) -> list[str]:
+    if not isinstance(text, str):
+        raise ValueError(f"A position is a text such as {EXAMPLE!r}, not {brief(text)}.")
+    if len(text) > MAX_LENGTH:
+        raise ValueError(f"A position has at most {MAX_LENGTH:,} characters, not {len(text):,}.")
+    letters = unicodedata.normalize("NFKD", text).casefold()
+    bare = "".join(c for c in letters if unicodedata.category(c) not in ("Mn", "Cf"))
+    # A "?" or a minus sign is kept, to be refused: dropping it would name another position.
+    spaced = " ".join(re.findall(r"(?<![\w-])-[0-9]+|[0-9]+|[^\W0-9_]+|\?", bare))
+    return [word for word in _TWO_WORDS.sub(r"\1\2", spaced).split() if word not in _IDLE]
+
+
+def _split(words: list[str]) -> tuple[dict[str, list[str]], dict[str, Any]]:
+    parts: dict[str, list[str]] = {}
+    flags: dict[str, Any] = {}
+    values = None
+    for word in words:
+        if word in _PARTS:
+            if _PARTS[word] in parts:
+                raise ValueError(f'The position says "{_PARTS[word]}" twice.')
+            values = parts[_PARTS[word]] = []
+        elif word in _FLAGS:
+            name, value = _FLAGS[word]
+            if flags.setdefault(name, value) != value:
+                raise ValueError(f'"{word}" contradicts an earlier word of the position.')
+            values = None
+        elif values is None:
+            raise ValueError(f"{brief(word)} is no part of a position. Write it like: {EXAMPLE}")
+        else:
+            values.append(word)
+    return parts, flags
+
+
+def _number(word: str) -> int:
+    if not re.fullmatch(r"-?[0-9]+", word):
+        raise ValueError(f"{brief(word)} is not a number.")
+    return int(word)
+
+
+def _rank(word: str) -> int:
+    rank = _FIGURES.get(word) or (int(word) if re.fullmatch(r"[0-9]+", word) else 0)
+    if not 1 <= rank <= 12:
+        raise ValueError(f"{brief(word)} is not a card: write 1 to 12, Sota, Caballo or Rey.")
+    return rank
+
+
+def _kind(word: str) -> Kind | None:
+    if word not in _KINDS:
+        raise ValueError(
+            f"{brief(word)} is not a last action: write draw, steal, replace, discard, pass or none."
+        )
+    kind: Kind | None = _KINDS[word]
+    return kind
+
+
+_NO_CARDS = (["none"], ["nada"], ["ninguna"])
+# For each part: the Position's field, how to read a value, and how many (None for any number).
+_READERS: dict[str, tuple[str, Callable[[str], object], int | None]] = {
+    "hand": ("hand", _rank, None),
+    "up": ("face_up", _rank, 1),
+    "rival": ("rival_cards", _number, 1),
+    "known": ("known", _rank, None),
+    "discards": ("discards", _rank, None),
+    "last": ("last_actions", _kind, 2),
+    "empties": ("empties", _number, 2),
+    "score": ("score", _number, 2),
+    "to": ("target", _number, 1),
+}
