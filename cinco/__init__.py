@@ -15,6 +15,7 @@ _MODULES = {
     "IllegalAction": "game.actions",
     "Kind": "game.actions",
     "Outcome": "game.rules",
+    "Position": "game.position",
     "Rules": "game.rules",
     "Suit": "game.cards",
     "View": "game.view",

@@ -140,7 +140,7 @@ def _rank(word: str) -> int:
 def _kind(word: str) -> Kind | None:
     if word not in _KINDS:
         raise ValueError(
-            f"{brief(word)} is not a last action: write draw, steal, replace, discard, pass or none."
+            f"{brief(word)} is not a last action: use draw, steal, replace, discard, pass or none."
         )
     kind: Kind | None = _KINDS[word]
     return kind

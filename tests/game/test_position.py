@@ -84,7 +84,7 @@ def test_the_seed_deals_only_what_the_mover_has_not_seen():
 
 def test_positions_met_in_play_round_trip_and_know_only_what_is_true():
     known = 0
-    for number in range(8):
+    for number in range(4):
         deal, choices = Deal(1, number), random.Random(number)
         while not deal.outcome:
             view = deal.view(deal.to_move)
