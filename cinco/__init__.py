@@ -19,6 +19,7 @@ _MODULES = {
     "Rules": "game.rules",
     "Suit": "game.cards",
     "View": "game.view",
+    "player": "strategy.players",
 }
 
 __all__ = sorted(_MODULES)

@@ -12,8 +12,7 @@ from dataclasses import dataclass, field
 from typing import Self
 
 from cinco.core.checks import named, seed_number, whole_number
-from cinco.engine import sight
-from cinco.engine.state import ACTING, FACE_UP, STEAL, Act
+from cinco.engine.state import ACTING, FACE_UP
 from cinco.game import position_text
 from cinco.game.actions import Kind
 from cinco.game.arranging import _listed, pair
@@ -104,17 +103,15 @@ class Position:
         )
 
     def view(self) -> View:
-        """What the mover, in seat 0, sees. Each known card is in its history as stolen from it."""
+        """What the mover, in seat 0, sees."""
         deal = self.deal()
-        held, face_up = list(deal.hands[1]), 1 << deal.centre[FACE_UP].index
-        stolen = []
+        held, shown = list(deal.hands[1]), []
         for rank in self.known:
             # Known cards took the last suits of their rank, whatever the hidden ones are.
-            card = max(card for card in held if card.rank == rank)
-            held.remove(card)
-            stolen.append(sight.event_of(1, Act(STEAL, 0, 0), 1 << card.index, face_up))
-        seat, preamble, seen, _, outcome = deal.view(0)._known
-        return View((seat, preamble, seen, tuple(stolen), outcome))
+            shown.append(max(card for card in held if card.rank == rank))
+            held.remove(shown[-1])
+        seat, preamble, *rest = deal.view(0)._known
+        return View((seat, preamble._replace(shown=tuple(shown)), *rest))
 
     def _unseen(self) -> list[int]:
         seen = Counter((*self.hand, self.face_up, *self.known, *self.discards))
@@ -161,7 +158,7 @@ def _score(score: object, target: int) -> tuple[int, int]:
 
 
 def _surely_held(view: View) -> set[Card]:
-    held: set[Card] = set()
+    held = set(view._known[1].shown)
     laid: dict[int | None, Card | None] = {}  # by slot: what the viewer put down this round
     for event in view.history:
         if event.seat == view.seat:

@@ -38,6 +38,7 @@ class Preamble(NamedTuple):
     cuts: tuple[tuple[Card, Card], ...]
     redeals: tuple[int, ...]
     discards: tuple[Card, ...]  # those of an arranged position
+    shown: tuple[Card, ...] = ()  # in a Position: the rival's cards that the viewer knows
 
 
 class View:

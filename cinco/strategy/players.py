@@ -1,0 +1,50 @@
+"""Players for Python: each is given a view and answers with an action."""
+
+import secrets
+
+from cinco.core.bits import signed
+from cinco.core.checks import seed_number
+from cinco.core.jit import kernel
+from cinco.core.streams import stream_key, word_at
+from cinco.core.vectors import Rows
+from cinco.engine.chance import PLAYER_LANE
+from cinco.engine.sight import Sight
+from cinco.game.actions import Action, action_of
+from cinco.game.view import View, on_turn
+from cinco.strategy.minds import Mind, act_of_mind
+from cinco.strategy.recalling import Numbers, recalled
+from cinco.strategy.roster import LEVELS, PLAYERS, mind_named, player_name
+from cinco.strategy.situations import Keys
+from cinco.strategy.trail import Trail
+
+__all__ = ["LEVELS", "PLAYERS", "Player", "player"]
+
+
+class Player:
+    """Serves any number of deals and either seat. Made by `cinco.player`."""
+
+    def __init__(self, name: str, seed: int | None = None) -> None:
+        self.name = player_name(name)
+        seed = secrets.randbits(64) if seed is None else seed_number(seed)
+        self._key = stream_key(signed(seed), -1, PLAYER_LANE)
+        self._decisions = 0
+
+    def choose(self, view: View, score: tuple[int, int] | None = None, target: int = 15) -> Action:
+        """Given the score (seat 0, seat 1), `cuervo` plays to win the game and not the deal."""
+        seen, trail = recalled(on_turn(view))
+        word = word_at(self._key, self._decisions)
+        self._decisions += 1
+        return action_of(*_act(*mind_named(self.name, view.rules), seen[:], trail[:], word))
+
+    def __repr__(self) -> str:
+        return f"<Player {self.name}>"
+
+
+def player(name: str, seed: int | None = None) -> Player:
+    """One of PLAYERS, with a generator of its own: fresh, unless a seed is given."""
+    return Player(name, seed)
+
+
+@kernel
+def _act(kind: int, weights: Rows, keys: Keys, seen: Numbers, trail: Numbers, word: int) -> Numbers:
+    return act_of_mind(Mind(kind, weights, keys), Sight(*seen), Trail(*trail), word)[:]

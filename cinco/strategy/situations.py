@@ -1,0 +1,110 @@
+"""Situations: the views that share a row of a table, at three levels of detail."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cinco.core.bits import popcount
+from cinco.core.jit import inlined
+from cinco.core.streams import below, word_at
+from cinco.engine.sight import Sight
+from cinco.engine.state import GOAL, LONE_FIVES, OFFERED, STEAL
+from cinco.strategy.hands import BIG_CARDS, SMALL_SUM, grade_of, shape_of
+from cinco.strategy.trail import Trail
+
+FULL, COARSE, COARSEST = range(3)
+LEVELS_OF_DETAIL = 3
+MOST_RIVAL_CARDS = 4  # stands for that many or more
+
+# What is known of the rival's hand.
+KNOWN = ("nothing", "small cards", "a 5 among them", "too much for 5", "exactly 5")
+Keys = NDArray[np.int64]  # a hash table: a situation's row is where its key lies; 0 is free
+
+
+class Situation(NamedTuple):
+    level: int
+    shape: int
+    face_up: int  # a grade
+    my_last: int
+    their_last: int
+    rival_cards: int
+    my_empties: int
+    their_empties: int
+    second: int  # 0 for the starter
+    known: int
+    offered: int
+
+
+FIELD_BITS = (2, 12, 3, 3, 3, 3, 2, 2, 1, 3, 1)
+
+
+@inlined
+def situation_key(seen: Sight, t: Trail, level: int) -> int:
+    """COARSE keeps the hand, the face-up card and the last actions; COARSEST, little but size."""
+    shape, offered = shape_of(seen.hand), int(seen.phase == OFFERED)
+    if level == FULL:
+        return _packed(Situation(
+            level, shape, grade_of(seen.face_up), seen.my_last, seen.their_last,
+            min(seen.rival_cards, MOST_RIVAL_CARDS), seen.my_empties, seen.their_empties,
+            seen.turn & 1, known_of(t.their_shown, seen.rival_cards), offered,
+        ))  # fmt: skip
+    stole = int(seen.their_last == STEAL)
+    if level == COARSE:
+        face_up = grade_of(seen.face_up)
+        return _packed(
+            Situation(level, shape, face_up, seen.my_last, stole, 0, 0, 0, 0, 0, offered)
+        )
+    size = min(popcount(seen.hand), 5) * 2 + (seen.total == GOAL)
+    return _packed(Situation(level, size, 0, 0, stole, 0, 0, 0, 0, 0, offered))
+
+
+@inlined
+def known_of(shown: int, rival_cards: int) -> int:
+    """An index of KNOWN."""
+    unknown = rival_cards - popcount(shown)
+    least = int(SMALL_SUM[shape_of(shown)]) + unknown
+    if shown == 0:
+        return 0
+    if least == GOAL and unknown == 0 and not shown & BIG_CARDS:
+        return 4
+    if shown & LONE_FIVES:
+        return 2
+    return 3 if least > GOAL or shown & BIG_CARDS else 1
+
+
+@inlined
+def _packed(situation: Situation) -> int:
+    key = 1  # so that no key is 0
+    for n in range(len(FIELD_BITS)):
+        key = key << FIELD_BITS[n] | situation[n]
+    return key
+
+
+def unpacked(keys: Keys) -> dict[str, Keys]:
+    """The fields of many keys, by name."""
+    fields = {}
+    for name, bits in reversed(list(zip(Situation._fields, FIELD_BITS, strict=True))):
+        fields[name], keys = keys & (1 << bits) - 1, keys >> bits
+    return dict(reversed(fields.items()))
+
+
+@inlined
+def place_of(keys: Keys, key: int) -> int:
+    """Where a key lies, or the free place where it would. The table must have a free place."""
+    place = below(word_at(key, 1), len(keys))
+    while keys[place] != key and keys[place] != 0:
+        place = place + 1 if place + 1 < len(keys) else 0
+    return place
+
+
+@inlined
+def claimed(keys: Keys, key: int, used: NDArray[np.int64]) -> int:
+    """Like `place_of`, adding the key; -1 if the table is too full for it."""
+    place = place_of(keys, key)
+    if keys[place] == 0:
+        if used[0] * 8 >= len(keys) * 7:
+            return -1
+        keys[place] = key
+        used[0] += 1
+    return place
