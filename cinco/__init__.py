@@ -14,6 +14,7 @@ _MODULES = {
     "Event": "game.view",
     "IllegalAction": "game.actions",
     "Kind": "game.actions",
+    "Match": "game.match",
     "Outcome": "game.rules",
     "Position": "game.position",
     "Rules": "game.rules",
