@@ -15,6 +15,10 @@ _MAX_DIGITS = 30
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
+class NewerFormat(ValueError):
+    """A later version of the program wrote it."""
+
+
 def parsed(what: str, source: str | bytes, max_bytes: int) -> Any:
     """The value in a JSON text, saved in any Unicode encoding or as Windows saves Spanish."""
     if not isinstance(source, str | bytes):

@@ -8,7 +8,7 @@ from enum import StrEnum
 from typing import Any, Self
 
 from cinco.core.checks import brief, named, seed_number, whole_number
-from cinco.core.documents import Json
+from cinco.core.documents import Json, NewerFormat
 from cinco.game import notation
 from cinco.game.actions import Action, IllegalAction, Kind
 from cinco.game.cards import Card, mask_of
@@ -237,6 +237,8 @@ class Match:
     @classmethod
     def restore(cls, header: Json, journal: Iterable[Json]) -> Self:
         """The match that gave this `header()` and `journal`, card for card."""
+        if header["version"] > JOURNAL_VERSION:
+            raise NewerFormat("A newer Cinco saved this match. Upgrade Cinco to open it.")
         match = cls._blank(header, header["seed"])
         for entry in journal:
             if "opening" in entry:

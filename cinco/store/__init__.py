@@ -1,1 +1,47 @@
-"""Saved matches."""
+"""Saved matches of any game, in one SQLite file. See docs/saves.md."""
+
+import json
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from cinco.core.documents import compact
+from cinco.core.folders import data_folder
+from cinco.store.database import Database, StoreError
+from cinco.store.matches import DamagedMatch, Game, Listed, Matches, Saved
+from cinco.store.owners import Owner, Owners
+
+__all__ = ["DamagedMatch", "Game", "Listed", "Owner", "Saved", "Store", "StoreError", "open_store"]
+
+_RECEIPTS_KEPT = 50_000
+_LONGEST_REPLY_KEPT = 2_000
+
+
+class Store:
+    def __init__(self, path: Path) -> None:
+        self.database = Database(path)
+        self.owners = Owners(self.database)
+        self.matches = Matches(self.database)
+
+    def receipt(self, message: str) -> list[Any]:
+        """The reply to a message that was already applied, in a list; or an empty list."""
+        rows = self.database.run("SELECT value FROM receipts WHERE message = ?", message)
+        return [json.loads(value) for (value,) in rows]
+
+    def keep_receipt(self, message: str, reply: Any) -> None:
+        written = compact(reply)
+        ((number,),) = self.database.run(
+            "INSERT INTO receipts (message, value) VALUES (?, ?) RETURNING number",
+            *(message, written if len(written) <= _LONGEST_REPLY_KEPT else "null"),
+        )
+        self.database.run("DELETE FROM receipts WHERE number <= ?", number - _RECEIPTS_KEPT)
+
+
+def open_store() -> Store:
+    """The user's store, shared by the whole process."""
+    return _store_at(data_folder() / "matches.sqlite3")
+
+
+@cache
+def _store_at(path: Path) -> Store:
+    return Store(path)

@@ -1,0 +1,72 @@
+"""`cinco play`."""
+
+import socket
+import sys
+import threading
+import webbrowser
+from typing import Annotated
+
+import typer
+
+from cinco.cli.app import app
+
+DEFAULT_PORT = 5055  # a browser keeps its matches by address and port, so this must not wander
+
+
+@app.command()
+def play(
+    port: Annotated[
+        int, typer.Option(min=0, max=65535, help="0 takes any free one.")
+    ] = DEFAULT_PORT,
+    host: Annotated[
+        str, typer.Option(help="0.0.0.0 lets in phones on your network that have the access key.")
+    ] = "127.0.0.1",
+    browser: Annotated[bool, typer.Option(help="Open the table in a browser.")] = True,
+) -> None:
+    """Open the tavern: play, learn and see the statistics."""
+    from cinco.store.access import access_key
+    from cinco.ui import addresses
+
+    host = host.strip().strip("[]").lower()
+    if not host:
+        raise ValueError("--host is empty. Give 127.0.0.1, or 0.0.0.0 to let other devices in.")
+    key = None if addresses.is_private_to_this_machine(host) else access_key()
+    try:
+        sockets = addresses.listening(host, port)
+    except addresses.PortInUse:
+        running = addresses.running_cinco(host, port)
+        if running is None or (key and not running.get("key")):
+            raise
+        key = access_key() if running.get("key") else None
+        url = addresses.url_of(addresses.own_address(host), port, key)
+        print(f"Cinco is already running at {url}")
+        if browser:
+            webbrowser.open(url)
+        return
+
+    port = sockets[0].getsockname()[1]
+    url = addresses.url_of(addresses.own_address(host), port, key)
+    print(f"Cinco is at {url}  (Ctrl-C stops it; every move is saved)", flush=True)
+    if key:
+        _invite([addresses.url_of(found, port, key) for found in addresses.network_addresses(host)])
+    if browser:  # it starts up while Panel loads; its request waits at the open socket
+        threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+
+    from cinco.ui.server import serve
+
+    machine = socket.gethostname()
+    serve(sockets, key, (host, machine, f"{machine}.local") if key else ())
+
+
+def _invite(urls: list[str]) -> None:
+    import segno
+
+    if not urls:
+        print("This machine is on no network, so no phone can reach it yet.", flush=True)
+        return
+    print(f"On a phone on the same network, scan this or open {urls[0]}")
+    blocks = (sys.stdout.encoding or "").lower().startswith("utf")
+    segno.make_qr(urls[0]).terminal(compact=blocks, border=2)
+    for url in urls[1:]:
+        print(f"On this machine's other network: {url}")
+    print("Only those who have the key in that address get in.", flush=True)

@@ -1,0 +1,46 @@
+-- Version 1 of the store. Every `value`, `header`, `summary` and `entry` is JSON.
+CREATE TABLE IF NOT EXISTS owners (
+    id INTEGER PRIMARY KEY,
+    code TEXT NOT NULL UNIQUE
+);
+CREATE TABLE IF NOT EXISTS browsers (
+    token_hash TEXT PRIMARY KEY,
+    owner INTEGER NOT NULL REFERENCES owners
+) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS owner_values (
+    id INTEGER NOT NULL REFERENCES owners,
+    key TEXT NOT NULL,
+    value TEXT NOT NULL,
+    PRIMARY KEY (id, key)
+);
+CREATE TABLE IF NOT EXISTS matches (
+    id TEXT PRIMARY KEY,
+    owner INTEGER NOT NULL REFERENCES owners,
+    game TEXT NOT NULL,
+    header TEXT NOT NULL,
+    summary TEXT NOT NULL,
+    revision INTEGER NOT NULL,  -- entries in its journal
+    finished INTEGER NOT NULL,
+    imported INTEGER NOT NULL,
+    damaged INTEGER NOT NULL DEFAULT 0,
+    updated REAL NOT NULL  -- seconds since 1970
+);
+CREATE INDEX IF NOT EXISTS menu ON matches (owner, game, finished, updated);
+CREATE TABLE IF NOT EXISTS journal (
+    id TEXT NOT NULL REFERENCES matches,
+    number INTEGER NOT NULL,
+    entry TEXT NOT NULL,
+    PRIMARY KEY (id, number)
+) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS match_values (
+    id TEXT NOT NULL REFERENCES matches,
+    key TEXT NOT NULL,
+    value TEXT NOT NULL,
+    PRIMARY KEY (id, key)
+);
+-- The latest messages that changed something, so that one sent again is not applied again.
+CREATE TABLE IF NOT EXISTS receipts (
+    number INTEGER PRIMARY KEY,
+    message TEXT NOT NULL UNIQUE,
+    value TEXT NOT NULL
+);

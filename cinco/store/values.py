@@ -1,0 +1,29 @@
+"""Small JSON values kept by key, beside an owner or a match."""
+
+import json
+from typing import Any, ClassVar
+
+from cinco.core.documents import compact
+from cinco.store.database import Database, StoreError
+
+MAX_VALUE_BYTES = 256_000
+
+
+class Values:
+    _table: ClassVar[str]
+    _database: Database
+    id: Any
+
+    def get(self, key: str, default: Any = None) -> Any:
+        sql = f"SELECT value FROM {self._table} WHERE id = ? AND key = ?"
+        rows = self._database.run(sql, self.id, key)
+        try:
+            return json.loads(rows[0][0]) if rows else default
+        except ValueError:  # a damaged note must not keep its match shut
+            return default
+
+    def set(self, key: str, value: Any) -> None:
+        written = compact(value)
+        if len(written) > MAX_VALUE_BYTES:
+            raise StoreError("too_long")
+        self._database.run(f"REPLACE INTO {self._table} VALUES (?, ?, ?)", self.id, key, written)

@@ -1,0 +1,52 @@
+// Reconnects for as long as it takes, and at once when a locked phone wakes.
+
+const FIRST_WAIT_MS = 250;
+const LONGEST_WAIT_MS = 3000;
+const TRIES_BEFORE_RELOAD = 3;
+const REACH_MS = 4000;
+
+export function watchConnection(bokehDocument, wire) {
+  let lost = null;
+  let wait, refusals, timer;
+
+  async function attempt() {
+    clearTimeout(timer);
+    if (!lost || document.visibilityState !== "visible") return;
+    const answer = await reach();
+    if (!lost) return;
+    // A server that answers but refuses the socket no longer honours this page's session.
+    if (answer && ++refusals > TRIES_BEFORE_RELOAD) return location.reload();
+    if (answer) lost.reconnect();
+    wait = Math.min(2 * wait, LONGEST_WAIT_MS);
+    clearTimeout(timer);
+    timer = setTimeout(attempt, answer ? LONGEST_WAIT_MS : wait);
+  }
+
+  bokehDocument.on_event("connection_lost", (_, event) => {
+    wire.detach();
+    if (lost) return;
+    [lost, wait, refusals] = [event, FIRST_WAIT_MS, 0];
+    attempt();
+  });
+  bokehDocument.on_event("client_reconnected", () => (lost = null));
+  document.addEventListener("visibilitychange", attempt);
+  window.addEventListener("online", attempt);
+
+  // A socket can die without closing, as when a phone changes network. A busy server is silent
+  // too, but then it does not answer this either.
+  wire.onSilence = async () => {
+    while (!lost && wire.silent()) {
+      const answer = await reach();
+      await new Promise((resolve) => setTimeout(resolve, LONGEST_WAIT_MS));
+      if (answer && !lost && wire.silent()) return location.reload();
+    }
+  };
+}
+
+// Asks for a small file, since asking for the page would start a session.
+async function reach() {
+  const stop = new AbortController();
+  setTimeout(() => stop.abort(), REACH_MS);
+  const options = { method: "HEAD", cache: "no-store", signal: stop.signal };
+  return fetch(new URL("favicon.ico", location.href), options).catch(() => null);
+}

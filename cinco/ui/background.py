@@ -1,0 +1,49 @@
+"""Work off the event loop: a bounded pool that all pages share, and each page's warm-up."""
+
+import logging
+import os
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+Result = TypeVar("Result")
+
+WORKERS = max(1, min(4, (os.cpu_count() or 1) - 1))  # a core is left for answering moves
+MAX_JOBS = 4 * WORKERS  # running or waiting
+
+_pool = ThreadPoolExecutor(WORKERS, "cinco-background")
+_followers = ThreadPoolExecutor(1, "cinco-results")
+_places = threading.BoundedSemaphore(MAX_JOBS)
+_warm_ups: dict[Callable[[], None], threading.Event] = {}
+
+
+def submit(work: Callable[[], Result]) -> Future[Result] | None:
+    """None when the pool is full: the caller does without."""
+    if not _places.acquire(blocking=False):
+        return None
+    future = _pool.submit(work)
+    future.add_done_callback(lambda _: _places.release())
+    return future
+
+
+def after(future: Future[Result], then: Callable[[Future[Result]], None]) -> None:
+    """Calls `then` in another thread, even if the work is already done."""
+    future.add_done_callback(lambda done: _followers.submit(then, done))
+
+
+def warmed(warm_up: Callable[[], None]) -> threading.Event:
+    """Set once `warm_up` has run. The first to ask starts it."""
+    fresh = threading.Event()
+    done = _warm_ups.setdefault(warm_up, fresh)
+    if done is fresh:
+        threading.Thread(target=_warm, args=(warm_up, done), daemon=True).start()
+    return done
+
+
+def _warm(warm_up: Callable[[], None], done: threading.Event) -> None:
+    try:
+        warm_up()
+    except Exception:  # whatever needs it will fail in its turn, and tell the user
+        logging.getLogger("cinco").exception("The warm-up failed.")
+    done.set()

@@ -1,0 +1,253 @@
+"""The server's end of a tab's messages: each is checked, applied once, committed, then shown.
+
+The protocol is in docs/serving.md; assets/shell/link.js is the other end.
+"""
+
+import logging
+import re
+import time
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import suppress
+from typing import Any, TypeVar
+from weakref import WeakKeyDictionary, WeakSet
+
+from cinco.core.checks import brief
+from cinco.core.documents import Json, compact, fields, parsed
+from cinco.core.texts import language_named
+from cinco.store import DamagedMatch, Saved, StoreError, open_store
+from cinco.ui import background
+from cinco.ui.page import Page, Refusal
+
+Result = TypeVar("Result")
+
+MAX_MESSAGE_BYTES = 1_000_000
+MESSAGES_A_SECOND, BURST = 50, 200
+_BYTES_A_MESSAGE = 5_000  # a long message counts as several
+_RETRY_MS = 150
+_RANDOM_NAME = re.compile(r"[0-9a-f]{16,64}")
+
+_log = logging.getLogger("cinco")
+_tabs: WeakKeyDictionary[Saved, WeakSet["Link"]] = WeakKeyDictionary()
+
+
+class _NotYet(Exception):
+    """The tab should send the message again shortly."""
+
+
+class Link:
+    """`wake` is called, from any thread, when `outbox` has gained something to send."""
+
+    def __init__(self, page: Page, wake: Callable[[], None]) -> None:
+        self.page, page._link = page, self
+        self.token = ""
+        self.outbox: deque[str] = deque()
+        self._wake = wake
+        self._database = open_store().database
+        self._pushes: list[str] = []
+        self._to_refresh: set[Link] = set()
+        self._beside: WeakSet[Link] = WeakSet()  # the tabs on this one's match
+        self._last_reply: Json = {}
+        self._allowance, self._allowed_at = float(BURST), time.monotonic()
+
+    @property
+    def warm(self) -> bool:
+        warm_up = type(self.page).warm_up
+        return warm_up is Page.warm_up or background.warmed(warm_up).is_set()
+
+    def receive(self, text: object) -> None:
+        """Never raises: whatever happens, the tab gets a reply."""
+        with self._database.lock:
+            id, reply = None, {}
+            try:
+                message = _checked(text)
+                id = message["id"]
+                self._count(len(str(text)))
+                reply = self._answer(message)
+            except _NotYet:
+                reply = {"retry": _RETRY_MS}
+            except Exception as error:
+                reply = self._refusal(error)
+            warm = bool(self.token) and self.warm
+            self._send(compact({"type": "reply", "id": id, "warm": warm, **reply}))
+
+    def close(self) -> None:
+        with self._database.lock:
+            if self.token:
+                with suppress(StoreError):
+                    self._apply(lambda: self.page.beat(False))
+            self._seat(None)
+            self.token = ""
+
+    def push(self, type: str, data: Any) -> None:
+        self._pushes.append(compact({"type": "push", "name": type, "data": data}))
+
+    def refresh(self, everywhere: bool = False) -> None:
+        saved = self.page.saved
+        self._to_refresh |= {self, *(_tabs.get(saved, ()) if everywhere and saved else ())}
+
+    def follow(self, future: Future[Result], then: Callable[[Result], object]) -> None:
+        def finish(done: Future[Result]) -> None:
+            with self._database.lock:
+                try:
+                    if self.token:
+                        self._apply(lambda: then(done.result()))
+                except Exception as error:
+                    self._notify(error)
+
+        background.after(future, finish)
+
+    def _count(self, size: int) -> None:
+        now = time.monotonic()
+        earned = (now - self._allowed_at) * MESSAGES_A_SECOND
+        self._allowance, self._allowed_at = min(BURST, self._allowance + earned), now
+        if self._allowance < 1:
+            raise _NotYet
+        self._allowance -= 1 + size // _BYTES_A_MESSAGE
+
+    def _answer(self, message: Json) -> Json:
+        self.page.language = language_named(message.get("language", self.page.language))
+        type, body = message["type"], message.get("body", {})
+        if type == "hello":
+            return self._greet(body.get("token"), message.get("match"))
+        if not self.token:
+            raise ValueError("The first message must be a hello.")
+        if type == "beat":
+            self._apply(lambda: self.page.beat(body.get("visible") is True))
+            return {}
+        if message["id"] != self._last_reply.get("id"):
+            self._last_reply = {"id": message["id"], "value": self._handle(message, type, body)}
+        return self._last_reply
+
+    def _greet(self, token: object, match: object) -> Json:
+        if not (isinstance(token, str) and _RANDOM_NAME.fullmatch(token)):
+            raise ValueError("A hello needs the browser's token.")
+        if token != self.token:
+            self.close()
+            self.token, self._last_reply = token, {}
+        if not self.warm and match is not None:
+            raise _NotYet
+        if match is not None and self.page.saved is None:
+            try:
+                self._seat(self.page.open_match(match))
+            except StoreError as error:
+                if error.code != "unknown_match":
+                    self._notify(error)
+        try:
+            self._show()
+        except StoreError as error:
+            if error.code != "damaged":
+                raise
+            self._notify(error)
+            self._show()  # from the new file
+        return {}
+
+    def _handle(self, message: Json, name: str, body: Json) -> Any:
+        handling = getattr(getattr(type(self.page), name, None), "handling", None)
+        if handling is None:
+            raise ValueError(f"Unknown message {brief(name)}.")
+        if handling.warm and not self.warm:
+            raise _NotYet
+        store, receipt = open_store(), f"{self.token[:8]}{message['id']}"
+        if applied := store.receipt(receipt):
+            return applied[0]
+
+        def handled() -> Any:
+            if handling.move and (message.get("match"), message.get("at")) != self._place():
+                raise StoreError("stale")
+            return getattr(self.page, name)(body)
+
+        return self._apply(handled, lambda value: store.keep_receipt(receipt, value))
+
+    def _apply(self, change: Callable[[], Any], note: Callable[[Any], None] | None = None) -> Any:
+        """One transaction. Nothing that it pushed or changed is shown unless it commits."""
+        page, before, grown = self.page, self.page.saved, []
+        self._pushes, self._to_refresh = [], set()
+        try:
+            with self._database.transaction():
+                value = change()
+                grown = [saved for saved in {before, page.saved} if saved and saved.unsaved]
+                for saved in grown:
+                    saved.save()
+                if note and self._database.changed:
+                    note(value)
+        except Exception as error:
+            for saved in {before, page.saved}:
+                if saved and (saved.unsaved or saved in grown):
+                    saved.forget()
+            page.saved, self._pushes = before, []
+            if isinstance(error, StoreError) and error.code == "stale":
+                self._show()
+            raise
+        tabs = self._to_refresh.union(*(_tabs.get(saved, ()) for saved in grown))
+        if page.saved is not before:
+            tabs.add(self)
+            self._seat(page.saved)
+        self._send_pushes()
+        for tab in tabs:
+            try:
+                tab._show()
+            except Exception as error:  # the change stands, so it must not be reported as refused
+                tab._notify(error)
+        return value
+
+    def _seat(self, saved: Saved | None) -> None:
+        self._beside.discard(self)
+        self.page.saved = saved
+        self._beside = _tabs.setdefault(saved, WeakSet()) if saved else WeakSet()
+        self._beside.add(self)
+
+    def _place(self) -> tuple[str | None, int | None]:
+        saved = self.page.saved
+        return (saved.id, saved.revision) if saved else (None, None)
+
+    def _show(self) -> None:
+        state = self.page.state()
+        match, at = self._place()
+        self._send(compact({"type": "state", "match": match, "at": at, "data": state}))
+        self._send_pushes()
+
+    def _send_pushes(self) -> None:
+        pushes, self._pushes = self._pushes, []
+        for push in pushes:
+            self._send(push)
+
+    def _send(self, text: str) -> None:
+        self.outbox.append(text)
+        self._wake()
+
+    def _notify(self, error: Exception) -> None:
+        self._send(compact({"type": "notice", **self._refusal(error)}))
+
+    def _refusal(self, error: Exception) -> Json:
+        if isinstance(error, StoreError):
+            self._recover_from(error)
+            return {"code": error.code, "text": error.said_in(self.page.language)}
+        if isinstance(error, Refusal):
+            return {"code": error.key, "text": self.page.text(error.key, **error.blanks)}
+        if isinstance(error, ValueError):
+            return {"code": "refused", "text": self.page.text("shell.refused", reason=error)}
+        _log.error("A page failed.", exc_info=error)
+        return {"code": "fault", "text": self.page.text("shell.fault")}
+
+    def _recover_from(self, error: StoreError) -> None:
+        saved = self.page.saved
+        if isinstance(error, DamagedMatch):
+            with suppress(StoreError):
+                open_store().matches.set_aside(error.id)
+        lost = error.code == "damaged" or (saved and getattr(error, "id", None) == saved.id)
+        if saved and lost:
+            self._seat(None)
+            with suppress(StoreError):
+                self._show()
+
+
+def _checked(text: Any) -> Json:
+    value = parsed("The message", text, MAX_MESSAGE_BYTES)
+    message = fields("The message", value, ("id", "type"), ("body", "language", "match", "at"))
+    if not (isinstance(message["id"], str) and _RANDOM_NAME.fullmatch(message["id"])):
+        raise ValueError("A message's id is 16 to 64 hexadecimal digits.")
+    if not (isinstance(message["type"], str) and isinstance(message.get("body", {}), dict)):
+        raise ValueError("A message's type is text, and its body an object.")
+    return message

@@ -1,0 +1,136 @@
+"""What a game's page is built on. It knows nothing of Panel: `Shell` carries its messages."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar, overload
+
+from cinco.core.documents import Json
+from cinco.core.texts import catalogue
+from cinco.store import Game, Listed, Owner, Saved, open_store
+from cinco.ui import background
+
+if TYPE_CHECKING:
+    from cinco.ui.link import Link
+
+Method = TypeVar("Method", bound=Callable[..., Any])
+Result = TypeVar("Result")
+
+BEAT_SECONDS = 5
+LEASE_SECONDS = 8  # how long a page counts as watching after a beat
+
+
+class Refusal(ValueError):
+    """Refuses a message with a text of the page's catalogues."""
+
+    def __init__(self, key: str, /, **blanks: object) -> None:
+        super().__init__(key)
+        self.key, self.blanks = key, blanks
+
+
+class Handling(NamedTuple):
+    warm: bool
+    move: bool
+
+
+@overload
+def handler(method: Method, /) -> Method: ...
+@overload
+def handler(*, warm: bool = False, move: bool = False) -> Callable[[Method], Method]: ...
+def handler(method: Any = None, /, *, warm: bool = False, move: bool = False) -> Any:
+    """Lets the browser call a method with an untrusted `body`, as one transaction.
+
+    `warm` waits for the warm-up. So does `move`, which must also come from a tab that has seen
+    the open match's latest revision.
+    """
+
+    def marked(method: Any) -> Any:
+        method.handling = Handling(warm or move, move)
+        return method
+
+    return marked(method) if method else marked
+
+
+class Page:
+    """One tab's side of a game. `script` and `styles` are paths under ui/assets."""
+
+    title: ClassVar[str] = "Cinco"
+    script: ClassVar[str]
+    styles: ClassVar[tuple[str, ...]] = ()
+    domains: ClassVar[tuple[str, ...]] = ()
+    game: ClassVar[str] = ""
+
+    language = "en"
+    saved: Saved | None = None
+    _link: "Link"
+
+    @classmethod
+    def constants(cls) -> Json:
+        """Sent once, with the page."""
+        return {}
+
+    @staticmethod
+    def warm_up() -> None:
+        """Imports and compiles, in a thread, once for the whole process."""
+
+    @staticmethod
+    def restore(header: Any, journal: Any) -> Any:
+        """The game that a save holds."""
+        raise NotImplementedError
+
+    def state(self) -> Json:
+        """All that the browser draws. Nothing hidden may be in it."""
+        return {}
+
+    def beat(self, visible: bool) -> None:
+        """Every few seconds while the tab is in sight, and when it goes out of sight."""
+
+    @property
+    def warm(self) -> bool:
+        return self._link.warm
+
+    @property
+    def owner(self) -> Owner:
+        return open_store().owners.of_browser(self._link.token)
+
+    def text(self, key: str, /, **blanks: object) -> str:
+        catalogues = (catalogue(domain, self.language) for domain in (*self.domains, "shell"))
+        return next((texts[key] for texts in catalogues if key in texts), key).format(**blanks)
+
+    def push(self, type: str, data: Any = None) -> None:
+        """Tells this tab something, once the transaction in hand is committed."""
+        self._link.push(type, data)
+
+    def refresh(self, everywhere: bool = False) -> None:
+        """Sends `state()` again: to this tab, or to every tab on its match."""
+        self._link.refresh(everywhere)
+
+    def later(self, work: Callable[[], Result], then: Callable[[Result], object]) -> bool:
+        """Runs `work` in the background, and then `then` like a handler. False if too busy."""
+        future = background.submit(work)
+        if future:
+            self._link.follow(future, then)
+        return future is not None
+
+    def start_match(self, game: Game, imported: bool = False) -> Saved:
+        self.saved = open_store().matches.add(self.owner, self.game, game, self.restore, imported)
+        return self.saved
+
+    def find_match(self, id: object) -> Saved:
+        """One of this owner's."""
+        return open_store().matches.open(self.owner, self.game, id, self.restore)
+
+    def open_match(self, id: object) -> Saved:
+        saved = self.find_match(id)
+        saved.game  # noqa: B018 - a damaged save is refused here, before it is shown
+        self.saved = saved
+        return saved
+
+    def leave_match(self) -> None:
+        self.saved = None
+
+    def matches(self, finished: bool, limit: int = 20, offset: int = 0) -> list[Listed]:
+        return open_store().matches.listed(self.owner, self.game, finished, limit, offset)
+
+    @handler
+    def recover(self, body: Json) -> None:
+        open_store().owners.recover(self._link.token, body.get("code"))
+        self.refresh()

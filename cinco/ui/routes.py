@@ -1,0 +1,13 @@
+"""The pages of `cinco play`. Each is imported when first visited."""
+
+from typing import NamedTuple
+
+
+class Route(NamedTuple):
+    factory: str  # "module:function"; the function returns any Panel object
+    title: str
+
+
+ROUTES: dict[str, Route] = {
+    "/": Route("cinco.ui.board.page:board_page", "Cinco"),
+}

@@ -1,0 +1,134 @@
+"""The server of `cinco play`: the routes' pages, the icons and the door."""
+
+import asyncio
+import logging
+import socket
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from functools import cache
+from pkgutil import resolve_name
+from typing import Any
+
+import panel as pn
+from bokeh.server.server import BaseServer
+from bokeh.server.tornado import BokehTornado
+from panel.io.application import build_applications
+from panel.io.resources import BASE_TEMPLATE
+from panel.io.server import get_static_routes
+from tornado.httpserver import HTTPServer
+from tornado.ioloop import IOLoop
+from tornado.routing import PathMatches, Rule
+from tornado.web import RequestHandler
+
+from cinco import __version__
+from cinco.core.documents import compact
+from cinco.ui.doors import Door, Doorman
+from cinco.ui.link import MAX_MESSAGE_BYTES
+from cinco.ui.modules import ASSETS, asset
+from cinco.ui.routes import ROUTES, Route
+from cinco.ui.shell import LANGUAGE_COOKIE, Shell
+
+MAX_FRAME_BYTES = 3 * MAX_MESSAGE_BYTES  # a message is quoted again inside Bokeh's frame
+_SESSION_TOKEN_SECONDS = 30 * 24 * 3600  # so that a page left open can still reconnect
+_NIGHT = "#170e09"
+
+
+def serve(
+    sockets: list[socket.socket],
+    key: str | None = None,
+    names: Iterable[str] = (),
+    routes: Mapping[str, Route] = ROUTES,
+    ready: Callable[[], object] = lambda: None,
+) -> None:
+    """Until Ctrl-C. `names` are the host names that it answers to, besides localhost."""
+    logging.basicConfig(format="%(asctime)s %(message)s")
+    logging.getLogger("tornado.access").setLevel(logging.ERROR)  # its lines would show the key
+    logging.getLogger("bokeh.server.util").setLevel(logging.ERROR)
+    door = Door(frozenset(name.lower() for name in ("localhost", *names)), key)
+    with suppress(KeyboardInterrupt):
+        asyncio.run(_serving(sockets, door, routes, ready))
+
+
+async def _serving(
+    sockets: list[socket.socket],
+    door: Door,
+    routes: Mapping[str, Route],
+    ready: Callable[[], object],
+) -> None:
+    application = BokehTornado(
+        build_applications(
+            {path: _factory(route) for path, route in routes.items()},
+            title={path: route.title for path, route in routes.items()},
+        ),
+        extra_websocket_origins=["*"],  # the door has already matched Origin with Host
+        extra_patterns=get_static_routes({}),
+        websocket_max_message_size_bytes=MAX_FRAME_BYTES,
+        session_token_expiration=_SESSION_TOKEN_SECONDS,
+        include_headers=["Accept-Language"],
+        include_cookies=[LANGUAGE_COOKIE],
+        use_index=False,
+    )
+    application.default_router.rules[:0] = [Rule(door, Doorman), *_small_files(door.key)]
+    http = HTTPServer(application, max_body_size=MAX_MESSAGE_BYTES)
+    http.add_sockets(sockets)
+    server = BaseServer(IOLoop.current(), application, http)
+    server.start()
+    ready()
+    await asyncio.Event().wait()
+
+
+def _factory(route: Route) -> Callable[[], Any]:
+    def page() -> Any:
+        shown = resolve_name(route.factory)()
+        if isinstance(shown, Shell) and pn.state.curdoc:
+            pn.state.curdoc.template = _document()
+        return shown
+
+    return page
+
+
+@cache
+def _document() -> Any:
+    return BASE_TEMPLATE.environment.from_string(
+        asset("shell/document.html"), {"base": BASE_TEMPLATE}
+    )
+
+
+class _SmallFile(RequestHandler):
+    def initialize(self, kind: str, content: bytes) -> None:
+        self.set_header("Content-Type", kind)
+        self._content = content
+
+    def get(self) -> None:
+        self.write(self._content)
+
+    head = get
+
+
+def _small_files(key: str | None) -> list[Rule]:
+    manifest = {
+        "name": "Cinco",
+        # An app on the Home Screen has cookies of its own, so it needs the key again.
+        "start_url": f"/?key={key}" if key else "/",
+        "display": "fullscreen",
+        "orientation": "landscape",
+        "background_color": _NIGHT,
+        "theme_color": _NIGHT,
+        "icons": [
+            {"src": "/icon.svg", "sizes": "any", "type": "image/svg+xml"},
+            {"src": "/icon.png", "sizes": "192x192", "type": "image/png"},
+        ],
+    }
+    about = {"name": "cinco", "version": __version__, "key": key is not None}
+    png = "image/png", (ASSETS / "shell" / "icon.png").read_bytes()
+    files = {
+        "/icon.svg": ("image/svg+xml", asset("art/icon.svg").encode()),
+        "/icon.png": png,
+        "/favicon.ico": png,
+        "/manifest.webmanifest": ("application/manifest+json", compact(manifest).encode()),
+        "/about.json": ("application/json", compact(about).encode()),
+    }
+    return [
+        Rule(PathMatches(path), _SmallFile, {"kind": kind, "content": content})
+        for path, (kind, content) in files.items()
+    ]

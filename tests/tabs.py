@@ -1,0 +1,53 @@
+"""A page's tab without a browser: the same messages, straight to its `Link`."""
+
+import json
+import secrets
+import time
+
+from cinco.ui.link import Link
+
+
+class Tab:
+    def __init__(self, page, token=None, match=None, language="en"):
+        self.page = page() if isinstance(page, type) else page
+        self.token, self.language = token or secrets.token_hex(16), language
+        self.match, self.at, self._state = match, None, None
+        self.received = []
+        self.link = Link(self.page, wake=lambda: None)
+        self.greeting = self.send("hello", token=self.token)
+
+    @property
+    def state(self):
+        self._read()
+        return self._state
+
+    def pushes(self, name):
+        self._read()
+        return [m["data"] for m in self.received if m["type"] == "push" and m["name"] == name]
+
+    def message(self, type, /, **body):
+        self._read()
+        place = {"match": self.match, "at": self.at, "language": self.language}
+        return {"id": secrets.token_hex(10), "type": type, "body": body, **place}
+
+    def send(self, type, /, **body):
+        """The reply: it has a `value`, or the `code` and `text` of a refusal."""
+        return self.deliver(self.message(type, **body))
+
+    def deliver(self, message):
+        while True:
+            self.link.receive(message if isinstance(message, str) else json.dumps(message))
+            self._read()
+            reply = next(m for m in reversed(self.received) if m["type"] == "reply")
+            if "retry" not in reply:
+                return reply
+            if reply["warm"]:
+                self.link._allowance = 200  # a test need not keep to a person's pace
+            else:
+                time.sleep(0.02)
+
+    def _read(self):
+        while self.link.outbox:
+            self.received.append(arrival := json.loads(self.link.outbox.popleft()))
+            if arrival["type"] == "state":
+                self.match, self.at, self._state = arrival["match"], arrival["at"], arrival["data"]

@@ -1,0 +1,63 @@
+"""The least page that plays Cinco, to try the shell by itself. As a program it serves it."""
+
+import sys
+from pathlib import Path
+
+from cinco import Action, Match
+from cinco.ui.page import Page, Refusal, handler
+
+
+class Bare(Page):
+    script = Path(__file__).with_suffix(".js").as_posix()
+    game = "cinco"
+    restore = staticmethod(Match.restore)
+
+    def state(self):
+        if self.saved is None:
+            return {"open": [listed.id for listed in self.matches(finished=False)]}
+        match = self.saved.game
+        return {
+            "turn": match.view(0).turn,
+            "hand": [str(card) for card in match.view(0).hand],
+            "notes": self.saved.get("notes", ""),
+        }
+
+    @handler
+    def start(self, body):
+        return self.start_match(Match(seed=body.get("seed"))).id
+
+    @handler
+    def resume(self, body):
+        self.open_match(body.get("id"))
+
+    @handler(move=True)
+    def act(self, body):
+        self.saved.game.play(Action(body.get("kind")))
+        self.push("acted")
+        if body.get("crash"):
+            raise KeyError("a secret")
+
+    @handler
+    def write(self, body):
+        self.saved.set("notes", self.saved.get("notes", "") + body["text"])
+        self.refresh(everywhere=True)
+        return len(self.saved.get("notes"))
+
+    @handler
+    def refuse(self, body):
+        raise Refusal("shell.too_large", megabytes=7)
+
+
+def bare_page():
+    from cinco.ui.shell import Shell
+
+    return Shell(Bare)
+
+
+if __name__ == "__main__":
+    from cinco.ui.addresses import listening
+    from cinco.ui.routes import Route
+    from cinco.ui.server import serve
+
+    routes = {"/": Route("tests.ui.bare_page:bare_page", "Bare")}
+    serve(listening("127.0.0.1", int(sys.argv[-1])), routes=routes)
