@@ -18,6 +18,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core.caching import FunctionCache
 from numba.extending import register_jitable
 
 from cinco.core.folders import cache_folder
@@ -43,12 +44,32 @@ def called(function: Function) -> Function:
 
 def kernel(function: Function) -> Function:
     """An entry into compiled code: cached on disk, and run without the GIL."""
+    if numba.config.DISABLE_JIT:
+        return function
+    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
     users_folder = numba.config.CACHE_DIR
     numba.config.CACHE_DIR = str(compiled_folder(source_digest(function.__module__)))
     try:
-        return cast(Function, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
+        compiled._cache = _ForgivingCache(function)
     finally:
         numba.config.CACHE_DIR = users_folder
+    return cast(Function, compiled)
+
+
+class _ForgivingCache(FunctionCache):  # type: ignore[misc]
+    """A file cut short by a power cut, or a full disk, only costs compiling again."""
+
+    def load_overload(self, *arguments: Any) -> Any:
+        try:
+            return super().load_overload(*arguments)
+        except Exception:
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, *arguments: Any) -> None:
+        with suppress(OSError):
+            super().save_overload(*arguments)
 
 
 def uncached_kernel(function: Function) -> Function:
