@@ -18,9 +18,11 @@ _MODULES = {
     "Outcome": "game.rules",
     "Position": "game.position",
     "Rules": "game.rules",
+    "Simulation": "stats.results",
     "Suit": "game.cards",
     "View": "game.view",
     "player": "strategy.players",
+    "simulate": "stats.simulation",
 }
 
 __all__ = sorted(_MODULES)

@@ -22,13 +22,23 @@ def progress_bar(label: str, unit: str = "deals") -> Iterator[Callable[["Run[Any
         TimeRemainingColumn(),
     )
     console = Console(stderr=True)
-    with Progress(*columns, console=console, redirect_stdout=False) as bar:
-        task = bar.add_task(label, total=None, count="getting ready")
+    bar = Progress(*columns, console=console, redirect_stdout=False)
+    task = bar.add_task(label, total=None, count="getting ready")
 
-        def show(run: "Run[Any]") -> None:
-            count = f"{run.done:,} of {run.wanted:,} {unit}"
-            if bar.tasks[0].total != run.wanted:  # deals done before this run say nothing of speed
-                bar.reset(task, total=run.wanted, completed=run.done, count=count)
-            bar.update(task, completed=run.done, count=count)
+    def show(run: "Run[Any]") -> None:
+        count = f"{run.done:,} of {run.wanted:,} {unit}"
+        if bar.tasks[0].total != run.wanted:  # deals done before this run say nothing of speed
+            bar.reset(task, total=run.wanted, completed=run.done, count=count)
+        bar.update(task, completed=run.done, count=count)
 
+    bar.start()
+    try:
         yield show
+    finally:
+        began = bar.tasks[0].total is not None
+        bar.update(task, visible=began)  # a mistake in the arguments gets its message alone
+        if began or console.is_interactive:
+            bar.stop()
+        else:
+            bar.live.transient = True
+            bar.live.stop()

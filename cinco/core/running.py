@@ -1,30 +1,30 @@
 """The run loop of any game: cut a range of deal numbers into chunks, play them, add them up.
 
 A *job* is a picklable `job(first, stop)` that plays those deals and returns their totals (see
-`cinco.core.totals`). It must accept an empty range, and should release the GIL.
+`cinco.core.totals`). It must accept an empty range, and should release the GIL. For a cluster or
+a checkpoint it also has `identity`: a line of text, worked out when asked for, that names all
+that decides its totals, such as the seed, the rules and a digest of the strategies.
 """
 
-import os
+import signal
 import threading
 import time
-from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
-from typing import Any, Generic, NamedTuple
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from dataclasses import dataclass
+from os import PathLike
+from typing import Any, Generic, Protocol
 
+from cinco.core.checkpoints import Checkpoint
 from cinco.core.checks import whole_number
+from cinco.core.pools import MAX_WORKERS, Job, Pool, chunks, threads, worker_count
 from cinco.core.totals import Totals, added, check_integers
 
-Job = Callable[[int, int], Totals]
+__all__ = ["MAX_DEALS", "MAX_WORKERS", "Job", "Run", "Sink", "run", "worker_count"]
 
 MAX_DEALS = 10**15  # so that a total of turns still fits in 64 bits
-MAX_WORKERS = 1024
-CHUNK_SECONDS = 0.05
-_LONGEST_CHUNK_SECONDS = 0.5
-_REPORT_SECONDS = 0.1
-_GROWTH = 8
+REPORT_SECONDS = 0.1
+SAVE_SECONDS = 2.0
 
 
 @dataclass(frozen=True)
@@ -47,12 +47,16 @@ class Run(Generic[Totals]):
         return self.totals
 
 
-class Pool(NamedTuple):
-    """Where chunks are played."""
+class Sink(Protocol):
+    """Takes each deal's row, in order. With one, a job returns `(totals, rows)`."""
 
-    submit: Callable[[int, int], Any]  # gives a future of what `timed` returns
-    slots: int
-    chunk_seconds: float
+    def begin(self, kept: int | None) -> None:
+        """`kept` rows are already there from before a checkpoint; None in a new run."""
+
+    def write(self, rows: Any) -> None: ...
+
+    def settle(self) -> None:
+        """Make all that was written survive a crash."""
 
 
 def run(
@@ -63,83 +67,103 @@ def run(
     workers: int | None = None,
     progress: Callable[[Run[Totals]], object] | None = None,
     cancel: threading.Event | None = None,
+    scheduler: Any = None,
+    checkpoint: str | PathLike[str] | None = None,
+    sink: Sink | None = None,
 ) -> Run[Totals]:
     """Play `deals` deals, numbered from `first`, on `workers` threads (by default, all cores).
 
     `progress` is called in this thread: at the start, ten times a second, and at the end.
-    Setting `cancel`, or Ctrl-C, returns what was finished.
+    Setting `cancel`, or Ctrl-C, returns what was finished. `scheduler` is a Dask address or
+    `Client`, to play there instead. A `checkpoint` file is resumed from, and kept up to date.
     """
     deals = whole_number("The number of deals", deals, 0, MAX_DEALS)
-    workers = worker_count(workers)
-    latest = Run(job(first, first), 0, deals, 0.0)  # compiles, before the clock starts
-    check_integers(latest.totals)
     report = progress or (lambda _: None)
-    try:
-        with threads(job, workers) as pool:
-            report(latest)
-            started = reported = time.perf_counter()
-            for count, totals in chunks(pool, first, first + deals, cancel):
-                now = time.perf_counter()
-                # One assignment, so that Ctrl-C cannot part the totals from their count.
-                latest = replace(
-                    latest,
-                    totals=added(latest.totals, totals),
-                    done=latest.done + count,
-                    seconds=now - started,
-                )
-                if now - reported >= _REPORT_SECONDS:
-                    reported = now
-                    report(latest)
-    except KeyboardInterrupt:
-        pass
-    report(latest)
-    return latest
+    with ExitStack() as stack:
+        pool = stack.enter_context(_pool(job, workers, scheduler, sink is not None))
+        saved = None if checkpoint is None else Checkpoint(checkpoint, job, first)
+        ledger = _Ledger(job(first, first), deals, saved, sink)  # compiles before the clock starts
+        ctrl_c = stack.enter_context(_deferred_ctrl_c())
+        stack.callback(ledger.save)
+
+        def stopping() -> bool:
+            return bool(ctrl_c or (cancel and cancel.is_set()))
+
+        report(ledger.run)
+        reported = time.perf_counter()
+        for count, result in chunks(pool, first + ledger.run.done, first + deals, stopping):
+            ledger.add(count, result)
+            if time.perf_counter() - reported >= REPORT_SECONDS:
+                report(ledger.run)
+                reported = time.perf_counter()
+    report(ledger.run)
+    return ledger.run
 
 
-def worker_count(workers: int | None) -> int:
+class _Ledger:
+    """Keeps a run's totals, its rows and its checkpoint in step."""
+
+    def __init__(
+        self, nothing: Any, deals: int, checkpoint: Checkpoint | None, sink: Sink | None
+    ) -> None:
+        zeros = nothing[0] if sink else nothing
+        check_integers(zeros)
+        resumed = checkpoint.load(zeros, deals) if checkpoint else None
+        totals, done, seconds = resumed or (zeros, 0, 0.0)
+        self.run: Run[Any] = Run(totals, done, deals, seconds)
+        self._checkpoint, self._sink = checkpoint, sink
+        if sink:
+            sink.begin(done if resumed else None)
+        self.save()  # a file that cannot be written should fail now, not in an hour
+        self._started = time.perf_counter() - seconds
+
+    def add(self, count: int, result: Any) -> None:
+        if self._sink:
+            result, rows = result
+            self._sink.write(rows)
+        now, so_far = time.perf_counter(), self.run
+        totals = added(so_far.totals, result)
+        self.run = Run(totals, so_far.done + count, so_far.wanted, now - self._started)
+        if now >= self._next_save:
+            self.save()
+
+    def save(self) -> None:
+        started = time.perf_counter()
+        if self._sink:
+            self._sink.settle()
+        if self._checkpoint:
+            self._checkpoint.save(self.run.totals, self.run.done, self.run.seconds)
+        now = time.perf_counter()
+        self._next_save = now + max(SAVE_SECONDS, 20 * (now - started))
+
+
+def _pool(
+    job: Job[Any], workers: int | None, scheduler: Any, with_rows: bool
+) -> AbstractContextManager[Pool]:
+    if scheduler is None:
+        return threads(job, worker_count(workers))
     if workers is not None:
-        return whole_number("The number of workers", workers, 1, MAX_WORKERS)
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+        raise ValueError("Give workers or a scheduler, not both: a cluster uses all its threads.")
+    from cinco.core.cluster import cluster
+
+    return cluster(job, scheduler, with_rows)
 
 
 @contextmanager
-def threads(job: Job[Any], workers: int) -> Iterator[Pool]:
-    started = time.thread_time()
-    job(0, 0)
-    # A job with large totals pays for them in every chunk, so it gets longer ones.
-    seconds = min(max(CHUNK_SECONDS, 20 * (time.thread_time() - started)), _LONGEST_CHUNK_SECONDS)
-    executor = ThreadPoolExecutor(workers, thread_name_prefix="cinco-run")
+def _deferred_ctrl_c() -> Iterator[list[int]]:
+    """The first Ctrl-C is only noted, so that it never lands between two steps of a save."""
+    presses: list[int] = []
+    in_main = threading.current_thread() is threading.main_thread()
+    if not in_main or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
+        yield presses
+        return
+
+    def note(number: int, _frame: object) -> None:
+        presses.append(number)
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+
+    signal.signal(signal.SIGINT, note)
     try:
-        yield Pool(lambda first, stop: executor.submit(timed, job, first, stop), workers, seconds)
+        yield presses
     finally:
-        executor.shutdown(cancel_futures=True)
-
-
-def timed(job: Job[Totals], first: int, stop: int) -> tuple[Totals, float]:
-    started = time.perf_counter()
-    return job(first, stop), time.perf_counter() - started
-
-
-def chunks(
-    pool: Pool, first: int, stop: int, cancel: threading.Event | None = None
-) -> Iterator[tuple[int, Any]]:
-    """Each chunk's number of deals and result, in order, with a bounded number under way."""
-    under_way: deque[tuple[int, Any]] = deque()
-    size = 1
-    while (first < stop or under_way) and not (cancel and cancel.is_set()):
-        while first < stop and len(under_way) < 2 * pool.slots:
-            count = min(size, stop - first)
-            under_way.append((count, pool.submit(first, first + count)))
-            first += count
-        count, future = under_way[0]
-        try:
-            result, seconds = future.result(timeout=_REPORT_SECONDS)
-        except TimeoutError:  # look at `cancel` again; on Windows, let Ctrl-C in
-            if not future.done():
-                continue
-            result, seconds = future.result()
-        under_way.popleft()
-        size = max(1, int(count * min(_GROWTH, pool.chunk_seconds / max(seconds, 1e-9))))
-        yield count, result
+        signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 
-from cinco.core import running
+from cinco.core import pools
 from cinco.core.running import run
 
 
@@ -64,15 +64,15 @@ def test_chunks_settle_at_the_length_asked():
         def result(self, timeout):
             return None, self.count * 1e-6
 
-    pool = running.Pool(lambda first, stop: Played(stop - first), 2, 0.05)
-    counts = [count for count, _ in running.chunks(pool, 0, 10**7)]
+    pool = pools.Pool(lambda first, stop: Played(stop - first), lambda: 2, lambda: 0.05)
+    counts = [count for count, _ in pools.chunks(pool, 0, 10**7, lambda: False)]
     assert sum(counts) == 10**7
     assert max(counts) == pytest.approx(50_000, abs=1)
     assert len(counts) < 240
 
 
 def test_memory_does_not_grow_with_the_chunks(monkeypatch):
-    monkeypatch.setattr(running, "_GROWTH", 1)
+    monkeypatch.setattr(pools, "_GROWTH", 1)
     tracemalloc.start()
     run(lambda first, stop: np.zeros(10_000, np.int64), 500, workers=2)
     peak = tracemalloc.get_traced_memory()[1]

@@ -1,0 +1,14 @@
+"""The options of every command that plays many deals."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+Workers = Annotated[int | None, Option(metavar="W", help="Threads. By default, one a core.")]
+Scheduler = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Play on this Dask cluster, to the same result.")
+]
+Checkpoint = Annotated[
+    Path | None, Option(metavar="FILE", help="Keep progress here; run the same command to resume.")
+]

@@ -1,0 +1,87 @@
+"""`cinco simulate`."""
+
+import json
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Exit, Option
+
+from cinco.cli.app import app
+from cinco.cli.running import Checkpoint, Scheduler, Workers
+
+if TYPE_CHECKING:
+    from cinco.stats.results import Simulation
+
+INTERRUPTED = 130
+
+
+@app.command()
+def simulate(
+    deals: Annotated[str, Option(metavar="N", help="How many: 1000000, 1e6 or 1M.")],
+    players: Annotated[
+        tuple[str, str],
+        Option(metavar="A B", help="random, novice, greedy, regular or cuervo. A has seat 0."),
+    ] = ("cuervo", "cuervo"),
+    call: Annotated[str, Option(metavar="RULE", help="own_turn or at_once.")] = "own_turn",
+    seed: Annotated[int | None, Option(metavar="S", help="By default, a fresh one.")] = None,
+    start: Annotated[
+        str, Option(metavar="WHERE", help="opening, or late: random positions with a low deck.")
+    ] = "opening",
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    checkpoint: Checkpoint = None,
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="Write one row a deal here, as Parquet.")
+    ] = None,
+    as_json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False,
+) -> None:
+    """Play many deals between two players. Ctrl-C stops and reports what was finished."""
+    from cinco.cli.progress import progress_bar
+    from cinco.game.rules import Rules
+    from cinco.stats import simulation
+
+    with progress_bar("Simulating") as show:
+        result = simulation.simulate(
+            deals,
+            players,
+            rules=Rules(call),
+            seed=seed,
+            start=start,
+            workers=workers,
+            progress=lambda so_far: show(so_far._run),
+            scheduler=scheduler,
+            checkpoint=checkpoint,
+            out=out,
+        )
+    print(json.dumps(result.to_dict()) if as_json else "\n".join(_report(result)))
+    if not result.complete:
+        resume = " Run the same command to go on." if checkpoint else ""
+        print(
+            f"Stopped after {result.deals:,} of {result.wanted:,} deals.{resume}", file=sys.stderr
+        )
+        raise Exit(INTERRUPTED)
+
+
+def _report(result: "Simulation") -> list[str]:
+    (a, b), deals = result.players, result.deals
+    late = ", from late positions" if result.start == "late" else ""
+    lines = [f"A: {a}, B: {b}, call {result.rules.call}{late}, seed {result.seed}"]
+    if not deals:
+        return lines
+    speed = result.turns / result.seconds
+    lines += [f"{deals:,} deals in {result.seconds:.2f} s, {speed:,.0f} turns a second", ""]
+    lines.append(f"{'Ending':<15}{'deals':>15}{'share':>11}{'error':>10}")
+    for ending, count in result.to_dict()["endings"].items():
+        share = count / deals
+        error = (share * (1 - share) / deals) ** 0.5
+        lines.append(f"{ending:<15}{count:>15,}{share:>11.3%}{error:>10.3%}")
+    means = [points / deals for points in (*result.points, *result.starter_points)]
+    margin = f" ± {result.net_error:.4f} (one standard error)" if deals > 1 else ""
+    return [
+        *lines,
+        "",
+        f"Turns a deal   {result.turns / deals:.2f}",
+        "Points a deal  A {:.4f}, B {:.4f}; starter {:.4f}, other {:.4f}".format(*means),
+        f"A less B       {result.net:+.4f}{margin}",
+    ]

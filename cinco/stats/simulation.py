@@ -1,0 +1,113 @@
+"""Many deals between two players, and what came of them."""
+
+import re
+import secrets
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from os import PathLike
+from typing import Any
+
+import numpy as np
+
+from cinco.core.checkpoints import read_checkpoint
+from cinco.core.checks import brief, count
+from cinco.core.jit import kernel
+from cinco.core.running import MAX_DEALS, Run, Sink, run, worker_count
+from cinco.engine.state import ENDINGS, TURN_CAP
+from cinco.game.rules import Rules, checked_rules
+from cinco.stats.contenders import PythonDuel, duel_of, identity_of, name_of
+from cinco.stats.results import Counts, Simulation
+from cinco.strategy.duel import Duel, Rows
+
+
+def simulate(
+    deals: int | str,
+    players: Sequence[Any] = ("cuervo", "cuervo"),
+    *,
+    rules: Rules | None = None,
+    seed: int | None = None,
+    start: str = "opening",
+    workers: int | None = None,
+    progress: Callable[[Simulation], object] | None = None,
+    cancel: threading.Event | None = None,
+    scheduler: Any = None,
+    checkpoint: str | PathLike[str] | None = None,
+    out: str | PathLike[str] | None = None,
+) -> Simulation:
+    """Play `deals` deals between A, in seat 0, and B. The cut decides who starts.
+
+    A player is a name, a function of a `View` that returns an `Action`, or a function
+    `(sight, word)` to compile. Without a seed a fresh one is taken, or the checkpoint's.
+    `progress` gets the results so far, ten times a second. Setting `cancel`, or Ctrl-C, returns
+    what was finished. `scheduler` is a Dask address or `Client`; `checkpoint` is a file to resume
+    from and keep up; `out` is a folder that gets one row a deal, as Parquet.
+    """
+    deals = count("The number of deals", deals, 1, MAX_DEALS)
+    if progress is not None and not callable(progress):
+        raise ValueError(f"progress must be a function of a Simulation, not {brief(progress)}.")
+    duel = duel_of(players, checked_rules(rules), _seed(seed, checkpoint), start)
+    if isinstance(duel, PythonDuel) and scheduler is None:
+        workers = min(1, worker_count(workers))  # threads would only queue for the GIL
+    job = _Counting(duel, with_rows=out is not None)
+    names = name_of(duel.players[0]), name_of(duel.players[1])
+
+    def result(so_far: Run[Counts]) -> Simulation:
+        return Simulation(names, duel.rules, duel.seed, duel.start, so_far)
+
+    return result(
+        run(
+            job,
+            deals,
+            workers=workers,
+            progress=None if progress is None else lambda so_far: progress(result(so_far)),
+            cancel=cancel,
+            scheduler=scheduler,
+            checkpoint=checkpoint,
+            sink=None if out is None else _parquet(out, job.identity),
+        )
+    )
+
+
+@dataclass(frozen=True)
+class _Counting:
+    duel: Duel | PythonDuel
+    with_rows: bool
+
+    @property
+    def identity(self) -> str:
+        duel = self.duel
+        return (
+            f"seed {duel.seed}, {' against '.join(map(name_of, duel.players))}, "
+            f"{duel.rules.call}, {duel.start}, strategies {identity_of(duel)}"
+        )
+
+    def __call__(self, first: int, stop: int) -> Any:
+        rows = self.duel.rows(first, stop)
+        counts = Counts(np.zeros((2, ENDINGS, 3), np.int64), np.zeros(TURN_CAP + 1, np.int64))
+        _count(rows, *counts)
+        return (counts, rows) if self.with_rows else counts
+
+
+@kernel
+def _count(rows: Rows, outcomes: Any, lengths: Any) -> None:
+    for n in range(len(rows)):
+        row = rows[n]
+        side = 1 + int(row["points_a"] > row["points_b"]) - int(row["points_a"] < row["points_b"])
+        outcomes[row["starter"], row["ending"], side] += 1
+        lengths[row["turns"]] += 1
+
+
+def _seed(seed: int | None, checkpoint: str | PathLike[str] | None) -> int:
+    if seed is not None:
+        return seed
+    saved = None if checkpoint is None else read_checkpoint(checkpoint)
+    found = saved and re.match(r"seed (\d+),", saved["job"])
+    # 53 bits survive any reader of JSON, even one whose numbers are all floats.
+    return int(found[1]) if found else secrets.randbits(53)
+
+
+def _parquet(folder: str | PathLike[str], identity: str) -> Sink:
+    from cinco.stats.parquet import ParquetFolder
+
+    return ParquetFolder(folder, identity)

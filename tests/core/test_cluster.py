@@ -1,0 +1,133 @@
+"""On a real cluster of processes."""
+
+import socket
+from contextlib import contextmanager
+
+import pandas as pd
+import psutil
+import pytest
+from distributed import Client, LocalCluster
+
+import cinco
+from cinco.core import cluster
+from tests.processes import wait_until
+
+PLAYERS = ("greedy", "random")
+LOCAL = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "threads_per_worker": 1}
+
+
+@pytest.fixture(scope="module")
+def client():
+    cinco.simulate(1, PLAYERS)  # so that the workers find compiled code
+    with LocalCluster(n_workers=2, **LOCAL) as local, Client(local, set_as_default=False) as client:
+        yield client
+
+
+def totals(result):
+    return result.to_dict() | {"seconds": None}
+
+
+@contextmanager
+def on_one_worker(client, change):
+    """`change(patch)` gets a MonkeyPatch in that worker."""
+    address, worker = next(iter(client.scheduler_info()["workers"].items()))
+
+    def apply(dask_worker):
+        dask_worker.patch = pytest.MonkeyPatch()
+        change(dask_worker.patch)
+
+    client.run(apply, workers=[address])
+    yield f"Worker {worker['name']!r} at {address} is refused: "
+    client.run(lambda dask_worker: dask_worker.patch.undo(), workers=[address])
+
+
+def test_a_cluster_gives_the_local_result(client, tmp_path):
+    there = cinco.simulate(50_000, PLAYERS, seed=1, scheduler=client, out=tmp_path / "there")
+    here = cinco.simulate(50_000, PLAYERS, seed=1, out=tmp_path / "here")
+    by_address = cinco.simulate(50_000, PLAYERS, seed=1, scheduler=client.scheduler.address)
+    assert totals(there) == totals(here) == totals(by_address)
+    assert pd.read_parquet(tmp_path / "there").equals(pd.read_parquet(tmp_path / "here"))
+    wait_until(
+        lambda: not client.run_on_scheduler(lambda dask_scheduler: len(dask_scheduler.tasks))
+    )
+
+
+def test_a_worker_of_another_version_is_refused_by_name(client):
+    with (
+        on_one_worker(client, lambda patch: patch.setattr("cinco.__version__", "0.0.1")) as refusal,
+        pytest.raises(ValueError, match=refusal + "it has version 0.0.1"),
+    ):
+        cinco.simulate(10, PLAYERS, scheduler=client)
+
+
+def test_a_worker_without_cinco_is_refused_by_name(client):
+    def hide(patch):
+        import sys
+
+        patch.setitem(sys.modules, "cinco.core.cluster", None)
+
+    with (
+        on_one_worker(client, hide) as refusal,
+        pytest.raises(ValueError, match=refusal + "it cannot load"),
+    ):
+        cinco.simulate(10, PLAYERS, scheduler=client)
+
+
+@pytest.mark.parametrize("joins_late", [False, True])
+def test_a_worker_with_another_strategy_is_refused_by_name(client, joins_late, monkeypatch):
+    def retrain(patch):
+        from cinco.strategy import duel
+
+        real = duel.mind_named
+        patch.setattr(duel, "mind_named", lambda name, rules: real("novice", rules))
+
+    if joins_late:
+        monkeypatch.setattr(cluster, "_check_workers", lambda *_: None)
+    with (
+        on_one_worker(client, retrain) as refusal,
+        pytest.raises(ValueError, match=refusal + "it has another strategy"),
+    ):
+        cinco.simulate(10**9, PLAYERS, scheduler=client)
+
+
+def test_a_worker_killed_mid_run_changes_nothing(client):
+    pids, killed_at = client.run(lambda: __import__("os").getpid()), []
+
+    def kill_one(so_far):
+        busy = [address for address, tasks in client.processing().items() if tasks]
+        if so_far.deals and busy and not killed_at:
+            psutil.Process(pids[busy[0]]).kill()
+            killed_at.append(so_far.deals)
+
+    result = cinco.simulate(2_000_000, PLAYERS, seed=2, scheduler=client, progress=kill_one)
+    assert 0 < killed_at[0] < 2_000_000
+    assert totals(result) == totals(cinco.simulate(2_000_000, PLAYERS, seed=2))
+
+
+def test_an_unreachable_scheduler_is_named(monkeypatch):
+    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.3)
+    with socket.socket() as unanswered:
+        unanswered.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{unanswered.getsockname()[1]}"
+        with pytest.raises(OSError, match=f"No Dask scheduler answers at '{address}'"):
+            cinco.simulate(10, PLAYERS, scheduler=address)
+
+
+def test_a_scheduler_without_workers_is_named(monkeypatch):
+    monkeypatch.setattr(cluster, "WORKER_WAIT_SECONDS", 0.2)
+    with LocalCluster(n_workers=0, **LOCAL) as empty, pytest.raises(OSError, match="no worker"):
+        cinco.simulate(10, PLAYERS, scheduler=empty.scheduler_address)
+
+
+@pytest.mark.slow
+def test_a_scheduler_that_goes_away_leaves_a_checkpoint(tmp_path):
+    saved = tmp_path / "run.json"
+    with LocalCluster(n_workers=1, **LOCAL) as local, pytest.raises(OSError, match="was lost"):
+        cinco.simulate(
+            10**12,
+            PLAYERS,
+            scheduler=local.scheduler_address,
+            checkpoint=saved,
+            progress=lambda so_far: so_far.deals and local.close(),
+        )
+    assert cinco.core.checkpoints.read_checkpoint(saved)["done"] > 0
