@@ -1,0 +1,136 @@
+"""`cinco cousins ...`: The Cousins' War."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Exit, Option, Typer
+
+from cinco.cli.app import app
+from cinco.cli.running import Checkpoint, Scheduler, Workers
+
+INTERRUPTED = 130
+
+cousins = Typer(
+    help="The Cousins' War, by David J. Mortimer. Unofficial, with cards of our own.",
+    no_args_is_help=True,
+)
+app.add_typer(cousins, name="cousins")
+
+DeckFile = Annotated[Path | None, Option(metavar="FILE", help="Your own cards, in TOML.")]
+Placing = Annotated[
+    str, Option(metavar="RULE", help="Beside n own cubes: strict (die > n + 1) or lenient (> n).")
+]
+Out = Annotated[Path | None, Option(metavar="DIR", help="By default, among your own tables.")]
+
+
+@cousins.command()
+def simulate(
+    games: Annotated[str, Option(metavar="N", help="How many: 4000, 1e6 or 1M.")],
+    players: Annotated[
+        tuple[str, str], Option(metavar="A B", help="random, greedy or cuervo. A is York.")
+    ] = ("cuervo", "cuervo"),
+    seed: Annotated[int | None, Option(metavar="S", help="By default, a fresh one.")] = None,
+    budget: Annotated[
+        int | None, Option(metavar="N", help="cuervo's play-outs a decision. By default, 128.")
+    ] = None,
+    variant: Annotated[bool, Option("--variant", help="With Times of Change.")] = False,
+    placing: Placing = "strict",
+    deck: DeckFile = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    checkpoint: Checkpoint = None,
+    as_json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False,
+) -> None:
+    """Play many games between two players. Ctrl-C stops and reports what was finished."""
+    from cinco.cli.progress import progress_bar
+    from cinco.cousins import Rules, load_deck
+    from cinco.cousins.stats import simulation
+
+    rules = Rules(variant, placing, load_deck(deck))
+    with progress_bar("Simulating", "games") as show:
+        result = simulation.simulate(
+            games,
+            players,
+            rules=rules,
+            seed=seed,
+            budget=simulation.SMALL_BUDGET if budget is None else budget,
+            workers=workers,
+            progress=show,
+            scheduler=scheduler,
+            checkpoint=checkpoint,
+        )
+    print(json.dumps(result.to_dict()) if as_json else "\n".join(_report(result.to_dict())))
+    if not result.complete:
+        print(f"Stopped after {result.games:,} games.", file=sys.stderr)
+        raise Exit(INTERRUPTED)
+
+
+def _report(figures: dict[str, Any]) -> list[str]:
+    games, (york, lancaster) = figures["games"], figures["players"]
+    budget = f", budget {figures['budget']:,}" if "cuervo" in (york, lancaster) else ""
+    lines = [f"York: {york}, Lancaster: {lancaster}{budget}, seed {figures['seed']}"]
+    if not games:
+        return lines
+
+    def row(name: str, count: int) -> str:
+        share = count / games
+        return f"{name:<16}{count:>12,}{share:>9.1%} ± {(share * (1 - share) / games) ** 0.5:.1%}"
+
+    return [
+        *lines,
+        f"{games:,} games, {figures['decisions']:,} decisions, {figures['seconds']:.2f} seconds",
+        "\nWins (± one standard error)",
+        *map(row, ("York", "Lancaster"), figures["wins"]),
+        "\nEndings",
+        *(row(*ending) for ending in figures["endings"].items()),
+    ]
+
+
+@cousins.command()
+def cards(deck: DeckFile = None) -> None:
+    """Print the deck file to start your own from, or check yours."""
+    from cinco.cousins import load_deck
+
+    loaded = load_deck(deck)
+    if deck is None:
+        sys.stdout.buffer.write(loaded.text.encode())  # UTF-8, whatever the console's
+        return
+    for card in (*loaded.cards, *loaded.changes):
+        print(card.name())
+    print(f"The deck is sound, {'with' if loaded.changes else 'without'} Times of Change.")
+
+
+@cousins.command()
+def solve(out: Out = None) -> None:
+    """Solve the battle again. It takes about a minute."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from cinco.cousins.strategy import exchange, training
+
+    with Progress(console=Console(stderr=True)) as bar:
+        task = bar.add_task("Solving", total=len(list(exchange.stands())))
+        path = training.build_battle(out, lambda: bar.advance(task))
+    print(path)
+
+
+@cousins.command()
+def exploit() -> None:
+    """Compute exactly how much a perfect opponent gains against the solved battle."""
+    from cinco.cousins.strategy.exploiting import exploitability
+    from cinco.cousins.strategy.plans import load_plans
+
+    for label, guessing in (("Both last cards known", False), ("Guessing theirs", True)):
+        gains = exploitability(load_plans(), guessing=guessing)
+        print(f"{label}: at most {gains.max():.4%}, on average {gains.mean():.4%}")
+
+
+@cousins.command()
+def train(deck: DeckFile = None, placing: Placing = "strict", out: Out = None) -> None:
+    """Fit again the judge of standings that the rival and the guide use."""
+    from cinco.cousins import Rules, load_deck
+    from cinco.cousins.strategy import training
+
+    print(training.build_judge(out, Rules(False, placing, load_deck(deck))))

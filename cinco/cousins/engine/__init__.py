@@ -1,0 +1,1 @@
+"""The compiled rules of The Cousins' War. Records and ints only."""

@@ -1,0 +1,13 @@
+"""A way to split a large kernel into functions without paying for it at compile time."""
+
+from typing import cast
+
+import numba
+
+from cinco.core.jit import Function
+
+
+def merged(function: Function) -> Function:
+    """Pasted into its caller before compiling. An `inlined` function is compiled alone too, with
+    all that it calls, which takes seconds when that is the whole game."""
+    return cast(Function, numba.njit(inline="always")(function))

@@ -1,0 +1,1 @@
+"""Decks, games, views and records: plain Python over the engine."""

@@ -1,0 +1,1 @@
+"""Simulations, and what they say about the cards and the map."""

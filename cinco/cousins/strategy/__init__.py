@@ -1,0 +1,1 @@
+"""The solved battle, the players and the guide."""

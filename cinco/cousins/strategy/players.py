@@ -1,0 +1,56 @@
+"""The computer's players. Each gets a view, and nothing else."""
+
+import secrets
+
+from cinco.core.bits import signed
+from cinco.core.checks import brief, named, seed_number, whole_number
+from cinco.core.streams import stream_key
+from cinco.cousins.engine.tape import PLAYER_LANE
+from cinco.cousins.game.actions import Action, decoded
+from cinco.cousins.game.view import View
+from cinco.cousins.strategy import kernels
+from cinco.cousins.strategy.judging import load_weights
+from cinco.cousins.strategy.plans import load_plans
+from cinco.cousins.strategy.search import SIGHT, Desk, new_desk
+
+PLAYERS = ("random", "greedy", "cuervo")  # in the order of the kernel's numbers
+TABLE_BUDGET = 10_000  # play-outs a decision
+MOST_BUDGET = 1_000_000
+
+
+class Player:
+    """Serves any number of games and either house."""
+
+    def __init__(self, name: str, seed: int | None = None, budget: int = TABLE_BUDGET) -> None:
+        self.name = named("player", name, PLAYERS)
+        self.budget = checked_budget(budget)
+        self._seed = signed(secrets.randbits(64) if seed is None else seed_number(seed))
+        self._choices = 0
+
+    def choose(self, view: View) -> Action:
+        desk, kind = desk_for(view), PLAYERS.index(self.name)
+        self._choices += 1
+        key = stream_key(self._seed, self._choices, PLAYER_LANE)
+        act = kernels.chosen(desk, view.rules._box, kind, self.budget, key)
+        return decoded(act, view.rules._ids)
+
+
+def player(name: str, seed: int | None = None, budget: int = TABLE_BUDGET) -> Player:
+    """The player "random", "greedy", or "cuervo", who searches `budget` play-outs a decision."""
+    return Player(name, seed, budget)
+
+
+def checked_budget(budget: object) -> int:
+    return whole_number("The budget", budget, 1, MOST_BUDGET)
+
+
+def desk_for(view: View) -> Desk:
+    """A desk with the view's position on it."""
+    if not isinstance(view, View):
+        raise ValueError(f"Expected a view from game.view(house), not {brief(view)}.")
+    if not view._acts:
+        reason = "The game is over" if view.outcome else f"It is not {view.house.title()}'s turn"
+        raise ValueError(f"{reason}: there is nothing to choose.")
+    desk = new_desk(load_plans(), load_weights())
+    desk.states[SIGHT] = view._s
+    return desk
