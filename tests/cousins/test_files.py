@@ -109,7 +109,7 @@ def test_an_unfinished_record_resumes_where_it_was():
 
 def test_the_sample_record_still_opens():
     game = loads(RECORD)
-    assert game.outcome ==  and game.rules.deck == parse_deck(TEXT)
+    assert game.outcome == ("york", "more_battles") and game.rules.deck == parse_deck(TEXT)
 
 
 @pytest.mark.parametrize(

@@ -116,8 +116,6 @@ def _added(s: State, side: int, zone: int, count: int) -> float:
     if zone == FIELD:
         mine, theirs = board.troops(s, side), board.troops(s, 1 - side)
         return float(_FIELD[mine + count, theirs] - _FIELD[mine, theirs])
-    if zone == SUPPLY or (
-        s.round_number == st.ROUNDS and s.held[side] <= 2
-    ):  # too late to use them
+    if zone == SUPPLY or (s.round_number == st.ROUNDS and s.held[side] <= 2):  # too late
         return 0.0
     return float(_RESERVE[s.cubes[side, zone] + count] - _RESERVE[s.cubes[side, zone]])
