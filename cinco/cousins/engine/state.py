@@ -42,7 +42,8 @@ OWN, RIVAL, FRENCH = range(3)
 AS_MARKED, ALWAYS, NEVER = range(3)  # when secondary events are offered
 MOST_OPTIONS = 768  # five cards, each with an effect between any two zones and every command
 
-State = Box = Any  # one record of the types below
+State = Any  # one record of the type STATE
+Box = Any  # and one of BOX
 
 
 def record_type(**shapes: tuple[int, ...]) -> np.dtype[Any]:
