@@ -2,7 +2,7 @@
 
 import sys
 
-from cinco.cli import cousins, play, simulate  # noqa: F401 - each registers its command
+from cinco.cli import cousins, matches, play, simulate  # noqa: F401 - each registers its command
 from cinco.cli.app import app
 
 USER_MISTAKE = 2

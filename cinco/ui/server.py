@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import socket
+import warnings
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from functools import cache
@@ -44,6 +45,8 @@ def serve(
     logging.basicConfig(format="%(asctime)s %(message)s")
     logging.getLogger("tornado.access").setLevel(logging.ERROR)  # its lines would show the key
     logging.getLogger("bokeh.server.util").setLevel(logging.ERROR)
+    # After a reconnection Bokeh sends its own models back.
+    warnings.filterwarnings("ignore", "reference already known")
     door = Door(frozenset(name.lower() for name in ("localhost", *names)), key)
     with suppress(KeyboardInterrupt):
         asyncio.run(_serving(sockets, door, routes, ready))

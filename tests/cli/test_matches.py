@@ -1,0 +1,64 @@
+import sys
+from pathlib import Path
+
+import pytest
+
+from cinco import Match
+from cinco.cli import main
+from cinco.store import open_store
+
+SAMPLE = Path(__file__).parent.parent / "samples" / "match-1.json"
+
+
+@pytest.fixture
+def matches(monkeypatch, capsys):
+    def call(*arguments, status=0):
+        monkeypatch.setattr(sys, "argv", ["cinco", "matches", *map(str, arguments)])
+        with pytest.raises(SystemExit) as end:
+            main()
+        out, err = capsys.readouterr()
+        assert end.value.code == status, err
+        return err if status else out
+
+    return call
+
+
+def saved_for(token):
+    store = open_store()
+    owner = store.owners.of_browser(token)
+    return owner, store.matches.add(owner, "cinco", Match(seed=1), Match.restore)
+
+
+def test_a_record_goes_in_is_listed_and_comes_out_the_same(matches, tmp_path):
+    assert "No matches are saved" in matches()
+    heading, line = matches("import", SAMPLE).splitlines()
+    assert heading.split()[-1] in matches() and line in matches("list")
+    assert "finished" in line and "of 15" in line
+    id = line.split()[0]
+    assert matches("export", id[:5].upper()) == SAMPLE.read_text(encoding="utf-8")
+    matches("export", "--output", tmp_path / "all")
+    assert (tmp_path / "all" / f"cinco-{id}.json").read_text("utf-8") == SAMPLE.read_text("utf-8")
+
+
+def test_an_import_is_whole_or_nothing_and_needs_a_player(matches, tmp_path):
+    (ana, _), _ = saved_for("a"), saved_for("b")
+    assert "--code" in matches("import", SAMPLE, status=2)
+    (bad := tmp_path / "bad.json").write_text("{")
+    before = matches()
+    assert "bad.json: The record is not" in matches(
+        "import", SAMPLE, bad, "--code", ana.code, status=2
+    )
+    assert matches() == before
+    matches("import", SAMPLE, "--code", ana.code.lower())
+    assert matches("list", "--code", ana.code).count("finished") == 2
+
+
+def test_an_export_overwrites_nothing_and_survives_a_damaged_save(matches, tmp_path):
+    good, bad = (saved_for("a")[1].id for _ in range(2))
+    (mine := tmp_path / "mine.json").write_text("mine")
+    assert "already exists" in matches("export", good, "-o", mine, status=2)
+    assert mine.read_text() == "mine"
+    assert "No matches have an id" in matches("export", "zz", status=2)
+    open_store().database.run("UPDATE journal SET entry = '' WHERE id = ?", bad)
+    assert f"match {bad} is damaged" in matches("export", "-o", tmp_path, status=2)
+    assert '"deals": []' in (tmp_path / f"cinco-{good}.json").read_text()
