@@ -2,7 +2,15 @@
 
 import sys
 
-from cinco.cli import cousins, matches, play, simulate  # noqa: F401 - each registers its command
+from cinco.cli import (  # noqa: F401 - each registers its command
+    arena,
+    calibrate,
+    cousins,
+    matches,
+    play,
+    simulate,
+    train,
+)
 from cinco.cli.app import app
 
 USER_MISTAKE = 2

@@ -12,3 +12,6 @@ Scheduler = Annotated[
 Checkpoint = Annotated[
     Path | None, Option(metavar="FILE", help="Keep progress here; run the same command to resume.")
 ]
+Call = Annotated[str, Option(metavar="RULE", help="own_turn or at_once.")]
+Seed = Annotated[int | None, Option(metavar="S", help="By default, a fresh one.")]
+AsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]

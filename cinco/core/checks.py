@@ -2,6 +2,7 @@
 
 import operator
 import re
+import secrets
 import unicodedata
 from collections.abc import Iterable
 from decimal import Decimal
@@ -28,6 +29,11 @@ def whole_number(what: str, value: object, lowest: int, highest: int) -> int:
 
 def seed_number(value: object) -> int:
     return whole_number("The seed", value, 0, MAX_SEED)
+
+
+def seed_or_fresh(value: object) -> int:
+    """A fresh seed is small enough for any reader of JSON to hold exactly."""
+    return secrets.randbits(53) if value is None else seed_number(value)
 
 
 def named(what: str, value: object, names: Iterable[Name]) -> Name:

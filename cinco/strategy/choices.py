@@ -28,6 +28,11 @@ from cinco.strategy.trail import NO_SLOT
 GIVE_UP, TAKE_FACE_UP, TAKE_HIDDEN, TAKE_LAID, CARDLESS = range(0, 5 * GRADES, GRADES)
 _CARDLESS_KINDS = (DRAW, STEAL, PASS, CALL, REFILL, DONE)
 CHOICES = CARDLESS + len(_CARDLESS_KINDS)
+_GROUP_NAMES = ("discard", "replace_face_up", "replace_face_down", "replace_laid")
+CHOICE_NAMES = (  # each with the grade given up, or -1
+    *((name, grade) for name in _GROUP_NAMES for grade in range(GRADES)),
+    *((name, -1) for name in ("draw", "steal", "pass", "call", "refill", "done")),
+)
 
 KIND_OF_CHOICE = np.array([DISCARD] * GRADES + [REPLACE] * 3 * GRADES + [*_CARDLESS_KINDS])
 _CARDS_OF_CHOICE = np.concatenate([*[CARDS_OF_GRADE] * 4, [0] * len(_CARDLESS_KINDS)])

@@ -5,7 +5,6 @@ is a `cinco.engine.sight.Sight`, `word` is 64 random bits, and the result is a
 `cinco.engine.state.Act`. An illegal action raises `IllegalAction`.
 """
 
-import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
@@ -23,7 +22,7 @@ from cinco.engine.state import DISCARD, DONE, OVER, REPLACE, Act, State, turned
 from cinco.game.actions import IllegalAction
 from cinco.game.rules import CallRule, Rules, checked_rules
 from cinco.strategy.habits import random_act
-from cinco.strategy.minds import RANDOM, Mind, act_of_mind, mind_of
+from cinco.strategy.minds import RANDOM, Mind, act_of_mind, identity_of, mind_of
 from cinco.strategy.playing import begun, luck_of, played, played_out, players_word
 from cinco.strategy.roster import mind_named, player_name
 from cinco.strategy.trail import BLANK
@@ -31,6 +30,7 @@ from cinco.strategy.trail import BLANK
 CompiledPlayer = Callable[[Sight, int], Act]
 Contender = str | Mind | CompiledPlayer
 Rows = NDArray[np.void]
+STARTS = ("opening", "late")  # in the order of the kernels' numbers
 
 # A is the first player named and B the second. `starter` is 0 for A; `hand_` is the first hand,
 # as a mask of cards; `sum_`, `cards_` and `deck` are as the deal ended.
@@ -64,22 +64,19 @@ class Duel:
             players=tuple(players),
             rules=checked_rules(self.rules),
             seed=seed_number(self.seed),
-            start=named("start", self.start, ("opening", "late")),
+            start=named("start", self.start, STARTS),
         )
 
     @property
     def identity(self) -> str:
         """A digest of the strategies, which changes when one is retrained."""
-        digest = hashlib.sha256()
-        for mind in self._minds:
-            digest.update(bytes([mind.kind]) + mind.weights.tobytes() + mind.keys.tobytes())
-        return digest.hexdigest()[:16]
+        return identity_of(*self._minds)
 
     def rows(self, first: int, stop: int) -> Rows:
         """A ROW for each deal numbered from `first` up to `stop`."""
         rows = np.empty(stop - first, ROW)
         at_once = self.rules.call is CallRule.AT_ONCE
-        deals = (signed(self.seed), first, self.start == "late", int(self.swapped), at_once)
+        deals = (signed(self.seed), first, STARTS.index(self.start), int(self.swapped), at_once)
         a, b = self._minds
         own = [player if callable(player) else None for player in self.players]
         if any(own):
@@ -105,10 +102,10 @@ def _mind(player: Contender, rules: Rules) -> Mind:
 
 @kernel
 def _deals(
-    rows: Rows, a: Mind, b: Mind, seed: int, first: int, late: bool, swapped: int, at_once: bool
+    rows: Rows, a: Mind, b: Mind, seed: int, first: int, start: int, swapped: int, at_once: bool
 ) -> None:
     for n in range(len(rows)):
-        s, starter, streams = begun(seed, first + n, late)
+        s, starter, streams = begun(seed, first + n, start)
         starter ^= swapped
         last = played_out(s, BLANK, b if starter else a, a if starter else b, streams, at_once)
         _write(rows[n], s, last, starter)
@@ -116,11 +113,11 @@ def _deals(
 
 @kernel
 def _random_deals(
-    rows: Rows, seed: int, first: int, late: bool, swapped: int, at_once: bool
+    rows: Rows, seed: int, first: int, start: int, swapped: int, at_once: bool
 ) -> None:
     """The same deals as `_deals` would play, without a trail that nobody reads."""
     for n in range(len(rows)):
-        opening, starter, streams = begun(seed, first + n, late)
+        opening, starter, streams = begun(seed, first + n, start)
         s = opening
         while s.phase < OVER:
             act = random_act(sight_of(s), players_word(s, streams))
@@ -153,10 +150,10 @@ def _kernel_for(own_a: CompiledPlayer | None, own_b: CompiledPlayer | None) -> C
 
     @uncached_kernel
     def deals(
-        rows: Rows, a: Mind, b: Mind, seed: int, first: int, late: bool, swapped: int, at_once: bool
+        rows: Rows, a: Mind, b: Mind, seed: int, first: int, start: int, swapped: int, at_once: bool
     ) -> int:
         for n in range(len(rows)):
-            opening, starter, streams = begun(seed, first + n, late)
+            opening, starter, streams = begun(seed, first + n, start)
             s, t, starter = opening, BLANK, starter ^ swapped
             while s.phase < OVER:
                 seen, word = sight_of(s), players_word(s, streams)

@@ -33,11 +33,10 @@ def _bands(*starts: int) -> np.ndarray:
 _SIZE = _bands(1, 2, 3, 4, 5, 6, 8, 11, 16)
 _DECK = _bands(2, 3, 4, 5, 7, 10, 14)
 _TOTAL = _bands(*range(1, 13), 14, 17, 22, 30, 42, 60)
-_TURN = _bands(1, 2, 3, 4, 6, 9, 14, 24, 48)
+_TURN = _bands(1, 2, 3, 4, 6, 9)
 _SHORT, _LONG = int(UP_TO_THREE.max()) + 1, int(UP_TO_FIVE.max()) + 1
 _LASTS = 6  # five kinds, or none
 _FULL_DECK = 7
-RIVAL_KINDS = 4
 
 _SIZES = {
     "own": [
@@ -47,7 +46,7 @@ _SIZES = {
     ],
     "older": [(NOTES,), (NOTES,), (NOTES,), (DEEDS, DEEDS, DEEDS), (DEEDS, DEEDS, 4)],
     "hidden": [
-        (_LONG,), (_SHORT, _LASTS, 2), (3, 3, 3, _LASTS, 2, 2), (GRADES + 1, RIVAL_KINDS),
+        (_LONG,), (_SHORT, _LASTS, 2), (3, 3, 3, _LASTS, 2, 2), (GRADES + 1, 2),
         (_FULL_DECK + 1, 3),
     ],
 }  # fmt: skip
@@ -113,7 +112,7 @@ def older_features(seen: Sight, t: Trail) -> Features:
 
 
 @inlined
-def hidden_features(s: State, rival_kind: int) -> Features:
+def hidden_features(s: State, sparring: bool) -> Features:
     """What only the critic is told, which judges moves in training and never plays."""
     shape, laid = shape_of(s.theirs), s.left | s.right
     theirs, stole = min(s.their_last, _LASTS - 1), s.my_last == STEAL
@@ -125,7 +124,7 @@ def hidden_features(s: State, rival_kind: int) -> Features:
         _HIDDEN[0] + int(UP_TO_FIVE[shape]),
         _HIDDEN[1] + (int(UP_TO_THREE[shape]) * _LASTS + theirs) * 2 + stole,
         _HIDDEN[2] + ((threat * _LASTS + theirs) * 2 + stole) * 2 + (s.turn & 1),
-        _HIDDEN[3] + (grade_of(laid) + (laid != 0)) * RIVAL_KINDS + rival_kind,
+        _HIDDEN[3] + (grade_of(laid) + (laid != 0)) * 2 + sparring,
         _HIDDEN[4] + int(_DECK[s.deck_size]) * 3 + (nearer >= 0) + (nearer > 0),
     )
 

@@ -3,6 +3,7 @@
 Play uses integers alone, so a seed gives the same deals on every processor.
 """
 
+import hashlib
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,13 +18,15 @@ from cinco.engine.state import Act
 from cinco.strategy.choices import CHOICES, act_of, legal_choices
 from cinco.strategy.features import FEATURE_ROWS, Features, older_features, own_features
 from cinco.strategy.habits import greedy_act, random_act
-from cinco.strategy.situations import COARSE, FULL, Keys, place_of, situation_key
+from cinco.strategy.situations import COARSE, FULL, Keys, hashed, place_of, situation_key
 from cinco.strategy.trail import Trail
 
 # An EXPLOITER is a network that sees more of the past and always plays its first choice.
 RANDOM, GREEDY, NOVICE, TABLE, NETWORK, EXPLOITER = range(6)
 UNIT = 256  # stands for 1 in a weight or a liking
+TABLE_STEPS = 8  # to a nat, in a table as it is stored
 NETWORK_ROWS = FEATURE_ROWS + CHOICES  # a network's last rows read out its choices
+Floats = NDArray[np.float32]
 _LEAST = -(1 << 40)
 
 # The choice with the greatest liking plus Gumbel noise is a draw from the softmax of the likings.
@@ -39,12 +42,30 @@ class Mind(NamedTuple):
 def mind_of(kind: int, weights: Any = None, keys: Any = None) -> Mind:
     rows = np.zeros((0, WIDTH)) if weights is None else weights
     return Mind(
-        kind, np.array(rows, np.int16), np.array(() if keys is None else keys, dtype=np.int64)
+        kind,
+        np.array(rows, np.int16, order="C"),
+        np.array(() if keys is None else keys, dtype=np.int64),
     )
 
 
 def quantised(weights: Rows, kind: int = NETWORK) -> Mind:
     return mind_of(kind, np.rint(weights * UNIT))
+
+
+def table_mind(keys: Keys, likings: NDArray[Any]) -> Mind:
+    """From distinct situations and their likings by choice, in TABLE_STEPS."""
+    order = np.argsort(keys)  # so that equal tables are laid out alike
+    table, places = hashed(keys[order])
+    weights = np.zeros((len(table), CHOICES), np.int16)
+    weights[places] = likings[order].astype(np.int16) * (UNIT // TABLE_STEPS)
+    return mind_of(TABLE, weights, table)
+
+
+def identity_of(*minds: Mind) -> str:
+    digest = hashlib.sha256()
+    for mind in minds:
+        digest.update(bytes([mind.kind]) + mind.weights.tobytes() + mind.keys.tobytes())
+    return digest.hexdigest()[:16]
 
 
 @inlined
@@ -72,6 +93,35 @@ def network_thought(mind: Mind, seen: Sight, t: Trail) -> Row:
 def liking(mind: Mind, thought: Row, choice: int) -> int:
     """The logarithm of the choice's odds, in UNITs."""
     return int(dot(thought, row(mind.weights, FEATURE_ROWS + choice))) // UNIT
+
+
+@inlined
+def softmax(likings: Floats, odds: Floats, legal: int) -> None:
+    top, total, choices = np.float32(-1e30), np.float32(0), legal
+    while choices:
+        top = max(top, likings[first_of(choices)])
+        choices &= choices - 1
+    choices = legal
+    while choices:
+        choice = first_of(choices)
+        odds[choice] = np.exp(max(likings[choice] - top, np.float32(-30)))
+        total += odds[choice]
+        choices &= choices - 1
+    while legal:
+        odds[first_of(legal)] /= total
+        legal &= legal - 1
+
+
+@called
+def weigh_odds(mind: Mind, seen: Sight, t: Trail, odds: Floats) -> int:
+    """Fill in how often a network plays each legal choice, and return those."""
+    thought = network_thought(mind, seen, t)
+    legal = choices = legal_choices(seen.legal, seen.hand, t.laid_slot)
+    while choices:
+        odds[first_of(choices)] = liking(mind, thought, first_of(choices)) / UNIT
+        choices &= choices - 1
+    softmax(odds, odds, legal)
+    return legal
 
 
 @inlined

@@ -11,10 +11,15 @@ from cinco.engine.chance import PLAYER_LANE
 from cinco.engine.sight import Sight
 from cinco.game.actions import Action, action_of
 from cinco.game.view import View, on_turn
-from cinco.strategy.minds import Mind, act_of_mind
+from cinco.strategy.appraisal import new_appraisal
+from cinco.strategy.choices import act_of
+from cinco.strategy.consulting import consult, drawn
+from cinco.strategy.equity import stakes_at
+from cinco.strategy.minds import NETWORK, Mind, act_of_mind
 from cinco.strategy.recalling import Numbers, recalled
 from cinco.strategy.roster import LEVELS, PLAYERS, mind_named, player_name
 from cinco.strategy.situations import Keys
+from cinco.strategy.stored import table_of, towers_in
 from cinco.strategy.trail import Trail
 
 __all__ = ["LEVELS", "PLAYERS", "Player", "player"]
@@ -31,10 +36,16 @@ class Player:
 
     def choose(self, view: View, score: tuple[int, int] | None = None, target: int = 15) -> Action:
         """Given the score (seat 0, seat 1), `cuervo` plays to win the game and not the deal."""
-        seen, trail = recalled(on_turn(view))
-        word = word_at(self._key, self._decisions)
+        view = on_turn(view)
+        stakes = None if score is None else stakes_at(view.rules, view.seat, score, target)
+        mind, word = mind_named(self.name, view.rules), word_at(self._key, self._decisions)
         self._decisions += 1
-        return action_of(*_act(*mind_named(self.name, view.rules), seen[:], trail[:], word))
+        if stakes is None or mind.kind != NETWORK:
+            return action_by(mind, view, word)
+        seen, trail = recalled(view)
+        towers, a = towers_in(table_of(self.name, view.rules)), new_appraisal()
+        legal, *_ = consult(towers, mind.weights, mind.keys, a[:], seen[:], trail[:], stakes[1])
+        return action_of(*act_of(drawn(a.odds, legal, word), seen.hand, trail.laid_slot))
 
     def __repr__(self) -> str:
         return f"<Player {self.name}>"
@@ -43,6 +54,11 @@ class Player:
 def player(name: str, seed: int | None = None) -> Player:
     """One of PLAYERS, with a generator of its own: fresh, unless a seed is given."""
     return Player(name, seed)
+
+
+def action_by(mind: Mind, view: View, word: int) -> Action:
+    seen, trail = recalled(view)
+    return action_of(*_act(*mind, seen[:], trail[:], word))
 
 
 @kernel

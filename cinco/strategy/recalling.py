@@ -49,27 +49,44 @@ def cards_gained(kind: int) -> tuple[int, int]:
     return (kind == DRAW) + robbed + 2 * (kind == REFILL) - (kind == DISCARD), -robbed
 
 
+class Recall(NamedTuple):
+    """The trail and the hands' sizes part-way through a history, as `seat` has them."""
+
+    seat: int
+    trail: Trail
+    mine: int
+    theirs: int
+
+
 @inlined
-def first_sizes(past: Past, mine: int, theirs: int) -> tuple[int, int]:
-    """The sizes of the two hands before the first event, from their sizes now."""
+def first_recall(past: Past, mine: int, theirs: int) -> Recall:
+    """Before the first event, from the viewer's and the rival's card counts now."""
     for n in range(len(past.events)):
         mover, other = cards_gained(field(past.events[n], sight.KIND))
         if field(past.events[n], sight.SEAT) != past.seat:
             mover, other = other, mover
         mine, theirs = mine - mover, theirs - other
-    return mine, theirs
+    return Recall(past.seat, Trail(0, 0, 0, past.shown, 0, 0, NO_SLOT, 0), mine, theirs)
+
+
+@inlined
+def from_seat(r: Recall, seat: int) -> Recall:
+    return r if r.seat == seat else Recall(seat, handed_over(r.trail), r.theirs, r.mine)
+
+
+@inlined
+def after_event(r: Recall, event: int, starter: int) -> Recall:
+    r, act = from_seat(r, field(event, sight.SEAT)), act_in(event)
+    gained, lost = cards_gained(act.kind)
+    mine, theirs = r.mine + gained, r.theirs + lost
+    got, face_up = card_field(event, sight.GOT), card_field(event, sight.WAS_FACE_UP)
+    trail = followed(r.trail, act, got, face_up, r.seat ^ starter, mine, theirs)
+    return Recall(r.seat, trail, mine, theirs)
 
 
 @kernel
 def _trail(events: Events, seat: int, starter: int, shown: int, mine: int, theirs: int) -> Numbers:
-    mine, theirs = first_sizes(Past(events, seat, starter, shown), mine, theirs)
-    t, holder = Trail(0, 0, 0, shown, 0, 0, NO_SLOT, 0), seat
+    r = first_recall(Past(events, seat, starter, shown), mine, theirs)
     for n in range(len(events)):
-        event = events[n]
-        if field(event, sight.SEAT) != holder:
-            t, holder, mine, theirs = handed_over(t), 1 - holder, theirs, mine
-        act, face_up = act_in(event), card_field(event, sight.WAS_FACE_UP)
-        gained, lost = cards_gained(act.kind)
-        mine, theirs = mine + gained, theirs + lost
-        t = followed(t, act, card_field(event, sight.GOT), face_up, holder ^ starter, mine, theirs)
-    return (t if holder == seat else handed_over(t))[:]
+        r = after_event(r, events[n], starter)
+    return from_seat(r, seat).trail[:]

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cinco.core.bits import popcount
-from cinco.core.jit import inlined
+from cinco.core.jit import inlined, kernel
 from cinco.core.streams import below, word_at
 from cinco.engine.sight import Sight
 from cinco.engine.state import GOAL, LONE_FIVES, OFFERED, STEAL
@@ -41,7 +41,7 @@ FIELD_BITS = (2, 12, 3, 3, 3, 3, 2, 2, 1, 3, 1)
 
 @inlined
 def situation_key(seen: Sight, t: Trail, level: int) -> int:
-    """COARSE keeps the hand, the face-up card and the last actions; COARSEST, little but size."""
+    """COARSE keeps the hand, the face-up card and the threats; COARSEST, little but size."""
     shape, offered = shape_of(seen.hand), int(seen.phase == OFFERED)
     if level == FULL:
         return _packed(Situation(
@@ -51,10 +51,10 @@ def situation_key(seen: Sight, t: Trail, level: int) -> int:
         ))  # fmt: skip
     stole = int(seen.their_last == STEAL)
     if level == COARSE:
-        face_up = grade_of(seen.face_up)
-        return _packed(
-            Situation(level, shape, face_up, seen.my_last, stole, 0, 0, 0, 0, 0, offered)
-        )
+        return _packed(Situation(
+            level, shape, grade_of(seen.face_up), seen.my_last, stole, int(seen.rival_cards <= 2),
+            seen.my_empties // 2, seen.their_empties // 2 * (seen.rival_cards == 1), 0, 0, offered,
+        ))  # fmt: skip
     size = min(popcount(seen.hand), 5) * 2 + (seen.total == GOAL)
     return _packed(Situation(level, size, 0, 0, stole, 0, 0, 0, 0, 0, offered))
 
@@ -108,3 +108,16 @@ def claimed(keys: Keys, key: int, used: NDArray[np.int64]) -> int:
         keys[place] = key
         used[0] += 1
     return place
+
+
+def hashed(keys: Keys) -> tuple[Keys, NDArray[np.int64]]:
+    """A hash table of distinct keys, and the place of each in it."""
+    table, places = np.zeros(len(keys) * 3 // 2 + 8, np.int64), np.zeros(len(keys), np.int64)
+    _fill(table, np.array(keys, np.int64), places, np.zeros(1, np.int64))
+    return table, places
+
+
+@kernel
+def _fill(table: Keys, keys: Keys, places: NDArray[np.int64], used: NDArray[np.int64]) -> None:
+    for n in range(len(keys)):
+        places[n] = claimed(table, keys[n], used)

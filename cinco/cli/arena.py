@@ -1,0 +1,107 @@
+"""`cinco arena` and `cinco exploit`: how strong a player is."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from cinco.cli.app import app
+from cinco.cli.running import AsJson, Call, Seed, Workers
+
+if TYPE_CHECKING:
+    from cinco.strategy.arena import Edge
+
+
+@app.command()
+def arena(
+    players: Annotated[list[str] | None, Argument(help="By default, all of them.")] = None,
+    deals: Annotated[str, Option(metavar="N", help="For each pair of players.")] = "1M",
+    games: Annotated[
+        str, Option(metavar="N", help="Games to 15 of cuervo minding the score against cuervo not.")
+    ] = "0",
+    call: Call = "own_turn",
+    seed: Seed = None,
+    workers: Workers = None,
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="Save the cross-table here, for the dashboard.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """A round robin. Each shuffle is played twice, with the seats swapped."""
+    from cinco.cli.progress import progress_bar
+    from cinco.core.checks import count, seed_or_fresh
+    from cinco.core.running import MAX_DEALS
+    from cinco.game.rules import Rules
+    from cinco.strategy.arena import edge, pairings, save_arena
+    from cinco.strategy.games import games_won
+    from cinco.strategy.roster import PLAYERS, player_name
+
+    names = [player_name(name) for name in players or reversed(PLAYERS)]
+    rules, seed = Rules(call), seed_or_fresh(seed)
+    each = count("The number of deals", deals, 2, MAX_DEALS)
+    whole_games = count("The number of games", games, 0, MAX_DEALS)
+    edges, won = {}, None
+    for a, b in pairings(names):
+        with progress_bar(f"{a} against {b}", "shuffles") as show:
+            edges[a, b] = edge(a, b, rules, each, seed, workers=workers, progress=show)
+    if whole_games:
+        with progress_bar("Games", "shuffles") as show:
+            won = games_won(rules, 15, whole_games, seed, workers=workers, progress=show)
+    if out:
+        command = f"cinco arena {' '.join(names)} --deals {each} --call {rules.call} --seed {seed}"
+        save_arena(names, edges, rules, out, seed=seed, command=command)
+    if as_json:
+        pairs = [{"players": pair, **_fields(found)} for pair, found in edges.items()]
+        games_share = won and {"won": won.mean, "error": won.error, "games": won.samples}
+        print(json.dumps({"call": rules.call, "seed": seed, "pairs": pairs, "games": games_share}))
+        return
+    print(f"Call {rules.call}, seed {seed}. Points a deal, with 95% intervals:")
+    for (a, b), found in edges.items():
+        print(f"{a:>8} against {b:<8} {_told(found)}")
+    if won:
+        low, high = won.interval
+        print(f"Minding the score wins {won.mean:.2%} of games ({low:.2%} to {high:.2%}).")
+
+
+@app.command()
+def exploit(
+    player: Annotated[str, Argument(help="The frozen player.")] = "cuervo",
+    deals: Annotated[str, Option(metavar="N", help="To train the best response on.")] = "100M",
+    test_deals: Annotated[str, Option(metavar="N", help="Fresh ones, to measure it.")] = "4M",
+    call: Call = "own_turn",
+    seed: Annotated[int, Option(metavar="S")] = 1,
+    as_json: AsJson = False,
+) -> None:
+    """Train a best response to a player, and report what it wins. The same command resumes it."""
+    from cinco.cli.progress import progress_bar
+    from cinco.core.checks import count, seed_number
+    from cinco.core.running import MAX_DEALS
+    from cinco.game.rules import Rules
+    from cinco.strategy.roster import player_name
+    from cinco.strategy.training.building import exploited
+
+    name, rules = player_name(player), Rules(call)
+    training = count("The number of deals", deals, 1, MAX_DEALS)
+    testing = count("The number of test deals", test_deals, 2, MAX_DEALS)
+    found = exploited(name, rules, training, testing, seed_number(seed), progress_bar)
+    if as_json:
+        asked = {"player": name, "call": rules.call, "seed": seed, "training_deals": training}
+        print(json.dumps({**asked, **_fields(found)}))
+        return
+    print(f"After {training:,} deals, a best response to {name} ({rules.call}) wins a deal:")
+    print(f"{_told(found)}, on {found.samples:,} fresh deals.")
+    print("This is a lower bound: a better response may exist.")
+
+
+def _fields(found: "Edge") -> dict[str, object]:
+    return {
+        "net": found.mean,
+        "net_error": found.error,
+        "interval": found.interval,
+        "deals": found.samples,
+    }
+
+
+def _told(found: "Edge") -> str:
+    return "{:+.3f} ({:+.3f} to {:+.3f})".format(found.mean, *found.interval)

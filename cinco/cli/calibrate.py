@@ -1,0 +1,70 @@
+"""`cinco calibrate`: whether hints can be trusted."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Option
+
+from cinco.cli.app import app
+from cinco.cli.running import Call
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+_TITLES = ("Chance of winning the deal", "Chance that the rival holds 5")
+_ENOUGH_CASES = 1000
+
+
+@app.command()
+def calibrate(
+    decisions: Annotated[str, Option(metavar="N", help="Forecasts to check.")] = "100k",
+    deals: Annotated[str, Option(metavar="N", help="To play by following the hints.")] = "100k",
+    rollouts: Annotated[str, Option(metavar="N", help="Play-outs an action; 0 for tables.")] = "0",
+    call: Call = "own_turn",
+    seed: Annotated[int, Option(metavar="S")] = 7,
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="Save the results here, for the dashboard.")
+    ] = None,
+) -> None:
+    """Compare the hints' forecasts with what happens, and follow them against El Cuervo."""
+    from cinco.cli.progress import progress_bar
+    from cinco.core.checks import count, seed_number
+    from cinco.core.running import MAX_DEALS
+    from cinco.game.rules import Rules
+    from cinco.strategy.calibration import calibration, following_hints, save_calibration
+    from cinco.strategy.hints import MAX_ROLLOUTS
+
+    rules, seed = Rules(call), seed_number(seed)
+    checked = count("The number of decisions", decisions, 1, MAX_DEALS)
+    followed = count("The number of deals", deals, 0, MAX_DEALS)
+    depth = count("The number of rollouts", rollouts, 0, MAX_ROLLOUTS)
+    with progress_bar("Forecasts", "decisions") as show:
+        found = calibration(rules, checked, seed, depth, progress=show)
+    for measure, title in enumerate(_TITLES):
+        print(title, *_lines(*(column[measure] for column in found.values())), "", sep="\n")
+    if out:
+        command = (
+            f"cinco calibrate --decisions {checked} --rollouts {depth} --call {rules.call} "
+            f"--seed {seed}"
+        )
+        save_calibration(found, rules, out, seed=seed, command=command, rollouts=depth)
+    if followed:
+        with progress_bar("Following the hints", "shuffles") as show:
+            edge = following_hints(rules, followed, seed, depth, progress=show)
+        print(
+            f"Following the hints takes {edge.mean:+.3f} points a deal from El Cuervo "
+            "(95% interval {:+.3f} to {:+.3f}).".format(*edge.interval)
+        )
+
+
+def _lines(cases: "NDArray[Any]", forecast: "NDArray[Any]", happened: "NDArray[Any]") -> list[str]:
+    lines = [f"{'cases':>10}{'forecast':>10}{'happened':>10}"]
+    lines += [
+        f"{n:>10,}{said:>10.1%}{true:>10.1%}"
+        for n, said, true in zip(cases, forecast, happened, strict=True)
+        if n
+    ]
+    if (cases >= _ENOUGH_CASES).any():
+        gap = abs(forecast - happened)[cases >= _ENOUGH_CASES].max()
+        lines.append(f"Largest gap in a tenth with {_ENOUGH_CASES:,} cases: {100 * gap:.1f} points")
+    return lines

@@ -1,0 +1,1 @@
+"""How the shipped strategies and their values are learned."""

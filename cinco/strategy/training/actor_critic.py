@@ -1,0 +1,180 @@
+"""The kernel that trains a network, against itself or against a frozen rival.
+
+The actor sees what a player sees. The critic also sees the rival's hand, and values every legal
+choice. The actor then takes a step of magnetic mirror descent: towards the choices that the
+critic values, held back by a magnet (its own recent average) and by a pull towards even odds.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cinco.core.jit import called, inlined, kernel
+from cinco.core.streams import fraction, word_at
+from cinco.core.vectors import WIDTH, Row, Rows, gated, plus, put, row, scaled
+from cinco.engine.sight import sight_of
+from cinco.engine.state import OVER, State
+from cinco.strategy.choices import CHOICES, act_of, legal_choices
+from cinco.strategy.features import (
+    HIDDEN_FEATURES,
+    OLDER_FEATURES,
+    OWN_FEATURES,
+    hidden_features,
+    older_features,
+    own_features,
+)
+from cinco.strategy.minds import UNIT, Mind, act_of_mind, first_of, liking, softmax, summed
+from cinco.strategy.playing import OPENING, begun, luck_of, played, players_word
+from cinco.strategy.trail import BLANK, Trail
+from cinco.strategy.training.episodes import (
+    MOST_DECISIONS,
+    Episode,
+    decided,
+    settle,
+    varied_start,
+)
+from cinco.strategy.training.nets import Net, apply_gradient, output, pushed, spread
+
+CRITIC_OUTPUTS = CHOICES + 1
+_SHARED = CHOICES  # the critic's output that is added to every choice's
+_BATCH = 64  # deals to a step
+_ACTOR_FLOOR, _CRITIC_FLOOR = 0.2, 0.7
+_ALWAYS = OWN_FEATURES + HIDDEN_FEATURES
+
+
+class Lesson(NamedTuple):
+    seed: int
+    at_once: bool
+    exploiting: bool  # so the older features count
+    sparring: float  # the share of deals against the frozen rival; the rest are self-play
+    actor_rate: float
+    critic_rate: float
+    magnetism: float  # in points for a nat, as is `evenness`
+    evenness: float
+    exploring: float
+    reach: float
+
+
+class Pupil(NamedTuple):
+    actor: Net
+    critic: Net
+    thoughts: Rows  # the critic's, and its features, for each decision of the deal in hand
+    features: NDArray[np.int64]
+
+
+def new_pupil(actor: Net, critic: Net) -> Pupil:
+    features = np.zeros((MOST_DECISIONS, _ALWAYS + OLDER_FEATURES), np.int64)
+    return Pupil(actor, critic, np.zeros((MOST_DECISIONS, WIDTH), np.float32), features)
+
+
+@kernel
+def learn(
+    pupil: Pupil, e: Episode, magnet: Mind, frozen: Mind, lesson: Lesson, first: int, stop: int
+) -> None:
+    for number in range(first, stop):
+        s, rivals_place, streams = begun(lesson.seed, number, OPENING)
+        t, count = BLANK, 0
+        if fraction(word_at(streams[0], -6)) >= lesson.sparring:
+            s, t, streams = varied_start(lesson.seed, number, magnet, lesson.at_once)
+            rivals_place = -1
+        while s.phase < OVER:
+            word = players_word(s, streams)
+            if s.turn & 1 == rivals_place:
+                act = act_of_mind(frozen, sight_of(s), t, word)
+            else:
+                legal = _weigh(pupil, e, count, magnet, lesson, s, t, rivals_place >= 0)
+                choice = decided(e, count, s.turn, legal, word, lesson.exploring)
+                act, count = act_of(choice, s.mine, t.laid_slot), count + 1
+            s, t = played(s, t, act, luck_of(s, streams), lesson.at_once)
+        settle(e, count, s, lesson.reach)
+        _correct_critic(pupil, e, count, _ALWAYS + OLDER_FEATURES * lesson.exploiting)
+        if (number + 1) % _BATCH == 0:
+            apply_gradient(pupil.actor, lesson.actor_rate, _ACTOR_FLOOR)
+            apply_gradient(pupil.critic, lesson.critic_rate, _CRITIC_FLOOR)
+
+
+@called
+def _weigh(
+    pupil: Pupil,
+    e: Episode,
+    count: int,
+    magnet: Mind,
+    lesson: Lesson,
+    s: State,
+    t: Trail,
+    sparring: bool,
+) -> int:
+    """Fill in the odds and values of the legal choices, which it returns, and teach the actor."""
+    seen = sight_of(s)
+    own, older = own_features(seen, t), older_features(seen, t)
+    always = own + hidden_features(s, sparring)
+    acting, judging = summed(pupil.actor.weights, own), summed(pupil.critic.weights, always)
+    attracting = summed(magnet.weights, own)
+    if lesson.exploiting:
+        acting = plus(acting, summed(pupil.actor.weights, older))
+        judging = plus(judging, summed(pupil.critic.weights, older))
+        attracting = plus(attracting, summed(magnet.weights, older))
+    acting, judging = gated(acting, acting), gated(judging, judging)
+    put(pupil.thoughts, count, judging)
+    features = always + older
+    for n in range(len(features)):
+        pupil.features[count, n] = features[n]
+
+    shared = output(pupil.critic, judging, _SHARED)
+    legal = choices = legal_choices(seen.legal, seen.hand, t.laid_slot)
+    while choices:
+        choice = first_of(choices)
+        e.likings[choice] = output(pupil.actor, acting, choice)
+        e.values[choice] = shared + output(pupil.critic, judging, choice)
+        choices &= choices - 1
+    softmax(e.likings, e.odds, legal)
+    if legal & legal - 1:
+        _regularise(e, legal, magnet, gated(attracting, attracting), lesson)
+        wanted = gated(_wanted_of_actor(pupil.actor, e, legal, acting), acting)
+        spread(pupil.actor, own, wanted)
+        if lesson.exploiting:
+            spread(pupil.actor, older, wanted)
+    return legal
+
+
+@inlined
+def _regularise(e: Episode, choices: int, magnet: Mind, thought: Row, lesson: Lesson) -> None:
+    """Put in `e.likings` each choice's value less the two pulls."""
+    while choices:
+        choice = first_of(choices)
+        strayed = e.likings[choice] - liking(magnet, thought, choice) / UNIT
+        pulls = lesson.magnetism * strayed + lesson.evenness * e.likings[choice]
+        e.likings[choice] = e.values[choice] - pulls
+        choices &= choices - 1
+
+
+@inlined
+def _wanted_of_actor(actor: Net, e: Episode, legal: int, thought: Row) -> Row:
+    """Weighted by the root of the odds, so that a choice once given up can still come back."""
+    total, weight, choices = 0.0, 0.0, legal
+    while choices:
+        choice = first_of(choices)
+        total += math.sqrt(e.odds[choice]) * e.likings[choice]
+        weight += math.sqrt(e.odds[choice])
+        choices &= choices - 1
+    wanted, mean = scaled(thought, 0.0), total / weight
+    while legal:
+        choice = first_of(legal)
+        if e.odds[choice] > 1e-6 or e.likings[choice] > mean:
+            force = math.sqrt(e.odds[choice]) * (e.likings[choice] - mean)
+            wanted = plus(wanted, pushed(actor, thought, choice, force))
+        legal &= legal - 1
+    return wanted
+
+
+@called
+def _correct_critic(pupil: Pupil, e: Episode, count: int, features: int) -> None:
+    for n in range(count):
+        thought, error = row(pupil.thoughts, n), e.worth[n] - e.hoped[n]
+        wanted = plus(
+            pushed(pupil.critic, thought, e.choices[n], error),
+            pushed(pupil.critic, thought, _SHARED, error),
+        )
+        spread(pupil.critic, pupil.features[n, :features], gated(wanted, thought))

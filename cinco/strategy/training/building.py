@@ -1,0 +1,91 @@
+"""From nothing to the files that play: what `cinco train` and `cinco exploit` do."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Any
+
+from cinco.core.checks import MAX_SEED
+from cinco.core.folders import cache_folder
+from cinco.core.tables import save_table
+from cinco.game.rules import Rules
+from cinco.strategy.arena import Edge, edge
+from cinco.strategy.roster import mind_named
+from cinco.strategy.stored import (
+    LAYOUT,
+    Arrays,
+    arrays_of_mind,
+    packed_towers,
+    table_name,
+    unpacked_towers,
+)
+from cinco.strategy.tabulating import action_value_arrays, save_values
+from cinco.strategy.training.courses import AppraiserCourse, NetworkCourse, TableCourse
+from cinco.strategy.training.studying import Course, Progress, forget, study
+
+Bars = Callable[[str], AbstractContextManager[Progress]]  # a progress bar for each stage
+
+# For each deal of self-play. These deals cost far more, since every choice is played out.
+_APPRAISER_SHARE, _VALUES_SHARE = 1 / 10, 1 / 40
+
+
+def checkpoints_folder() -> Path:
+    return cache_folder() / "training"
+
+
+def train_cuervo(
+    rules: Rules, deals: int, seed: int, folder: Path | None, command: str, bars: Bars
+) -> list[Path]:
+    """His strategy, its appraiser and its action values, saved together so that they agree."""
+    strategy = NetworkCourse(rules, seed, deals)
+    take(strategy, "Self-play", bars)
+    mind = strategy.mind
+    appraiser = AppraiserCourse(rules, seed, max(1, round(deals * _APPRAISER_SHARE)), mind)
+    take(appraiser, "Appraiser", bars)
+    packed, tallied = packed_towers(appraiser.towers), max(100, round(deals * _VALUES_SHARE))
+    with bars("Action values") as progress:
+        towers = unpacked_towers(packed)
+        values = action_value_arrays(
+            rules, mind, towers, tallied, seed + 1 & MAX_SEED, progress=progress
+        )
+    made = {"seed": seed, "command": command}
+    arrays = {**arrays_of_mind(mind), "appraiser": packed}
+    paths = [
+        _save("cuervo", arrays, rules, folder, samples=deals, **made),
+        save_values(values, rules, mind, folder, samples=tallied, **made),
+    ]
+    for course in (strategy, appraiser):
+        forget(course, checkpoints_folder())
+    return paths
+
+
+def train_regular(
+    rules: Rules, deals: int, seed: int, folder: Path | None, command: str, bars: Bars
+) -> list[Path]:
+    course = TableCourse(rules, seed, deals)
+    take(course, "Self-play", bars)
+    arrays = arrays_of_mind(course.mind)
+    path = _save("regular", arrays, rules, folder, seed=seed, command=command, samples=deals)
+    forget(course, checkpoints_folder())
+    return [path]
+
+
+def exploited(name: str, rules: Rules, deals: int, test_deals: int, seed: int, bars: Bars) -> Edge:
+    """What a best response to a frozen player wins. It begins as El Cuervo."""
+    frozen = mind_named(name, rules)
+    course = NetworkCourse(rules, seed, deals, frozen, like=mind_named("cuervo", rules))
+    take(course, "Best response", bars)
+    with bars("Fresh deals") as progress:
+        found = edge(course.mind, frozen, rules, test_deals, seed + 1 & MAX_SEED, progress=progress)
+    forget(course, checkpoints_folder())
+    return found
+
+
+def take(course: Course, label: str, bars: Bars) -> None:
+    with bars(label) as progress:
+        study(course, checkpoints_folder(), progress)
+
+
+def _save(kind: str, arrays: Arrays, rules: Rules, folder: Path | None, **made: Any) -> Path:
+    name = table_name(kind, rules)
+    return save_table(name, arrays, folder, rules=str(rules.call), layout=LAYOUT, **made)

@@ -1,0 +1,182 @@
+"""Courses of training: what is learned in each stretch of deals, and at what pace."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cinco.core.bits import signed
+from cinco.core.jit import source_digest
+from cinco.game.rules import CallRule, Rules
+from cinco.strategy.appraisal import APPRAISER_OUTPUTS, new_appraisal
+from cinco.strategy.choices import CHOICES
+from cinco.strategy.features import FEATURE_ROWS, FIRST_OLDER_ROW
+from cinco.strategy.minds import (
+    EXPLOITER,
+    NETWORK,
+    RANDOM,
+    UNIT,
+    Mind,
+    identity_of,
+    mind_of,
+    quantised,
+)
+from cinco.strategy.stored import Arrays
+from cinco.strategy.training import tabular
+from cinco.strategy.training.actor_critic import CRITIC_OUTPUTS, Lesson, learn, new_pupil
+from cinco.strategy.training.appraising import learn_to_appraise
+from cinco.strategy.training.episodes import new_episode
+from cinco.strategy.training.nets import Net, net_with, new_net
+
+Span = tuple[float, float]  # at the start of a course and at its end
+
+
+def between(span: Span, share: float) -> float:
+    """Falling by a constant factor."""
+    return float(span[0] * (span[1] / span[0]) ** share)
+
+
+@dataclass(frozen=True)
+class Pace:
+    actor_rate: Span = (2e-3, 1e-4)
+    critic_rate: Span = (2e-3, 3e-4)
+    evenness: Span = (0.2, 0.008)
+    exploring: Span = (0.1, 0.02)
+    sparring: float = 0.004  # against `random`: a little teaches him to accept plain gifts
+    magnetism: float = 0.1
+    reach: float = 0.7
+    averaging: float = 0.01  # the share of the course that the magnet, and the result, averages
+    watching: float = 0.0  # the share at the start in which only the critic learns
+
+
+SELF_PLAY = Pace()
+BEST_RESPONSE = Pace(
+    actor_rate=(1e-3, 1e-4),
+    critic_rate=(2e-3, 1e-4),
+    evenness=(0.06, 0.01),
+    exploring=(0.1, 0.03),
+    sparring=1.0,
+    magnetism=0.02,
+    averaging=0.02,
+    watching=0.03,
+)
+
+
+class _Course:
+    stretch = 8192
+
+    def __init__(self, rules: Rules, seed: int, deals: int, *minds: Mind | None) -> None:
+        self._at_once, self._seed, self.deals = rules.call is CallRule.AT_ONCE, signed(seed), deals
+        given = identity_of(*filter(None, minds))
+        self.identity = (
+            f"{type(self).__name__} {rules} {seed} {deals} {given} {source_digest(__name__)}"
+        )
+
+
+class NetworkCourse(_Course):
+    """Self-play; or, given a `frozen` rival, a best response that begins as the network `like`."""
+
+    def __init__(
+        self,
+        rules: Rules,
+        seed: int,
+        deals: int,
+        frozen: Mind | None = None,
+        like: Mind | None = None,
+        pace: Pace | None = None,
+    ) -> None:
+        super().__init__(rules, seed, deals, frozen, like)
+        self._frozen = frozen
+        self._pace = pace or (SELF_PLAY if frozen is None else BEST_RESPONSE)
+        generator = np.random.default_rng(seed)
+        actor = new_net(CHOICES, generator) if like is None else net_with(like.weights / UNIT)
+        actor.weights[FIRST_OLDER_ROW:FEATURE_ROWS] = 0
+        if like is not None:  # less sure of itself, so that it tries other choices
+            actor.weights[FEATURE_ROWS:] /= 3
+        self._pupil = new_pupil(actor, new_net(CRITIC_OUTPUTS, generator))
+        self._average = actor.weights.copy()
+        self._episode = new_episode()
+
+    @property
+    def arrays(self) -> Arrays:
+        """All that a checkpoint must hold."""
+        return _arrays_of(self._pupil.actor, self._pupil.critic, self._average)
+
+    @property
+    def mind(self) -> Mind:
+        return quantised(self._average, NETWORK if self._frozen is None else EXPLOITER)
+
+    def study(self, first: int, stop: int) -> None:
+        pace, share = self._pace, first / self.deals
+        lesson = Lesson(
+            self._seed,
+            self._at_once,
+            self._frozen is not None,
+            pace.sparring,
+            between(pace.actor_rate, share) * (share >= pace.watching),
+            between(pace.critic_rate, share),
+            pace.magnetism,
+            between(pace.evenness, share),
+            between(pace.exploring, share),
+            pace.reach,
+        )
+        frozen = self._frozen or mind_of(RANDOM)
+        learn(self._pupil, self._episode, self.mind, frozen, lesson, first, stop)
+        _blend(
+            self._average, self._pupil.actor.weights, (stop - first) / self.deals / pace.averaging
+        )
+
+
+class TableCourse(_Course):
+    def __init__(self, rules: Rules, seed: int, deals: int) -> None:
+        super().__init__(rules, seed, deals)
+        self._ledger, self._episode = tabular.new_ledger(), new_episode()
+
+    @property
+    def arrays(self) -> Arrays:
+        return self._ledger._asdict()
+
+    @property
+    def mind(self) -> Mind:
+        return tabular.mind_from(self._ledger)
+
+    def study(self, first: int, stop: int) -> None:
+        share = first / self.deals
+        heat = between((0.5, tabular.TEMPERATURE), min(1.0, 1.5 * share))
+        exploring, memory = between((0.06, 0.02), share), round(between((100, 2000), share))
+        drill = tabular.Drill(self._seed, self._at_once, heat, exploring, memory)
+        tabular.learn_table(self._ledger, self._episode, drill, first, stop)
+
+
+class AppraiserCourse(_Course):
+    stretch = 2048
+
+    def __init__(self, rules: Rules, seed: int, deals: int, mind: Mind) -> None:
+        super().__init__(rules, seed, deals, mind)
+        generator, self._mind = np.random.default_rng(seed), mind
+        self._nets = new_net(APPRAISER_OUTPUTS, generator), new_net(APPRAISER_OUTPUTS, generator)
+        # One tower begins with what the strategy has learned to notice.
+        self._nets[0].weights[:FEATURE_ROWS] = mind.weights[:FEATURE_ROWS] / UNIT / 2
+        self.towers = np.stack([net.weights for net in self._nets])
+
+    @property
+    def arrays(self) -> Arrays:
+        return _arrays_of(*self._nets, self.towers)
+
+    def study(self, first: int, stop: int) -> None:
+        rate = between((1e-2, 3e-4), first / self.deals)
+        learner = self._nets, new_appraisal(), self._mind
+        learn_to_appraise(*learner, self._seed, self._at_once, rate, first, stop)
+        for average, net in zip(self.towers, self._nets, strict=True):
+            _blend(average, net.weights, (stop - first) / self.deals / 0.05)
+
+
+def _arrays_of(first: Net, second: Net, average: NDArray[Any]) -> Arrays:
+    nets = enumerate((first, second))
+    parts = {f"{part}_{n}": array for n, net in nets for part, array in net._asdict().items()}
+    return {**parts, "average": average}
+
+
+def _blend(average: NDArray[Any], latest: NDArray[Any], weight: float) -> None:
+    average += np.float32(min(1.0, weight)) * (latest - average)
