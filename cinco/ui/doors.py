@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlencode
 
-from tornado.httputil import HTTPServerRequest
+from tornado.httputil import HTTPHeaders, HTTPServerRequest
 from tornado.routing import Matcher
-from tornado.web import RequestHandler
+from tornado.web import OutputTransform, RequestHandler
 
 from cinco.core.texts import preferred_language, text
 from cinco.store.access import same_key
@@ -35,6 +35,8 @@ class Door(Matcher):
             return "host"
         origin = request.headers.get("Origin")
         if origin is not None and origin.partition("://")[2].lower() != request.host.lower():
+            return "origin"
+        if request.path.endswith("/autoload.js"):  # Bokeh's way into another site's page
             return "origin"
         # Whoever chose a session's name could join it, and watch.
         if any(name in request.query_arguments for name in _SESSION_NAMES):
@@ -74,6 +76,16 @@ class Doorman(RequestHandler):
         self.set_status(403)
         self.set_header("Content-Type", "text/plain; charset=utf-8")
         self.finish(text("shell", language, f"door.{self._objection}"))
+
+
+class Unframed(OutputTransform):
+    """No other site may show our pages in a frame, and so lead a player's taps."""
+
+    def transform_first_chunk(
+        self, status_code: int, headers: HTTPHeaders, chunk: bytes, finishing: bool
+    ) -> tuple[int, HTTPHeaders, bytes]:
+        headers["Content-Security-Policy"] = "frame-ancestors 'self'"
+        return status_code, headers, chunk
 
 
 def _offered_key(request: HTTPServerRequest) -> str:

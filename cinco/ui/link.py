@@ -173,8 +173,8 @@ class Link:
                 if note and self._database.changed:
                     note(value)
         except Exception as error:
-            for saved in {before, page.saved}:
-                if saved and (saved.unsaved or saved in grown):
+            for saved in filter(None, {before, page.saved}):
+                if saved.unsaved or saved in grown:
                     saved.forget()
             page.saved, self._pushes = before, []
             if isinstance(error, StoreError) and error.code == "stale":

@@ -11,6 +11,8 @@ from pkgutil import resolve_name
 from typing import Any
 
 import panel as pn
+from bokeh.application import Application
+from bokeh.application.handlers import Handler
 from bokeh.server.server import BaseServer
 from bokeh.server.tornado import BokehTornado
 from panel.io.application import build_applications
@@ -23,7 +25,7 @@ from tornado.web import RequestHandler
 
 from cinco import __version__
 from cinco.core.documents import compact
-from cinco.ui.doors import Door, Doorman
+from cinco.ui.doors import Door, Doorman, Unframed
 from cinco.ui.link import MAX_MESSAGE_BYTES
 from cinco.ui.modules import ASSETS, asset
 from cinco.ui.routes import ROUTES, Route
@@ -59,12 +61,9 @@ async def _serving(
     ready: Callable[[], object],
 ) -> None:
     application = BokehTornado(
-        build_applications(
-            {path: _factory(route) for path, route in routes.items()},
-            title={path: route.title for path, route in routes.items()},
-        ),
+        {path: _application(route) for path, route in routes.items()},
         extra_websocket_origins=["*"],  # the door has already matched Origin with Host
-        extra_patterns=get_static_routes({}),
+        extra_patterns=get_static_routes({}),  # type: ignore[no-untyped-call]
         websocket_max_message_size_bytes=MAX_FRAME_BYTES,
         session_token_expiration=_SESSION_TOKEN_SECONDS,
         include_headers=["Accept-Language"],
@@ -72,6 +71,7 @@ async def _serving(
         use_index=False,
     )
     application.default_router.rules[:0] = [Rule(door, Doorman), *_small_files(door.key)]
+    application.add_transform(Unframed)
     http = HTTPServer(application, max_body_size=MAX_MESSAGE_BYTES)
     http.add_sockets(sockets)
     server = BaseServer(IOLoop.current(), application, http)
@@ -80,14 +80,32 @@ async def _serving(
     await asyncio.Event().wait()
 
 
-def _factory(route: Route) -> Callable[[], Any]:
+class _Importer(Handler):
+    """Imports a page in a thread, so that its first visitor does not hold up the players."""
+
+    def __init__(self, factory: str) -> None:
+        super().__init__()
+        self._factory, self._imported = factory, False
+
+    async def on_session_created(self, session_context: object) -> None:
+        if not self._imported:
+            await asyncio.to_thread(resolve_name, self._factory)
+            self._imported = True
+
+    def modify_document(self, doc: object) -> None:
+        pass
+
+
+def _application(route: Route) -> Application:
     def page() -> Any:
         shown = resolve_name(route.factory)()
         if isinstance(shown, Shell) and pn.state.curdoc:
             pn.state.curdoc.template = _document()
         return shown
 
-    return page
+    application = build_applications(page, title=route.title)["/"]
+    application.add(_Importer(route.factory))
+    return application
 
 
 @cache

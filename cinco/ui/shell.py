@@ -33,7 +33,7 @@ class Shell(JSComponent):
         document = pn.state.curdoc
         served = bool(document and document.session_context)
         sheets = ("theme.css", "shell/shell.css", *self.page.styles)
-        super().__init__(
+        super().__init__(  # type: ignore[no-untyped-call]
             **{
                 "setup": _setup(type(self.page)),  # type: ignore[arg-type]
                 "stylesheets": [asset(sheet) for sheet in sheets],
@@ -80,7 +80,7 @@ class Shell(JSComponent):
 def request_language() -> str:
     """For a page of plain Panel objects: the language chosen at a table, or the browser's."""
     chosen = pn.state.cookies.get(LANGUAGE_COOKIE)
-    return preferred_language(chosen or pn.state.headers.get("Accept-Language"))
+    return preferred_language(chosen or str(pn.state.headers.get("Accept-Language", "")))
 
 
 @cache

@@ -7,5 +7,6 @@ export function start(link) {
   element.style.color = "white";
   element.dataset.icon = icon.slice(0, 4);
   link.on("state", (state) => (element.textContent = JSON.stringify(state)));
+  link.on("thought", (thought) => (window.thought = thought));
   return element;
 }

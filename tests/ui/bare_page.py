@@ -44,6 +44,10 @@ class Bare(Page):
         return len(self.saved.get("notes"))
 
     @handler
+    def think(self, body):
+        self.later(lambda: 2 + 3, lambda result: self.push("thought", result))
+
+    @handler
     def refuse(self, body):
         raise Refusal("shell.too_large", megabytes=7)
 

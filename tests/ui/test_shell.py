@@ -1,9 +1,13 @@
 """The shell in a browser, around the least of pages."""
 
-import pytest
-from playwright.sync_api import expect
+from contextlib import suppress
 
-from tests.browsing import PHONE, Served
+import nbformat
+import pytest
+from playwright.sync_api import Error, expect
+
+from tests.browsing import PHONE, Served, wait_until
+from tests.processes import ROOT
 
 # Keeps hold of the sockets, and can lose what goes either way.
 SOCKETS = """
@@ -81,3 +85,62 @@ def test_a_locked_phone_outlasts_a_killed_server(visit, bare):
     expect(page.locator("main")).to_contain_text('"turn":2')
     expect(page.locator("main")).to_be_in_viewport()
     assert page.evaluate("starts") == 1
+
+
+def test_a_socket_that_dies_in_silence_costs_no_move(visit, bare):
+    page = started(visit(bare.url, script=SOCKETS))
+    page.clock.install()
+    page.evaluate("() => { lose = 'sent'; link.send('write', {text: 'a'}); window.old = true; }")
+    wait_until(lambda: ticked(page, 7000, '"notes":"a"'), "the reload")
+    assert page.evaluate("window.old") is None
+
+
+def ticked(page, milliseconds, wanted):
+    """Hurries the page's timers until it reloads; whether it then shows what is wanted."""
+    with suppress(Error):
+        if page.evaluate("window.old"):
+            page.clock.run_for(milliseconds)
+        return wanted in "".join(page.locator("main").all_inner_texts())
+
+
+@pytest.mark.slow
+def test_under_panel_serve_an_expired_session_reloads_and_keeps_its_move(visit, tmp_path):
+    script = tmp_path / "bare.py"
+    script.write_text("from tests.ui.bare_page import bare_page\nbare_page().servable()")
+    command = ("panel", "serve", str(script), "--address", "127.0.0.1")
+    with Served(tmp_path, (*command, "--session-token-expiration", "8")) as served:
+        page = started(visit(f"{served.url}/bare", script=SOCKETS))
+        page.wait_for_function("performance.now() > 10000")
+        page.evaluate("() => { lose = 'sent'; link.send('act', {kind: 'draw'}); socket.close(); }")
+        expect(page.locator("main")).to_contain_text('"turn":1')
+
+
+@pytest.mark.slow
+def test_a_page_works_in_a_notebook_cell(visit, tmp_path):
+    source = (
+        f"import sys; sys.path.insert(0, {str(ROOT)!r})\n"
+        "import panel as pn; pn.extension(inline=True)\n"
+        "from tests.ui.bare_page import bare_page; bare_page()"
+    )
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source)], metadata=kernel)
+    nbformat.write(notebook, tmp_path / "bare.ipynb")
+    options = (f"--notebook-dir={tmp_path}", "--IdentityProvider.token=test", "--allow-root")
+    offline = ("--LabApp.news_url=None", "--LabApp.extension_manager=readonly", "--no-browser")
+    with pytest.MonkeyPatch.context() as patch:
+        for folder in ("JUPYTER_RUNTIME_DIR", "JUPYTERLAB_WORKSPACES_DIR", "IPYTHONDIR"):
+            patch.setenv(folder, str(tmp_path / folder))
+        with Served(tmp_path, ("jupyterlab", *options, *offline)) as lab:
+            page = visit(f"{lab.url}/lab/tree/bare.ipynb?token=test").page
+            page.get_by_text("| Idle").wait_for()
+            page.locator(".jp-Cell .cm-content").click()
+            page.keyboard.press("Shift+Enter")
+            shown = page.locator(".shell-page main")
+            expect(shown).to_contain_text('"open"')
+            assert page.evaluate("link.send('start')")["ok"]
+            assert page.evaluate("link.send('think')")["ok"]
+            page.wait_for_function("window.thought === 5")
+            assert page.evaluate("link.send('act', {kind: 'draw'})")["ok"]
+            expect(shown).to_contain_text('"turn":1')
+            lab.process.terminate()  # so that it stops its kernel
+            lab.process.wait()
