@@ -21,6 +21,7 @@ _MODULES = {
     "Simulation": "stats.results",
     "Suit": "game.cards",
     "View": "game.view",
+    "board": "ui.board.notebook",
     "hint": "strategy.hints",
     "player": "strategy.players",
     "simulate": "stats.simulation",

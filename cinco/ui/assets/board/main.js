@@ -1,0 +1,71 @@
+// The Cinco page: joins the room to the server, the sound and the keyboard.
+import cuervo from "cinco/art/cuervo.svg";
+import icons from "cinco/art/icons.svg";
+import backdrop from "cinco/art/tavern.svg";
+import vinyl from "cinco/art/vinyl.svg";
+import { focused, h, markup } from "cinco/board/dom";
+import { createRoom } from "cinco/board/room";
+import { createSettings } from "cinco/board/settings";
+import { createSound } from "cinco/sound/sound";
+
+export function start(link) {
+  const { deck, manual } = link.constants;
+  const scenery = h(".backdrop", { "aria-hidden": "true" }, markup(backdrop));
+  const root = h(".tavern", { role: "main", tabindex: -1, "data-lm-suppress-shortcuts": "true" }, markup(deck + icons), scenery);
+  let [room, piece, reading] = [null, null, false];
+
+  const settings = createSettings(link, applySettings);
+  const sound = createSound({ onPiece: (title) => room?.drawSettings((piece = title)) });
+
+  function applySettings() {
+    sound.setMusicVolume(settings.get("music"));
+    sound.setEffectsVolume(settings.get("effects"));
+    sound.setMuted(settings.get("muted"));
+    room?.drawSettings(piece);
+  }
+
+  function onSheet(name) {
+    if (reading === (name === "manual") || link.state.embedded) return;
+    reading = name === "manual";
+    link.send("reading", { open: reading });
+  }
+
+  /** A page shares its keyboard with nobody; a notebook's cell has it only while focused. */
+  const hasKeyboard = () => !link.state.embedded || root.contains(focused(root));
+
+  function build() {
+    const earlier = room;
+    const inOptions = earlier?.dialogs.current() === "options";
+    const { t, language, state } = link;
+    const art = { cuervo, vinyl, manual };
+    earlier?.stop();
+    earlier?.element.remove();
+    room = createRoom({ link, t, language, embedded: state.embedded, art, root, settings, sound, onSheet, hasKeyboard });
+    root.append(room.element);
+    room.show(state, Boolean(earlier));
+    applySettings();
+    if (inOptions) room.sheets.options();
+    if (inOptions) room.element.querySelector("[name=language]:checked").focus();
+  }
+
+  function onKey(event) {
+    const typing = event.composedPath()[0].matches?.("textarea, select, input[type=text]");
+    if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || (typing && event.key !== "Escape")) return;
+    if (!room?.press(event.key.toLowerCase())) return;
+    event.preventDefault();
+    event.stopPropagation();
+  }
+
+  link.on("state", (state) => {
+    if (room) return room.show(state);
+    if (state.language) link.language = state.language;
+    (state.embedded ? root : document).addEventListener("keydown", onKey);
+    build();
+  });
+  link.on("language", () => room && build());
+  link.on("online", (online) => online && reading && link.send("reading", { open: true }));
+  link.on("trouble", link.toast);
+  link.on("close", () => (room?.stop(), sound.stop()));
+  for (const type of ["click", "keydown"]) root.addEventListener(type, sound.start, true);
+  return root;
+}

@@ -1,0 +1,67 @@
+// The tavern's door: «¿Cómo querés jugar?». Its entries come from the server (cinco/ui/board/menu.py).
+import { h, icon, markup, picture, refill } from "cinco/board/dom";
+import { plain, segmented } from "cinco/board/fields";
+import { CHOICES } from "cinco/board/settings";
+
+export function createMenu(context, sheets) {
+  const { t, art, settings, send, start, menu } = context;
+  const run = ({ name, opens }) => (opens ? sheets[opens]() : start(name));
+
+  function mode(entry) {
+    const { name, cards, soon } = entry;
+    return h(
+      "button.mode",
+      { "data-mode": name, "aria-disabled": String(soon), onclick: () => soon || run(entry) },
+      h("span.fan", {}, cards.map(picture)),
+      h("b", {}, t(`mode.${name}`)),
+      h("span.about", {}, t(soon ? "menu.soon" : `mode.${name}.about`)),
+    );
+  }
+
+  function link(entry) {
+    const content = [icon(entry.icon), t(entry.name)];
+    return entry.href ? h("a.link", { href: entry.href }, content) : h("button.link", { onclick: () => run(entry) }, content);
+  }
+
+  const lengths = CHOICES.target.map((target) => [target, t(`target.${target}`)]);
+  const resume = h(".resume");
+  const element = h(
+    ".menu",
+    {},
+    h(".host", {}, h("h1", {}, "Cinco"), h(".portrait", {}, markup(art.cuervo))),
+    h(
+      ".counter",
+      {},
+      h(".question", {}, h("h2", { tabindex: -1 }, t("menu.question")), resume),
+      h(".modes", {}, menu.modes.map(mode)),
+      segmented("target", t("target"), lengths, settings.get("target"), (target) => settings.set("target", target)),
+      h("nav.links", { "aria-label": t("menu.more") }, menu.links.map(link)),
+    ),
+  );
+
+  function draw({ unfinished }) {
+    refill(resume, unfinished, () => {
+      if (!unfinished) return [];
+      const { id, mode: name, score } = unfinished;
+      const standing = h("small", {}, `${t(`mode.${name}`)} · ${score[0]}–${score[1]}`);
+      return h("button.plain.go", { onclick: () => send({ type: "resume", match: id }) }, t("menu.resume"), " ", standing);
+    });
+  }
+
+  return { element, draw, focus: () => element.querySelector("h2").focus() };
+}
+
+export function openTutorial({ t, dialogs, settings, send, start, menu }, sheets) {
+  const closing = (go) => () => (dialogs.close(), go());
+  function lesson(name, index) {
+    const learned = settings.get("learned").includes(name);
+    const mark = learned ? h("span.number.learned", { role: "img", "aria-label": t("lesson.learned") }, icon("done")) : h("span.number", {}, index + 1);
+    return h("li", {}, h("button.lesson", { onclick: closing(() => send({ type: "lesson", name })) }, mark, t(`lesson.${name}`)));
+  }
+  const play = h("button.plain.go", { onclick: closing(() => start("tutorial")) }, t("tutorial.play"));
+  dialogs.open("tutorial", t("mode.tutorial"), [
+    h("p", {}, t("tutorial.lessons")),
+    h("ol.lessons", {}, menu.lessons.map(lesson)),
+    h(".choices", {}, play, plain(t("tutorial.manual"), sheets.manual)),
+  ]);
+}

@@ -1,0 +1,53 @@
+// Opciones.
+import { fill, h } from "cinco/board/dom";
+import { field, plain, segmented } from "cinco/board/fields";
+import { CHOICES } from "cinco/board/settings";
+
+const LANGUAGES = [["es", "Español"], ["en", "English"]];
+const ORDERS = { speed: ["slow", "normal", "fast", "none"], level: CHOICES.level.toReversed(), call: CHOICES.call };
+const KEYS = [["1–6", "actions"], ["0", "done"], ["Esc", "cancel"], ["⇧ ← →", "order"], ["S", "say"], ["G", "guide"], ["N", "notepad"], ["M", "manual"]];
+
+function fullScreen({ t, dialogs, root }) {
+  // An iPhone has no Fullscreen API, but opens a page from its Home Screen without bars.
+  if (!root.requestFullscreen || !document.fullscreenEnabled) return h("span.fine", {}, t("fullscreen.home_screen"));
+  const button = plain(t(document.fullscreenElement ? "fullscreen.leave" : "fullscreen.enter"), () => {
+    dialogs.close();
+    const change = document.fullscreenElement ? document.exitFullscreen() : root.requestFullscreen();
+    change.catch(() => fill(button, t("fullscreen.refused")));
+  });
+  return button;
+}
+
+export function openOptions(context, sheets) {
+  const { t, settings, dialogs, sound, embedded } = context;
+
+  function choice(name) {
+    const choices = ORDERS[name].map((value) => [value, t(`${name}.${value}`)]);
+    return segmented(name, t(name), choices, settings.get(name), (value) => settings.set(name, value));
+  }
+
+  function volume(name) {
+    const slider = h("input", { type: "range", name, min: 0, max: 1, step: 0.05, value: settings.get(name), "aria-label": t(name) });
+    slider.addEventListener("input", () => settings.set(name, slider.valueAsNumber));
+    if (name === "effects") slider.addEventListener("change", () => sound.play("card"));
+    return field(t(name), slider);
+  }
+
+  const keys = KEYS.map(([key, name]) => h("div", {}, h("dt", {}, h("kbd", {}, key)), h("dd", {}, t(`keys.${name}`))));
+  dialogs.open("options", t("options"), [
+    segmented("language", t("language"), LANGUAGES, context.language, context.link.setLanguage),
+    field(t("fullscreen"), fullScreen(context)),
+    volume("music"),
+    volume("effects"),
+    choice("speed"),
+    !embedded && [
+      h("h3", {}, t("options.next_match")),
+      choice("level"),
+      choice("call"),
+      h("h3", {}, t("matches")),
+      field(t("recovery"), plain(t("recovery.open"), sheets.recovery)),
+    ],
+    h("h3", {}, t("keys")),
+    h("dl.keys", {}, keys),
+  ]);
+}

@@ -1,0 +1,110 @@
+// One position of a deal, drawn as cards on the felt. It knows nothing of matches or turns:
+//   { hand, rival, centre, discards, deck, last, empties }
+// where a card is "5-oros", or null if it lies face down, and pairs are [reader, rival].
+import { h, icon, markup, picture, refill, set, sumOf } from "cinco/board/dom";
+import { createHand } from "cinco/board/hand";
+
+const EMPTIES_ALLOWED = 3;
+
+/** `onPick(place, detail)` hears taps on "deck", "rival", "centre", "pile" and "own". */
+export function createPosition(context, onPick = () => {}) {
+  const { t, words, art } = context;
+  const place = (name, detail) =>
+    h(
+      `button.place.${name}`,
+      { onclick: (event) => onPick(name, detail ?? event.target.closest(".card")) },
+      h("span.stack"),
+      h("span.badge"),
+    );
+  const [deck, pile, rival] = ["deck", "pile", "rival"].map((name) => place(name));
+  const centre = [0, 1, 2].map((slot) => set(place("centre", slot), { "data-slot": slot }));
+  const hand = createHand(context, (card) => onPick("own", card));
+  const plates = [h(".plate.my-plate"), h(".plate.rival-plate")];
+  const sum = h(".sum");
+  const portrait = h(".portrait", {}, markup(art.cuervo));
+
+  const elements = [
+    h(".felt"),
+    portrait,
+    h(".rival-seat", {}, plates[1], rival),
+    h(".middle", {}, deck, h(".centre-row", { role: "group", "aria-label": t("centre") }, centre), pile),
+    h(".my-seat", {}, plates[0], hand.element, sum),
+  ];
+
+  function show(element, name, shown, build) {
+    refill(element.firstChild, shown, build);
+    set(element, { "data-name": name, "aria-label": name });
+  }
+
+  const tally = (count) => h("span.count", {}, count);
+
+  function drawDeck(count) {
+    const layers = Math.min(3, count);
+    show(deck, words.counted("deck", count), count, () => [
+      Array.from({ length: layers }, () => picture(null)),
+      tally(count),
+    ]);
+  }
+
+  function drawPile(cards) {
+    const name = cards.length ? t("pile.holds", { cards: words.cards(cards) }) : t("pile.empty");
+    show(pile, name, cards, () =>
+      cards.length ? [cards.slice(-3).map(picture), tally(cards.length)] : icon("discard"),
+    );
+  }
+
+  function drawCentre(card, slot) {
+    const name = card ? t("centre.open", { card: words.card(card) }) : t(`centre.closed.${slot}`);
+    show(centre[slot], name, [card], () => picture(card));
+  }
+
+  function drawRival(cards) {
+    const open = cards.length && cards.every(Boolean);
+    const name = open ? t("rival.open", { cards: words.cards(cards) }) : words.counted("rival", cards.length);
+    show(rival, name, cards, () => [cards.map(picture), tally(cards.length)]);
+    rival.style.setProperty("--count", Math.max(cards.length, 1));
+  }
+
+  function drawPlate(seat, last, empties) {
+    const pips = Array.from({ length: EMPTIES_ALLOWED }, (_, i) => h(i < empties ? "i.spent" : "i"));
+    refill(plates[seat], [last, empties], () => [
+      h("b", {}, t(seat ? "name.rival" : "name.you")),
+      h("span.last", {}, h("small", {}, t("plate.last")), last ? h("s", {}, t(`short.${last}`)) : "—"),
+      h("span.empties", {}, h("small", {}, t("plate.empties")), pips, `${empties}/${EMPTIES_ALLOWED}`),
+    ]);
+  }
+
+  function draw(position) {
+    const total = sumOf(position.hand);
+    hand.draw(position.hand);
+    drawRival(position.rival);
+    drawDeck(position.deck);
+    drawPile(position.discards);
+    position.centre.forEach(drawCentre);
+    for (const seat of [0, 1]) drawPlate(seat, position.last[seat], position.empties[seat]);
+    refill(set(sum, { "data-five": total === 5 }), total, () => [h("small", {}, t("sum")), h("b", {}, total)]);
+  }
+
+  const setMood = (mood) => set(portrait.firstElementChild, { "data-mood": mood });
+  return { elements, draw, setMood, deck, pile, rival, centre, hand, portrait };
+}
+
+/** The position after a move, as far as the reader saw it. */
+export function after(position, { seat, kind, slot, gave, got }) {
+  const next = structuredClone(position);
+  const [own, other] = seat ? [next.rival, next.hand] : [next.hand, next.rival];
+  const take = (hand, card) => hand.splice(Math.max(hand.indexOf(card), 0), 1);
+  const kept = got.map((card) => (seat ? null : card));
+  if (kind === "draw" || kind === "refill") next.deck -= got.length;
+  if (kind === "steal") take(other, got[0]);
+  if (kind === "discard") {
+    take(own, gave);
+    next.discards.push(gave);
+  }
+  if (kind === "replace") {
+    own[Math.max(own.indexOf(gave), 0)] = kept[0];
+    if (next.centre[slot]) next.centre[slot] = gave;
+  } else own.push(...kept);
+  if (!["call", "done"].includes(kind)) next.last[seat] = kind === "refill" ? null : kind;
+  return next;
+}

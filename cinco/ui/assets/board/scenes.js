@@ -1,0 +1,100 @@
+// What is acted out between two published states: the cut, the dealing, each move, a new centre.
+import { fill, h, picture } from "cinco/board/dom";
+import { after } from "cinco/board/position";
+import { who } from "cinco/board/words";
+
+// His moods follow the kind of a move and nothing else, so they cannot betray a card.
+const MOODS = [{ steal: "startled", call: "startled" }, { steal: "pleased", call: "gloating" }];
+const SOUNDS = { steal: "steal", call: "call", pass: "tap", done: "tap" };
+
+export function createScenes({ t, words, sound, announce }, board, motion, { narrate, speak }) {
+  const { fly, spot, wait } = motion;
+  const stage = h(".stage", { hidden: true });
+  let shown = null;
+  let pickedAt = null;
+
+  function draw(position) {
+    shown = position;
+    board.draw(position);
+  }
+
+  const tell = (line) => (narrate(line), announce(line));
+  const handSpot = (seat, card) => spot(seat ? board.rival : (board.hand.placeOf(card) ?? board.hand.element));
+
+  async function display(caption, ...groups) {
+    const figures = groups.map(([label, cards, lit]) =>
+      h(lit ? "figure.lit" : "figure", {}, h("span", {}, cards.map(picture)), h("figcaption", {}, label)),
+    );
+    fill(stage, h(".figures", {}, figures), h("p", {}, caption)).hidden = false;
+    sound.play("card");
+    await wait(1500);
+    stage.hidden = true;
+  }
+
+  async function opening(table, first) {
+    draw({ ...first, hand: [], rival: [] });
+    speak(null);
+    board.setMood("idle");
+    narrate(table.cuts.length ? t("cut.title") : "");
+    announce(words.opening(table).join(" "));
+    for (const [index, pair] of table.cuts.entries()) {
+      const decides = index === table.cuts.length - 1;
+      const groups = pair.map((card, seat) => [t(`name.${who(seat)}`), [card], decides && seat === table.starter]);
+      await display(t(decides ? `cut.starts.${who(table.starter)}` : "cut.again"), ...groups);
+    }
+    for (const seat of table.redeals) {
+      await display(t(`redeal.${who(seat)}`), [t(`name.${who(seat)}`), [null, null, null]]);
+    }
+    await dealOut(first);
+  }
+
+  async function dealOut(first) {
+    draw(first);
+    sound.play("shuffle");
+    const deck = spot(board.deck);
+    const backs = [...board.rival.querySelectorAll(".card")].map((card) => ({ ...spot(card), card }));
+    const own = board.hand.places().map(spot);
+    await Promise.all([own, backs].flatMap((row) => row.map((to, i) => fly(null, deck, to, { delay: Math.min(i, 5) * 90 }))));
+  }
+
+  async function newCentre(faceUp) {
+    const [deck, slots, old] = [spot(board.deck), board.centre.map(spot), shown.centre];
+    const gathered = slots.map((from, slot) => fly(old[slot], from, deck, { lands: false }));
+    draw({ ...shown, centre: [null, faceUp, null] });
+    sound.play("shuffle");
+    tell(t("centre.new", { card: words.card(faceUp) }));
+    const laid = board.centre.map((place, slot) => fly(shown.centre[slot], deck, spot(place), { delay: 380 + slot * 60 }));
+    await Promise.all([...gathered, ...laid]);
+  }
+
+  /** Draws `next`, and flies the move's cards from where they lay. */
+  function move(event, next = after(shown, event)) {
+    const { seat, kind, slot, gave, got } = event;
+    const sources = {
+      steal: () => (seat ? handSpot(0, got[0]) : (pickedAt ?? spot(board.rival))),
+      replace: () => spot(board.centre[slot]),
+    };
+    const [given, source] = [handSpot(seat, gave), sources[kind]?.() ?? spot(board.deck)];
+    pickedAt = null;
+    draw(next);
+    sound.play(SOUNDS[kind] ?? "card");
+    board.setMood(MOODS[seat][kind] ?? "idle");
+    speak(seat ? t(`says.${kind}`) : kind === "steal" ? t("says.robbed") : null);
+    tell(words.move(event));
+    const flights = got.map((card, i) => fly(card, source, handSpot(seat, card), { delay: i * 120 }));
+    if (kind === "replace") flights.push(fly(gave, given, spot(board.centre[slot])));
+    if (kind === "discard") flights.push(fly(gave, given, spot(board.pile)));
+    return Promise.all(flights);
+  }
+
+  async function rivalsMove(event) {
+    board.setMood("thinking");
+    speak(null);
+    narrate(t("prompt.thinking"));
+    await wait(450);
+    await Promise.all([move(event), wait(750)]);
+  }
+
+  const picked = (card) => (pickedAt = card && spot(card));
+  return { stage, draw, opening, newCentre, move, rivalsMove, picked };
+}

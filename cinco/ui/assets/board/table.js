@@ -1,0 +1,227 @@
+// A live match: the position, the controls and the guide, wired to the server.
+import { createChoice } from "cinco/board/choosing";
+import { createClock } from "cinco/board/clock";
+import { ACTIONS, createControls } from "cinco/board/controls";
+import { createDirector } from "cinco/board/director";
+import { fill, focused, h, set } from "cinco/board/dom";
+import { createEnding } from "cinco/board/ending";
+import { createGuide } from "cinco/board/guide";
+import { markActions } from "cinco/board/marks";
+import { createMotion } from "cinco/board/motion";
+import { createNotepad } from "cinco/board/notepad";
+import { createPosition } from "cinco/board/position";
+import { promptFor, refusalOf } from "cinco/board/prompts";
+import { makeReorderable } from "cinco/board/reorder";
+import { createScenes } from "cinco/board/scenes";
+import { createSlate } from "cinco/board/slate";
+import { lessonStep, waysOn } from "cinco/board/ways";
+
+const REACTIONS = { you: ["glum", "win"], rival: ["gloating", "lose"], both: ["startled", "tap"] };
+
+export function createTable(context) {
+  const { t, words, send, settings, sound, announce } = context;
+  let [table, hint] = [null, null];
+  let playing = false; // a scene is being acted out
+  let asking = false; // a move is on its way to the server
+
+  const open = () => table?.phase === "turn" || table?.phase === "acted";
+  const idle = () => open() && !playing && !asking;
+  const whenIdle = (handle) => (...details) => idle() && handle(...details);
+
+  const choice = createChoice({ legal: (kind) => table.legal.includes(kind), play, refuse, changed: chose });
+  const board = createPosition(context, whenIdle(tap));
+  const clock = createClock(context);
+  const notepad = createNotepad(context);
+  const handlers = { onKind: whenIdle(choice.kind), onDone: whenIdle(done), onCancel: choice.cancel };
+  const controls = createControls(context, handlers, clock.extend, clock.timer, notepad.button);
+  const [slate, guide, ending] = [createSlate(context), createGuide(context), createEnding(context)];
+  const [news, prompt, bubble] = [h("span.news"), h("b.next"), h("p.bubble", { "aria-hidden": "true" })];
+  const motion = createMotion(settings);
+  const scenes = createScenes(context, board, motion, {
+    narrate: (line) => fill(news, line),
+    speak: (line) => fill(bubble, line),
+  });
+  const director = createDirector(scenes, motion, { settle, playing: lock });
+
+  const element = h(
+    ".table",
+    { onpointerdown: () => playing && motion.hurry() },
+    [board.elements, bubble, slate.element, h("p.prompt", {}, news, " ", prompt), guide.element],
+    [ending.element, controls.element, notepad.element, scenes.stage, motion.layer],
+  );
+  makeReorderable(board.hand, { onOrder: reorder, onDrop: drop });
+
+  function tap(place, detail) {
+    if (place === "rival") scenes.picked(detail);
+    choice.tap(place, detail);
+  }
+
+  async function ask(message) {
+    asking = true;
+    drawControls();
+    await send(message);
+    asking = false;
+    drawControls();
+  }
+
+  function play(action) {
+    ask({ type: "play", ...action });
+  }
+
+  function done() {
+    if (table.phase === "acted" || table.legal.includes("done")) play({ kind: "done" });
+    else refuse("done");
+  }
+
+  function complain(line) {
+    fill(news);
+    set(fill(prompt, line), { "data-refusal": true });
+    announce(line);
+  }
+
+  function refuse(kind) {
+    complain(refusalOf(context, table, kind));
+  }
+
+  function chose() {
+    sound.play("tap");
+    fill(news);
+    drawControls();
+    announce(prompt.textContent);
+    const lit = [...element.querySelectorAll("[data-target]")];
+    (lit.find((place) => place.dataset.hint === "best") ?? lit[0])?.focus({ preventScroll: true });
+  }
+
+  function drop(card, place) {
+    const slot = board.centre.indexOf(place);
+    if (!idle() || (slot < 0 && place !== board.pile)) return false;
+    choice.finish(slot < 0 ? "discard" : "replace", slot < 0 ? { card } : { card, slot });
+    return true;
+  }
+
+  function reorder(cards, { place, index }) {
+    if (playing || asking) return;
+    table.position.hand = cards;
+    scenes.draw(table.position);
+    drawControls();
+    announce(t("hand.moved", { card: place.dataset.name, place: index + 1 }));
+    send({ type: "order", cards });
+  }
+
+  function drawTargets() {
+    const targets = idle() ? choice.targets() : [];
+    for (const place of element.querySelectorAll(".place")) {
+      set(place, { "data-target": targets.some((name) => place.classList.contains(name)) });
+    }
+    for (const place of board.hand.places()) {
+      set(place, { "aria-pressed": String(place.cards.includes(choice.state.card)) });
+    }
+  }
+
+  function drawGuide() {
+    const shown = idle() && settings.get("guide") && hint?.step === table.step ? hint : null;
+    const lesson = table?.lesson && open() && !playing ? lessonStep(context, table) : null;
+    const expected = idle() && table.lesson?.expected;
+    markActions(context, board, controls.buttons, expected ? [expected] : (shown?.actions ?? []), choice.state.card);
+    guide.draw({ hint: shown, lesson });
+  }
+
+  function drawControls() {
+    const legal = open() && !playing ? table.legal : [];
+    controls.draw({
+      legal,
+      barred: open() && table.phase === "turn" && !playing && !legal.includes("done") ? table.position.last[0] : null,
+      chosen: choice.state.kind,
+      cancellable: choice.started(),
+      ready: open() && !playing && (table.phase === "acted" || legal.includes("done")),
+    });
+    if (!prompt.hasAttribute("data-refusal") || !idle() || choice.started()) {
+      set(fill(prompt, open() && !playing && promptFor(context, table, choice.state)), { "data-refusal": null });
+    }
+    set(element, { "data-phase": playing || asking ? "busy" : table?.phase, "data-step": table?.step });
+    drawTargets();
+    drawGuide();
+  }
+
+  function lock(busy) {
+    playing = busy;
+    if (!busy) return;
+    ending.draw(null);
+    drawControls();
+  }
+
+  function conclude() {
+    const winner = table.winner === null ? words.outcome(table.outcome).winner : table.winner ? "rival" : "you";
+    const [mood, effect] = REACTIONS[winner];
+    const hands = [table.position.hand, table.position.rival].map((cards) => words.cards(cards) || t("hand.empty"));
+    board.setMood(mood);
+    fill(bubble, t(`says.won.${winner}`));
+    sound.play(effect);
+    announce([...ending.story(table), table.outcome && t("ending.hands", { mine: hands[0], theirs: hands[1] })].filter(Boolean).join(" "));
+    if (table.lesson) settings.set("learned", [...new Set([...settings.get("learned"), table.lesson.name])]);
+  }
+
+  /** The focus goes where the next key is wanted, unless the reader has put it elsewhere. */
+  function leadFocus() {
+    const held = focused(element);
+    if (context.dialogs.current() || notepad.element.contains(held) || !context.hasKeyboard()) return;
+    if (!open()) ending.focus();
+    else if (table.legal.includes("call")) controls.buttons.call.focus({ preventScroll: true });
+    else if (table.phase === "acted" || !held?.checkVisibility()) controls.buttons.done.focus({ preventScroll: true });
+  }
+
+  function settle(next, arrived) {
+    table = next;
+    if (arrived) Object.assign(choice.state, { kind: null, card: null });
+    if (arrived) set(prompt, { "data-refusal": null });
+    set(element, { "data-mode": table.mode });
+    slate.draw(table);
+    clock.draw(table.clock);
+    notepad.draw(table);
+    drawControls();
+    const remark = table.lesson && t(`lesson.${table.lesson.name}.end`);
+    ending.draw(open() ? null : table, open() ? [] : waysOn(context, table, ask), remark);
+    if (!arrived) return;
+    if (!open()) conclude();
+    else announce([prompt.textContent, table.lesson && lessonStep(context, table).text].filter(Boolean).join(" "));
+    leadFocus();
+  }
+
+  function sayPosition() {
+    const names = [board.rival, board.centre[1], board.deck].map((place) => place.dataset.name);
+    const hand = t("hand.summary", { cards: words.cards(table.position.hand) || t("hand.empty") });
+    announce([hand, element.querySelector(".sum").innerText, ...names].join(". "));
+  }
+
+  const keys = {
+    ...Object.fromEntries(ACTIONS.map((kind, i) => [i + 1, () => handlers.onKind(kind)])),
+    0: handlers.onDone,
+    n: notepad.toggle,
+    s: () => table && sayPosition(),
+    escape: () => (notepad.element.hidden ? choice.started() && choice.cancel() : notepad.toggle()),
+  };
+
+  return {
+    element,
+    complain,
+    redraw: () => table && drawControls(),
+    show(state) {
+      hint = state.hint ?? null;
+      if (!table) slate.draw(state.table);
+      director.show(state.table);
+    },
+    resume: director.resume,
+    /** True if the key meant something. */
+    press(key) {
+      if (playing) motion.hurry();
+      keys[key]?.();
+      return Object.hasOwn(keys, key);
+    },
+    stop() {
+      clock.stop();
+      notepad.save();
+      director.stop();
+      motion.hurry();
+    },
+  };
+}

@@ -1,0 +1,21 @@
+// Where the reader can go from a finished deal, and what a lesson says on the way.
+
+export function lessonStep({ t }, { lesson, phase }) {
+  const key = `lesson.${lesson.name}`;
+  const title = `${lesson.number}/${lesson.of} · ${t(key)}`;
+  return { title, text: t(`${key}.${lesson.step}${phase === "acted" ? ".done" : ""}`) };
+}
+
+/** [label, onclick] for each button, the usual one first. */
+export function waysOn({ t, send, start, embedded }, table, ask) {
+  const menu = !embedded && [t("menu"), () => send({ type: "menu" })];
+  if (table.lesson) {
+    const { name, next } = table.lesson;
+    const lesson = (wanted) => () => send({ type: "lesson", name: wanted });
+    const onward = next ? [t("lesson.next"), lesson(next)] : [t("tutorial.play"), () => start("tutorial")];
+    return [onward, [t("lesson.again"), lesson(name)], menu].filter(Boolean);
+  }
+  if (!table.score) return [[t("lesson.again"), () => ask({ type: "rematch" })]];
+  if (table.winner === null) return [[t("deal.next"), () => ask({ type: "next" })]];
+  return [[t("game.rematch"), () => ask({ type: "rematch" })], menu].filter(Boolean);
+}

@@ -1,0 +1,44 @@
+"""The hinted board in a notebook cell."""
+
+import sys
+from collections.abc import Callable
+from typing import Protocol
+
+import panel as pn
+
+from cinco.core.checks import whole_number
+from cinco.core.texts import language_named
+from cinco.game.actions import Action
+from cinco.game.deal import Deal
+from cinco.game.rules import Rules
+from cinco.game.view import View
+from cinco.ui.board.sandbox import Sandbox, Setup
+from cinco.ui.shell import NOTEBOOK_HEIGHT, Shell
+
+
+class Chooser(Protocol):
+    def choose(self, view: View) -> Action: ...
+
+
+def board(
+    rival: str | Chooser | Callable[[View], Action] = "cuervo",
+    *,
+    deal: Deal | None = None,
+    rules: Rules | None = None,
+    target: int = 15,
+    seed: int | None = None,
+    hints: bool = True,
+    language: str | None = None,
+    height: int = NOTEBOOK_HEIGHT,
+) -> Shell:
+    """A table to play at, from seat 0: a game to `target`, or one `deal` from where it stands.
+
+    `rival` is a player's name, an object with `.choose(view)`, or a function of a View.
+    There is no clock, and nothing is saved. `language` is the browser's unless given.
+    """
+    language = None if language is None else language_named(language)
+    height = whole_number("The height", height, 320, 4000)
+    page = Sandbox(Setup(rival, deal, rules, target, seed, bool(hints)), language)
+    if "ipykernel" in sys.modules and not pn.extension._loaded:
+        pn.extension(inline=True)  # inline, so that it needs no network
+    return Shell(page, height=height, sizing_mode="stretch_width")

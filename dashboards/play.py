@@ -1,0 +1,5 @@
+"""The tavern: `panel serve dashboards/play.py --address 127.0.0.1`."""
+
+from cinco.ui.board.page import board_page
+
+board_page().servable(title="Cinco")
