@@ -19,7 +19,7 @@ USER_MISTAKE = 2
 def main() -> None:
     """Run a command; a user's mistake ends in one message and exit code 2."""
     try:
-        app(args=sys.argv[1:] or ["play"], prog_name="cinco")
+        app(args=play.by_default(sys.argv[1:]), prog_name="cinco")
     except (ValueError, OSError) as error:
         print(f"cinco: {error}", file=sys.stderr)
         sys.exit(USER_MISTAKE)

@@ -58,6 +58,12 @@ def play(
     serve(sockets, key, (host, machine, f"{machine}.local") if key else ())
 
 
+def by_default(arguments: list[str]) -> list[str]:
+    """`cinco` alone is `cinco play`, and takes its options."""
+    bare = not arguments or arguments[0].startswith(("--port", "--host", "--no-browser"))
+    return ["play", *arguments] if bare else arguments
+
+
 def _invite(urls: list[str]) -> None:
     import segno
 

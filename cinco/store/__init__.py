@@ -30,8 +30,8 @@ class Store:
 
     def keep_receipt(self, message: str, reply: Any) -> None:
         written = compact(reply)
-        ((number,),) = self.database.run(
-            "INSERT INTO receipts (message, value) VALUES (?, ?) RETURNING number",
+        number = self.database.insert(
+            "INSERT INTO receipts (message, value) VALUES (?, ?)",
             *(message, written if len(written) <= _LONGEST_REPLY_KEPT else "null"),
         )
         self.database.run("DELETE FROM receipts WHERE number <= ?", number - _RECEIPTS_KEPT)

@@ -76,6 +76,16 @@ class Database:
         with self.transaction(), self._explaining():
             return self._opened().execute(sql, values).fetchall()
 
+    def insert(self, sql: str, *values: Any) -> int:
+        """The new row's number."""
+        with self.transaction(), self._explaining():
+            return self._opened().execute(sql, values).lastrowid or 0
+
+    def update(self, sql: str, *values: Any) -> int:
+        """How many rows it changed."""
+        with self.transaction(), self._explaining():
+            return self._opened().execute(sql, values).rowcount
+
     def run_each(self, sql: str, rows: Sequence[Sequence[Any]]) -> None:
         with self.transaction(), self._explaining():
             self._opened().executemany(sql, rows)

@@ -65,9 +65,9 @@ class Saved(Values):
         """Appends what is new in the journal, unless another process got there first."""
         game, first = self.game, self._stored
         with self._database.transaction():
-            if not self._database.run(
+            if not self._database.update(
                 "UPDATE matches SET summary = ?, finished = ?, revision = ?, updated = ? "
-                "WHERE id = ? AND revision = ? RETURNING id",
+                "WHERE id = ? AND revision = ?",
                 *(compact(game.summary()), game.over, self.revision, time.time(), self.id, first),
             ):
                 raise StoreError("stale")

@@ -45,8 +45,8 @@ class Owners:
 
     def new(self) -> Owner:
         code = _grouped("".join(secrets.choice(_ALPHABET) for _ in range(_CODE_LENGTH)))
-        rows = self._database.run("INSERT INTO owners (code) VALUES (?) RETURNING id", code)
-        return Owner(self._database, rows[0][0], code)
+        id = self._database.insert("INSERT INTO owners (code) VALUES (?)", code)
+        return Owner(self._database, id, code)
 
     def with_matches(self) -> list[Owner]:
         """Whoever played last comes first."""

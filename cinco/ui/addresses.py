@@ -61,7 +61,7 @@ def url_of(address: str, port: int, key: str | None) -> str:
 
 def running_cinco(host: str, port: int) -> dict[str, object] | None:
     """What the server on a port says of itself, if it is a Cinco."""
-    asking = http.client.HTTPConnection(own_address(host), port, timeout=3)
+    asking = http.client.HTTPConnection(own_address(host), port, timeout=10)
     with suppress(OSError, ValueError, http.client.HTTPException), closing(asking):
         asking.request("GET", "/about.json")
         about = json.loads(asking.getresponse().read(1000))

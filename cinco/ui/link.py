@@ -61,9 +61,9 @@ class Link:
         with self._database.lock:
             id, reply = None, {}
             try:
+                self._count(len(text) if isinstance(text, str) else 0)
                 message = _checked(text)
                 id = message["id"]
-                self._count(len(str(text)))
                 reply = self._answer(message)
             except _NotYet:
                 reply = {"retry": _RETRY_MS}
@@ -104,7 +104,7 @@ class Link:
         self._allowance, self._allowed_at = min(BURST, self._allowance + earned), now
         if self._allowance < 1:
             raise _NotYet
-        self._allowance -= 1 + size // _BYTES_A_MESSAGE
+        self._allowance -= 1 + min(size, MAX_MESSAGE_BYTES) // _BYTES_A_MESSAGE
 
     def _answer(self, message: Json) -> Json:
         self.page.language = language_named(message.get("language", self.page.language))

@@ -136,8 +136,11 @@ def test_a_store_that_cannot_open_is_the_answer_to_hello(home):
     assert "set CINCO_HOME" in Tab(Bare).greeting["text"]
 
 
-def test_too_long_or_too_many_messages_are_refused(tab, monkeypatch):
+def test_too_long_a_message_is_refused(tab):
     assert "larger than the limit" in tab.send("write", text="x" * MAX_MESSAGE_BYTES)["text"]
+
+
+def test_too_many_messages_must_wait(tab, monkeypatch):
     monkeypatch.setattr("cinco.ui.link.MESSAGES_A_SECOND", 0)
     for _ in range(2 * BURST):
         tab.link.receive(json.dumps(tab.message("write", text="x")))

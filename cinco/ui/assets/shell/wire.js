@@ -56,7 +56,7 @@ export function createWire({ link, setup, memory, emit, banner }) {
   }
 
   function answered(reply) {
-    // The server cannot name a message that it could not read.
+    // The server cannot name a message that it did not read.
     if (!flying || (reply.id ?? flying.id) !== flying.id) return;
     clearTimeout(silence);
     unanswered = false;
