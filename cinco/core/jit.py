@@ -44,9 +44,18 @@ def called(function: Function) -> Function:
 
 def kernel(function: Function) -> Function:
     """An entry into compiled code: cached on disk, and run without the GIL."""
+    return _cached(function, nogil=True)
+
+
+def brief_kernel(function: Function) -> Function:
+    """A kernel that keeps the GIL, since it is over sooner than it could get it back."""
+    return _cached(function, nogil=False)
+
+
+def _cached(function: Function, nogil: bool) -> Function:
     if numba.config.DISABLE_JIT:
         return function
-    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+    compiled = numba.njit(nogil=nogil, **_OPTIONS)(function)
     users_folder = numba.config.CACHE_DIR
     numba.config.CACHE_DIR = str(compiled_folder(source_digest(function.__module__)))
     try:
@@ -70,6 +79,13 @@ class _ForgivingCache(FunctionCache):  # type: ignore[misc]
     def save_overload(self, *arguments: Any) -> None:
         with suppress(OSError):
             super().save_overload(*arguments)
+
+
+def entry(compiled: Function, *example: object) -> Function:
+    """A kernel for arguments like these alone, which skips working out their types at each call."""
+    if numba.config.DISABLE_JIT:
+        return compiled
+    return cast(Function, cast(Any, compiled).compile(tuple(map(numba.typeof, example))))
 
 
 def uncached_kernel(function: Function) -> Function:

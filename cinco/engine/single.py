@@ -1,52 +1,107 @@
 """One deal, a move at a time, for Python.
 
-Positions cross as plain tuples, which numba takes in several times faster than named ones.
+Each number that crosses costs more than the rules do, so a position crosses packed into four.
+They go as plain tuples, which numba takes in several times faster than named ones.
 """
 
+from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cinco.core.jit import inlined, kernel
+from cinco.core.bits import bit_length
+from cinco.core.jit import brief_kernel, entry, inlined
 from cinco.core.streams import stream_key, word_at
 from cinco.engine.chance import CHANCE_LANE, Luck, moment
 from cinco.engine.opening import open_deal
-from cinco.engine.rules import step, with_face_down_chosen
-from cinco.engine.sight import as_rival_sees, event_of, sight_of
-from cinco.engine.state import Act, State, turned
+from cinco.engine.rules import points, step, with_face_down_chosen
+from cinco.engine.sight import as_rival_sees, card_field, event_of, field, sight_of
+from cinco.engine.state import ACTING, ALL_CARDS, Act, State, sum_of, turned
 
 Numbers = tuple[Any, ...]
 _FIRST_CENTRE = -4
+_WIDE = np.int64(0)
+CENTRE_FIELDS = (7, 8, 9)  # after an event's own
 
 
-@kernel
+@brief_kernel
 def opened(seed: int, number: int, shown: NDArray[np.int64]) -> tuple[Numbers, int, int]:
     """The first position, the starter, and the key of the deal's chance."""
-    key = stream_key(seed, number, CHANCE_LANE)
-    s, starter = open_deal(key, shown)
-    return _plain(with_face_down_chosen(s, Luck(word_at(key, _FIRST_CENTRE), 0))), starter, key
+    s, starter, key = dealt(seed, number, shown)
+    return packed(s), starter, key
 
 
-@kernel
+@brief_kernel
 def advanced(
-    state: Numbers, seat: int, kind: int, card: int, slot: int, key: int, given: int, at_once: bool
-) -> tuple[Numbers, Numbers, int, int]:
-    """The next position, what its mover sees of it, and the event as each player saw it."""
-    before, act = State(*state), Act(kind, card, slot)
-    luck = Luck(word_at(key, moment(before.turn, before.phase)), given)
-    s, got = step(before, act, luck, at_once)
-    s = with_face_down_chosen(s, luck)
-    event = event_of(seat, act, got, before.face_up)
-    return _plain(s), _plain(sight_of(s)), event, as_rival_sees(event)
+    state: Numbers, act: Numbers, seat: int, key: int, given: int, at_once: bool
+) -> tuple[Numbers, Numbers, int, int, int]:
+    """The next position, what its mover sees of it, and the event: as each seat saw it, and whole.
+
+    The whole event also has the centre that followed, if it ended a round.
+    """
+    before = unpacked(state)
+    s, got = moved(before, Act(*act), key, given, at_once)
+    own = whole = event_of(seat, Act(*act), got, before.face_up)
+    if s.phase == ACTING and s.turn & 1 == 0:
+        whole |= _centre_of(s)
+    first, second = (as_rival_sees(own), own) if seat else (own, as_rival_sees(own))
+    return packed(s), sight_of(s)[:], first, second, whole
 
 
-@kernel
+@cache
+def advancer() -> Callable[..., tuple[Numbers, Numbers, int, int, int]]:
+    """`advanced`, faster to call."""
+    return entry(advanced, (_WIDE,) * 4, (_WIDE,) * 3, _WIDE, _WIDE, _WIDE, False)
+
+
+@brief_kernel
 def seen(state: Numbers, by_mover: bool) -> Numbers:
-    s = State(*state)
-    return _plain(sight_of(s if by_mover else turned(s)))
+    s = unpacked(state)
+    return sight_of(s if by_mover else turned(s))[:]
+
+
+@brief_kernel
+def scored(state: Numbers) -> tuple[int, int]:
+    return points(unpacked(state))
 
 
 @inlined
-def _plain(named: Numbers) -> Numbers:
-    return named[:]
+def dealt(seed: int, number: int, shown: NDArray[np.int64] | None) -> tuple[State, int, int]:
+    key = stream_key(seed, number, CHANCE_LANE)
+    s, starter = open_deal(key, shown)
+    return with_face_down_chosen(s, Luck(word_at(key, _FIRST_CENTRE), 0)), starter, key
+
+
+@inlined
+def moved(s: State, act: Act, key: int, given: int, at_once: bool) -> tuple[State, int]:
+    """`step`, in a deal whose every card is known."""
+    luck = Luck(word_at(key, moment(s.turn, s.phase)), given)
+    s, got = step(s, act, luck, at_once)
+    return with_face_down_chosen(s, luck), got
+
+
+@inlined
+def packed(s: State) -> Numbers:
+    """The hands and the stock, with the turn above the stock, and then six-bit fields."""
+    lasts_and_empties = s.my_last | s.their_last << 6 | s.my_empties << 12 | s.their_empties << 18
+    rest = lasts_and_empties | s.deck_size << 24 | s.phase << 30 | _centre_of(s)
+    return s.mine, s.theirs, s.stock | s.turn << 48, rest
+
+
+@inlined
+def unpacked(state: Numbers) -> State:
+    mine, theirs, stock, rest = state[0], state[1], state[2], state[3]
+    return State(
+        mine, theirs, sum_of(mine), sum_of(theirs),
+        field(rest, 0), field(rest, 1), field(rest, 2), field(rest, 3),
+        card_field(rest, 7), card_field(rest, 8), card_field(rest, 9),
+        stock & ALL_CARDS, field(rest, 4), stock >> 48, field(rest, 5),
+    )  # fmt: skip
+
+
+@inlined
+def _centre_of(s: State) -> int:
+    cards = bit_length(s.left) | bit_length(s.face_up) << 6 | bit_length(s.right) << 12
+    return cards << 6 * CENTRE_FIELDS[0]

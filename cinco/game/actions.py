@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cache, lru_cache
+from functools import cache
 from typing import TYPE_CHECKING
 
 from cinco.core.checks import brief, named, whole_number
-from cinco.game.cards import DECK, Card, cards_in
+from cinco.game.cards import DECK, Card
 
 
 class IllegalAction(ValueError):
@@ -71,27 +71,34 @@ def action_of(kind: int, card: int, slot: int) -> Action:
     return Action(KINDS[kind], given, slot if KINDS[kind] is Kind.REPLACE else None)
 
 
-@lru_cache(maxsize=4096)
 def actions_in(kinds: int, hand: int) -> tuple[Action, ...]:
     """Every action of the kinds in a mask: by kind, then card, then slot."""
-    before, replace, discard, after = _plan(kinds)
-    cards = cards_in(hand)
-    actions = list(before)
-    if replace:
-        for card in cards:
-            actions += _REPLACES[card.index]
-    if discard:
-        actions += [_DISCARDS[card.index] for card in cards]
-    return (*actions, *after)
+    before, replace, discard, after = _PLANS[kinds]
+    replaces: tuple[Action, ...] = ()
+    while hand:  # from the highest card down; a cache would miss too often to pay
+        bit, replacing, discarding = _GIVING_UP[hand.bit_length()]
+        hand ^= bit
+        if replace:
+            replaces = replacing + replaces
+        if discard:
+            after = discarding + after
+    return before + replaces + after
 
 
-@cache
-def _plan(kinds: int) -> tuple[list[Action], bool, bool, list[Action]]:
-    legal = [kind for number, kind in enumerate(KINDS) if kinds >> number & 1]
-    before = [Action(kind) for kind in legal if kind in KINDS[:2]]
-    after = [Action(kind) for kind in legal if kind in KINDS[4:]]
-    return before, Kind.REPLACE in legal, Kind.DISCARD in legal, after
+def _plan(kinds: int) -> tuple[tuple[Action, ...], bool, bool, tuple[Action, ...]]:
+    legal = [number for number in range(len(KINDS)) if kinds >> number & 1]
+    before = tuple(action_of(number, 0, 0) for number in legal if number < _REPLACE)
+    after = tuple(action_of(number, 0, 0) for number in legal if number > _DISCARD)
+    return before, _REPLACE in legal, _DISCARD in legal, after
 
 
-_REPLACES = [[Action(Kind.REPLACE, card, slot) for slot in range(3)] for card in DECK]
-_DISCARDS = [Action(Kind.DISCARD, card) for card in DECK]
+_REPLACE, _DISCARD = KINDS.index(Kind.REPLACE), KINDS.index(Kind.DISCARD)
+_PLANS = [_plan(kinds) for kinds in range(1 << len(KINDS))]
+_GIVING_UP = {
+    card.index + 1: (
+        1 << card.index,
+        tuple(Action(Kind.REPLACE, card, slot) for slot in range(3)),
+        (Action(Kind.DISCARD, card),),
+    )
+    for card in DECK
+}

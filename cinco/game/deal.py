@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 from typing import Any, Self
 
 import numpy as np
@@ -10,17 +11,18 @@ from cinco.core.bits import signed
 from cinco.core.checks import MAX_SEED, brief, seed_number, whole_number
 from cinco.core.streams import stream_key
 from cinco.engine import chance, single
-from cinco.engine.rules import points
+from cinco.engine.sight import Sight, card_field
 from cinco.engine.state import OFFERED, OVER, State
 from cinco.game.actions import Action, IllegalAction, Kind
 from cinco.game.arranging import Named, laid_out, starter_of, state_of
 from cinco.game.cards import cards_in
 from cinco.game.moves import Cards, Move, Opening
 from cinco.game.rules import ENDINGS, CallRule, Outcome, Rules, checked_rules
-from cinco.game.view import Preamble, View, decoded_event
+from cinco.game.view import EVENT, Preamble, View, decoded_event, set_known
 
-_TURN, _PHASE = State._fields.index("turn"), State._fields.index("phase")
-_LONGEST_OPENING = 256  # cuts and redeals; more has a chance below 1e-300
+_HAND, _TURN, _PHASE, _LEGAL = map(Sight._fields.index, ("hand", "turn", "phase", "legal"))
+_logged, _new = EVENT.pack, object.__new__
+_LONGEST_OPENING = 64  # cuts and redeals; more has a chance below 1e-70
 
 
 class Deal:
@@ -35,9 +37,9 @@ class Deal:
         rules = checked_rules(rules)
         shown = np.zeros((2, _LONGEST_OPENING), np.int64)
         state, starter, key = single.opened(*_stream(seed, number), shown)
-        rows = [[cards_in(mask) for mask in row[row != 0].tolist()] for row in shown]
-        cuts = tuple((a[0], b[0]) for a, b in zip(*rows, strict=False) if len(a) == 1)
-        returned = tuple((seat, hand) for seat in (0, 1) for hand in rows[seat][len(cuts) :])
+        rows = [list(map(cards_in, takewhile(bool, shown[seat].data))) for seat in (0, 1)]
+        cuts = tuple([(a[0], b[0]) for a, b in zip(*rows, strict=False) if len(a) == 1])
+        returned = tuple([(seat, hand) for seat in (0, 1) for hand in rows[seat][len(cuts) :]])
         self._begin(state, key, Preamble(rules, starter, cuts, (), ()), returned)
 
     @classmethod
@@ -60,7 +62,7 @@ class Deal:
         state = state_of(layout, starter, to_move, last_actions, empties)
         preamble = Preamble(checked_rules(rules), starter, (), (), layout.discards)
         deal = cls.__new__(cls)
-        deal._begin(tuple(state), _key(seed, 0), preamble, ())
+        deal._begin(single.packed(state), _key(seed, 0), preamble, ())
         return deal
 
     @classmethod
@@ -92,17 +94,18 @@ class Deal:
         preamble: Preamble,
         returned: tuple[tuple[int, Cards], ...],
     ) -> None:
-        self._preamble = preamble._replace(redeals=tuple(seat for seat, _ in returned))
-        self._key = key
+        if returned:
+            preamble = preamble._replace(redeals=tuple(seat for seat, _ in returned))
+        self._preamble = preamble
+        self._key, self._given = key, 0
         self._at_once = preamble.rules.call is CallRule.AT_ONCE
-        self._state = state
+        self._first_state = self._state = state
         self._movers_sight = single.seen(state, True)
-        self._to_move: int | None = preamble.starter ^ state[_TURN] & 1
+        self._to_move: int | None = self._seat_of_state
         self._outcome: Outcome | None = None
         # All immutable, so that a shallow copy is a deal of its own.
-        self._events: tuple[tuple[int, ...], tuple[int, ...]] = ((), ())
-        self._states: tuple[tuple[int, ...], ...] = (state,)
-        self._opening = Opening(preamble.cuts, returned, self.hands, self.centre)
+        self._logs = (b"", b"", b"")  # the events as each seat saw them, and whole
+        self._returned = returned
 
     @property
     def rules(self) -> Rules:
@@ -123,20 +126,20 @@ class Deal:
 
     @property
     def hands(self) -> tuple[Cards, Cards]:
-        mine, theirs = map(cards_in, self._state[:2])
-        return (theirs, mine) if self._seat_of_state else (mine, theirs)
+        return self._hands(single.unpacked(self._state))
 
     @property
     def centre(self) -> Cards:
-        return _centre(self._state)
+        return _centre(single.unpacked(self._state))
 
     @property
     def opening(self) -> Opening:
-        return self._opening
+        s = single.unpacked(self._first_state)
+        return Opening(self._preamble.cuts, self._returned, self._hands(s), _centre(s))
 
     @property
     def moves(self) -> tuple[Move, ...]:
-        return tuple(map(self._move, range(len(self._states) - 1)))
+        return tuple(_move(event) for (event,) in EVENT.iter_unpack(self._logs[2]))
 
     def view(self, seat: int) -> View:
         if seat is self._to_move is not None:
@@ -144,45 +147,53 @@ class Deal:
         else:
             seat = whole_number("The seat", seat, 0, 1)
             sight = single.seen(self._state, seat == self._seat_of_state)
-        return View((seat, self._preamble, sight, self._events[seat], self._outcome))
+        view = _new(View)  # `View(...)` would cost a call more, on the busiest path there is
+        set_known(view, (seat, self._preamble, sight, self._logs[seat], self._outcome))
+        return view
 
     def play(self, action: Action) -> None:
         """Make a move for the seat to move; raises IllegalAction and changes nothing if illegal."""
-        self._play(action, 0)
-
-    def _play(self, action: Action, given: int) -> None:
-        seat = self._to_move
+        seat, sight = self._to_move, self._movers_sight
         if seat is None or not isinstance(action, Action):
             raise IllegalAction(self._objection(action))
-        kind, card, slot = action._act
-        if not self._movers_sight[-1] >> kind & 1 or card & ~self._state[0]:
+        kind, card, _ = act = action._act
+        if not sight[_LEGAL] >> kind & 1 or (card and not card & sight[_HAND]):
             raise IllegalAction(self._objection(action))
-        state, self._movers_sight, own, rivals = single.advanced(
-            self._state, seat, kind, card, slot, self._key, given, self._at_once
+        self._state, sight, first, second, whole = single.advancer()(
+            self._state, act, seat, self._key, self._given, self._at_once
         )
-        first, second = self._events
-        self._events = (
-            (first + (rivals,), second + (own,)) if seat else (first + (own,), second + (rivals,))  # noqa: RUF005
-        )
-        self._state = state
-        self._states += (state,)
-        if state[_PHASE] < OFFERED:
+        logs = self._logs
+        self._logs = logs[0] + _logged(first), logs[1] + _logged(second), logs[2] + _logged(whole)
+        self._movers_sight = sight
+        if sight[_PHASE] < OFFERED:
             self._to_move = 1 - seat
-        elif state[_PHASE] >= OVER:
-            rival, mover = points(State(*state))
+        elif sight[_PHASE] >= OVER:
+            rival, mover = single.scored(self._state)
             scored = (rival, mover) if seat else (mover, rival)
-            self._to_move, self._outcome = None, Outcome(scored, ENDINGS[state[_PHASE] - OVER])
+            self._to_move, self._outcome = None, Outcome(scored, ENDINGS[sight[_PHASE] - OVER])
 
     @property
     def _seat_of_state(self) -> int:
-        return self.starter ^ self._state[_TURN] & 1
+        return self.starter ^ int(self._movers_sight[_TURN]) & 1
+
+    @property
+    def _last_event(self) -> int:
+        return int(EVENT.unpack(self._logs[2][-EVENT.size :])[0])
+
+    @property
+    def _last_move(self) -> Move:
+        return _move(self._last_event)
+
+    def _hands(self, s: State) -> tuple[Cards, Cards]:
+        mine, theirs = cards_in(s.mine), cards_in(s.theirs)
+        return (theirs, mine) if self.starter ^ s.turn & 1 else (mine, theirs)
 
     def _objection(self, action: object) -> str:
         if not isinstance(action, Action):
             return f"Expected a cinco.Action, not {brief(action)}."
         if self._to_move is None:
             return "The deal is over."
-        s, kind = State(*self._state), action.kind
+        s, kind = single.unpacked(self._state), action.kind
         if s.phase == OFFERED:
             return "The action is made and leaves 5 in hand: only call or done may follow."
         if not s.mine:
@@ -199,15 +210,6 @@ class Deal:
             return "The rival has no card to steal."
         return f"The {action.card} is not in the hand."
 
-    def _move(self, index: int) -> Move:
-        seat = decoded_event(self._events[0][index]).seat
-        event = decoded_event(self._events[seat][index])
-        drew = () if event.kind is Kind.REPLACE else filter(None, (event.got, event.got_too))
-        state = self._states[index + 1]
-        new_round = state[_PHASE] < OFFERED and state[_TURN] % 2 == 0
-        action = Action(event.kind, event.gave, event.slot)
-        return Move(seat, action, tuple(drew), _centre(state) if new_round else ())
-
     def _repeat(self, move: Move) -> None:
         if self._to_move is not None and move.seat != self._to_move:
             raise ValueError(f"It is seat {self._to_move}'s turn.")
@@ -217,8 +219,12 @@ class Deal:
                 (chance.NEW_LEFT, chance.NEW_FACE_UP, chance.NEW_RIGHT), move.centre, strict=False
             ),
         ]
-        self._play(move.action, sum(card.index + 1 << 6 * purpose for purpose, card in given))
-        made = self._move(len(self._states) - 2)
+        self._given = sum(card.index + 1 << 6 * purpose for purpose, card in given)
+        try:
+            self.play(move.action)
+        finally:
+            self._given = 0
+        made = self._last_move
         if list(made.drew) != sorted(move.drew):
             raise ValueError("It cannot have taken those cards.")
         if made.centre != tuple(move.centre):
@@ -226,11 +232,17 @@ class Deal:
 
     def __repr__(self) -> str:
         stage = self._outcome or f"seat {self._to_move} to move"
-        return f"<Deal after {self._state[_TURN]} turns: {stage}>"
+        return f"<Deal after {self._movers_sight[_TURN]} turns: {stage}>"
 
 
-def _centre(state: tuple[int, ...]) -> Cards:
-    s = State(*state)
+def _move(whole: int) -> Move:
+    event = decoded_event(whole & (1 << 6 * single.CENTRE_FIELDS[0]) - 1)
+    drew = () if event.kind is Kind.REPLACE else filter(None, (event.got, event.got_too))
+    centre = (card for n in single.CENTRE_FIELDS for card in cards_in(card_field(whole, n)))
+    return Move(event.seat, Action(event.kind, event.gave, event.slot), tuple(drew), tuple(centre))
+
+
+def _centre(s: State) -> Cards:
     return cards_in(s.left) + cards_in(s.face_up) + cards_in(s.right)
 
 

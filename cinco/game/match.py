@@ -176,7 +176,7 @@ class Match:
             self._journal.append({"done": seat})
             return
         self.deal.play(action)
-        self._moved(self.deal._move(len(self.deal._states) - 2))
+        self._moved(self.deal._last_move)
 
     def done(self) -> None:
         """«Listo»."""
@@ -282,7 +282,7 @@ class Match:
         self._journal.append(notation.written_move(move))
         if self.deal.to_move == 1 - move.seat and move.action != _DONE:
             laid = move.action.card if move.action.slot == 1 else None
-            self._held = move.seat, laid or decoded_event(self.deal._events[0][-1]).face_up
+            self._held = move.seat, laid or decoded_event(self.deal._last_event).face_up
 
     def _lose(self, seat: int, finish: Finish) -> None:
         seat = whole_number("The seat", seat, 0, 1)

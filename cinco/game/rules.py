@@ -24,10 +24,13 @@ class Rules:
         return f"Rules(call='{self.call}')"
 
 
+_DEFAULT = Rules()
+
+
 def checked_rules(rules: object) -> Rules:
     """The default rules for None."""
     if rules is None:
-        return Rules()
+        return _DEFAULT
     if not isinstance(rules, Rules):
         raise ValueError(f"rules must be a cinco.Rules, such as Rules(), not {brief(rules)}.")
     return rules

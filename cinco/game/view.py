@@ -1,5 +1,6 @@
 """A deal as one seat knows it."""
 
+import struct
 from dataclasses import FrozenInstanceError, dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
@@ -13,6 +14,7 @@ from cinco.game.rules import Outcome, Rules
 
 Item = TypeVar("Item")
 
+EVENT = struct.Struct("q")  # events are logged as bytes, which grow faster than a tuple does
 _CARDS = (None, *DECK)
 _PHASE, _TURN, _LEGAL = map(Sight._fields.index, ("phase", "turn", "legal"))
 
@@ -49,10 +51,10 @@ class View:
 
     __slots__ = ("_known",)
     # The seat, the preamble, the fields of a Sight, the events, the outcome.
-    _known: tuple[int, Preamble, tuple[int, ...], tuple[int, ...], Outcome | None]
+    _known: tuple[int, Preamble, tuple[int, ...], bytes, Outcome | None]
 
     def __init__(self, known: tuple[Any, ...]) -> None:
-        _set_known(self, known)
+        set_known(self, known)
 
     @property
     def seat(self) -> int:
@@ -140,7 +142,7 @@ class View:
 
     @property
     def _events(self) -> tuple[int, ...]:
-        return self._known[3]
+        return tuple(memoryview(self._known[3]).cast("q"))
 
     def _by_seat(self, mine: Item, theirs: Item) -> tuple[Item, Item]:
         return (theirs, mine) if self.seat else (mine, theirs)
@@ -168,7 +170,7 @@ class View:
         )
 
 
-_set_known = vars(View)["_known"].__set__
+set_known = vars(View)["_known"].__set__
 
 
 def on_turn(view: object) -> View:

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from scipy.stats import binomtest, chisquare
 
+from cinco import Action
 from cinco.core.bits import bit_length
 from cinco.core.jit import uncached_kernel
 from cinco.core.streams import stream_key, word_at
@@ -15,7 +16,7 @@ from cinco.engine import single
 from cinco.engine.chance import Luck
 from cinco.engine.opening import open_deal, position
 from cinco.engine.rules import step
-from cinco.engine.state import DRAW, LEFT, NOTHING, REPLACE, Act, State
+from cinco.engine.state import DRAW, LEFT, NOTHING, REPLACE, Act
 from cinco.game.cards import DECK, cards_in
 from tests.engine.playing import arranged, play, ranks
 
@@ -38,7 +39,7 @@ def openings():
     def opened(number):
         shown = np.zeros((2, 64), np.int64)
         state, starter, _ = single.opened(5, number, shown)
-        return State(*state), starter, [mask.bit_count() for mask in shown[0, :8].tolist()]
+        return single.unpacked(state), starter, [mask.bit_count() for mask in shown[0, :8].tolist()]
 
     return [opened(number) for number in range(60_000)]
 
@@ -75,9 +76,8 @@ def test_steals_are_uniform():
 @pytest.mark.parametrize(("hand", "move", "ways"), [([7], "draw", 3 * 60), ([], "refill", 3 * 24)])
 def test_what_is_taken_and_the_next_centre_are_uniform_together(hand, move, ways):
     deal = arranged(hand, [8], deck=[1, 2, 3], starter=1)
-    kind = deal.view(0).legal_actions[0]._act[0]
-    assert deal.view(0).legal_actions[0].kind == move
-    after = (single.advanced(deal._state, 0, kind, 0, 0, key, 0, False)[0] for key in keys(20_000))
+    act = Action(move)._act
+    after = (single.advanced(deal._state, act, 0, key, 0, False)[0] for key in keys(20_000))
     assert_even(after, ways)
 
 

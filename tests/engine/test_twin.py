@@ -82,13 +82,12 @@ def assert_same_story(deal, twin):
 
 
 def compare(deal, rng, style):
-    twin, count = twin_of(deal), 0
+    twin = twin_of(deal)
     while not deal.outcome:
         action = any_action(deal, rng, style)
         deal.play(action)
-        twin.play(plain_action(action), EnginesChance(deal._move(count)))
+        twin.play(plain_action(action), EnginesChance(deal._last_move))
         assert_same_position(deal, twin)
-        count += 1
     assert_same_story(deal, twin)
     return deal.outcome.ending
 
