@@ -31,6 +31,8 @@ __all__ = sorted(_MODULES)
 
 
 def __getattr__(name: str) -> Any:
+    if name == "envs":
+        return import_module("cinco.envs")
     if name not in _MODULES:
         raise AttributeError(f"module 'cinco' has no attribute {name!r}")
     value = globals()[name] = getattr(import_module(f"cinco.{_MODULES[name]}"), name)

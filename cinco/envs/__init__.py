@@ -1,1 +1,51 @@
-"""Adapters for research tools."""
+"""Cinco for research tools. All three interfaces share one observation and one set of actions."""
+
+from typing import Any
+
+from cinco.envs.batch import Batch, Step
+from cinco.envs.encoding import (
+    ACTIONS,
+    FIELDS,
+    OBSERVATION_SIZE,
+    action,
+    action_mask,
+    action_number,
+    observation,
+)
+from cinco.game.rules import Rules, checked_rules
+
+__all__ = [
+    "ACTIONS",
+    "FIELDS",
+    "OBSERVATION_SIZE",
+    "Batch",
+    "Step",
+    "action",
+    "action_mask",
+    "action_number",
+    "observation",
+    "openspiel_game",
+    "openspiel_resampler",
+    "pettingzoo_env",
+]
+
+
+def pettingzoo_env(rules: Rules | None = None, render_mode: str | None = None) -> Any:
+    """A PettingZoo AEC environment; an episode is a deal. Needs the `pettingzoo` extra."""
+    from cinco.envs.zoo import wrapped_env
+
+    return wrapped_env(checked_rules(rules), render_mode)
+
+
+def openspiel_game(rules: Rules | None = None) -> Any:
+    """An OpenSpiel game, registered as `python_cinco`. Needs the `openspiel` extra."""
+    from cinco.envs.spiel import loaded
+
+    return loaded(checked_rules(rules))
+
+
+def openspiel_resampler(seed: int | None = None) -> Any:
+    """For `ISMCTSBot.set_resampler`."""
+    from cinco.envs.spiel import resampler
+
+    return resampler(seed)

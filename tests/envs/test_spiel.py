@@ -1,0 +1,118 @@
+import random
+from collections import Counter
+
+import pyspiel
+import pytest
+
+from benchmarks.ismcts import Meeting
+from cinco import IllegalAction, envs
+from cinco.engine.single import unpacked
+from cinco.game.cards import DECK, cards_in
+from tests.engine.playing import BOTH_RULES, ranks
+
+
+def scripted(*script):
+    """Seat 0 starts. A rank is the next card that chance gives, and a text is an action."""
+    state = envs.openspiel_game().new_initial_state()
+    state.apply_action(0)
+    for entry in script:
+        if isinstance(entry, str):
+            state.apply_action(envs.ACTIONS.index(entry))
+        else:
+            state.apply_action(next(n for n, _ in state.chance_outcomes() if DECK[n].rank == entry))
+    return state
+
+
+def decisions(rules, rng):
+    state = envs.openspiel_game(rules).new_initial_state()
+    while not state.is_terminal():
+        if not state.is_chance_node():
+            yield state
+        state.apply_action(rng.choice(state.legal_actions()))
+
+
+def told(state, player):
+    strings = state.information_state_string(player), state.observation_string(player)
+    return strings, state.observation_tensor(player), state.legal_actions(player)
+
+
+def pile(state):
+    assert sum(chance for _, chance in state.chance_outcomes()) == pytest.approx(1)
+    return Counter(DECK[n].rank for n, _ in state.chance_outcomes())
+
+
+@pytest.mark.parametrize("rules", BOTH_RULES, ids=str)
+def test_openspiels_own_test(rules):
+    pyspiel.random_sim_test(envs.openspiel_game(rules), 4, serialize=True, verbose=False)
+
+
+def test_chance_picks_from_the_right_cards():
+    deck = Counter(ranks(DECK))
+    assert pile(scripted(1, 2, 2, 7, 7, 8)) == deck - Counter([7, 7, 8])  # a hand of 5 goes back
+    opening = (6, 6, 9, 7, 7, 8, 10)
+    unseen = deck - Counter(opening)
+    assert pile(scripted(*opening, "steal")) == Counter([7, 7, 8])
+    assert pile(scripted(*opening, "draw")) == unseen
+    laid = (*opening, "replace 9 slot 0", 1)
+    assert pile(scripted(*laid, "draw")) == unseen - Counter([1])
+    taken = scripted(*laid, "replace 8 slot 0")  # it is the 9, so only the new centre is asked for
+    assert pile(taken) == unseen - Counter([1]) + Counter([8, 10])
+    emptied = (*opening, "steal", 7, "discard 7", 10, "pass", "pass", 10, "steal", "refill")
+    assert pile(scripted(*emptied, 12)) == unseen - Counter([12])
+
+
+def test_a_call_pays_and_an_illegal_action_is_refused():
+    state = scripted(6, 6, 9, 2, 3, 8, 10, "pass", "discard 8", 10, "draw", 1)
+    with pytest.raises(IllegalAction):
+        state.apply_action(envs.ACTIONS.index("discard 2"))
+    state.apply_action(envs.ACTIONS.index("call"))
+    assert state.returns() == [-2, 2]
+
+
+def test_hidden_cards_change_neither_observations_nor_resampled_states():
+    a, b = (
+        scripted(6, 6, 9, *hand, 10, "pass", "draw", drawn, 11, "draw", 4, put, taken, 11)
+        for hand, drawn, put, taken in [
+            ((1, 2, 3), 5, "replace 1 slot 0", 2),
+            ((7, 8, 12), 12, "replace 8 slot 0", 7),
+        ]
+    )
+    assert told(a, 0) == told(b, 0)
+    assert told(a, 1) != told(b, 1)
+    for seed in range(20):
+        x, y = (envs.openspiel_resampler(seed)(state, 0) for state in (a, b))
+        assert vars(x) == vars(y)
+        assert x.history() == y.history()
+
+
+@pytest.mark.parametrize("rules", BOTH_RULES, ids=str)
+def test_a_resampled_state_looks_the_same_and_is_whole(rules):
+    rng, resample = random.Random(1), envs.openspiel_resampler(1)
+    for _ in range(8):
+        for state in decisions(rules, rng):
+            player = state.current_player()
+            world = resample(state, player)
+            assert told(world, player) == told(state, player)
+            s = unpacked(world._state)
+            places = (s.mine, s.theirs, s.left, s.face_up, s.right, s.stock)
+            cards = [card for place in places for card in cards_in(place)]
+            assert sorted([*cards, *state.view(player).discards]) == list(DECK)
+            assert s.stock.bit_count() == unpacked(state._state).stock.bit_count()
+
+
+def test_the_resampler_keeps_a_card_seen_to_move_and_spreads_the_rest():
+    state, resample = (
+        scripted(6, 6, 9, 1, 2, 3, 10, "pass", "steal", 9, 10),
+        envs.openspiel_resampler(2),
+    )
+    hands = [ranks(resample(state, 0).view(1).hand) for _ in range(600)]
+    assert all(9 in hand for hand in hands)
+    counts = Counter(rank for hand in hands for rank in hand)
+    for rank in (1, 2, 3, 12):  # three of the 44 cards left, whether really held or not
+        assert counts[rank] / 600 == pytest.approx(3 * 4 / 44, abs=0.07)
+
+
+def test_openspiels_search_plays_a_deal_repeatably():
+    meeting = Meeting("greedy", simulations=6, seed=1)
+    assert meeting(0, 2).sum() == 2
+    assert list(meeting(0, 2)) == list(meeting(0, 1) + meeting(1, 2))
