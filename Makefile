@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: play test test-all lint
+.PHONY: play test test-all lint lab bench
 
 play: $(VENV)/.play
 	$(BIN)/cinco play $(ARGS)
@@ -19,14 +19,23 @@ lint: $(VENV)/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-$(VENV)/pyvenv.cfg:
-	$(PYTHON) -m venv $(VENV)
+lab: $(VENV)/.lab
+	$(BIN)/jupyter lab notebooks $(ARGS)
 
-$(VENV)/.play: pyproject.toml | $(VENV)/pyvenv.cfg
+bench: $(VENV)/.bench
+	$(BIN)/python -m benchmarks $(ARGS)
+
+# A stamp, since a `venv` that fails half way still leaves its folder behind.
+$(VENV)/.created:
+	@$(PYTHON) -c "import sys; sys.version_info >= (3, 11) or sys.exit('Cinco needs Python 3.11 or later. Name one: make PYTHON=python3.12')"
+	$(PYTHON) -m venv $(VENV)
+	touch $@
+
+$(VENV)/.play: pyproject.toml | $(VENV)/.created
 	$(BIN)/python -m pip install -e .
 	touch $@
 
 # One stamp for each extra, so that playing does not install the test tools.
-$(VENV)/.%: pyproject.toml | $(VENV)/pyvenv.cfg
+$(VENV)/.%: pyproject.toml | $(VENV)/.created
 	$(BIN)/python -m pip install -e ".[$*]"
 	touch $@

@@ -23,7 +23,7 @@ with needing("cluster"):
 CONNECT_SECONDS = 4
 WORKER_WAIT_SECONDS = 30
 _SHORTEST_TASK_SECONDS = 0.5
-_SECONDS_A_SLOT = 0.02  # tasks grow with the cluster, so the scheduler sees 50 a second at most
+SECONDS_A_SLOT = 0.02  # tasks grow with the cluster, so the scheduler sees 50 a second at most
 _COUNT_SECONDS = 2.0
 Mark = tuple[str, str]  # the version of the code, and the job's identity
 
@@ -89,7 +89,7 @@ class _Tasks:
 
     def seconds(self) -> float:
         # Rows wait in memory until their turn comes, so their tasks stay short.
-        wanted = 0 if self._with_rows else _SECONDS_A_SLOT * self._threads
+        wanted = 0 if self._with_rows else SECONDS_A_SLOT * self._threads
         return max(_SHORTEST_TASK_SECONDS, wanted)
 
 

@@ -151,3 +151,12 @@ def test_an_illegal_action_names_its_player_and_deal():
 def test_bad_arguments_are_refused(arguments, message):
     with pytest.raises(ValueError, match=message):
         cinco.simulate(**{"deals": 5, "players": RANDOM} | arguments)
+
+
+@pytest.mark.slow
+def test_a_processor_without_special_instructions_plays_the_same_deals():
+    script = (
+        "import cinco\n"
+        "for p in 'random', 'cuervo': print(cinco.simulate(5000, (p, p), seed=1).lengths.to_csv())"
+    )
+    assert python("-c", script, NUMBA_CPU_NAME="generic").stdout == python("-c", script).stdout

@@ -1,0 +1,1 @@
+"""Speed, measured. `make bench` runs every module here that has SPEEDS, TARGETS or CHECKS."""

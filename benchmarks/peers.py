@@ -1,0 +1,89 @@
+"""Other simulators, each at its best. They play other games: the figures show scale only."""
+
+import random
+import statistics
+from itertools import cycle
+from typing import Any
+
+from benchmarks.measuring import Burst, Speed
+
+OPENSPIEL = "OpenSpiel crazy_eights, C++"
+OPENSPIEL_PYTHON = "OpenSpiel crazy_eights, Python loop"
+PGX = "Pgx kuhn_poker, JAX"
+_ROLLOUTS = 200
+
+
+def _crazy_eights() -> Any:
+    import pyspiel
+
+    return pyspiel.load_game("crazy_eights", {"players": 2})
+
+
+def _dealt(game: Any, rng: random.Random) -> Any:
+    state = game.new_initial_state()
+    while state.is_chance_node():
+        state.apply_action(rng.choice(state.legal_actions()))
+    return state
+
+
+def _decisions_to_the_end(state: Any, rng: random.Random) -> int:
+    """Every chance outcome of crazy_eights is as likely, so one call serves both kinds of node."""
+    decisions = 0
+    while not state.is_terminal():
+        decisions += not state.is_chance_node()
+        state.apply_action(rng.choice(state.legal_actions()))
+    return decisions
+
+
+def _openspiel() -> Burst:
+    """A search of one simulation is just the evaluator's random games, all inside C++."""
+    import pyspiel
+
+    game, rng = _crazy_eights(), random.Random(0)
+    states = [_dealt(game, rng) for _ in range(20)]
+    length = statistics.mean(_decisions_to_the_end(s.clone(), rng) for s in states * 150)
+    evaluator = pyspiel.RandomRolloutEvaluator(_ROLLOUTS, 0)
+    bot = pyspiel.MCTSBot(game, evaluator, 2.0, 1, 100, False, 0, False)
+    upcoming = cycle(states)
+
+    def burst() -> float:
+        bot.mcts_search(next(upcoming))
+        return _ROLLOUTS * length
+
+    return burst
+
+
+def _openspiel_from_python() -> Burst:
+    game, rng = _crazy_eights(), random.Random(0)
+    return lambda: sum(_decisions_to_the_end(game.new_initial_state(), rng) for _ in range(20))
+
+
+def _pgx(games: int = 4096, steps: int = 32) -> Burst:
+    import jax
+    import pgx
+    from pgx.experimental import auto_reset
+
+    env = pgx.make("kuhn_poker")
+    step = jax.vmap(auto_reset(env.step, env.init))
+
+    def advance(state: Any, key: Any) -> tuple[Any, None]:
+        choice, chance = jax.random.split(key)
+        actions = jax.random.categorical(choice, jax.numpy.log(state.legal_action_mask))
+        return step(state, actions, jax.random.split(chance, games)), None
+
+    play = jax.jit(lambda state, keys: jax.lax.scan(advance, state, keys)[0])
+    first = jax.vmap(env.init)(jax.random.split(jax.random.PRNGKey(0), games))
+    keys = jax.random.split(jax.random.PRNGKey(1), steps)
+
+    def burst() -> float:
+        jax.block_until_ready(play(first, keys))
+        return games * steps
+
+    return burst
+
+
+SPEEDS = [
+    Speed(OPENSPIEL, _openspiel),
+    Speed(OPENSPIEL_PYTHON, _openspiel_from_python),
+    Speed(PGX, _pgx),
+]

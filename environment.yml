@@ -1,0 +1,27 @@
+# In a checkout: conda env create -f environment.yml && conda activate cinco && cinco
+name: cinco
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - babel>=2.14
+  - bokeh>=3.8
+  - numba>=0.68
+  - numpy>=2.0
+  - pandas>=2.2
+  - panel>=1.9.4
+  - param>=2.2
+  - platformdirs>=4
+  - psutil>=5.9
+  - pyarrow>=17
+  - rich>=13
+  - scipy>=1.13
+  - segno>=1.6
+  - typer>=0.16
+  # The `lab` and `cluster` extras.
+  - jupyterlab>=4.2
+  - distributed>=2025.4
+  - pip
+  - pip:
+      - .
