@@ -7,8 +7,11 @@ from cinco.cli import (  # noqa: F401 - each registers its command
     calibrate,
     cousins,
     matches,
+    notebooks,
+    odds,
     play,
     simulate,
+    tables,
     train,
 )
 from cinco.cli.app import app

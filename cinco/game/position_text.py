@@ -91,6 +91,11 @@ def fields_in(text: object) -> dict[str, Any]:
     return fields
 
 
+def ranks_in(text: str) -> list[int]:
+    """The cards of a text such as "1, 4 y Rey"."""
+    return [_rank(word) for word in _words(text)]
+
+
 def _words(text: object) -> list[str]:
     if not isinstance(text, str):
         raise ValueError(f"A position is a text such as {EXAMPLE!r}, not {brief(text)}.")

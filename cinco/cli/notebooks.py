@@ -1,0 +1,44 @@
+"""`cinco notebooks`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cinco.cli.app import app
+
+_PACKAGE = Path(__file__).parent.parent
+
+
+@app.command()
+def notebooks(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to put them.")],
+) -> None:
+    """Copy the teaching notebooks, in English and Spanish, to a folder. Nothing is overwritten."""
+    folder = folder.expanduser()
+    if folder.exists() and not folder.is_dir():
+        raise ValueError(f"{folder} is a file. Name a folder for the notebooks.")
+    # A wheel holds them inside the package, and a checkout beside it.
+    source = (
+        _PACKAGE / "notebooks"
+        if (_PACKAGE / "notebooks").is_dir()
+        else _PACKAGE.parent / "notebooks"
+    )
+    originals = sorted(source.glob("??/*.ipynb"))
+    if not originals:
+        raise ValueError(f"There are no notebooks in {source}. Install Cinco again.")
+    for original in originals:
+        copy = folder / original.relative_to(source)
+        print(f"{'Copied' if _copied(original, copy) else 'Kept your'} {copy}")
+    print(f'Open them with: jupyter lab "{folder}"')
+
+
+def _copied(original: Path, copy: Path) -> bool:
+    content = original.read_bytes()
+    copy.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with copy.open("xb") as file:
+            file.write(content)
+    except FileExistsError:
+        return False
+    return True

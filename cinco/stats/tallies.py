@@ -1,0 +1,144 @@
+"""The jobs behind the simulated tables: each plays a range of deals and counts what happened."""
+
+import math
+from dataclasses import dataclass
+from itertools import combinations_with_replacement
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cinco.engine.state import APPROXIMATION, TIE, TURN_CAP
+from cinco.game.rules import Rules
+from cinco.stats.estimates import OUTCOMES, TIED
+from cinco.stats.exact import HANDS
+from cinco.strategy.duel import Duel, Rows
+from cinco.strategy.players import PLAYERS
+from cinco.strategy.playing import LATE_DECK, LATE_HAND
+
+Counts = dict[str, NDArray[np.int64]]
+
+STARTS = ("opening", "late")
+_MOST_SUM, _MOST_CARDS = 60, 12  # each stands for that or more
+_UNREACHED = 3  # after the three sides: the deal ended before an approximation
+_HAND_NUMBERS = np.zeros((13, 13, 13), np.int64)
+_HAND_NUMBERS[tuple(np.transpose(HANDS))] = range(len(HANDS))
+
+
+@dataclass(frozen=True)
+class Tally:
+    """A job for the run loop. Each deal number is played once in every one of its duels."""
+
+    rules: Rules
+    seed: int
+
+    name: ClassVar[str]
+    default_deals: ClassVar[int]
+
+    def duels(self) -> list[Duel]:
+        raise NotImplementedError
+
+    def count(self, rows: Rows) -> Counts:
+        raise NotImplementedError
+
+    def labels(self) -> dict[str, Any]:
+        """Arrays that name the duels, which are the first axis of every count."""
+        duels = self.duels()
+        return {"players": [d.players for d in duels], "start": [d.start for d in duels]}
+
+    @property
+    def strategy(self) -> str:
+        """The identity of El Cuervo's strategy, as `Duel` gives it."""
+        return Duel(("cuervo", "cuervo"), self.rules, self.seed).identity
+
+    @property
+    def identity(self) -> str:
+        strategies = " ".join(duel.identity for duel in self.duels())
+        return f"{self.name} table, {self.rules.call}, seed {self.seed}, {strategies}"
+
+    def __call__(self, first: int, stop: int) -> Counts:
+        counts = [self.count(duel.rows(first, stop)) for duel in self.duels()]
+        return {name: np.stack([count[name] for count in counts]) for name in counts[0]}
+
+
+class OpeningTally(Tally):
+    name, default_deals = "opening", 16_000_000
+
+    def duels(self) -> list[Duel]:
+        return [Duel(("cuervo", "cuervo"), self.rules, self.seed)]
+
+    def count(self, rows: Rows) -> Counts:
+        shape, side = (len(HANDS), 2, *OUTCOMES), _side(rows)
+        a = _counted(shape, _number(rows["hand_a"]), rows["starter"], rows["ending"], side)
+        b = _counted(shape, _number(rows["hand_b"]), 1 - rows["starter"], rows["ending"], 2 - side)
+        return {"outcomes": a + b}
+
+
+class ApproximationTally(Tally):
+    name, default_deals = "approximation", 5_000_000
+
+    def duels(self) -> list[Duel]:
+        return [Duel((p, p), self.rules, self.seed, start) for p in PLAYERS for start in STARTS]
+
+    def count(self, rows: Rows) -> Counts:
+        """From one player's side only, so that no deal is counted twice in a cell."""
+        reached = np.isin(rows["ending"], (APPROXIMATION, TIE))
+        result = np.where(reached, _side(rows), _UNREACHED)
+        late = rows["first_deck"] <= LATE_DECK
+        hands = rows["hand_a"][late]
+        return {
+            "final": _counted(
+                (_MOST_SUM + 1, _MOST_CARDS + 1, _UNREACHED + 1),
+                np.minimum(rows["sum_a"], _MOST_SUM),
+                np.minimum(rows["cards_a"], _MOST_CARDS),
+                result,
+            ),
+            "late": _counted(
+                (LATE_DECK + 1, _MOST_SUM + 1, LATE_HAND + 1, _UNREACHED + 1),
+                rows["first_deck"][late],
+                np.minimum(_sum(hands), _MOST_SUM),
+                np.bitwise_count(hands),
+                result[late],
+            ),
+        }
+
+
+class DealsTally(Tally):
+    name, default_deals = "deals", 7_500_000
+
+    def duels(self) -> list[Duel]:
+        pairs = combinations_with_replacement(PLAYERS, 2)
+        return [Duel(pair, self.rules, self.seed) for pair in pairs]
+
+    def count(self, rows: Rows) -> Counts:
+        return {
+            "outcomes": _counted((2, *OUTCOMES), rows["starter"], rows["ending"], _side(rows)),
+            "turns": _counted((TURN_CAP + 1,), rows["turns"]),
+        }
+
+
+TALLIES = {tally.name: tally for tally in (OpeningTally, ApproximationTally, DealsTally)}
+
+
+def _counted(shape: tuple[int, ...], *places: NDArray[Any]) -> NDArray[np.int64]:
+    cells = np.ravel_multi_index(places, shape)
+    return np.bincount(cells, minlength=math.prod(shape)).astype(np.int64).reshape(shape)
+
+
+def _side(rows: Rows) -> NDArray[Any]:
+    """Whether the first player lost, tied or won."""
+    return np.asarray(TIED + np.sign(rows["points_a"] - rows["points_b"]))
+
+
+def _number(hands: NDArray[Any]) -> NDArray[Any]:
+    """The places in HANDS of masks of three cards."""
+    ranks = []
+    for _ in range(3):
+        ranks.append(np.bitwise_count((hands & -hands) - 1) // 4 + 1)
+        hands = hands & hands - 1
+    return np.asarray(_HAND_NUMBERS[tuple(ranks)])
+
+
+def _sum(hands: NDArray[Any]) -> NDArray[Any]:
+    # A card of rank r is still there after 0, 1, ... r - 1 ranks are shifted away.
+    return np.asarray(np.bitwise_count(hands[:, None] >> 4 * np.arange(12)).sum(1, dtype=np.int64))
