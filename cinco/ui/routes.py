@@ -10,4 +10,5 @@ class Route(NamedTuple):
 
 ROUTES: dict[str, Route] = {
     "/": Route("cinco.ui.board.page:board_page", "Cinco"),
+    "/stats": Route("cinco.ui.dashboard.page:stats_page", "Cinco"),
 }

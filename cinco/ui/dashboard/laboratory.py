@@ -1,0 +1,179 @@
+"""The laboratory: simulate any two players, watch the estimates settle, compare two runs."""
+
+import secrets
+
+import pandas as pd
+import panel as pn
+import param
+
+from cinco.core.checks import MAX_SEED, count
+from cinco.stats.estimates import framed, normal, where
+from cinco.strategy.players import PLAYERS
+from cinco.ui import plots
+from cinco.ui.dashboard import parts
+from cinco.ui.dashboard.blocks import Block, Chart, Sheet
+from cinco.ui.dashboard.deals import ENDING_NAMES
+from cinco.ui.dashboard.experiment import MAX_DEALS, Experiment
+from cinco.ui.dashboard.topic import Topic, call_rule, choice, row_of
+
+_MEASURES = {"points_a": "points", "win_a": "win"}
+_NO_ROWS = framed({"run": [""]}, {"net": normal([0.0], 0.0, 0)}).iloc[:0]
+
+
+class Laboratory(Topic):
+    key = "laboratory"
+
+    player = choice(PLAYERS, "cuervo")
+    rival = choice(PLAYERS, "greedy")
+    call = call_rule()
+    deals = param.String("2M")
+    seed = param.String("")
+
+    def __init__(self, language: str) -> None:
+        super().__init__(language)
+        self.runs: list[Experiment] = []  # the last two
+        self._complaint = ""
+        self._go = parts.widget(pn.widgets.Button, label=self.say("run"), on_click=self.start)
+        self._stop = parts.widget(
+            pn.widgets.Button, "stop", label=self.say("cancel"), on_click=self.cancel, disabled=True
+        )
+
+    def answer(self) -> str:
+        if not self.runs or not self.runs[-1].latest:
+            return self.say("waiting" if self._busy else "idle")
+        run, words = self.runs[-1], self.words
+        player, rival = (words.name("player", name) for name in run.players)
+        net = words.estimate(row_of(self._summaries(), run=self._name(run), measure="net"))
+        return self.say("answer", run=run.number, player=player, rival=rival, net=net)
+
+    def blocks(self) -> list[Block]:
+        controls = (*self.filters, self._go, self._stop)
+        return [
+            Sheet(self, "setup", self._summaries, self._status, controls=controls, wide=True),
+            Chart(self, "convergence", self._traces, plots.convergence),
+            Chart(
+                self,
+                "endings",
+                lambda: where(self._summaries(), measure=ENDING_NAMES),
+                plots.endings,
+            ),
+            Sheet(self, "comparison", self._difference, self._comparison, wide=True),
+        ]
+
+    def start(self, *_: object) -> None:
+        if self._busy:
+            return
+        try:
+            deals = self._number("deals", self.deals, 1, MAX_DEALS)
+            seed = self._number("seed", self.seed.strip() or secrets.randbits(32), 0, MAX_SEED)
+        except ValueError as error:
+            self._complaint = str(error)
+        else:
+            number = self.runs[-1].number + 1 if self.runs else 1
+            run = Experiment(number, (self.player, self.rival), self.call, deals, seed)
+            self.runs, self._complaint = [*[r for r in self.runs if r.latest][-1:], run], ""
+            self.repaint_until(run.finished)
+            run.start()
+        self.repaint()
+
+    def cancel(self, *_: object) -> None:
+        for run in self.runs:
+            run.cancel.set()
+
+    def close(self) -> None:
+        self.cancel()
+
+    def repaint(self) -> None:
+        self._go.disabled, self._stop.disabled = self._busy, not self._busy
+        super().repaint()
+
+    @property
+    def _busy(self) -> bool:
+        return bool(self.runs) and not self.runs[-1].finished.is_set()
+
+    def _number(self, name: str, typed: object, lowest: int, highest: int) -> int:
+        try:
+            return count(name, typed, lowest, highest)
+        except ValueError:
+            raise ValueError(self.say(f"bad_{name}", most=self.words.number(highest))) from None
+
+    def _name(self, run: Experiment) -> str:
+        return f"{self.words.column('run')} {run.number}"
+
+    def _summaries(self) -> pd.DataFrame:
+        summaries = [
+            _labelled(latest.summary, self._name(run))
+            for run in self.runs
+            if (latest := run.latest)
+        ]
+        return pd.concat(summaries, ignore_index=True) if summaries else _NO_ROWS
+
+    def _traces(self) -> pd.DataFrame:
+        points = [(self._name(run), point) for run in self.runs for point in run.trace]
+        if not points:
+            return _NO_ROWS
+        figures = zip(*((p.net, p.net_error, p.deals) for _, p in points), strict=True)
+        return framed({"run": [name for name, _ in points]}, {"net": normal(*figures)})
+
+    def _difference(self) -> pd.DataFrame:
+        results = [latest for run in self.runs if (latest := run.latest)]
+        if len(results) < 2:
+            return _NO_ROWS
+        name = " − ".join(map(self._name, reversed(self.runs)))
+        return _labelled(results[1].minus(results[0]), name)
+
+    def _status(self, _: pd.DataFrame) -> str:
+        markup = parts.tag("p", self._complaint, "notice") if self._complaint else ""
+        if not self.runs:
+            return markup
+        run = self.runs[-1]
+        done = run.latest.deals if run.latest else 0
+        return (
+            f'{markup}<progress max="{run.deals}" value="{done}" aria-hidden="true"></progress>'
+            + parts.tag(
+                "p", run.failure or self._progress(run), "notice" if run.failure else "status"
+            )
+            + parts.tag("pre", run.command)
+            + parts.tag("pre", run.python)
+        )
+
+    def _progress(self, run: Experiment) -> str:
+        number, latest = self.words.number, run.latest
+        done, seconds = (latest.deals, latest.seconds) if latest else (0, 0.0)
+        if done == run.deals:
+            return self.say("finished", done=number(done), seconds=number(seconds, 1))
+        if run.finished.is_set():
+            return self.say("cancelled", done=number(done), wanted=number(run.deals))
+        if not done:
+            return self.say("waiting")
+        left = number(seconds * (run.deals - done) / done)
+        return self.say("running", done=number(done), wanted=number(run.deals), seconds=left)
+
+    def _comparison(self, difference: pd.DataFrame) -> str:
+        if difference.empty:
+            return parts.tag("p", self.say("second_run"))
+        words, summaries = self.words, self._summaries()
+        earlier, later = (where(summaries, run=self._name(run)).itertuples() for run in self.runs)
+        rows = (
+            (
+                words.name("measure", a.measure),
+                words.estimate(a),
+                words.estimate(b),
+                words.estimate(d),
+            )
+            for a, b, d in zip(earlier, later, difference.itertuples(), strict=True)
+        )
+        headings = (words.column("measure"), *map(self._heading, self.runs), self.say("difference"))
+        shared = self.runs[0].seed == self.runs[1].seed
+        return parts.table(headings, rows) + shared * parts.tag("p", self.say("same_seed"), "small")
+
+    def _heading(self, run: Experiment) -> str:
+        players = " – ".join(self.words.name("player", name) for name in run.players)
+        return f"{self._name(run)}: {players} · {self.words.name('call', run.call)}"
+
+
+def _labelled(summary: pd.DataFrame, run: str) -> pd.DataFrame:
+    """A Simulation's summary, with its measures named as in the rest of the dashboard."""
+    frame = summary.drop("points_b").rename(index=_MEASURES).reset_index()
+    frame.insert(0, "run", run)
+    return frame

@@ -1,0 +1,176 @@
+"""The dashboard's page: the tabs, the view in hand, and the URL that keeps its filters."""
+
+from collections.abc import Mapping
+from typing import Any
+from urllib.parse import urlencode
+
+import panel as pn
+
+from cinco.core.checks import brief, named
+from cinco.core.tables import TableError
+from cinco.core.texts import language_named
+from cinco.ui.dashboard import parts
+from cinco.ui.dashboard.approximation import Approximation
+from cinco.ui.dashboard.arena import Arena
+from cinco.ui.dashboard.calibration import Calibration
+from cinco.ui.dashboard.deals import Deals
+from cinco.ui.dashboard.equity import Equity
+from cinco.ui.dashboard.laboratory import Laboratory
+from cinco.ui.dashboard.matrix import Matrix
+from cinco.ui.dashboard.openings import Openings
+from cinco.ui.dashboard.steals import Steals
+from cinco.ui.dashboard.topic import Topic
+from cinco.ui.plots.words import Words
+from cinco.ui.shell import request_language
+
+TOPICS: dict[str, type[Topic]] = {
+    topic.key: topic
+    for topic in (
+        Openings,
+        Matrix,
+        Steals,
+        Approximation,
+        Deals,
+        Arena,
+        Equity,
+        Calibration,
+        Laboratory,
+    )
+}
+_LANGUAGES = {"Español": "es", "English": "en"}
+
+
+class Shown:
+    """A topic on the page. Any change to its filters repaints it in place."""
+
+    def __init__(self, topic: Topic) -> None:
+        self.topic, self.blocks = topic, topic.blocks()
+        self.headline, self.foot = parts.html("headline"), parts.html("foot")
+        self._write()
+        self.panel = parts.box(
+            "view",
+            self.headline,
+            parts.box("bar", *(parts.control(topic, name) for name in topic.bar)),
+            parts.box("sheets", *(block.panel for block in self.blocks)),
+            self.foot,
+        )
+        topic.param.watch(self._repaint, list(topic.param))
+
+    def _repaint(self, *_: object) -> None:
+        with pn.io.hold():
+            try:
+                for block in self.blocks:
+                    block.refresh()
+                self._write()
+            except TableError as error:
+                self.headline.object = parts.tag("p", error, "notice")
+
+    def _write(self) -> None:
+        topic, words = self.topic, self.topic.words
+        question = parts.tag("h2", topic.say("question"))
+        self.headline.object = question + parts.tag("p", topic.answer(), "answer")
+        made = (
+            words.say("made_by", samples=words.number(p["samples"]), command=p["command"])
+            for p in (table.provenance for table in topic.sources())
+        )
+        self.foot.object = "".join(parts.tag("p", line) for line in (words.say("foot"), *made))
+
+
+class Dashboard:
+    """`query` is the URL's: `view`, `lang` and the view's filters."""
+
+    def __init__(self, query: Mapping[str, str], language: str, location: Any = None) -> None:
+        self.location, self.language, self.key = location, language, next(iter(TOPICS))
+        self.shown: dict[str, Shown] = {}
+        self.panel = parts.box("page")
+        self.panel.stylesheets = [parts.css("theme"), *self.panel.stylesheets]
+        self._open(query)
+
+    @property
+    def topic(self) -> Topic:
+        return self.shown[self.key].topic
+
+    def query(self) -> dict[str, str]:
+        filters = self.topic.query() if self.key in self.shown else {}
+        return {"view": self.key, "lang": self.language, **filters}
+
+    def close(self) -> None:
+        while self.shown:
+            self.shown.popitem()[1].topic.close()
+
+    def _open(self, query: Mapping[str, str]) -> None:
+        self.close()
+        self._ignored: list[str] = []
+        self._obey("lang", query, lambda text: setattr(self, "language", language_named(text)))
+        self._obey("view", query, lambda text: setattr(self, "key", named("view", text, TOPICS)))
+        self._stage, self._notice = parts.box("stage"), parts.html("notices")
+        self._show(query)
+        self.panel.objects = [self._masthead(), self._tabs(), self._notice, self._stage]
+
+    def _obey(self, name: str, query: Mapping[str, str], setter: Any) -> None:
+        try:
+            if name in query:
+                setter(query[name])
+        except ValueError:
+            self._ignored.append(f"{name} = {brief(query[name])}")
+
+    def _show(self, query: Mapping[str, str]) -> None:
+        notices = []
+        try:
+            if self.key not in self.shown:
+                self.shown[self.key] = Shown(self._filtered(query))
+            self._stage.objects = [self.shown[self.key].panel]
+        except TableError as error:
+            self._stage.objects, notices = [], [str(error)]
+        notices += [Words(self.language).say("ignored", what=what) for what in self._ignored]
+        self._notice.object = "".join(parts.tag("p", notice, "notice") for notice in notices)
+        self._ignored = []
+
+    def _filtered(self, query: Mapping[str, str]) -> Topic:
+        topic = TOPICS[self.key](self.language)
+        for name in topic.filters:
+            self._obey(name, query, lambda text, name=name: topic.set_filter(name, text))
+        topic.param.watch(self._remember, topic.filters)
+        return topic
+
+    def _remember(self, *_: object) -> None:
+        if self.location is not None:
+            self.location.search = f"?{urlencode(self.query())}"
+
+    def _masthead(self) -> Any:
+        words = Words(self.language)
+        title = parts.link("./", words.say("back"), "back") + parts.tag("h1", words.say("title"))
+        languages = _buttons("languages", _LANGUAGES, self.language, self._translate)
+        return parts.box("masthead", parts.html("title", title), languages)
+
+    def _tabs(self) -> Any:
+        names = {Words(self.language, *t.domains).say(f"{k}.tab"): k for k, t in TOPICS.items()}
+        return _buttons("tabs", names, self.key, self._switch)
+
+    def _switch(self, key: str) -> None:
+        with pn.io.hold():
+            self.key = key
+            self._show({})
+            self._remember()
+
+    def _translate(self, language: str) -> None:
+        with pn.io.hold():
+            self._open({**self.query(), "lang": language})
+            self._remember()
+
+
+def stats_page() -> Any:
+    """The page for this visitor."""
+    query = {
+        name: values[-1].decode(errors="replace") for name, values in pn.state.session_args.items()
+    }
+    dashboard = Dashboard(query, request_language(), pn.state.location)
+    if pn.state.curdoc and pn.state.curdoc.session_context:
+        pn.state.on_session_destroyed(lambda _: dashboard.close())
+    return dashboard.panel
+
+
+def _buttons(look: str, options: dict[str, str], value: str, chosen: Any) -> Any:
+    buttons = parts.widget(pn.widgets.RadioButtonGroup, look, options=options, value=value)
+    buttons.param.watch(lambda event: chosen(event.new), "value")
+    return buttons

@@ -1,0 +1,99 @@
+"""What a view of the dashboard is made of.
+
+A Topic's `param` parameters are its filters: each gets a control, and a place in the URL. Its
+texts are the messages `KEY.tab` and `KEY.question`, and `KEY.NAME` and `KEY.NAME.note` for each
+block. To add one, subclass Topic and list it in `cinco.ui.dashboard.page.TOPICS`.
+"""
+
+import threading
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import pandas as pd
+import panel as pn
+import param
+
+from cinco.core.checks import named
+from cinco.game.rules import CallRule
+from cinco.stats.estimates import where
+from cinco.ui.plots.words import Words
+
+if TYPE_CHECKING:
+    from cinco.ui.dashboard.blocks import Block
+
+_REPAINT_MS = 300
+
+
+def choice(options: Iterable[Any], default: object = None) -> Any:
+    """A filter. Its label is the message `column.NAME`; an option's, `NAME.OPTION`."""
+    listed = list(options)
+    return param.Selector(objects=listed, default=listed[0] if default is None else default)
+
+
+def call_rule() -> Any:
+    return choice(map(str, CallRule))
+
+
+def row_of(frame: pd.DataFrame, **wanted: object) -> Any:
+    """The first row that has these values."""
+    return next(where(frame, **wanted).itertuples())
+
+
+class Topic(param.Parameterized):
+    key: ClassVar[str]
+    domains: ClassVar[tuple[str, ...]] = ()  # catalogues to look in before `stats`
+    bar: ClassVar[tuple[str, ...]] = ()  # the filters over the page; blocks show the others
+
+    _news = param.Event()
+
+    def __init__(self, language: str) -> None:
+        super().__init__()
+        self.words = Words(language, *self.domains)
+
+    def answer(self) -> str:
+        """One line of plain text, computed from the data."""
+        raise NotImplementedError
+
+    def blocks(self) -> list["Block"]:
+        raise NotImplementedError
+
+    def sources(self) -> list[Any]:
+        """The tables that it reads, whose provenance is shown at the foot."""
+        return []
+
+    def close(self) -> None:
+        """The visitor has left."""
+
+    def repaint(self) -> None:
+        """For a change that is no filter's."""
+        self._news = True
+
+    def repaint_until(self, finished: threading.Event) -> None:
+        """Follow work that another thread is doing."""
+
+        def look() -> None:
+            if finished.is_set():
+                timer.stop()
+            self.repaint()
+
+        timer = pn.state.add_periodic_callback(look, _REPAINT_MS)
+
+    def say(self, key: str, /, **blanks: object) -> str:
+        return self.words.say(f"{self.key}.{key}", **blanks)
+
+    @property
+    def filters(self) -> list[str]:
+        return [name for name in self.param if name not in Topic.param]
+
+    def query(self) -> dict[str, str]:
+        """The filters that are not at their defaults, as text."""
+        changed = (n for n in self.filters if getattr(self, n) != self.param[n].default)
+        return {name: str(getattr(self, name)) for name in changed}
+
+    def set_filter(self, name: str, text: str) -> None:
+        """Set a filter from its text in a URL; a ValueError says why not."""
+        options = {str(option): option for option in getattr(self.param[name], "objects", ())}
+        if options:
+            setattr(self, name, options[text if text in options else named(name, text, options)])
+        else:
+            setattr(self, name, text)

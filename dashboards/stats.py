@@ -1,0 +1,5 @@
+"""The strategy dashboard: `panel serve dashboards/stats.py --address 127.0.0.1`."""
+
+from cinco.ui.dashboard.page import stats_page
+
+stats_page().servable(title="Cinco")

@@ -1,0 +1,154 @@
+"""The dashboard in Chromium: what each view draws is what the tables hold."""
+
+from urllib.parse import parse_qs, urlencode, urlsplit
+
+import numpy as np
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+import cinco
+from cinco.stats import approximations, deals, decisions, openings, strength
+from cinco.stats.estimates import where
+from cinco.ui.plots.words import Words
+from tests.browsing import Served, wait_until
+
+TABLET = {"viewport": {"width": 810, "height": 1080}, "has_touch": True, "is_mobile": True}
+WORDS = Words("en")
+DRAWN = """([name, column]) => {
+  const data = Bokeh.documents[0].get_model_by_name(name)?.renderers
+    .map((renderer) => renderer.data_source.data).findLast((data) => column in data);
+  return data && Array.from(data[column]);
+}"""
+PLACE = """([name, x, y]) => {
+  const view = Bokeh.index.find_one(Bokeh.documents[0].get_model_by_name(name));
+  view.el.scrollIntoView({block: "center"});
+  const box = view.el.getBoundingClientRect();
+  return [box.x + view.frame.x_scale.compute(x), box.y + view.frame.y_scale.compute(y)];
+}"""
+
+
+@pytest.fixture
+def stats(server, visit):
+    visits = []
+
+    def open_view(query, *device):
+        visits.append(visit(f"{server.url}/stats?lang=en&{query}", *device))
+        expect(visits[-1].page.locator(".answer")).to_be_visible()
+        visits[-1].page.wait_for_function("Bokeh.documents[0].is_idle")
+        return visits[-1].page
+
+    yield open_view
+    assert [(v.errors, v.outside) for v in visits] == [([], [])] * len(visits)
+
+
+def draws(page, plot, column, frame):
+    def same():
+        drawn = np.array(page.evaluate(DRAWN, [plot, column]) or [], float)
+        return len(drawn) == len(frame) and np.allclose(drawn, frame["estimate"], equal_nan=True)
+
+    wait_until(same, f"the plot {plot}", lambda s: page.wait_for_timeout(1000 * s))
+
+
+def choose(page, label, option):
+    page.get_by_label(label, exact=True).select_option(label=option)
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def test_openings_on_a_tablet_follow_the_filters_the_finger_and_the_url(stats):
+    page = stats("call=at_once", TABLET)
+    choose(page, "Seat", "Second")
+    nets = where(openings.by_hand("at_once"), seat="second", measure="net")
+    draws(page, "map", "estimate", nets)
+    page.touchscreen.tap(*page.evaluate(PLACE, ["map", ["1", "4"], "9"]))
+    picked = WORDS.interval(where(nets, low=1, middle=4, high=9).iloc[0])
+    expect(page.get_by_role("row", name="Net points a deal").first).to_contain_text(picked)
+    page.wait_for_url("**card3=9*")
+    page.reload()
+    expect(page.get_by_role("row", name="Net points a deal").first).to_contain_text(picked)
+    expect(page.get_by_role("link", name="Play this position out")).to_be_visible()
+    assert page.evaluate("document.documentElement.scrollWidth") <= 810
+
+
+def test_a_cell_of_the_matrix_shows_its_values_and_links_to_its_position(stats):
+    situation = {
+        "my_last": "discard",
+        "rival_last": "replace",
+        "rival_cards": "2",
+        "seat": "second",
+    }
+    page = stats(urlencode({"view": "matrix", **situation}))
+    page.mouse.click(*page.evaluate(PLACE, ["matrix", "6+", "5·6+"]))
+    best = decisions.moves("5·6+", face_up="6+", **situation).iloc[0]
+    expect(page.locator(".answer")).to_contain_text(WORDS.estimate(best))
+    address = page.get_by_role("link", name="Play this position out").evaluate("a => a.href")
+    assert urlsplit(address).path == "/analysis"
+    position = cinco.Position.parse(parse_qs(urlsplit(address).query)["position"][0])
+    assert (position.hand[0], position.last_actions) == (5, ("discard", "replace"))
+
+
+def test_each_other_view_draws_its_table(stats):
+    page = stats("view=steals")
+    choose(page, "Cards in your hand", "2")
+    draws(page, "gain", "estimate", decisions.steal_gain(cards=2))
+    draws(page, "plans", "y", decisions.two_or_five())
+    press(page, "Approximation")
+    choose(page, "Player", "Random")
+    draws(page, "by_sum", "y", where(approximations.by_final("sum"), player="random", start="late"))
+    press(page, "Deals and games")
+    choose(page, "Rival", "Greedy")
+    draws(page, "results", "y", deals.results("cuervo", "greedy"))
+    draws(page, "games", "y", deals.game_lengths("cuervo", "greedy"))
+    press(page, "Arena")
+    draws(page, "cross", "estimate", strength.arena())
+    press(page, "The score")
+    choose(page, "Game to", "45 points")
+    draws(page, "map", "estimate", strength.equity(target=45))
+    press(page, "The hints")
+    draws(page, "plot", "y", strength.calibration())
+
+
+def test_in_spanish_the_filters_stay_and_the_download_follows_them(stats):
+    page = stats("view=deals&rival=random")
+    press(page, "Español")
+    expect(page.get_by_role("heading", name="¿Cómo son las partidas y los juegos?")).to_be_visible()
+    with page.expect_download() as download:
+        page.get_by_text("↓ CSV").nth(1).click()
+    saved = pd.read_csv(download.value.path(), sep=";", decimal=",", encoding="utf-8-sig")
+    wanted = deals.results("cuervo", "random")["estimate"].tolist()
+    assert saved["Estimación"].tolist() == pytest.approx(wanted)
+
+
+def test_the_laboratory_runs_cancels_compares_and_holds_nobody_up(stats):
+    page = stats("view=laboratory&deals=20k&seed=3&player=greedy&rival=random")
+    press(page, "Run")
+    expect(page.locator(".status")).to_contain_text("20,000 deals in")
+    command, python = page.locator("pre").all_inner_texts()
+    net = eval(python, {"cinco": cinco}).summary.reset_index().iloc[0]
+    expect(page.locator(".answer")).to_contain_text(WORDS.estimate(net))
+    assert (
+        command == "cinco simulate --deals 20000 --players greedy random --call own_turn --seed 3"
+    )
+    choose(page, "Player", "El Cuervo")
+    page.get_by_label("Deals", exact=True).fill("100M")
+    press(page, "Run")
+    expect(page.locator(".status")).to_contain_text("of 100,000,000 deals; about")
+    other = stats("view=arena")
+    choose(other, "Call rule", "At once")
+    draws(other, "cross", "estimate", strength.arena("at_once"))
+    press(page, "Cancel")
+    expect(page.locator(".status")).to_contain_text("Cancelled after")
+    expect(page.get_by_role("row", name="Net points a deal")).to_contain_text(WORDS.estimate(net))
+    expect(page.get_by_role("columnheader", name="Difference")).to_be_visible()
+
+
+@pytest.mark.slow
+def test_panel_serves_the_script_and_axe_finds_nothing_serious(visit, home):
+    command = ("panel", "serve", "dashboards/stats.py", "--address", "127.0.0.1")
+    with Served(home, command) as served:
+        seen = visit(f"{served.url}/stats?view=deals")
+        expect(seen.page.locator(".answer")).to_contain_text("turnos")
+        assert seen.outside == [] and seen.serious_violations() == []
