@@ -44,6 +44,11 @@ class Card:
     def __repr__(self) -> str:
         return f"Card({self.rank}, '{self.suit}')"
 
+    def _repr_svg_(self) -> str:
+        from cinco.game.pictures import card_svg
+
+        return card_svg(self)
+
     def __str__(self) -> str:
         return f"{self.rank} de {self.suit}"
 

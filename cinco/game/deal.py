@@ -230,6 +230,11 @@ class Deal:
         if made.centre != tuple(move.centre):
             raise ValueError("That centre cannot have followed it.")
 
+    def _repr_html_(self) -> str:
+        from cinco.game.pictures.scenes import deal_html
+
+        return deal_html(self)
+
     def __repr__(self) -> str:
         stage = self._outcome or f"seat {self._to_move} to move"
         return f"<Deal after {self._movers_sight[_TURN]} turns: {stage}>"

@@ -162,6 +162,11 @@ class View:
     def __delattr__(self, name: str) -> None:
         raise FrozenInstanceError(f"A View is frozen: cannot delete {name!r}.")
 
+    def _repr_html_(self) -> str:
+        from cinco.game.pictures.scenes import view_html
+
+        return view_html(self)
+
     def __repr__(self) -> str:
         return (
             f"<View of seat {self.seat} after {self.turn} turns: "

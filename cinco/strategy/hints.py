@@ -52,6 +52,11 @@ class Hint:
         """One sentence about the best action."""
         return reason_for(self.view, self.actions[0].action, self.rival_five).told(language)
 
+    def _repr_html_(self) -> str:
+        from cinco.strategy.drawing import hint_html
+
+        return hint_html(self)
+
 
 def hint(
     view: View,

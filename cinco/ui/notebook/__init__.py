@@ -1,0 +1,51 @@
+"""What the teaching notebooks use: a language, cards, plots, exercises and the board."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from itertools import cycle
+from typing import TYPE_CHECKING, Any
+
+import panel as pn
+
+from cinco.game.cards import SUITS, Card
+from cinco.game.pictures.scenes import READER, cards_html
+from cinco.ui.notebook.exercises import check
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+__all__ = ["board", "cards", "check", "plot", "start"]
+
+
+def start(language: str = "en") -> None:
+    """Choose the language of all that draws itself, and let the notebook show plots and boards."""
+    READER.speak(language)
+    pn.extension(inline=True)  # inline, so that it needs no network
+
+
+@dataclass(frozen=True)
+class Hands:
+    hands: tuple[tuple[Card, ...], ...]
+
+    def _repr_html_(self) -> str:
+        return cards_html(*self.hands)
+
+
+def cards(*hands: Iterable[Card | int]) -> Hands:
+    """Hands of Cards or bare ranks, drawn on the felt."""
+    suits = cycle(SUITS)
+    return Hands(
+        tuple(tuple(c if isinstance(c, Card) else Card(c, next(suits)) for c in h) for h in hands)
+    )
+
+
+def plot(draw: Callable[["pd.DataFrame", str], Any], frame: "pd.DataFrame") -> Any:
+    """One of `cinco.ui.plots`, in the notebook's language."""
+    return pn.pane.Bokeh(draw(frame, READER.language), sizing_mode="stretch_width")
+
+
+def board(rival: Any = "cuervo", **options: Any) -> Any:
+    """The hinted board, in the notebook's language. See `cinco.ui.board.notebook.board`."""
+    from cinco.ui.board import notebook
+
+    return notebook.board(rival, **{"language": READER.language, **options})
