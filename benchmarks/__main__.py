@@ -51,7 +51,7 @@ def _speed_findings(speeds: list[Speed], rounds: int) -> Iterator[Finding]:
     with one_core():
         rates = interleaved(dict(_prepared(speeds)), rounds)
     for name, values in rates.items():
-        low, middle, high = (f(values) / 1e6 for f in (min, statistics.median, max))  # type: ignore[operator]
+        low, middle, high = (f(values) / 1e6 for f in (min, statistics.median, max))
         yield Finding(name, f"{middle:.3g} million decisions/s ({low:.3g} to {high:.3g})")
     for ours, theirs, at_least in _listed("TARGETS"):
         if ours in rates and theirs in rates:

@@ -14,7 +14,7 @@ from cinco import envs
 from cinco.cli.progress import progress_bar
 from cinco.core.running import run
 from cinco.game.rules import Rules
-from cinco.stats.estimates import RESULTS, mean, share
+from cinco.stats.estimates import RESULTS, Columns, mean, share
 from cinco.strategy.duel import Duel
 from cinco.strategy.players import PLAYERS, player
 
@@ -84,8 +84,13 @@ def main() -> None:
     counts = played.totals
     net, wins = mean(counts, RESULTS), share(counts[np.array(RESULTS) > 0].sum(), played.done)
     print(f"{asked.player} against IS-MCTS ({asked.simulations} simulations), {played.done} deals")
-    print("Points a deal: {estimate:+.2f} (95%: {lower:+.2f} to {upper:+.2f})".format(**net))
-    print("Deals won: {estimate:.1%} (95%: {lower:.1%} to {upper:.1%})".format(**wins))
+    print(f"Points a deal, net: {_with_interval(net, '+.2f')}")
+    print(f"Deals won: {_with_interval(wins, '.1%')}")
+
+
+def _with_interval(figure: Columns, form: str) -> str:
+    estimate, lower, upper = (float(figure[name]) for name in ("estimate", "lower", "upper"))
+    return f"{estimate:{form}} (95% interval: {lower:{form}} to {upper:{form}})"
 
 
 if __name__ == "__main__":

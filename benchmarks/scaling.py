@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import statistics
 import subprocess
 import sys
@@ -12,6 +13,7 @@ from contextlib import suppress
 import psutil
 
 from benchmarks.measuring import Check, Finding
+from cinco.stats.results import Simulation
 from cinco.stats.simulation import simulate
 
 RANDOM = ("random", "random")
@@ -80,10 +82,23 @@ def _cold(what: str, arguments: list[str]) -> Finding:
     return Finding(what, "{:.1f} s, then {:.1f} s".format(*seconds), "30 s", seconds[0] < 30)
 
 
-class _Nap:
+def _ctrl_c() -> list[Finding]:
+    pressed: list[float] = []
+
+    def press(so_far: Simulation) -> None:
+        if so_far.seconds > 1 and not pressed:
+            pressed.append(time.perf_counter())
+            signal.raise_signal(signal.SIGINT)
+
+    simulate(10**12, progress=press)
+    seconds = time.perf_counter() - pressed[0]
+    return [Finding("Ctrl-C to the result", f"{seconds:.2f} s", "1 s", seconds < 1)]
+
+
+class _Nothing:
     """A job that takes no processor time, so that all there is to measure is Dask's."""
 
-    identity = "nap"
+    identity = "nothing"
 
     def __call__(self, first: int, stop: int) -> int:
         return stop - first
@@ -100,7 +115,7 @@ def _dask(tasks: int = 1000) -> list[Finding]:
         simulate(1000, RANDOM, scheduler=client)
         there = simulate(8_000_000, RANDOM, seed=1, scheduler=client)
         here = simulate(8_000_000, RANDOM, seed=1, workers=2)
-        with cluster(_Nap(), client, with_rows=False) as pool:
+        with cluster(_Nothing(), client, with_rows=False) as pool:
             # As many slots as tasks, so that each task is one deal, as many under way as at scale.
             wide = pool._replace(slots=lambda: tasks)
             started = time.process_time()  # of the client and the scheduler, which share a process
@@ -118,5 +133,6 @@ CHECKS = [
     Check("two threads", _threads),
     Check("more deals", _more_deals),
     Check("first start", _first_start),
+    Check("ctrl-c", _ctrl_c),
     Check("dask", _dask),
 ]

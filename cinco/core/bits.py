@@ -28,7 +28,7 @@ def compiled_as(
         typers = {1: lambda a: result, 2: lambda a, b: result, 3: lambda a, b, c: result}
         type_callable(function)(lambda context: typers[arity])
 
-        @lower_builtin(function, *[types.Any] * arity)
+        @lower_builtin(function, *[types.Any] * arity)  # type: ignore[untyped-decorator]
         def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
             typed = zip(arguments, signature.args, strict=True)
             return emit(builder, *(context.cast(builder, a, t, types.int64) for a, t in typed))

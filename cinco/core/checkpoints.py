@@ -80,10 +80,10 @@ def read_checkpoint(path: str | PathLike[str]) -> dict[str, Any] | None:
         saved = json.loads(path.read_bytes()) if path.stat().st_size <= MAX_BYTES else None
     except (ValueError, RecursionError):
         saved = None
-    ours = isinstance(saved, dict) and saved.get("kind") == _KIND
-    if ours and isinstance(saved.get("format"), int) and saved["format"] > FORMAT:
+    saved = saved if isinstance(saved, dict) and saved.get("kind") == _KIND else {}
+    if isinstance(saved.get("format"), int) and saved["format"] > FORMAT:
         raise ValueError(f"The checkpoint {path} is from a newer Cinco. Upgrade to resume it.")
-    if not ours or saved.pop("sha256", None) != _digest(saved):
+    if saved.pop("sha256", None) != _digest(saved):
         raise ValueError(f"{path} is damaged, or is not a checkpoint. It was left as it is.")
     return dict(saved)
 

@@ -198,7 +198,7 @@ class CincoState(pyspiel.State):  # type: ignore[misc]
 
     def _action_to_string(self, player: int, number: int) -> str:
         if player != _CHANCE:
-            return encoding.ACTIONS[number]
+            return str(encoding.ACTIONS[number])
         return f"seat {number} starts" if self._pile == _SEATS else str(DECK[number])
 
     def __str__(self) -> str:

@@ -22,7 +22,7 @@ from cinco.game.view import View
 from cinco.strategy.duel import ROW, Duel, Rows
 from cinco.strategy.minds import Mind
 from cinco.strategy.players import Player, player
-from cinco.strategy.playing import begun
+from cinco.strategy.playing import LATE, begun
 from cinco.strategy.roster import player_name
 
 
@@ -59,7 +59,7 @@ class PythonDuel:
     def _dealt(self, number: int) -> Deal:
         if self.start == "opening":
             return Deal(self.seed, number, self.rules)
-        s, starter, _ = begun(signed(self.seed), number, True)
+        s, starter, _ = begun(signed(self.seed), number, LATE)
         return _arranged(s, starter, self._seed_of(number, CHANCE_LANE), self.rules)
 
     def _chooser(self, seat: int, number: int) -> Callable[[View], Action]:

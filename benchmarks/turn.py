@@ -1,0 +1,76 @@
+"""Where the time of a turn goes: the same deals, played again with a part of the work left out."""
+
+import statistics
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from benchmarks.measuring import Burst, Check, Finding, interleaved, one_core
+from cinco.core.jit import uncached_kernel
+from cinco.engine.rules import step
+from cinco.engine.sight import sight_of
+from cinco.engine.state import OVER, Act
+from cinco.game.rules import Rules
+from cinco.strategy.duel import Duel
+from cinco.strategy.minds import Mind, act_of_mind
+from cinco.strategy.playing import OPENING, begun, luck_of, played, players_word
+from cinco.strategy.roster import mind_named
+from cinco.strategy.trail import BLANK
+
+SEED, DEALS = 1, 2000
+
+
+@uncached_kernel
+def _record(acts: Any, mind: Mind) -> None:
+    turns = 0
+    for number in range(DEALS):
+        (s, _, streams), t = begun(SEED, number, OPENING), BLANK
+        while s.phase < OVER:
+            act = act_of_mind(mind, sight_of(s), t, players_word(s, streams))
+            acts[turns, 0], acts[turns, 1], acts[turns, 2] = act
+            s, t = played(s, t, act, luck_of(s, streams), False)
+            turns += 1
+
+
+# Each returns something of its work, or the compiler would leave the work out.
+@uncached_kernel
+def _dealing(acts: Any) -> int:
+    kept = 0
+    for number in range(DEALS):
+        kept ^= begun(SEED, number, OPENING)[0].stock
+    return kept
+
+
+@uncached_kernel
+def _replaying(acts: Any) -> int:
+    turns = kept = 0
+    for number in range(DEALS):
+        s, _, streams = begun(SEED, number, OPENING)
+        while s.phase < OVER:
+            act = Act(acts[turns, 0], acts[turns, 1], acts[turns, 2])
+            s, _ = step(s, act, luck_of(s, streams), False)
+            turns += 1
+        kept ^= s.stock ^ s.my_sum ^ s.their_sum ^ s.phase
+    return kept
+
+
+def _parts(player: str) -> Finding:
+    duel = Duel((player, player), Rules(), SEED)
+    turns = int(duel.rows(0, DEALS)["turns"].sum())
+    acts = np.zeros((turns, 3), np.int64)
+    _record(acts, mind_named(player, Rules()))
+
+    def burst(work: Callable[[Any], object]) -> Burst:
+        work(acts)
+        return lambda: (work(acts), turns)[1]
+
+    works = {"dealing": _dealing, "rules": _replaying, "all": lambda _: duel.rows(0, DEALS)}
+    with one_core():
+        speeds = interleaved({name: burst(work) for name, work in works.items()}, rounds=7)
+    dealing, rules, whole = (1e9 / statistics.median(rates) for rates in speeds.values())
+    parts = f"dealing {dealing:.1f}, rules {rules - dealing:.1f}, choosing {whole - rules:.1f}"
+    return Finding(f"A turn of {player}, in ns", f"{whole:.1f}: {parts}")
+
+
+CHECKS = [Check("parts of a turn", lambda: [_parts("random"), _parts("cuervo")])]
