@@ -33,7 +33,7 @@ def matrix(cards: int, across: str, call: str = "own_turn", **situation: Any) ->
     rows = rows_where(call, cards=cards, **situation).merged("hand", across)
     kinds = np.array([move.replace("laid", "face_down") for move, _ in MOVES])
     shares = {action: rows.mix[:, kinds == action].sum(1) for action in ACTIONS}
-    frame = rows.keys.assign(**shares, samples=rows.visits).set_index(["hand", across])
+    frame = rows.keys.astype(str).assign(**shares, samples=rows.visits).set_index(["hand", across])
     cells = pd.MultiIndex.from_product([hands_of(cards), ASPECTS[across]], names=["hand", across])
     return frame.reindex(cells).fillna({"samples": 0}).astype({"samples": int}).reset_index()
 

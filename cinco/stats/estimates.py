@@ -82,9 +82,10 @@ def framed(axes: Mapping[str, Iterable[Any]], measures: Mapping[str, Columns]) -
 def where(frame: pd.DataFrame, **wanted: object) -> pd.DataFrame:
     """The rows in which each named column has that value, or one of that list."""
     keep = np.ones(len(frame), bool)
-    for column, value in wanted.items():
-        keep &= frame[column].isin(value if isinstance(value, list) else [value]).to_numpy()
-    return frame[keep].reset_index(drop=True)
+    for name, value in wanted.items():
+        column = frame[name]
+        keep &= (column.isin(value) if isinstance(value, list) else column == value).to_numpy()
+    return frame[keep].reset_index(drop=True) if wanted else frame
 
 
 def _columns(*figures: Any) -> Columns:

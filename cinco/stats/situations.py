@@ -1,12 +1,13 @@
 """The action-value table as arrays by situation and move, to be filtered and merged."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy.sparse import coo_array
 
 from cinco.core.checks import named
 from cinco.core.tables import Table
@@ -27,40 +28,51 @@ ASPECTS = {
 }
 KNOWN = tuple(name.replace(" ", "_") for name in situations.KNOWN)
 MOVES = [(name, (*GRADES, "")[grade]) for name, grade in CHOICE_NAMES]  # with the card given up
+_SAMPLES, _POINTS, _VARIANCE, _MIX = range(4)
 
 
 @dataclass(frozen=True)
 class Rows:
-    """`keys` describes each situation; the arrays after `visits` are by situation and move."""
+    """`keys` describes each situation; `samples`, `value`, `error` and `mix` are by move too."""
 
     keys: pd.DataFrame
     visits: NDArray[Any]
-    samples: NDArray[Any]
-    value: NDArray[Any]
-    error: NDArray[Any]
-    mix: NDArray[Any]
+    totals: NDArray[np.float64]  # by situation, _SAMPLES to _MIX, and move: all can be added up
+
+    @cached_property
+    def samples(self) -> NDArray[np.int64]:
+        return self.totals[:, _SAMPLES].astype(np.int64)
+
+    @cached_property
+    def value(self) -> NDArray[Any]:
+        return np.asarray(self.totals[:, _POINTS] / np.maximum(self.samples, 1))
+
+    @cached_property
+    def error(self) -> NDArray[Any]:
+        return np.asarray(np.sqrt(self.totals[:, _VARIANCE]) / np.maximum(self.samples, 1))
+
+    @cached_property
+    def mix(self) -> NDArray[Any]:
+        return np.asarray(self.totals[:, _MIX] / self.visits[:, None])
 
     def only(self, kept: NDArray[np.bool_]) -> Self:
-        return type(self)(*(part[kept] for part in vars(self).values()))
+        if kept.all():
+            return self
+        return type(self)(self.keys[kept], self.visits[kept], self.totals[kept])
 
-    def merged(self, *keys: str) -> Self:
+    def merged(self, *names: str) -> Self:
         """One row for each value of these keys."""
-        groups = self.keys.groupby(list(keys), observed=True).ngroup().to_numpy()
-        order = groups.argsort(kind="stable")
-        _, firsts = np.unique(groups[order], return_index=True)
-
-        def total(figures: NDArray[Any]) -> NDArray[Any]:
-            return np.add.reduceat(figures[order], firsts) if len(firsts) else figures
-
-        visits, samples = total(self.visits), total(self.samples)
-        divisor = np.maximum(samples, 1)
+        columns: list[Any] = [self.keys[name].array for name in names]
+        sizes = [len(column.categories) for column in columns]
+        codes = np.ravel_multi_index([column.codes for column in columns], sizes)
+        _, firsts, groups = np.unique(codes, return_index=True, return_inverse=True)
+        count = len(groups)
+        adder = coo_array((np.ones(count, int), (groups, np.arange(count))), (len(firsts), count))
+        totals = adder.tocsr() @ self.totals.reshape(count, (_MIX + 1) * len(MOVES))
         return type(self)(
-            self.keys.iloc[order[firsts]][list(keys)].astype(object).reset_index(drop=True),
-            visits,
-            samples,
-            total(self.value * self.samples) / divisor,
-            np.sqrt(total((self.error * self.samples) ** 2)) / divisor,
-            total(self.mix * self.samples) / visits[:, None],
+            pd.DataFrame({name: c[firsts] for name, c in zip(names, columns, strict=True)}),
+            adder.tocsr() @ self.visits,
+            totals.reshape(len(firsts), *self.totals.shape[1:]),
         )
 
     def figures(self, moves: Any) -> tuple[NDArray[Any], ...]:
@@ -78,7 +90,8 @@ def rows_where(call: str, **wanted: Any) -> Rows:
         key = named("aspect", key, rows.keys.columns)
         if options := {**ASPECTS, "known": KNOWN}.get(key):
             values = [named(key, v, options) for v in values]
-        kept &= rows.keys[key].isin(values).to_numpy()
+        column: Any = rows.keys[key].array
+        kept &= np.array([name in values for name in column.categories.tolist()])[column.codes]
     return rows.only(kept)
 
 
@@ -90,14 +103,17 @@ def _rows(_table: Table, rules: Rules) -> Rows:
     for number, (name, card) in enumerate(MOVES):
         moves[(lines["choice"] == name) & (lines["gives"] == card)] = number
 
-    def spread(name: str) -> NDArray[Any]:
-        figures = np.zeros((len(firsts), len(MOVES)), lines[name].dtype)
-        figures[rows, moves] = lines[name]
-        return figures
-
+    samples = lines["samples"]
+    parts = (
+        samples,
+        samples * lines["value"],
+        (samples * lines["error"]) ** 2,
+        samples * lines["mix"],
+    )
+    totals = np.zeros((len(firsts), len(parts), len(MOVES)))
+    totals[rows, :, moves] = np.transpose(parts)
     first = {name: column[firsts] for name, column in lines.items()}
-    arrays = map(spread, ("samples", "value", "error", "mix"))
-    return Rows(_keys(first), first["visits"], *arrays).only(~first["offered"])
+    return Rows(_keys(first), first["visits"], totals).only(~first["offered"])
 
 
 def _keys(columns: dict[str, NDArray[Any]]) -> pd.DataFrame:

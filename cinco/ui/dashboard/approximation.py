@@ -1,5 +1,6 @@
 """Who wins an approximation?"""
 
+from functools import cache
 from typing import Any
 
 import pandas as pd
@@ -32,7 +33,7 @@ class Approximation(Topic):
 
     def blocks(self) -> list[Block]:
         return [
-            Chart(self, "grid", exact.approximation_grid, plots.approximation_grid),
+            Chart(self, "grid", cache(exact.approximation_grid), plots.approximation_grid),
             Sheet(self, "rarity", self._rarity, self._rarity_table),
             Chart(self, "by_sum", lambda: self._final("sum"), plots.approximation_by),
             Chart(self, "by_cards", lambda: self._final("cards"), plots.approximation_by),

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import panel as pn
 
@@ -77,15 +78,15 @@ class Chart(Block):
 
     def refresh(self) -> None:
         frame = self.data()
-        if not frame.equals(self.frame):
+        if frame is not self.frame and not frame.equals(self.frame):
             self.frame = frame
             redraw(self.plot, frame)
         self._mark()
 
     def _mark(self) -> None:
         if self._chosen:
-            wanted = pd.Series(self._chosen())
-            rows = (self.frame[wanted.index] == wanted).all(axis=1).to_numpy().nonzero()[0]
+            matches = [self.frame[name].to_numpy() == v for name, v in self._chosen().items()]
+            rows = np.flatnonzero(np.all(matches, axis=0))
             mark(self.plot, int(rows[0]) if len(rows) else None)
 
 

@@ -12,7 +12,7 @@ from cinco.strategy.players import PLAYERS
 from cinco.ui import plots
 from cinco.ui.dashboard import parts
 from cinco.ui.dashboard.blocks import Block, Chart, Sheet
-from cinco.ui.dashboard.topic import Topic, choice, row_of
+from cinco.ui.dashboard.topic import Topic, choice, reading, row_of
 
 ENDING_NAMES = [str(ending) for ending in ENDINGS]
 
@@ -58,6 +58,7 @@ class Deals(Topic):
     def _pair(self) -> tuple[str, str]:
         return self.player, self.rival
 
+    @reading(*bar)
     def _summary(self) -> pd.DataFrame:
         return deals.summary(*self._pair, self.target)
 

@@ -11,7 +11,7 @@ from cinco.stats.situations import ASPECTS
 from cinco.ui import plots
 from cinco.ui.dashboard.blocks import Block, Chart, Sheet
 from cinco.ui.dashboard.moves import move_name, moves_html
-from cinco.ui.dashboard.topic import Topic, call_rule, choice, row_of
+from cinco.ui.dashboard.topic import Topic, call_rule, choice, reading, row_of
 
 _SIZES = (1, 2, 3)
 
@@ -72,6 +72,7 @@ class Matrix(Topic):
     def _position(self) -> Position:
         return decisions.example(self._hand, self.call, **self._situation)
 
+    @reading("cards", "hand", "call", *ASPECTS)
     def _moves(self) -> pd.DataFrame:
         return decisions.moves(self._hand, self.call, **self._situation)
 

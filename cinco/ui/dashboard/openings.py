@@ -1,5 +1,6 @@
 """Which openings are good?"""
 
+from functools import cache
 from typing import Any
 
 import pandas as pd
@@ -14,7 +15,7 @@ from cinco.ui import background, plots
 from cinco.ui.dashboard import parts
 from cinco.ui.dashboard.blocks import Block, Chart, Sheet
 from cinco.ui.dashboard.moves import moves_html
-from cinco.ui.dashboard.topic import Topic, call_rule, choice, row_of
+from cinco.ui.dashboard.topic import Topic, call_rule, choice, reading, row_of
 
 _RANKS = range(1, 13)
 _MOVES_SHOWN = 6
@@ -44,8 +45,7 @@ class Openings(Topic):
             self.repaint_until(self._compiled)
 
     def answer(self) -> str:
-        nets = where(openings.by_hand(self.call), seat=self.seat, measure="net")
-        best = row_of(nets.nlargest(1, "estimate"))
+        best = row_of(self._best())
         return self.say(
             "answer",
             best=f"{best.low}·{best.middle}·{best.high}",
@@ -58,8 +58,8 @@ class Openings(Topic):
             Chart(self, "map", self._map, plots.opening_map, self._pick, self._hand, wide=True),
             Sheet(self, "outlook", self._outlook, self._outlook_html, controls=_PICKERS),
             Sheet(self, "first", self._first, self._first_html, controls=("up", "rival_last")),
-            Chart(self, "sums", exact.opening_sums, plots.opening_sums),
-            Chart(self, "distances", exact.opening_distances, plots.opening_distances),
+            Chart(self, "sums", cache(exact.opening_sums), plots.opening_sums),
+            Chart(self, "distances", cache(exact.opening_distances), plots.opening_distances),
             Sheet(self, "seats", self._seats, self._seats_html, wide=True),
         ]
 
@@ -77,9 +77,16 @@ class Openings(Topic):
         if row[openings.CARDS].tolist() != self._ranks:
             self.param.update(dict(zip(_PICKERS, map(int, row[openings.CARDS]), strict=True)))
 
+    @reading("seat", "call")
+    def _best(self) -> pd.DataFrame:
+        nets = where(openings.by_hand(self.call), seat=self.seat, measure="net")
+        return nets.nlargest(1, "estimate")
+
+    @reading(*bar)
     def _map(self) -> pd.DataFrame:
         return where(openings.by_hand(self.call), seat=self.seat, measure=self.measure)
 
+    @reading("seat", "call", *_PICKERS)
     def _outlook(self) -> pd.DataFrame:
         return where(openings.by_hand(self.call), seat=self.seat, **self._hand())
 
@@ -112,6 +119,7 @@ class Openings(Topic):
             return parts.tag("p", self.words.say("compiling"))
         return moves_html(frame.head(_MOVES_SHOWN), self._position(), self.words)
 
+    @reading("call")
     def _seats(self) -> pd.DataFrame:
         return where(openings.by_seat(self.call), measure=["net", "points", "win"])
 

@@ -18,6 +18,7 @@ from cinco.ui.plots.words import Words
 
 _ASSETS = Path(__file__).parent.parent / "assets"
 _LONGEST_ENTRY = 40
+_picture = cache(card_svg)
 
 
 @cache
@@ -65,7 +66,7 @@ def link(address: str, text: str, kind: str = "") -> str:
 
 def cards(ranks: Iterable[int], caption: str) -> str:
     """Cards on the felt over a caption. The suits take turns, since they never matter."""
-    faces = "".join(card_svg(Card(rank, SUITS[n % len(SUITS)])) for n, rank in enumerate(ranks))
+    faces = "".join(_picture(Card(rank, SUITS[n % len(SUITS)])) for n, rank in enumerate(ranks))
     return f"<figure><div>{faces}</div>{tag('figcaption', caption)}</figure>"
 
 

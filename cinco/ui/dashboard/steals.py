@@ -10,7 +10,7 @@ from cinco.stats.shelf import table_of
 from cinco.stats.situations import ASPECTS, KNOWN
 from cinco.ui import plots
 from cinco.ui.dashboard.blocks import Block, Chart
-from cinco.ui.dashboard.topic import Topic, call_rule, choice, row_of
+from cinco.ui.dashboard.topic import Topic, call_rule, choice, reading, row_of
 
 
 class Steals(Topic):
@@ -49,9 +49,11 @@ class Steals(Topic):
     def sources(self) -> list[Any]:
         return [table_of("values", self.call)]
 
+    @reading("call", "cards", "known")
     def _gains(self) -> pd.DataFrame:
         return decisions.steal_gain(self.call, **self._narrowed("cards", "known"))
 
+    @reading("call", "face_up", "rival_last")
     def _plans(self) -> pd.DataFrame:
         return decisions.two_or_five(self.call, **self._narrowed("face_up", "rival_last"))
 

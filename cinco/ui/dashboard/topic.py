@@ -6,7 +6,8 @@ block. To add one, subclass Topic and list it in `cinco.ui.dashboard.page.TOPICS
 """
 
 import threading
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import wraps
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import pandas as pd
@@ -21,6 +22,7 @@ from cinco.ui.plots.words import Words
 if TYPE_CHECKING:
     from cinco.ui.dashboard.blocks import Block
 
+Data = Callable[[Any], pd.DataFrame]
 _REPAINT_MS = 300
 
 
@@ -32,6 +34,23 @@ def choice(options: Iterable[Any], default: object = None) -> Any:
 
 def call_rule() -> Any:
     return choice(map(str, CallRule))
+
+
+def reading(*filters: str) -> Callable[[Data], Data]:
+    """For a method that gives a frame: it is worked out again only when these filters change."""
+
+    def decorate(work: Data) -> Data:
+        @wraps(work)
+        def frame(topic: Any) -> pd.DataFrame:
+            values = [getattr(topic, name) for name in filters]
+            if topic.frames.get(work, [None])[0] != values:
+                topic.frames[work] = values, work(topic)
+            found: pd.DataFrame = topic.frames[work][1]
+            return found
+
+        return frame
+
+    return decorate
 
 
 def row_of(frame: pd.DataFrame, **wanted: object) -> Any:
@@ -49,6 +68,7 @@ class Topic(param.Parameterized):
     def __init__(self, language: str) -> None:
         super().__init__()
         self.words = Words(language, *self.domains)
+        self.frames: dict[Data, tuple[list[Any], pd.DataFrame]] = {}
 
     def answer(self) -> str:
         """One line of plain text, computed from the data."""

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+from bokeh.core.property.validation import validate
 from bokeh.models import ColumnDataSource, CustomJSTickFormatter, HoverTool, TapTool
 from bokeh.plotting import figure
 
@@ -60,19 +61,24 @@ def filled(plot: Any, fill: Fill, frame: pd.DataFrame) -> figure:
 
 def redraw(plot: Any, frame: pd.DataFrame) -> None:
     """Show another frame in a plot: far quicker, here and in the browser, than a new plot."""
-    plot._fill(frame)
+    with validate(False):  # Bokeh would check every cell of every column
+        plot._fill(frame)
 
 
 def on_pick(plot: Any, picked: Callable[[int], None]) -> None:
     """Call `picked` with the frame's row number when a cell of the plot is clicked."""
-    cells = plot.select_one({"name": "cells"})
+    cells = _cells(plot)
     plot.add_tools(TapTool(renderers=[cells], mode="replace"))
     cells.data_source.selected.on_change("indices", lambda attr, old, new: new and picked(new[0]))
 
 
 def mark(plot: Any, row: int | None) -> None:
     """Outline the cell of one row of the frame, or none."""
-    plot.select_one({"name": "cells"}).data_source.selected.indices = [] if row is None else [row]
+    _cells(plot).data_source.selected.indices = [] if row is None else [row]
+
+
+def _cells(plot: Any) -> Any:
+    return next(renderer for renderer in plot.renderers if renderer.name == "cells")
 
 
 def source_of(*columns: str) -> ColumnDataSource:
