@@ -47,10 +47,11 @@ class Shown:
         self.topic, self.blocks = topic, topic.blocks()
         self.headline, self.foot = parts.html("headline"), parts.html("foot")
         self._write()
+        controls = [parts.control(topic, name) for name in topic.bar]
         self.panel = parts.box(
             "view",
             self.headline,
-            parts.box("bar", *(parts.control(topic, name) for name in topic.bar)),
+            *([parts.box("bar", *controls)] if controls else []),
             parts.box("sheets", *(block.panel for block in self.blocks)),
             self.foot,
         )

@@ -34,6 +34,7 @@ def canvas(height: int, **options: Any) -> Any:
         background_fill_color=PAPER,
         border_fill_color=PAPER,
         outline_line_color=None,
+        min_border_left=64,
         **options,
     )
     for axis in plot.axis:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from bokeh.models import ColorBar, ColumnDataSource, FactorRange, LinearColorMapper
+from bokeh.models import ColorBar, ColumnDataSource, FactorRange, LinearColorMapper, NoOverlap
 from bokeh.palettes import RdBu11, YlGnBu9, interp_palette
 from bokeh.plotting import figure
 
@@ -119,6 +119,7 @@ def heat_map(
     key = _colour_bar(colours, words)
     plot.add_layout(key, "above")
     if len(xs) == 2:
+        plot.xaxis.major_label_policy = NoOverlap(min_distance=1)
         plot.x_range.group_padding = 0.6
         plot.xaxis[0].update(major_label_text_font_size="9px", group_text_color=c.INK)
         plot.xaxis[0].update(group_text_font=c.FONT, group_text_font_size="12px")

@@ -1,7 +1,7 @@
 """Each plot says which frame it draws. Filter it first with `cinco.stats.estimates.where`."""
 
 import pandas as pd
-from bokeh.models import Slope
+from bokeh.models import NoOverlap, Slope
 from bokeh.plotting import figure
 
 from cinco.ui.plots import canvas as c
@@ -14,7 +14,7 @@ _RESULT_COLOURS = {"win": c.SKY, "tie": c.GRID, "lose": c.ORANGE}
 def opening_sums(frame: pd.DataFrame, language: str = "en") -> figure:
     """`exact.opening_sums()`."""
     plot = bars(frame, Words(language), "sum")
-    plot.xaxis.major_label_text_font_size = "10px"
+    plot.xaxis.major_label_policy = NoOverlap(min_distance=2)
     return plot
 
 
