@@ -29,7 +29,7 @@ from cinco.ui.doors import Door, Doorman, Unframed
 from cinco.ui.link import MAX_MESSAGE_BYTES
 from cinco.ui.modules import ASSETS, asset
 from cinco.ui.routes import ROUTES, Route
-from cinco.ui.shell import LANGUAGE_COOKIE, Shell
+from cinco.ui.shell import LANGUAGE_COOKIE
 
 MAX_FRAME_BYTES = 3 * MAX_MESSAGE_BYTES  # a message is quoted again inside Bokeh's frame
 _SESSION_TOKEN_SECONDS = 30 * 24 * 3600  # so that a page left open can still reconnect
@@ -99,7 +99,7 @@ class _Importer(Handler):
 def _application(route: Route) -> Application:
     def page() -> Any:
         shown = resolve_name(route.factory)()
-        if isinstance(shown, Shell) and pn.state.curdoc:
+        if pn.state.curdoc and not isinstance(shown, pn.template.base.BaseTemplate):
             pn.state.curdoc.template = _document()
         return shown
 
