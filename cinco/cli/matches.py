@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 # By the name under which its page saves it. Each class has restore, to_json and from_json.
 GAMES = {
     "cinco": "cinco.game.match:Match",
+    "cousins": "cinco.cousins.strategy.match:Match",
 }
 _MOST_BYTES_READ = 32_000_000  # past every game's own limit, so that it is the one to refuse
 

@@ -11,4 +11,5 @@ class Route(NamedTuple):
 ROUTES: dict[str, Route] = {
     "/": Route("cinco.ui.board.page:board_page", "Cinco"),
     "/stats": Route("cinco.ui.dashboard.page:stats_page", "Cinco"),
+    "/cousins": Route("cinco.ui.cousins.page:cousins_page", "The Cousins’ War"),
 }

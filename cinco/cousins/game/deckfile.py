@@ -36,9 +36,13 @@ def load_deck(path: str | PathLike[str] | None = None) -> Deck:
     with Path(path).expanduser().open("rb") as file:
         data = file.read(MOST_BYTES + 1)
     with at(str(path)):
-        if len(data) > MOST_BYTES:
-            raise ValueError(f"A deck file may have {MOST_BYTES:,} bytes at most.")
-        return parse_deck(_decoded(data))
+        return read_deck(data)
+
+
+def read_deck(data: bytes) -> Deck:
+    if len(data) > MOST_BYTES:
+        raise ValueError(f"A deck file may have {MOST_BYTES:,} bytes at most.")
+    return parse_deck(_decoded(data))
 
 
 @cache

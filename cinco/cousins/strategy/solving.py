@@ -79,4 +79,4 @@ def _equilibrium(accepted: Floats, challenged: Floats) -> tuple[Floats, Floats]:
 
 def _whole_shares(claims: Floats) -> Floats:
     """Rounded so that each row sums to exactly SCALE."""
-    return np.diff(np.rint(claims.cumsum(axis=1) * SCALE), axis=1, prepend=0)
+    return np.asarray(np.diff(np.rint(claims.cumsum(axis=1) * SCALE), axis=1, prepend=0))

@@ -1,0 +1,86 @@
+// The Cousins' War: the gate or the table, the corner tools, and the keyboard.
+import icons from "cinco/art/icons.svg";
+import { createDialogs } from "cinco/board/dialogs";
+import { fill, h, icon, iconButton, markup, set } from "cinco/board/dom";
+import { createSettings } from "cinco/board/settings";
+import { createSound } from "cinco/sound/sound";
+import { createGate } from "./gate.js";
+import { manual, options } from "./sheets.js";
+import sprite from "./sprite.svg";
+import { createTable } from "./table.js";
+
+export function start(link) {
+  const { t } = link;
+  const [sound, settings] = [createSound(), createSettings(link, applySettings)];
+  const dialogs = createDialogs(t, () => {});
+  const [screen, tools, turnPhone] = [h(".screen"), h("nav.tools"), h("p.sideways")];
+  const inside = h(".room", {}, screen, tools, turnPhone, dialogs.element);
+  const element = h(".tavern.cousins", { tabindex: -1 }, h(".sprites", {}, markup(sprite), markup(icons)), inside);
+  const room = { link, t, settings, sound, ownDeck: {}, busyElsewhere: () => Boolean(dialogs.current()) };
+  let [table, gate] = [null, null];
+
+  const commands = {
+    async m() {
+      const deck = table?.deck ?? (await link.send("cards", { deck: room.ownDeck.deck })).value;
+      if (deck) dialogs.open("war-manual", t("manual"), manual(room, deck));
+    },
+    o: () => dialogs.open("options", t("options"), options(room)),
+    g: () => settings.set("guide", !settings.get("guide")),
+    l() {
+      if (!table) return;
+      const lines = table.chronicle();
+      dialogs.open("log", t("log"), lines);
+      lines.lastChild?.scrollIntoView();
+    },
+  };
+
+  function applySettings() {
+    sound.setMuted(settings.get("muted"));
+    sound.setMusicVolume(settings.get("music"));
+    sound.setEffectsVolume(settings.get("effects"));
+    set(inside, { "data-speed": settings.get("speed") });
+    tools.querySelector(".hint-button")?.setAttribute("aria-pressed", settings.get("guide"));
+    table?.guide();
+  }
+
+  function drawTools() {
+    const out = table
+      ? iconButton("menu", t("leave"), () => link.send("leave"))
+      : h("a.round", { href: "./", "aria-label": t("tavern"), title: t("tavern") }, icon("menu"));
+    const playing = table ? [iconButton("hint", t("guide"), commands.g), iconButton("notepad", t("log"), commands.l)] : [];
+    fill(set(tools, { "aria-label": t("tools") }), out, iconButton("manual", t("manual"), commands.m), iconButton("options", t("options"), commands.o), playing);
+    set(inside, { lang: link.language });
+    turnPhone.textContent = t("turn_phone");
+  }
+
+  function show(state, afresh = false) {
+    if (table && !afresh && state.table?.id === table.id) return table.update(state.table);
+    if (!state.table && !afresh && gate === JSON.stringify(state)) return;
+    table?.stop();
+    table = null;
+    gate = state.table ? null : JSON.stringify(state);
+    applySettings();
+    table = state.table && createTable(room, state.table);
+    fill(screen, table?.element ?? createGate(room, state));
+    drawTools();
+    tools.querySelector(".hint-button")?.setAttribute("aria-pressed", settings.get("guide"));
+    table?.begin();
+  }
+
+  // On the document, since a button that has been used is gone, and the focus with it.
+  document.addEventListener("keydown", (event) => {
+    const ours = event.composedPath().includes(element) || event.target === document.body;
+    if (!ours || !element.isConnected || dialogs.current() || event.ctrlKey || event.metaKey || event.altKey) return;
+    const command = Object.hasOwn(commands, event.key.toLowerCase()) && commands[event.key.toLowerCase()];
+    if (command) command();
+    if (command || table?.onKey(event.key)) event.preventDefault();
+  });
+  for (const gesture of ["click", "keyup"]) element.addEventListener(gesture, () => sound.start());
+  link.on("state", show);
+  link.on("hint", (hint) => table?.advise(hint));
+  link.on("language", () => {
+    if (link.state) show(link.state, true);
+    if (dialogs.current() === "options") commands.o();
+  });
+  return element;
+}

@@ -1,0 +1,154 @@
+// One game on the table. New events are shown one by one; then it is somebody's turn.
+import { fill, focused, h, set } from "cinco/board/dom";
+import { plain } from "cinco/board/fields";
+import { createChoosing } from "./choosing.js";
+import { createField } from "./field.js";
+import { createMap } from "./map.js";
+import { SOUNDS, fly, pauseAfter } from "./motion.js";
+import { HOUSES, rivalOf, rose } from "./pieces.js";
+import { apply, openingScene, regionsHeld } from "./scene.js";
+import { createWords } from "./words.js";
+
+const RETRY_MILLISECONDS = 2000;
+const sleep = (milliseconds) => new Promise((wake) => setTimeout(wake, milliseconds));
+
+export function createTable(room, table) {
+  const { link, t, settings, sound } = room;
+  const words = createWords(t, link.language, table.deck);
+  const context = { t, words };
+  const scene = openingScene(table.start);
+  let [shown, playing, stopped, hurry] = [0, false, false, false];
+
+  const choosing = createChoosing(context, { onPlay: play, onRegions: (regions) => map.offer(regions) });
+  const [map, field] = [createMap(context, table, choosing.pickRegion), createField(context, table)];
+  const lines = h("ol", { "aria-live": "polite" });
+  const log = h("section.chronicle", { "aria-label": t("log"), tabindex: 0 }, h("h2", {}, t("log")), lines);
+  const ending = h("section.verdict", { hidden: true, "aria-label": t("over") });
+  const element = h("main.war", {}, h(".chart", {}, map.element), field.element, choosing.desk, choosing.hand, log, ending);
+  field.element.addEventListener("click", () => (hurry = playing));
+
+  /** Returns whether the event said anything. */
+  function take(event) {
+    apply(scene, event);
+    const line = words.line(event);
+    if (line) lines.append(h("li", { "data-what": event.what, "data-house": event.house }, line));
+    if (line) field.tell(line);
+    return Boolean(line);
+  }
+
+  function draw(waiting) {
+    map.show(scene);
+    field.show(scene);
+    choosing.show(table, scene, waiting);
+    log.scrollTop = log.scrollHeight;
+  }
+
+  function react({ what, house, success }) {
+    const theirs = house !== table.house;
+    if (what === "won") field.feel(theirs ? "pleased" : "glum");
+    if (what === "exposed") field.feel(theirs === Boolean(success) ? "gloating" : "startled");
+    if (SOUNDS[what] && !hurry) sound.play(SOUNDS[what]);
+  }
+
+  async function catchUp() {
+    if (playing) return;
+    playing = true;
+    while (shown < table.events.length && !stopped) {
+      const event = table.events[shown++];
+      const ownChoice = event.what === "action" && event.house === table.house;
+      const pause = take(event) && !ownChoice && !hurry ? pauseAfter(event, settings.get("speed")) : 0;
+      if (!pause) continue;
+      draw(t("wait.watch"));
+      react(event);
+      if (event.source) fly(element, event, pause);
+      await sleep(pause);
+    }
+    playing = hurry = false;
+    if (!stopped) settle();
+  }
+
+  function settle() {
+    const mine = table.mover === table.house;
+    const sealing = ["swap", "commit"].includes(table.phase);
+    draw(mine ? null : t(table.outcome ? "over" : sealing ? "wait.sealed" : "wait.rival", { house: words.house(rivalOf(table.house)) }));
+    field.turnOf(table.mover);
+    if (table.outcome) return finish();
+    field.feel(mine ? "idle" : "thinking");
+    if (!mine) return insist("reply");
+    if (!room.busyElsewhere()) choosing.focusFirst();
+    guide();
+  }
+
+  /** Asks until the server agrees, or the game has moved on. */
+  async function insist(type) {
+    const { turn } = table;
+    while (!(await link.send(type, {}, { quiet: true })).ok) {
+      await sleep(RETRY_MILLISECONDS);
+      if (stopped || turn !== table.turn) return;
+    }
+  }
+
+  function guide() {
+    if (!settings.get("guide")) choosing.advise(null);
+    else if (table.options.length && !playing) insist("guide");
+  }
+
+  async function play(option) {
+    const { turn } = table;
+    draw(t("wait.watch"));
+    sound.play("card");
+    const { ok } = await link.send("act", { action: option.text });
+    if (!ok && turn === table.turn && !stopped) settle();
+  }
+
+  async function saveRecord() {
+    const { ok, value } = await link.send("record");
+    if (ok) link.download(`cousins-${table.id}.json`, value);
+  }
+
+  function finish() {
+    const { winner, ending: how } = table.outcome;
+    const won = winner === table.house;
+    const score = (count) => HOUSES.toSorted((a) => (a === winner ? -1 : 1)).map(count).join("–");
+    const blanks = { house: words.house(winner), regions: score((each) => regionsHeld(scene, each)), battles: score((each) => scene.won[each].length) };
+    const again = h("button.plain.go", { onclick: () => link.send("leave") }, t("again"));
+    const text = h("div", {}, h("h2", {}, t(won ? "won" : "lost")), h("p", {}, t(`ending.${how}`, blanks)), h(".choices", {}, again, plain(t("record"), saveRecord)));
+    fill(set(ending, { hidden: false, "data-winner": winner }), rose(winner), text);
+    field.feel(won ? "glum" : "gloating");
+    sound.play(won ? "win" : "lose");
+    if (!room.busyElsewhere()) again.focus();
+  }
+
+  function onKey(key) {
+    const step = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 }[key];
+    const current = focused(element);
+    if (/^[1-6]$/.test(key)) choosing.hand.children[key - 1]?.click();
+    else if (key === "Escape") playing ? (hurry = true) : choosing.back();
+    else if (step && current !== log) {
+      const buttons = [...element.querySelectorAll('.options button:not([aria-disabled="true"]), .hand button[aria-disabled="false"]')];
+      buttons.at((buttons.indexOf(current) + step) % buttons.length)?.focus();
+    } else return false;
+    return true;
+  }
+
+  return {
+    element,
+    id: table.id,
+    deck: table.deck,
+    guide,
+    onKey,
+    chronicle: () => set(lines.cloneNode(true), { "aria-live": null, class: "in-full" }),
+    /** A game that is taken up again starts from where it stands. */
+    begin() {
+      while (table.turn && shown < table.events.length) take(table.events[shown++]);
+      catchUp();
+    },
+    update(next) {
+      if (next.turn === table.turn) return;
+      table = next;
+      catchUp();
+    },
+    advise: (hint) => hint.id === table.id && hint.turn === table.turn && settings.get("guide") && choosing.advise(hint),
+    stop: () => (stopped = true),
+  };
+}

@@ -1,0 +1,1 @@
+"""The table and the dashboard view of The Cousins' War."""
