@@ -18,11 +18,22 @@ cousins = Typer(
 )
 app.add_typer(cousins, name="cousins")
 
-DeckFile = Annotated[Path | None, Option(metavar="FILE", help="Your own cards, in TOML.")]
+DeckFile = Annotated[
+    Path | None, Option(metavar="FILE", help="Your own cards for The Cousins' War.")
+]
 Placing = Annotated[
     str, Option(metavar="RULE", help="Beside n own cubes: strict (die > n + 1) or lenient (> n).")
 ]
 Out = Annotated[Path | None, Option(metavar="DIR", help="By default, among your own tables.")]
+
+
+def use_deck(deck: Path | None) -> None:
+    """Have this process's table deal new games from a file."""
+    if deck is not None:
+        from cinco.cousins import load_deck
+        from cinco.ui.cousins.page import CousinsTable
+
+        CousinsTable.deck = load_deck(deck)
 
 
 @cousins.command()
@@ -134,3 +145,26 @@ def train(deck: DeckFile = None, placing: Placing = "strict", out: Out = None) -
     from cinco.cousins.strategy import training
 
     print(training.build_judge(out, Rules(False, placing, load_deck(deck))))
+
+
+@cousins.command()
+def study(
+    games: Annotated[str, Option(metavar="N")] = "4000",
+    seed: Annotated[int, Option(metavar="S")] = 2,
+    deck: DeckFile = None,
+    workers: Workers = None,
+    out: Out = None,
+) -> None:
+    """Build again the dashboard's table of cards, regions and endings, from cuervo's games."""
+    from cinco import cousins as war
+    from cinco.cli.progress import progress_bar
+    from cinco.cousins.stats.study import save_study
+
+    rules = war.Rules(deck=war.load_deck(deck))
+    with progress_bar("Studying", "games") as show:
+        result = war.simulate(
+            games, rules=rules, seed=seed, detailed=True, workers=workers, progress=show
+        )
+    if not result.complete:
+        raise Exit(INTERRUPTED)
+    print(save_study(result, out))

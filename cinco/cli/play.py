@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from cinco.cli.app import app
+from cinco.cli.cousins import DeckFile, use_deck
 
 DEFAULT_PORT = 5055  # a browser keeps its matches by address and port, so this must not wander
 
@@ -22,11 +23,13 @@ def play(
         str, typer.Option(help="0.0.0.0 lets in phones on your network that have the access key.")
     ] = "127.0.0.1",
     browser: Annotated[bool, typer.Option(help="Open the table in a browser.")] = True,
+    deck: DeckFile = None,
 ) -> None:
     """Open the tavern: play, learn and see the statistics."""
     from cinco.store.access import access_key
     from cinco.ui import addresses
 
+    use_deck(deck)
     host = host.strip().strip("[]").lower()
     if not host:
         raise ValueError("--host is empty. Give 127.0.0.1, or 0.0.0.0 to let other devices in.")
@@ -35,7 +38,7 @@ def play(
         sockets = addresses.listening(host, port)
     except addresses.PortInUse:
         running = addresses.running_cinco(host, port)
-        if running is None or (key and not running.get("key")):
+        if running is None or deck or (key and not running.get("key")):
             raise
         key = access_key() if running.get("key") else None
         url = addresses.url_of(addresses.own_address(host), port, key)
