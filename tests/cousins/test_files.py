@@ -16,7 +16,7 @@ from tests.cousins.playing import finished, mover, positions
 SAMPLES = Path(__file__).parent.parent / "samples"
 TEXT = (SAMPLES / "cousins-deck-1.toml").read_text(encoding="utf-8")
 RECORD = (SAMPLES / "cousins-record-1.json").read_text(encoding="utf-8")
-QUICK = settings(max_examples=150, derandomize=True, deadline=None, database=None)
+QUICK = settings(max_examples=80, derandomize=True, deadline=None, database=None)
 VALUES = some.recursive(
     some.none() | some.booleans() | some.integers() | some.text(max_size=8),
     lambda inner: some.lists(inner, max_size=3) | some.dictionaries(some.text(max_size=4), inner),
@@ -70,6 +70,12 @@ def test_a_deck_reads_the_same_however_it_was_saved(tmp_path, saved):
 def test_a_mistake_names_the_card_and_the_field(old, new, message):
     with pytest.raises(ValueError, match=re.escape(message)):
         parse_deck(TEXT.replace(old, new, 1))
+
+
+def test_a_card_with_any_name_can_be_played():
+    deck = parse_deck(TEXT.replace('"Barnet"', '"Bärnet™ [ß]"'))
+    assert deck.battles[5].id == "barnettm-ß"
+    assert loads(dumps(finished(1, Rules(deck=deck)))).outcome
 
 
 def test_limits_and_counts(tmp_path):

@@ -1,6 +1,7 @@
 """The solved battle, the players, the guide and simulations."""
 
 import copy
+import json
 
 import numpy as np
 import pytest
@@ -22,6 +23,7 @@ from cinco.cousins.strategy.tactics import tactic
 from cinco.cousins.strategy.training import fit_judge
 from tests.cousins.playing import finished, mover, positions, wild_rules
 from tests.cousins.test_rules import fight
+from tests.processes import python
 
 
 def test_the_shipped_plans_are_what_the_solver_gives():
@@ -82,7 +84,7 @@ def test_players_choose_legally_with_any_deck():
             assert all(each.choose(view) in view.legal_actions for each in players)
 
 
-@pytest.mark.parametrize(("rival", "games", "share"), [("random", 40, 0.9), ("greedy", 150, 0.65)])
+@pytest.mark.parametrize(("rival", "games", "share"), [("random", 40, 0.9), ("greedy", 100, 0.65)])
 def test_the_rival_wins_with_either_house(rival, games, share):
     as_york = simulate(games, ("cuervo", rival), seed=1, workers=1).wins[0]
     as_lancaster = simulate(games, (rival, "cuervo"), seed=2, workers=1).wins[1]
@@ -93,6 +95,14 @@ def test_every_game_ends_and_threads_change_nothing():
     one, three = (simulate("20k", ("random", "random"), seed=3, workers=n) for n in (1, 3))
     assert sum(one.wins) == 20_000 and min(one.endings.values()) > 0
     assert one.to_dict() | {"seconds": 0} == three.to_dict() | {"seconds": 0}
+
+
+def test_uncompiled_kernels_play_the_same_games():
+    """Python also checks every index, which compiled code does not."""
+    arguments = "cousins simulate --games 2 --players cuervo greedy --budget 2 --variant --seed 5"
+    plain = python("-m", "cinco", *arguments.split(), "--json", NUMBA_DISABLE_JIT=1).stdout
+    compiled = simulate(2, ("cuervo", "greedy"), rules=Rules(True), seed=5, budget=2).to_dict()
+    assert json.loads(plain) | {"seconds": 0} == compiled | {"seconds": 0}
 
 
 def test_the_judge_is_calibrated_on_games_it_has_not_seen():

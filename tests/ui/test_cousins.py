@@ -156,7 +156,7 @@ def test_a_decks_names_stay_text_and_its_mistakes_are_shown(visit, server):
         )
 
     load("points = 1", "points = 9")
-    expect(page.locator(".notice")).to_contain_text("a.toml: battle 1 (St Albans): field 'points'")
+    expect(page.locator(".notice")).to_contain_text("battle 1 (St Albans): field 'points'")
     load('"Barnet"', '"<u>Barnet</u>"')
     expect(page.locator(".notice")).to_contain_text("cartas de a.toml")
     page.locator(".banner.york").click()

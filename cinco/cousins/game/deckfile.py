@@ -130,7 +130,7 @@ def _names(value: object) -> tuple[str, tuple[str, ...]]:
     given = _Table(value, " ".join(LANGUAGES)).fields if isinstance(value, dict) else {"en": value}
     fallback = given.get("en", given.get("es"))
     names = tuple(_name(given.get(language, fallback)) for language in LANGUAGES)
-    letters = unicodedata.normalize("NFKD", _name(fallback).casefold())
+    letters = unicodedata.normalize("NFKD", _name(fallback)).lower()
     return "-".join(re.sub(r"[^\w\s-]", "", letters).split()), names
 
 

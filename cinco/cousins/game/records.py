@@ -66,7 +66,7 @@ def _field(record: Json, key: str, kind: type) -> Any:
     return record[key]
 
 
-def _move(entry: object) -> Move:
+def _move(entry: Any) -> Move:
     match entry:
         case [str(action), [*chance]]:
             return Move(action, tuple(chance))

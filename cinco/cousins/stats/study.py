@@ -13,6 +13,7 @@ import pandas as pd
 
 from cinco.core.checks import whole_number
 from cinco.core.tables import load_table, save_table
+from cinco.core.texts import LANGUAGES, language_named
 from cinco.cousins.engine.state import MOST_POINTS, MOST_TROOPS, ROUNDS
 from cinco.cousins.game.cards import HOUSES, REGIONS, RESULTS
 from cinco.cousins.game.rules import ENDINGS
@@ -62,7 +63,7 @@ def card_worth(simulation: Simulation | None = None, language: str = "en") -> pd
     """
     counts = _counts(simulation)
     squares = np.where(counts["dealt_squares"] > 0, counts["dealt_squares"], np.nan)
-    names = pd.DataFrame({"card": counts[f"names_{language}"]})
+    names = pd.DataFrame({"card": counts[f"names_{language_named(language)}"]})
     slopes, errors = counts["dealt_wins"] / squares / 2, 0.5 / np.sqrt(squares)
     frame = _estimates(names, "worth", slopes, errors, counts["results"].sum())
     return frame.sort_values("estimate", ascending=False, ignore_index=True)
@@ -109,7 +110,7 @@ def _counts(simulation: Simulation | None) -> Any:
     if not isinstance(simulation, Simulation) or not simulation.detailed:
         raise ValueError("Expected the result of cinco.cousins.simulate(..., detailed=True).")
     cards = simulation.duel.rules.deck.cards
-    names = {f"names_{code}": [card.name(code) for card in cards] for code in ("es", "en")}
+    names = {f"names_{code}": [card.name(code) for card in cards] for code in LANGUAGES}
     return simulation.totals._asdict() | names
 
 

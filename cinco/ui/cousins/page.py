@@ -72,7 +72,7 @@ class CousinsTable(Page):
     @handler(move=True)
     def act(self, body: Json) -> None:
         match = self._match
-        if body.get("action") not in map(str, match.view.legal_actions):
+        if body.get("action") not in [str(action) for action in match.view.legal_actions]:
             raise Refusal("refusal.illegal")
         match.act(body["action"])
 

@@ -1,5 +1,7 @@
 """Plots of the frames in `cinco.cousins.stats.study`."""
 
+from typing import Any
+
 import pandas as pd
 from bokeh.plotting import figure
 
@@ -12,7 +14,7 @@ DOMAIN = "cousins_study"
 
 def battle_odds(frame: pd.DataFrame, language: str = "en") -> figure:
     words = Words(language, DOMAIN)
-    plot = heat_map(_as_estimates(frame), words, "defenders", "attackers")
+    plot: Any = heat_map(_as_estimates(frame), words, "defenders", "attackers")
     colour, source = plot._fill, plot.select_one({"name": "cells"}).data_source
 
     def fill(frame: pd.DataFrame) -> None:
