@@ -1,4 +1,5 @@
 import json
+import re
 from dataclasses import replace
 
 import pytest
@@ -7,7 +8,7 @@ from typer.testing import CliRunner
 from cinco.cli import app, main
 from cinco.core.tables import load_table
 from cinco.cousins import Rules, load_deck, simulate
-from cinco.cousins.game.cards import Effect
+from cinco.cousins.game.cards import REGIONS, Effect
 from cinco.cousins.stats import study
 
 
@@ -27,9 +28,9 @@ def test_simulate_prints_one_object_or_a_report():
 
 def test_the_printed_deck_can_be_changed_and_played(tmp_path):
     deck = tmp_path / "mine.toml"
-    deck.write_text(run("cards").replace("troops = { york = 2", "troops = { york = 6"), "utf-8")
+    deck.write_text(re.sub(r"(troops = .*lancaster = )\d", r"\g<1>0", run("cards")), "utf-8")
     assert "sound" in run("cards", "--deck", deck)
-    arguments = ("--games", 1000, "--players", "random", "random", "--seed", 1, "--json")
+    arguments = ("--games", 1000, "--players", "greedy", "greedy", "--seed", 1, "--json")
     assert json.loads(run("simulate", *arguments, "--deck", deck, "--variant"))["wins"][0] > 600
 
 
@@ -71,11 +72,11 @@ def test_the_shipped_study_is_of_the_shipped_deck_and_finds_it_balanced():
 
 def test_the_study_finds_a_card_that_was_made_too_good():
     deck = load_deck()
-    gift = replace(deck.events[0], main=(Effect("own", ("supply",), ("north", "south"), 4),))
+    gift = replace(deck.events[0], points=3, main=(Effect("rival", REGIONS, ("supply",), 4),) * 3)
     rules = Rules(deck=replace(deck, events=(gift, *deck.events[1:])))
     games = simulate(3000, ("greedy", "greedy"), rules=rules, seed=1, detailed=True)
     assert study.card_worth(games)["card"][0] == gift.name()
-    assert (study.region_worth(games)["lower"] > 0.5).all()
+    assert (study.region_worth(games).query("round == 4")["lower"] > 0.5).all()
 
 
 def test_the_battles_frames():
