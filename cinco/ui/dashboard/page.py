@@ -9,7 +9,6 @@ import panel as pn
 from cinco.core.checks import brief, named
 from cinco.core.tables import TableError
 from cinco.core.texts import language_named
-from cinco.ui.cousins.topic import Cousins
 from cinco.ui.dashboard import parts
 from cinco.ui.dashboard.approximation import Approximation
 from cinco.ui.dashboard.arena import Arena
@@ -36,7 +35,6 @@ TOPICS: dict[str, type[Topic]] = {
         Equity,
         Calibration,
         Laboratory,
-        Cousins,
     )
 }
 _LANGUAGES = {"Español": "es", "English": "en"}
