@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import pandas as pd
 import panel as pn
 import param
+from panel.io.state import set_curdoc
 
 from cinco.core.checks import named
 from cinco.game.rules import CallRule
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
     from cinco.ui.dashboard.blocks import Block
 
 Data = Callable[[Any], pd.DataFrame]
-_REPAINT_MS = 300
+_REPAINT_MS = 400
 
 
 def choice(options: Iterable[Any], default: object = None) -> Any:
@@ -89,14 +90,22 @@ class Topic(param.Parameterized):
         self._news = True
 
     def repaint_until(self, finished: threading.Event) -> None:
-        """Follow work that another thread is doing."""
+        """Follow work that another thread is doing.
+
+        Each pause starts when a repaint ends: a periodic callback would leave a busy machine no
+        time to hear a click.
+        """
+        document = pn.state.curdoc
 
         def look() -> None:
-            if finished.is_set():
-                timer.stop()
-            self.repaint()
+            last = finished.is_set()
+            with set_curdoc(document):
+                self.repaint()
+                if not last:
+                    self.repaint_until(finished)
 
-        timer = pn.state.add_periodic_callback(look, _REPAINT_MS)
+        if document:
+            document.add_timeout_callback(look, _REPAINT_MS)
 
     def say(self, key: str, /, **blanks: object) -> str:
         return self.words.say(f"{self.key}.{key}", **blanks)

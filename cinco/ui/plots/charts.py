@@ -73,6 +73,7 @@ def lines(
     plot.patches("rim_x", "rim_y", color="colour", alpha=0.2, line_color=None, source=paths)
     plot.multi_line("x", "y", color="colour", line_width=2, source=paths)
     c.hover(plot, plot.scatter("x", "y", color="colour", size=6, source=points, **legend))
+    plot.xaxis.major_label_policy = NoOverlap()
     plot.xaxis.formatter, plot.yaxis.formatter = c.ticks(words), c.ticks(words)
     if series:
         c.legend_above(plot)
