@@ -66,7 +66,7 @@ def redraw(plot: Any, frame: pd.DataFrame) -> None:
         plot._fill(frame)
 
 
-def on_pick(plot: Any, picked: Callable[[int], None]) -> None:
+def on_pick(plot: Any, picked: Callable[[int], object]) -> None:
     """Call `picked` with the frame's row number when a cell of the plot is clicked."""
     cells = _cells(plot)
     plot.add_tools(TapTool(renderers=[cells], mode="replace"))

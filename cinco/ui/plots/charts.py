@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from bokeh.models import ColorBar, ColumnDataSource, FactorRange, LinearColorMapper, NoOverlap
+from bokeh.models import ColumnDataSource, FactorRange, LinearColorMapper, NoOverlap
+from bokeh.models.annotations.legends import ColorBar
 from bokeh.palettes import RdBu11, YlGnBu9, interp_palette
 from bokeh.plotting import figure
 

@@ -1,7 +1,8 @@
 """Each plot says which frame it draws. Filter it first with `cinco.stats.estimates.where`."""
 
 import pandas as pd
-from bokeh.models import NoOverlap, Slope
+from bokeh.models import NoOverlap
+from bokeh.models.annotations.geometry import Slope
 from bokeh.plotting import figure
 
 from cinco.ui.plots import canvas as c

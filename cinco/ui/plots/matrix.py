@@ -1,7 +1,8 @@
 """The strategy matrix: hands against situations, striped by how often each action is played."""
 
 import pandas as pd
-from bokeh.models import ColumnDataSource, Legend, LegendItem
+from bokeh.models import ColumnDataSource
+from bokeh.models.annotations.legends import Legend, LegendItem
 from bokeh.plotting import figure
 
 from cinco.ui.plots import canvas as c
