@@ -73,7 +73,7 @@ class Chart(Block):
             on_pick(
                 self.plot, lambda row: 0 <= row < len(self.frame) and picked(self.frame.iloc[row])
             )
-        pane = pn.pane.Bokeh(self.plot, margin=0, sizing_mode="stretch_width")
+        pane = pn.pane.Bokeh(self.plot, margin=0, sizing_mode="stretch_width")  # type: ignore[no-untyped-call]
         super().__init__(topic, name, data, pane, **options)
 
     def refresh(self) -> None:

@@ -32,7 +32,7 @@ def box(kind: str, *parts: Any) -> Any:
 
 
 def html(kind: str, markup: str = "") -> Any:
-    return pn.pane.HTML(
+    return pn.pane.HTML(  # type: ignore[no-untyped-call]
         markup, css_classes=[kind], stylesheets=[css("stats/text")], margin=0, disable_math=True
     )
 

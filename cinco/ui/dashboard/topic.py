@@ -64,10 +64,10 @@ class Topic(param.Parameterized):
     domains: ClassVar[tuple[str, ...]] = ()  # catalogues to look in before `stats`
     bar: ClassVar[tuple[str, ...]] = ()  # the filters over the page; blocks show the others
 
-    _news = param.Event()
+    _news = param.Event()  # type: ignore[no-untyped-call]
 
     def __init__(self, language: str) -> None:
-        super().__init__()
+        super().__init__()  # type: ignore[no-untyped-call]
         self.words = Words(language, *self.domains)
         self.frames: dict[Data, tuple[list[Any], pd.DataFrame]] = {}
 

@@ -41,7 +41,7 @@ def cards(*hands: Iterable[Card | int]) -> Hands:
 
 def plot(draw: Callable[["pd.DataFrame", str], Any], frame: "pd.DataFrame") -> Any:
     """One of `cinco.ui.plots`, in the notebook's language."""
-    return pn.pane.Bokeh(draw(frame, READER.language), sizing_mode="stretch_width")
+    return pn.pane.Bokeh(draw(frame, READER.language), sizing_mode="stretch_width")  # type: ignore[no-untyped-call]
 
 
 def board(rival: Any = "cuervo", **options: Any) -> Any:
