@@ -52,3 +52,4 @@ def rehearse() -> None:
             match.play(player(level, 0).choose(view, match.score))
             Match.restore(match.header(), match.journal).view(0)
         shown_hint(hint(view, score=match.score))
+    hint(view, rollouts=1)

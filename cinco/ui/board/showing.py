@@ -17,7 +17,7 @@ READER, RIVAL = 0, 1
 
 def card_name(card: Card | None) -> str | None:
     """As the pictures name it; None for a card unseen."""
-    return card and f"{card.rank}-{card.suit}"
+    return f"{card.rank}-{card.suit}" if card else None
 
 
 _CARDS = {card_name(card): card for card in DECK}

@@ -25,8 +25,15 @@ export function createDialogs(t, onChange) {
     if (name) become(null);
   }
 
+  /** A reconnection moves the page, and a moved dialog is modal no more. */
+  function raise() {
+    if (!name || !element.isConnected || element.matches(":modal")) return;
+    element.close();
+    element.showModal();
+  }
+
   // The event comes late: another sheet may have opened since.
   element.addEventListener("close", () => !element.open && name && become(null));
   element.addEventListener("click", (event) => event.target === element && close());
-  return { element, open, close, current: () => name };
+  return { element, open, close, raise, current: () => name };
 }

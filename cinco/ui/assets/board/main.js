@@ -3,7 +3,7 @@ import cuervo from "cinco/art/cuervo.svg";
 import icons from "cinco/art/icons.svg";
 import backdrop from "cinco/art/tavern.svg";
 import vinyl from "cinco/art/vinyl.svg";
-import { focused, h, markup } from "cinco/board/dom";
+import { h, markup } from "cinco/board/dom";
 import { createRoom } from "cinco/board/room";
 import { createSettings } from "cinco/board/settings";
 import { createSound } from "cinco/sound/sound";
@@ -12,7 +12,7 @@ export function start(link) {
   const { deck, manual } = link.constants;
   const scenery = h(".backdrop", { "aria-hidden": "true" }, markup(backdrop));
   const root = h(".tavern", { role: "main", tabindex: -1, "data-lm-suppress-shortcuts": "true" }, markup(deck + icons), scenery);
-  let [room, piece, reading] = [null, null, false];
+  let [room, piece, reading, focusedLast] = [null, null, false, false];
 
   const settings = createSettings(link, applySettings);
   const sound = createSound({ onPiece: (title) => room?.drawSettings((piece = title)) });
@@ -30,8 +30,12 @@ export function start(link) {
     link.send("reading", { open: reading });
   }
 
-  /** A page shares its keyboard with nobody; a notebook's cell has it only while focused. */
-  const hasKeyboard = () => !link.state.embedded || root.contains(focused(root));
+  /** A notebook's cell has the keyboard only if it had the focus last, perhaps on a card now gone. */
+  const hasKeyboard = () => !link.state.embedded || focusedLast;
+  const noteFocus = (event) => (focusedLast = event.composedPath().includes(root));
+  document.addEventListener("focusin", noteFocus, true);
+  // Focus that moves within a shadow root is not reported outside it.
+  root.addEventListener("focusin", noteFocus);
 
   function build() {
     const earlier = room;
@@ -63,9 +67,16 @@ export function start(link) {
     build();
   });
   link.on("language", () => room && build());
-  link.on("online", (online) => online && reading && link.send("reading", { open: true }));
+  link.on("online", (online) => {
+    room?.dialogs.raise();
+    if (online && reading) link.send("reading", { open: true });
+  });
   link.on("trouble", link.toast);
-  link.on("close", () => (room?.stop(), sound.stop()));
+  link.on("close", () => {
+    room?.stop();
+    sound.stop();
+    document.removeEventListener("focusin", noteFocus, true);
+  });
   for (const type of ["click", "keydown"]) root.addEventListener(type, sound.start, true);
   return root;
 }

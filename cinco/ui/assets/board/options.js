@@ -1,5 +1,5 @@
 // Opciones.
-import { fill, h } from "cinco/board/dom";
+import { h } from "cinco/board/dom";
 import { field, plain, segmented } from "cinco/board/fields";
 import { CHOICES } from "cinco/board/settings";
 
@@ -7,15 +7,15 @@ const LANGUAGES = [["es", "Español"], ["en", "English"]];
 const ORDERS = { speed: ["slow", "normal", "fast", "none"], level: CHOICES.level.toReversed(), call: CHOICES.call };
 const KEYS = [["1–6", "actions"], ["0", "done"], ["Esc", "cancel"], ["⇧ ← →", "order"], ["S", "say"], ["G", "guide"], ["N", "notepad"], ["M", "manual"]];
 
-function fullScreen({ t, dialogs, root }) {
+function fullScreen({ t, link, dialogs, root, embedded }) {
+  const whole = embedded ? root : document.documentElement;
   // An iPhone has no Fullscreen API, but opens a page from its Home Screen without bars.
-  if (!root.requestFullscreen || !document.fullscreenEnabled) return h("span.fine", {}, t("fullscreen.home_screen"));
-  const button = plain(t(document.fullscreenElement ? "fullscreen.leave" : "fullscreen.enter"), () => {
+  if (!whole.requestFullscreen || !document.fullscreenEnabled) return h("span.fine", {}, t("fullscreen.home_screen"));
+  return plain(t(document.fullscreenElement ? "fullscreen.leave" : "fullscreen.enter"), () => {
     dialogs.close();
-    const change = document.fullscreenElement ? document.exitFullscreen() : root.requestFullscreen();
-    change.catch(() => fill(button, t("fullscreen.refused")));
+    const change = document.fullscreenElement ? document.exitFullscreen() : whole.requestFullscreen();
+    change.catch(() => link.toast(t("fullscreen.refused")));
   });
-  return button;
 }
 
 export function openOptions(context, sheets) {

@@ -62,7 +62,7 @@ export function createScenes({ t, words, sound, announce }, board, motion, { nar
     const gathered = slots.map((from, slot) => fly(old[slot], from, deck, { lands: false }));
     draw({ ...shown, centre: [null, faceUp, null] });
     sound.play("shuffle");
-    tell(t("centre.new", { card: words.card(faceUp) }));
+    announce(t("centre.new", { card: words.card(faceUp) }));
     const laid = board.centre.map((place, slot) => fly(shown.centre[slot], deck, spot(place), { delay: 380 + slot * 60 }));
     await Promise.all([...gathered, ...laid]);
   }

@@ -167,7 +167,7 @@ export function createTable(context) {
     if (context.dialogs.current() || notepad.element.contains(held) || !context.hasKeyboard()) return;
     if (!open()) ending.focus();
     else if (table.legal.includes("call")) controls.buttons.call.focus({ preventScroll: true });
-    else if (table.phase === "acted" || !held?.checkVisibility()) controls.buttons.done.focus({ preventScroll: true });
+    else if (table.phase === "acted" || !held?.offsetParent) controls.buttons.done.focus({ preventScroll: true });
   }
 
   function settle(next, arrived) {

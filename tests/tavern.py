@@ -1,0 +1,173 @@
+"""The Cinco page as its tests see it: in Chromium (`Guest`), and what a seat may know of a deal."""
+
+import json
+import re
+from pathlib import Path
+from urllib.parse import quote
+
+import pytest
+
+import cinco
+from cinco.game.cards import DECK
+from tests.browsing import DESKTOP, Served
+
+AT_REST = ".table:is([data-phase=turn], [data-phase=acted], [data-phase=over])"
+NO_ANIMATIONS = """localStorage.setItem("cinco.board.speed", '"none"');
+    localStorage.setItem("cinco.board.muted", "true")"""  # sound costs as much time as motion
+CARD = re.compile(r"\b(\d{1,2})(?:-| de )(oros|copas|espadas|bastos)")
+_PANEL_SERVE = ("panel", "serve", "--address", "127.0.0.1")
+
+
+class Guest:
+    """Someone at the page. Each gesture waits for the table to come to rest."""
+
+    def __init__(self, visit):
+        self.visit, self.page = visit, visit.page
+        self.touch = self.page.evaluate("navigator.maxTouchPoints") > 0
+
+    def __call__(self, selector):
+        return self.page.locator(selector)
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=isinstance(name, str))
+
+    def rest(self):
+        return self(AT_REST).get_attribute("data-phase")
+
+    def tap(self, target):
+        target = self(target) if isinstance(target, str) else target
+        # Forced past aria-disabled: such a button explains itself when tapped.
+        force = target.get_attribute("aria-disabled") == "true"
+        (target.tap if self.touch else target.click)(force=force)
+
+    def play(self, *selectors):
+        for selector in selectors:
+            self.rest()
+            self.tap(selector)
+        return self.rest()
+
+    def press(self, *keys):
+        for key in keys:
+            self.rest()
+            self.page.keyboard.press(key)
+        return self.rest()
+
+    def start(self, mode="traditional"):
+        self.tap(f".mode[data-mode={mode}]")
+        if mode == "tutorial":
+            self.tap("dialog .go")
+        self.rest()
+        return self
+
+    def follow_the_star(self):
+        """Makes the move that is marked on the cards, by tapping what is marked."""
+        best = self(".action[data-hint=best]")
+        kind = best.get_attribute("data-kind")
+        taps = {
+            "draw": [".deck[data-hint=best]"],
+            "steal": [".rival[data-hint=best]", ".rival"],
+            "discard": [".own[data-hint=best] >> nth=0", ".pile[data-hint=best]"],
+            "replace": [".own[data-hint=best] >> nth=0", ".centre[data-hint=best]"],
+        }
+        return self.play(*taps.get(kind, [action(kind)]))
+
+    def hand(self):
+        return self(".own").evaluate_all("places => places.flatMap(place => place.cards)")
+
+    def ranks(self):
+        return [int(card.partition("-")[0]) for card in self.hand()]
+
+    def heard(self):
+        return " ".join(self("[role=log] p").all_text_contents())
+
+
+def page_script(name):
+    """A script to run in the page, without the comment that is its first line."""
+    path = Path(__file__).parent / "ui" / "board" / f"{name}.js"
+    return path.read_text(encoding="utf-8").partition("\n")[2]
+
+
+def action(kind):
+    return f".action[data-kind={kind}]"
+
+
+def own(rank):
+    return f".own[data-card^='{rank}-'] >> nth=0"
+
+
+def cards_in(text):
+    return {f"{rank}-{suit}" for rank, suit in CARD.findall(text)}
+
+
+def seen_by_reader(deal, moves, before_done=False):
+    """The cards that C22 lets seat 0 have seen after so many moves, from the open record."""
+    opening = deal.opening
+    seen = {*opening.hands[0], opening.centre[1], *(card for cut in opening.cuts for card in cut)}
+    centre = list(opening.centre)
+    for number, move in enumerate(deal.moves[:moves], start=1):
+        kind, card, slot = move.action.kind, move.action.card, move.action.slot
+        if move.seat == 0 or kind == "steal":
+            seen.update(move.drew)
+        if kind == "replace" and (move.seat == 0 or slot == 1):
+            seen |= {card, centre[slot]}
+        if kind == "replace":
+            centre[slot] = card
+        if kind == "discard":
+            seen.add(card)
+        if move.centre and not (before_done and number == moves):
+            centre = list(move.centre)
+            seen.add(centre[1])
+    if deal.outcome and moves == len(deal.moves):
+        seen.update(deal.hands[1])
+    return {f"{card.rank}-{card.suit}" for card in seen}
+
+
+def assert_nothing_hidden(state, deals):
+    table = state["table"]
+    seen = seen_by_reader(deals[table["deal"]], table["moves"], table["phase"] == "acted")
+    assert cards_in(json.dumps(state)) <= seen
+    assert "seed" not in json.dumps(state)
+
+
+def hoard(count):
+    """A position with so many cards in hand, of as many ranks as can be."""
+    ranks = [card.rank for card in sorted(DECK, key=lambda card: card.suit)]
+    return {"hands": [ranks[:count], ranks[-1:]], "centre": ranks[-4:-1]}
+
+
+def first_seed(wanted):
+    return next(seed for seed in range(10**5) if wanted(cinco.Deal(seed)))
+
+
+@pytest.fixture(scope="session")
+def stage(tmp_path_factory):
+    """`panel serve` with the real dashboard at /play, and arranged boards at /staged."""
+    scripts = ("dashboards/play.py", "tests/ui/board/staged.py")
+    with Served(tmp_path_factory.mktemp("stage"), (*_PANEL_SERVE, *scripts)) as served:
+        yield served
+
+
+@pytest.fixture
+def enter(visit):
+    """`enter(url)` opens the page as a Guest, who must meet no error and no outside request."""
+    guests = []
+
+    def open_page(url, device=DESKTOP, *, animated=False, script="", **options):
+        script = script if animated else f"{NO_ANIMATIONS};{script}"
+        guests.append(Guest(visit(url, device, script=script, **options)))
+        return guests[-1]
+
+    yield open_page
+    for guest in guests:
+        assert (guest.visit.errors, guest.visit.outside) == ([], [])
+
+
+@pytest.fixture
+def staged(stage, enter):
+    """`staged(hands=..., centre=...)` seats a Guest at that position: see staged.py."""
+
+    def open_scene(device=DESKTOP, options=None, **scene):
+        url = f"{stage.url}/staged?scene={quote(json.dumps(scene))}"
+        return enter(url, device, **(options or {}))
+
+    return open_scene

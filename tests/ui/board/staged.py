@@ -1,0 +1,32 @@
+"""A `panel serve` script for tests. `?scene=` is JSON that describes the board to show."""
+
+import json
+import math
+from pathlib import Path
+
+import panel as pn
+
+import cinco
+from cinco.ui.board.sandbox import Sandbox, Setup
+from cinco.ui.board.tavern import Tavern
+from cinco.ui.shell import Shell
+
+
+def scripted(kinds):
+    """Plays the first legal action of the first of these kinds that has one."""
+    return lambda view: next(a for kind in kinds for a in view.legal_actions if a.kind == kind)
+
+
+def page(clock=None, rival=("draw", "pass"), call="own_turn", seed=None, played=0, **position):
+    if clock:  # a file that holds the time
+        tavern = Tavern(now=lambda: float(Path(clock).read_text(encoding="utf-8")))
+        tavern.lease = math.inf
+        return tavern
+    rules, rival = cinco.Rules(call), scripted(rival)
+    deal = cinco.Deal.arrange(**position, rules=rules) if position else None
+    for _ in range(played):
+        deal.play(rival(deal.view(deal.to_move)))
+    return Sandbox(Setup(rival, deal, rules, 15, seed, hints=True))
+
+
+Shell(page(**json.loads(pn.state.session_args.get("scene", [b"{}"])[0]))).servable()
