@@ -10,6 +10,7 @@ import panel as pn
 from playwright.sync_api import sync_playwright
 
 import cinco
+from cinco.strategy.hints import REFINED
 from cinco.ui.board.tavern import Tavern
 from cinco.ui.page import handler
 from cinco.ui.shell import Shell
@@ -21,7 +22,8 @@ def worth_showing(match):
     """Both have scored, and the best move takes the face-up card into a hand of three."""
     view = match.view(0)
     ready = match.to_move == 0 and min(match.score) > 0 and len(view.hand) == 3 and view.discards
-    return ready and cinco.hint(view, score=match.score).actions[0].action.slot == 1
+    hints = (cinco.hint(view, rollouts, score=match.score) for rollouts in (0, REFINED))
+    return ready and all(hint.actions[0].action.slot == 1 for hint in hints)
 
 
 def match_under_way():

@@ -24,6 +24,7 @@ MENU: Json = {
         {"name": "options", "icon": "options", "opens": "options"},
         {"name": "matches", "icon": "notepad", "opens": "matches"},
         {"name": "statistics", "icon": "stats", "href": "stats"},
+        {"name": "cousins", "icon": "draw", "href": "cousins"},
         {"name": "cousins", "icon": "crown", "href": "cousins"},
     ],
     "lessons": LESSON_NAMES,
