@@ -64,7 +64,7 @@ class Meeting:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.ismcts", description=__doc__)
     parser.add_argument("--deals", type=int, default=200)
-    parser.add_argument("--simulations", type=int, default=200, help="for each of its decisions")
+    parser.add_argument("--simulations", type=int, default=100, help="for each of its decisions")
     parser.add_argument("--player", default="cuervo", choices=PLAYERS)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--scheduler", help="a Dask cluster; the search itself uses one core")

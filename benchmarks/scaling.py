@@ -104,23 +104,24 @@ class _Nothing:
         return stop - first
 
 
-def _dask(tasks: int = 1000) -> list[Finding]:
+def _dask(deals: int = 8_000_000, tasks: int = 1000) -> list[Finding]:
     from distributed import Client
 
     from cinco.core.cluster import SECONDS_A_SLOT, cluster
-    from cinco.core.pools import chunks
 
     local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "threads_per_worker": 1}
     with Client(n_workers=2, set_as_default=False, **local) as client:
         simulate(1000, RANDOM, scheduler=client)
-        there = simulate(8_000_000, RANDOM, seed=1, scheduler=client)
-        here = simulate(8_000_000, RANDOM, seed=1, workers=2)
+        there = simulate(deals, RANDOM, seed=1, scheduler=client)
+        here = simulate(deals, RANDOM, seed=1, workers=2)
         with cluster(_Nothing(), client, with_rows=False) as pool:
-            # As many slots as tasks, so that each task is one deal, as many under way as at scale.
-            wide = pool._replace(slots=lambda: tasks)
+            pool.submit(0, 1).result()
+            pool.taken()
             started = time.process_time()  # of the client and the scheduler, which share a process
-            done = sum(1 for _ in chunks(wide, 0, tasks, lambda: False))
-            cost = (time.process_time() - started) / done
+            for future in [pool.submit(n, n + 1) for n in range(tasks)]:
+                future.result()
+                pool.taken()
+            cost = (time.process_time() - started) / tasks
     load = f"{cost / SECONDS_A_SLOT:.0%} of one core"
     return [
         Finding("Dask, two processes / two threads", f"{here.seconds / there.seconds:.2f}×"),

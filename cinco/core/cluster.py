@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from cinco.core.checkpoints import code_version, identity_of
 from cinco.core.checks import brief
@@ -25,6 +25,8 @@ WORKER_WAIT_SECONDS = 30
 _SHORTEST_TASK_SECONDS = 0.5
 SECONDS_A_SLOT = 0.02  # tasks grow with the cluster, so the scheduler sees 50 a second at most
 _COUNT_SECONDS = 2.0
+_POLL_SECONDS = 0.005
+_LOSSES = (CancelledError, CommClosedError)
 Mark = tuple[str, str]  # the version of the code, and the job's identity
 
 
@@ -39,10 +41,12 @@ def cluster(job: Job[Any], scheduler: Any, with_rows: bool) -> Iterator[Pool]:
             tasks = _Tasks(client, job, with_rows)
             stack.callback(tasks.release)
             yield Pool(tasks.submit, tasks.slots, tasks.seconds, tasks.taken)
-        except (CancelledError, CommClosedError) as error:
-            raise OSError("The connection to the Dask scheduler was lost.") from error
         except KilledWorker as error:
             raise OSError("Dask gave up: one chunk's workers died again and again.") from error
+        except Exception as error:  # what Dask raises depends on which call met the loss
+            if client.status == "running" and not isinstance(error, _LOSSES):
+                raise
+            raise OSError("The connection to the Dask scheduler was lost.") from error
 
 
 def _connected(address: object) -> Any:
@@ -71,7 +75,7 @@ class _Tasks:
     def submit(self, first: int, stop: int) -> Any:
         arguments = self._packed, self._mark, first, stop, self._with_rows
         self._held.append(self._client.submit(_played, *arguments, pure=False))
-        return self._held[-1]
+        return _Awaited(self._held[-1])
 
     def taken(self) -> None:
         self._held.popleft().release()
@@ -91,6 +95,23 @@ class _Tasks:
         # Rows wait in memory until their turn comes, so their tasks stay short.
         wanted = 0 if self._with_rows else SECONDS_A_SLOT * self._threads
         return max(_SHORTEST_TASK_SECONDS, wanted)
+
+
+class _Awaited(NamedTuple):
+    """Dask's own timeout can strike while a result is being fetched, and then raises nonsense."""
+
+    future: Any
+
+    def done(self) -> bool:
+        return bool(self.future.done())
+
+    def result(self, timeout: float | None = None) -> Any:
+        started = time.monotonic()
+        while timeout is not None and not self.done():
+            if time.monotonic() - started > timeout:
+                raise TimeoutError
+            time.sleep(_POLL_SECONDS)
+        return self.future.result()
 
 
 def _wait_for_a_worker(client: Any) -> None:

@@ -9,7 +9,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 import cinco
-from cinco.core import cluster
+from cinco.core import cluster, pools
 from tests.processes import wait_until
 
 PLAYERS = ("greedy", "random")
@@ -50,6 +50,12 @@ def test_a_cluster_gives_the_local_result(client, tmp_path):
     wait_until(
         lambda: not client.run_on_scheduler(lambda dask_scheduler: len(dask_scheduler.tasks))
     )
+
+
+def test_waits_that_keep_running_out_lose_nothing(client, monkeypatch):
+    monkeypatch.setattr(pools, "_WAIT_SECONDS", 1e-4)
+    there = cinco.simulate(20_000, PLAYERS, seed=1, scheduler=client)
+    assert totals(there) == totals(cinco.simulate(20_000, PLAYERS, seed=1))
 
 
 def test_a_worker_of_another_version_is_refused_by_name(client):
