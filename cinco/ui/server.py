@@ -1,10 +1,12 @@
 """The server of `cinco play`: the routes' pages, the icons and the door."""
 
 import asyncio
+import gc
 import logging
 import socket
+import sys
 import warnings
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import cache
 from pkgutil import resolve_name
@@ -33,6 +35,8 @@ from cinco.ui.shell import LANGUAGE_COOKIE
 
 MAX_FRAME_BYTES = 3 * MAX_MESSAGE_BYTES  # a message is quoted again inside Bokeh's frame
 _SESSION_TOKEN_SECONDS = 30 * 24 * 3600  # so that a page left open can still reconnect
+_FREEZE_SECONDS = 3
+_SWITCH_SECONDS = 0.001  # a move gives up the GIL at each query, and must get it back quickly
 _NIGHT = "#170e09"
 
 
@@ -41,7 +45,6 @@ def serve(
     key: str | None = None,
     names: Iterable[str] = (),
     routes: Mapping[str, Route] = ROUTES,
-    ready: Callable[[], object] = lambda: None,
 ) -> None:
     """Until Ctrl-C. `names` are the host names that it answers to, besides localhost."""
     logging.basicConfig(format="%(asctime)s %(message)s")
@@ -49,16 +52,16 @@ def serve(
     logging.getLogger("bokeh.server.util").setLevel(logging.ERROR)
     # After a reconnection Bokeh sends its own models back.
     warnings.filterwarnings("ignore", "reference already known")
+    sys.setswitchinterval(_SWITCH_SECONDS)
     door = Door(frozenset(name.lower() for name in ("localhost", *names)), key)
     with suppress(KeyboardInterrupt):
-        asyncio.run(_serving(sockets, door, routes, ready))
+        asyncio.run(_serving(sockets, door, routes))
 
 
 async def _serving(
     sockets: list[socket.socket],
     door: Door,
     routes: Mapping[str, Route],
-    ready: Callable[[], object],
 ) -> None:
     application = BokehTornado(
         {path: _application(route) for path, route in routes.items()},
@@ -76,8 +79,20 @@ async def _serving(
     http.add_sockets(sockets)
     server = BaseServer(IOLoop.current(), application, http)
     server.start()
-    ready()
-    await asyncio.Event().wait()
+    await _sparing_the_collector()
+
+
+async def _sparing_the_collector() -> None:
+    """Hides what imports leave behind from the collector, which Panel runs as sessions end.
+
+    Otherwise every player would wait while it walks all of Panel, numba and pandas.
+    """
+    modules = 0
+    while True:
+        if modules != len(sys.modules):
+            modules = len(sys.modules)
+            gc.freeze()
+        await asyncio.sleep(_FREEZE_SECONDS)
 
 
 class _Importer(Handler):

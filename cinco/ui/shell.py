@@ -10,6 +10,7 @@ from typing import Any
 import panel as pn
 import param
 from panel.custom import JSComponent
+from panel.io.state import set_curdoc
 
 from cinco.core.documents import compact
 from cinco.core.texts import LANGUAGES, catalogue, preferred_language
@@ -54,6 +55,11 @@ class Shell(JSComponent):
 
     def _process_importmap(self) -> dict[str, Any]:  # type: ignore[override]
         return {"imports": import_map("shell/mount.js", self.page.script)}
+
+    def _process_bokeh_event(self, doc: Any, event: Any) -> None:
+        """Panel's own, less the busy indicator, whose bookkeeping costs as much as a move."""
+        with set_curdoc(doc):
+            self._process_event(event)
 
     def _handle_msg(self, data: Any) -> None:
         if not self._served:

@@ -1,0 +1,33 @@
+"""Run one trial of the server and print its figures. The default sizes are the full ones."""
+
+import argparse
+import asyncio
+import inspect
+import json
+
+from benchmarks.tavern.crowds import load, saves, visits
+from benchmarks.tavern.kills import kills
+from benchmarks.tavern.speed import start, taps
+
+TRIALS = (load, visits, saves, kills, start, taps)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.tavern", description=__doc__)
+    commands = parser.add_subparsers(required=True, metavar="TRIAL")
+    for trial in TRIALS:
+        command = commands.add_parser(trial.__name__, help=trial.__doc__)
+        command.set_defaults(trial=trial)
+        for name, size in inspect.signature(trial).parameters.items():
+            command.add_argument(
+                f"--{name}", type=size.annotation, default=size.default, help=f"{size.default:,}"
+            )
+    sizes = vars(parser.parse_args())
+    trial = sizes.pop("trial")
+    if min(sizes.values()) <= 0:
+        parser.error("every size must be above 0")
+    print(json.dumps(asyncio.run(trial(**sizes)), indent=2))
+
+
+if __name__ == "__main__":
+    main()

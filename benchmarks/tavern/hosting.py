@@ -1,0 +1,76 @@
+"""A server of our own on loopback, with a home that is thrown away."""
+
+import os
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import psutil
+
+from cinco.core.folders import cache_folder
+
+PLAY = ("cinco", "play", "--no-browser")
+PATIENCE = 600  # seconds; only a hang should reach it
+
+
+class Host:
+    def __init__(self, home: Path, command: tuple[str, ...] = PLAY) -> None:
+        self.home, self._command = home, command
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            self.port = probe.getsockname()[1]
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.store = home / "matches.sqlite3"
+        self.log = home / "server.log"
+
+    def start(self) -> None:
+        variables = {"NUMBA_CACHE_DIR": str(cache_folder()), **os.environ}
+        with self.log.open("ab") as log:
+            self.process = psutil.Popen(
+                [sys.executable, "-m", *self._command, "--port", str(self.port)],
+                env=variables | {"CINCO_HOME": str(self.home)},
+                cwd=Path(__file__).parents[2],
+                stdout=subprocess.DEVNULL,
+                stderr=log,
+            )
+        deadline = time.monotonic() + PATIENCE
+        while not self._listening():
+            if self.process.poll() is not None or time.monotonic() > deadline:
+                raise RuntimeError(f"The server did not start: {self.complaints}")
+            time.sleep(0.02)
+
+    def kill(self) -> None:
+        if self.process.poll() is None:
+            self.process.kill()
+        self.process.wait()
+
+    @property
+    def complaints(self) -> str:
+        return self.log.read_text(encoding="utf-8")
+
+    @property
+    def megabytes(self) -> float:
+        return round(self.process.memory_info().rss / 1e6, 1)
+
+    @property
+    def cpu_seconds(self) -> float:
+        return sum(self.process.cpu_times()[:2])
+
+    def _listening(self) -> bool:
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", self.port)) == 0
+
+
+@contextmanager
+def hosted(command: tuple[str, ...] = PLAY) -> Iterator[Host]:
+    with TemporaryDirectory(prefix="cinco-trial-") as home:
+        host = Host(Path(home), command)
+        host.start()
+        try:
+            yield host
+        finally:
+            host.kill()

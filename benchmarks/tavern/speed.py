@@ -1,0 +1,81 @@
+"""What a person waits for, timed in Chromium: the menu after a start, and the answer to a tap."""
+
+import shutil
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+from statistics import median
+
+from playwright.async_api import Browser, Page, async_playwright
+
+from benchmarks.tavern.crowds import milliseconds
+from benchmarks.tavern.hosting import PATIENCE, PLAY, hosted
+from benchmarks.tavern.laboratory import simulating
+from cinco.core.documents import Json
+
+_STOPWATCH = Path(__file__).with_name("stopwatch.js").read_text(encoding="utf-8")
+_AT_REST = ".table:is([data-phase=turn], [data-phase=acted], [data-phase=over])"
+_APPS = {"cinco": (PLAY, ".mode"), "empty": (("benchmarks.tavern.empty",), "pre")}
+
+
+async def start(rounds: int = 7) -> Json:
+    """From launching the process to the menu on screen, and the same for an empty Panel app."""
+    seconds: dict[str, list[float]] = {name: [] for name in _APPS}
+    async with _chromium() as browser:
+        for _ in range(rounds + 1):
+            for name, (command, content) in _APPS.items():
+                page = await _new_page(browser)
+                began = time.perf_counter()
+                with hosted(command) as host:
+                    await page.goto(host.url)
+                    await page.locator(content).first.wait_for()
+                    seconds[name].append(time.perf_counter() - began)
+                    await page.close()
+    ours, theirs = (seconds[name][1:] for name in _APPS)  # the first round warms the disk's cache
+    ratio = median(a / b for a, b in zip(ours, theirs, strict=True))
+    figures = {"cinco_s": median(ours), "empty_s": median(theirs), "ratio": ratio}
+    return {name: round(figure, 2) for name, figure in figures.items()}
+
+
+async def taps(times: int = 100) -> Json:
+    """In the Tutorial with its animations: on an idle server, then during a laboratory run."""
+    async with _chromium() as browser:
+        with hosted() as host:
+            page = await _new_page(browser)
+            await page.goto(host.url)
+            await page.click(".mode[data-mode=tutorial]")
+            await page.click("dialog .go")
+            idle = [await _tap(page) for _ in range(times)]
+            async with simulating(host.url):
+                busy = [await _tap(page) for _ in range(times)]
+    return {"taps": times, "idle": milliseconds(idle), "simulating": milliseconds(busy)}
+
+
+async def _tap(page: Page) -> float:
+    """Draws, passes or refills, and says «Listo»."""
+    while (phase := await page.locator(_AT_REST).get_attribute("data-phase")) == "over":
+        await page.click(".ending .go")
+        await page.locator(".table:not([data-phase=over])").wait_for()
+    kinds = ("done",) if phase == "acted" else ("draw", "pass", "refill")
+    buttons = ", ".join(f".action[data-kind={kind}]" for kind in kinds)
+    await page.locator(".table").evaluate(_STOPWATCH)
+    await page.locator(f":is({buttons}):not([aria-disabled=true]):visible").first.click()
+    return float(await page.evaluate("lap")) / 1000
+
+
+async def _new_page(browser: Browser) -> Page:
+    page = await browser.new_page(viewport={"width": 1366, "height": 768})
+    page.set_default_timeout(PATIENCE * 1000)
+    return page
+
+
+@asynccontextmanager
+async def _chromium() -> AsyncIterator[Browser]:
+    path = next(filter(None, map(shutil.which, ("chromium", "google-chrome", "chrome"))), None)
+    if path is None:
+        raise SystemExit("This trial needs Chromium on PATH.")
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=path, args=["--no-proxy-server"])
+        yield browser
+        await browser.close()
