@@ -43,6 +43,7 @@ async def taps(times: int = 100) -> Json:
     async with _chromium() as browser:
         with hosted() as host:
             page = await _new_page(browser)
+            await page.add_init_script(_STOPWATCH)
             await page.goto(host.url)
             await page.click(".mode[data-mode=tutorial]")
             await page.click("dialog .go")
@@ -53,13 +54,13 @@ async def taps(times: int = 100) -> Json:
 
 
 async def _tap(page: Page) -> float:
-    """Draws, passes or refills, and says «Listo»."""
+    """Draws, passes or says «Listo», whichever is open."""
     while (phase := await page.locator(_AT_REST).get_attribute("data-phase")) == "over":
         await page.click(".ending .go")
         await page.locator(".table:not([data-phase=over])").wait_for()
-    kinds = ("done",) if phase == "acted" else ("draw", "pass", "refill")
+    kinds = ("done",) if phase == "acted" else ("draw", "pass")
     buttons = ", ".join(f".action[data-kind={kind}]" for kind in kinds)
-    await page.locator(".table").evaluate(_STOPWATCH)
+    await page.evaluate("nextLap()")
     await page.locator(f":is({buttons}):not([aria-disabled=true]):visible").first.click()
     return float(await page.evaluate("lap")) / 1000
 

@@ -1,14 +1,21 @@
-// Times the next tap, until the frame after the one that shows the server's answer.
-(table) => {
-  window.lap = new Promise((resolve) => {
-    const before = table.dataset.phase;
-    let tapped;
-    window.addEventListener("click", (event) => (tapped = event.timeStamp), { capture: true, once: true });
-    const observer = new MutationObserver(() => {
-      if (table.dataset.phase === before) return;
-      observer.disconnect();
-      requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - tapped)));
+// `nextLap()` times the next tap, until the server's answer to it has been painted.
+(() => {
+  let answered = () => {};
+  window.WebSocket = class extends WebSocket {
+    constructor(...given) {
+      super(...given);
+      // A state alone is a refined hint, and a reply alone answers a beat.
+      const answers = (frame) => ["state", "reply"].every((type) => frame.includes?.(`"type\\":\\"${type}`));
+      this.addEventListener("message", ({ data }) => answers(data) && answered());
+    }
+  };
+  window.nextLap = () => {
+    window.lap = new Promise((resolve) => {
+      const start = ({ timeStamp }) => {
+        const stop = () => resolve(performance.now() - timeStamp);
+        answered = () => requestAnimationFrame(() => setTimeout(stop));
+      };
+      window.addEventListener("click", start, { capture: true, once: true });
     });
-    observer.observe(table, { attributeFilter: ["data-phase"] });
-  });
-}
+  };
+})();

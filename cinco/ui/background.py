@@ -5,6 +5,7 @@ import os
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from typing import TypeVar
 
 Result = TypeVar("Result")
@@ -29,7 +30,12 @@ def submit(work: Callable[[], Result]) -> Future[Result] | None:
 
 def after(future: Future[Result], then: Callable[[Future[Result]], None]) -> None:
     """Calls `then` in another thread, even if the work is already done."""
-    future.add_done_callback(lambda done: _followers.submit(then, done))
+
+    def hand_over(done: Future[Result]) -> None:
+        with suppress(RuntimeError):  # the program is ending
+            _followers.submit(then, done)
+
+    future.add_done_callback(hand_over)
 
 
 def warmed(warm_up: Callable[[], None]) -> threading.Event:

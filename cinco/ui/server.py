@@ -31,7 +31,7 @@ from cinco.ui.doors import Door, Doorman, Unframed
 from cinco.ui.link import MAX_MESSAGE_BYTES
 from cinco.ui.modules import ASSETS, asset
 from cinco.ui.routes import ROUTES, Route
-from cinco.ui.shell import LANGUAGE_COOKIE
+from cinco.ui.shell import LANGUAGE_COOKIE, keep_offline
 
 MAX_FRAME_BYTES = 3 * MAX_MESSAGE_BYTES  # a message is quoted again inside Bokeh's frame
 _SESSION_TOKEN_SECONDS = 30 * 24 * 3600  # so that a page left open can still reconnect
@@ -113,6 +113,7 @@ class _Importer(Handler):
 
 def _application(route: Route) -> Application:
     def page() -> Any:
+        keep_offline()
         shown = resolve_name(route.factory)()
         if pn.state.curdoc and not isinstance(shown, pn.template.base.BaseTemplate):
             pn.state.curdoc.template = _document()

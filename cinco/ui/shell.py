@@ -10,6 +10,7 @@ from typing import Any
 import panel as pn
 import param
 from panel.custom import JSComponent
+from panel.io.resources import LOCAL_DIST
 from panel.io.state import set_curdoc
 
 from cinco.core.documents import compact
@@ -49,6 +50,7 @@ class Shell(JSComponent):
         self._schedule: Callable[[Callable[[], None]], object] = lambda flush: flush()
         self._answering: int | None = None  # the thread that is inside _handle_msg
         if document and served:
+            keep_offline()
             self._schedule = document.add_next_tick_callback
             document.on_session_destroyed(lambda _: link.close())
         self._served = served
@@ -81,6 +83,12 @@ class Shell(JSComponent):
         outbox = self._link.outbox
         if texts := [outbox.popleft() for _ in range(len(outbox))]:
             self._send_msg(f"[{','.join(texts)}]")
+
+
+def keep_offline() -> None:
+    """A session made by a reconnection has had no page, and Panel would link its CSS to a CDN."""
+    if document := pn.state.curdoc:
+        document._template_variables.setdefault("dist_url", LOCAL_DIST)
 
 
 def request_language() -> str:

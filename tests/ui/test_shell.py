@@ -72,7 +72,8 @@ def test_a_message_lost_with_its_socket_is_applied_once(visit, bare, lost):
 
 
 def test_a_locked_phone_outlasts_a_killed_server(visit, bare):
-    page = started(visit(bare.url, PHONE))
+    tab = visit(bare.url, PHONE)
+    page = started(tab)
     page.evaluate("link.send('act', {kind: 'draw'})")
     page.evaluate(VISIBILITY, "hidden")
     bare.kill()
@@ -84,7 +85,7 @@ def test_a_locked_phone_outlasts_a_killed_server(visit, bare):
     assert page.evaluate("sent")["ok"]
     expect(page.locator("main")).to_contain_text('"turn":2')
     expect(page.locator("main")).to_be_in_viewport()
-    assert page.evaluate("starts") == 1
+    assert (page.evaluate("starts"), tab.outside) == (1, [])
 
 
 def test_a_socket_that_dies_in_silence_costs_no_move(visit, bare):
