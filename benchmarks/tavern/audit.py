@@ -3,13 +3,12 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from cinco.ui.board.showing import READER, shown_position
-
 from benchmarks.tavern.guest import Guest
 from cinco.core.documents import Json
 from cinco.game import notation
 from cinco.game.match import Match
 from cinco.store import Store
+from cinco.ui.board.showing import READER, shown_position
 
 
 def audit(path: Path, guests: Iterable[Guest]) -> int:

@@ -92,7 +92,7 @@ def test_a_socket_that_dies_in_silence_costs_no_move(visit, bare):
     page = started(visit(bare.url, script=SOCKETS))
     page.clock.install()
     page.evaluate("() => { lose = 'sent'; link.send('write', {text: 'a'}); window.old = true; }")
-    wait_until(lambda: ticked(page, 7000, '"notes":"a"'), "the reload")
+    wait_until(lambda: ticked(page, 1000, '"notes":"a"'), "the reload")
     assert page.evaluate("window.old") is None
 
 

@@ -15,8 +15,9 @@ export function watchConnection(bokehDocument, wire) {
     const answer = await reach();
     if (!lost) return;
     // A server that answers but refuses the socket no longer honours this page's session.
-    if (answer && ++refusals > TRIES_BEFORE_RELOAD) return location.reload();
+    if (answer && refusals >= TRIES_BEFORE_RELOAD) return location.reload();
     if (answer) lost.reconnect();
+    else refusals = 0;
     wait = Math.min(2 * wait, LONGEST_WAIT_MS);
     clearTimeout(timer);
     timer = setTimeout(attempt, answer ? LONGEST_WAIT_MS : wait);
@@ -24,7 +25,7 @@ export function watchConnection(bokehDocument, wire) {
 
   bokehDocument.on_event("connection_lost", (_, event) => {
     wire.detach();
-    if (lost) return;
+    if (lost) return void refusals++;
     [lost, wait, refusals] = [event, FIRST_WAIT_MS, 0];
     attempt();
   });
@@ -35,10 +36,10 @@ export function watchConnection(bokehDocument, wire) {
   // A socket can die without closing, as when a phone changes network. A busy server is silent
   // too, but then it does not answer this either.
   wire.onSilence = async () => {
-    while (!lost && wire.silent()) {
-      const answer = await reach();
+    for (let answers = 0; !lost && wire.silent(); ) {
+      if (answers === TRIES_BEFORE_RELOAD) return location.reload();
+      if (await reach()) answers++;
       await new Promise((resolve) => setTimeout(resolve, LONGEST_WAIT_MS));
-      if (answer && !lost && wire.silent()) return location.reload();
     }
   };
 }

@@ -135,6 +135,7 @@ export function createWire({ link, setup, memory, emit, banner }) {
     detach(send = post) {
       if (send !== post) return;
       post = flying = null;
+      unanswered = false;
       [silence, retry].forEach(clearTimeout);
       banner(link.t("shell.offline"));
       announce("online", false);
