@@ -7,4 +7,5 @@ import panel as pn
 if __name__ == "__main__":
     port = int(sys.argv[-1])
     origin = f"127.0.0.1:{port}"
-    pn.serve(pn.pane.Str("empty"), port, "127.0.0.1", websocket_origin=origin, show=False)
+    page = pn.pane.Str("empty")  # type: ignore[no-untyped-call]
+    pn.serve(page, port, "127.0.0.1", origin, show=False)  # type: ignore[no-untyped-call]
