@@ -21,7 +21,7 @@ from cinco.ui.dashboard.openings import Openings
 from cinco.ui.dashboard.steals import Steals
 from cinco.ui.dashboard.topic import Topic
 from cinco.ui.plots.words import Words
-from cinco.ui.shell import request_language
+from cinco.ui.shell import keep_offline, request_language
 
 TOPICS: dict[str, type[Topic]] = {
     topic.key: topic
@@ -162,6 +162,7 @@ class Dashboard:
 
 def stats_page() -> Any:
     """The page for this visitor."""
+    keep_offline()
     query = {
         name: values[-1].decode(errors="replace") for name, values in pn.state.session_args.items()
     }

@@ -1,10 +1,14 @@
 """The dashboard in Chromium: what each view draws is what the tables hold."""
 
+from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import parse_qs, urlencode, urlsplit
 
 import numpy as np
 import pandas as pd
+import panel  # noqa: F401 - a pulled session needs its models
 import pytest
+from bokeh.client import pull_session
+from bokeh.models import ImportedStyleSheet
 from playwright.sync_api import expect
 
 import cinco
@@ -143,6 +147,16 @@ def test_the_laboratory_runs_cancels_compares_and_holds_nobody_up(stats):
     expect(page.locator(".status")).to_contain_text("Cancelled after")
     expect(page.get_by_role("row", name="Net points a deal")).to_contain_text(WORDS.estimate(net))
     expect(page.get_by_role("columnheader", name="Difference")).to_be_visible()
+
+
+def test_a_session_that_the_websocket_starts_takes_no_style_from_outside(server):
+    def styles():
+        with pull_session(url=f"{server.url}/stats", arguments={"view": "arena"}) as session:
+            return [sheet.url for sheet in session.document.select({"type": ImportedStyleSheet})]
+
+    with ThreadPoolExecutor(1) as apart:  # from Playwright's event loop
+        urls = apart.submit(styles).result()
+    assert urls and all(url.startswith("static/") for url in urls)
 
 
 @pytest.mark.slow
