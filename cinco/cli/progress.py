@@ -1,14 +1,31 @@
 """A progress bar with the time left, on standard error."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from rich.console import Console
-from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+from rich.progress import (
+    BarColumn,
+    Progress,
+    TaskProgressColumn,
+    TextColumn,
+    TimeRemainingColumn,
+    track,
+)
 
 if TYPE_CHECKING:
     from cinco.core.running import Run
+
+Item = TypeVar("Item")
+
+
+def counted(items: Iterable[Item], label: str, total: int) -> Iterable[Item]:
+    """The items, with a bar that leaves no trace."""
+    console = Console(stderr=True)
+    return track(
+        items, label, total, console=console, transient=True, disable=not console.is_terminal
+    )
 
 
 @contextmanager

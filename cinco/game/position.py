@@ -18,6 +18,7 @@ from cinco.game.actions import Kind
 from cinco.game.arranging import _listed, pair
 from cinco.game.cards import DECK, Card
 from cinco.game.deal import Deal
+from cinco.game.position_text import BadPosition
 from cinco.game.rules import Rules, checked_rules
 from cinco.game.view import View, on_turn
 
@@ -44,7 +45,7 @@ class Position:
     def __post_init__(self) -> None:
         """Gives each value one spelling, so that equal positions are equal, and checks them."""
         if whole_number("The target", self.target, 1, _MAX_SCORE) not in _TARGETS:
-            raise ValueError(f"A game goes to 15 points and a series to 45, not {self.target}.")
+            raise BadPosition("target", target=self.target)
         vars(self).update(
             hand=_sorted_ranks("The hand", self.hand),
             face_up=_sorted_ranks("The face-up card", [self.face_up])[0],
@@ -117,18 +118,12 @@ class Position:
         seen = Counter((*self.hand, self.face_up, *self.known, *self.discards))
         for rank, copies in seen.items():
             if copies > 4:
-                raise ValueError(f"There are {copies} cards of rank {rank}; the deck has four.")
+                raise BadPosition("copies", copies=copies, rank=rank)
         if len(self.known) > self.rival_cards:
-            raise ValueError(
-                f"{len(self.known)} of the rival's cards are known, "
-                f"but the rival holds {self.rival_cards}."
-            )
+            raise BadPosition("known", known=len(self.known), held=self.rival_cards)
         named_cards = len(self.hand) + self.rival_cards + len(self.discards) + 3
         if named_cards >= len(DECK):
-            raise ValueError(
-                f"The hands, the centre and the discards take {named_cards} of the 48 cards, "
-                "which leaves no deck."
-            )
+            raise BadPosition("no_deck", count=named_cards)
         return list((Counter(card.rank for card in DECK) - seen).elements())
 
     def __str__(self) -> str:
@@ -153,7 +148,7 @@ def _last_action(name: object) -> Kind | None:
 def _score(score: object, target: int) -> tuple[int, int]:
     mine, theirs = (whole_number("A score", n, 0, _MAX_SCORE) for n in pair("score", score))
     if mine != theirs and max(mine, theirs) >= target:
-        raise ValueError(f"At {mine} to {theirs} a game to {target} is already over.")
+        raise BadPosition("over", mine=mine, theirs=theirs, target=target)
     return mine, theirs
 
 

@@ -10,6 +10,10 @@ class Route(NamedTuple):
 
 ROUTES: dict[str, Route] = {
     "/": Route("cinco.ui.board.page:board_page", "Cinco"),
+    "/review": Route("cinco.ui.coach.pages:review_page", "Cinco"),
+    "/puzzles": Route("cinco.ui.coach.pages:puzzles_page", "Cinco"),
+    "/analysis": Route("cinco.ui.coach.pages:analysis_page", "Cinco"),
+    "/playout": Route("cinco.ui.coach.pages:playout_page", "Cinco"),
     "/stats": Route("cinco.ui.dashboard.page:stats_page", "Cinco"),
     "/cousins": Route("cinco.ui.cousins.page:cousins_page", "The Cousins’ War"),
 }

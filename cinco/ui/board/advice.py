@@ -1,18 +1,27 @@
 """The guide: the table's hint at once, and play-outs to refine it in the background."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 from cinco.core.documents import Json
 from cinco.core.texts import LANGUAGES
-from cinco.strategy.hints import REFINED, ActionValue, Hint, hint
+from cinco.strategy.hints import ActionValue, Hint
+from cinco.strategy.judging import Opinion, distinct
 from cinco.ui.board.showing import shown_action
 from cinco.ui.board.table import Table
 
 Later = Callable[[Callable[[], Any], Callable[[Any], object]], bool]
 
 _DIGITS = 4
+
+
+def opinion_at(table: Table) -> Opinion:
+    """On the decision in hand. The guide and the coach share it, so they cannot disagree."""
+    shared, score = table.kept.shared, table.match.score if table.scored else None
+    if shared.get("opinion", (None,))[0] != table.step:
+        shared["opinion"] = table.step, Opinion(table.view, score, table.match.target)
+    opinion: Opinion = shared["opinion"][1]
+    return opinion
 
 
 def advice_for(table: Table, later: Later, changed: Callable[[], None]) -> Json | None:
@@ -24,13 +33,12 @@ def advice_for(table: Table, later: Later, changed: Callable[[], None]) -> Json 
     if shared.get("advice", {}).get("step") == step:
         return dict(shared["advice"])
 
-    score = table.match.score if table.scored else None
-    ask = partial(hint, table.view, score=score, target=table.match.target)
-    advice = shared["advice"] = shown_hint(ask()) | {"step": step, "status": "table"}
+    opinion = opinion_at(table)
+    advice = shared["advice"] = shown_hint(opinion.quick) | {"step": step, "status": "table"}
 
     def refine() -> Json:
         # A quick player has often moved on by the time a worker is free.
-        return shown_hint(ask(REFINED)) if shared.get("advice") is advice else {}
+        return shown_hint(opinion.refined()) if shared.get("advice") is advice else {}
 
     def show(refined: Json) -> None:
         if shared.get("advice") is advice:
@@ -43,14 +51,8 @@ def advice_for(table: Table, later: Later, changed: Callable[[], None]) -> Json 
 
 
 def shown_hint(hint: Hint) -> Json:
-    """Suits never matter, so of moves that differ only in suit the first stands for all."""
-    moves: dict[tuple[object, ...], Json] = {}
-    for valued in hint.actions:
-        action = valued.action
-        key = action.kind, action.card and action.card.rank, action.slot
-        moves.setdefault(key, _shown_value(valued))
     return {
-        "actions": list(moves.values()),
+        "actions": list(map(_shown_value, distinct(hint))),
         "why": {language: hint.why(language) for language in LANGUAGES},
         "rival_five": round(hint.rival_five, _DIGITS),
         "coarse": bool(hint.coarse),

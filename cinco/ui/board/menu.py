@@ -23,8 +23,9 @@ MENU: Json = {
     "links": [
         {"name": "options", "icon": "options", "opens": "options"},
         {"name": "matches", "icon": "notepad", "opens": "matches"},
+        {"name": "puzzles", "icon": "puzzle", "href": "puzzles"},
+        {"name": "analysis", "icon": "lens", "href": "analysis"},
         {"name": "statistics", "icon": "stats", "href": "stats"},
-        {"name": "cousins", "icon": "draw", "href": "cousins"},
         {"name": "cousins", "icon": "crown", "href": "cousins"},
     ],
     "lessons": LESSON_NAMES,

@@ -76,9 +76,17 @@ class Tavern(Seated):
 
     @handler
     def reading(self, body: Json) -> None:
-        """The manual is open or shut. In the Tutorial that stops the clock."""
+        """The manual or the coach is open or shut. In the Tutorial that stops the clock."""
         self._reading = body.get("open") is True
         self.beat(self._visible)
+
+    @handler(move=True)
+    def consult(self, body: Json) -> Json:
+        """Asks the coach about a move, without making it."""
+        from cinco.ui.board.coaching import objection_to
+        from cinco.ui.board.showing import read_action
+
+        return objection_to(read_action(body), self._seat())
 
     @handler
     def tick(self, body: Json) -> None:

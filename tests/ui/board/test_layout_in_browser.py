@@ -43,7 +43,8 @@ def test_a_hoarding_rival_and_the_ending_fit(staged):
 
 
 def test_the_menu_the_table_and_every_sheet_fit_and_are_accessible(server, enter):
-    guest = enter(server.url, PHONE).start("tutorial")
+    uncoached = 'localStorage.setItem("cinco.board.coach", "false")'
+    guest = enter(server.url, PHONE, script=uncoached).start("tutorial")
 
     def check():
         assert_fits(guest)

@@ -25,8 +25,9 @@ export function start(link) {
   }
 
   function onSheet(name) {
-    if (reading === (name === "manual") || link.state.embedded) return;
-    reading = name === "manual";
+    const studying = name === "manual" || name === "coach";
+    if (reading === studying || link.state.embedded) return;
+    reading = studying;
     link.send("reading", { open: reading });
   }
 

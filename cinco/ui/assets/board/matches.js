@@ -1,6 +1,7 @@
 // The reader's saved matches: the list, export and import, and the recovery code.
 import { fill, h } from "cinco/board/dom";
 import { plain } from "cinco/board/fields";
+import { openReview } from "cinco/board/ways";
 
 const READ_AT_MOST = 32e6; // bytes: more than the server accepts, so it names the limit
 
@@ -43,7 +44,7 @@ export async function openMatches(context, outcome = "", pages = 1) {
       { "data-result": result },
       h("b", {}, `${score[0]}–${score[1]}`),
       h("span", {}, `${t(`matches.${result}`)} · ${t(`mode.${mode}`)}`, h("small", {}, `${t(`target.${target}`)} · ${date.format(when * 1000)}`)),
-      winner === null ? plain(t("menu.resume"), resume) : plain(t("export"), () => save(id)),
+      winner === null ? plain(t("menu.resume"), resume) : [plain(t("review"), () => openReview(id)), plain(t("export"), () => save(id))],
     );
   }
 

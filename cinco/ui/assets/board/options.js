@@ -4,7 +4,7 @@ import { field, plain, segmented } from "cinco/board/fields";
 import { CHOICES } from "cinco/board/settings";
 
 const LANGUAGES = [["es", "Español"], ["en", "English"]];
-const ORDERS = { speed: ["slow", "normal", "fast", "none"], level: CHOICES.level.toReversed(), call: CHOICES.call };
+const ORDERS = { speed: ["slow", "normal", "fast", "none"], level: CHOICES.level.toReversed(), call: CHOICES.call, coach: CHOICES.coach };
 const KEYS = [["1–6", "actions"], ["0", "done"], ["Esc", "cancel"], ["⇧ ← →", "order"], ["S", "say"], ["G", "guide"], ["N", "notepad"], ["M", "manual"]];
 
 function fullScreen({ t, link, dialogs, root, embedded }) {
@@ -41,6 +41,7 @@ export function openOptions(context, sheets) {
     volume("effects"),
     choice("speed"),
     !embedded && [
+      choice("coach"),
       h("h3", {}, t("options.next_match")),
       choice("level"),
       choice("call"),

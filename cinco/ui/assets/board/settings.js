@@ -9,6 +9,7 @@ export const CHOICES = {
   target: [15, 45],
   muted: [false, true],
   guide: [true, false],
+  coach: [true, false],
 };
 const OTHERS = { music: [0.6, isVolume], effects: [0.8, isVolume], learned: [[], Array.isArray] };
 

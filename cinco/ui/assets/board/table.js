@@ -1,6 +1,7 @@
 // A live match: the position, the controls and the guide, wired to the server.
 import { createChoice } from "cinco/board/choosing";
 import { createClock } from "cinco/board/clock";
+import { createCoach } from "cinco/board/coach";
 import { ACTIONS, createControls } from "cinco/board/controls";
 import { createDirector } from "cinco/board/director";
 import { fill, focused, h, set } from "cinco/board/dom";
@@ -31,6 +32,7 @@ export function createTable(context) {
   const choice = createChoice({ legal: (kind) => table.legal.includes(kind), play, refuse, changed: chose });
   const board = createPosition(context, whenIdle(tap));
   const clock = createClock(context);
+  const coach = createCoach(context);
   const notepad = createNotepad(context);
   const handlers = { onKind: whenIdle(choice.kind), onDone: whenIdle(done), onCancel: choice.cancel };
   const controls = createControls(context, handlers, clock.extend, clock.timer, notepad.button);
@@ -64,8 +66,18 @@ export function createTable(context) {
     drawControls();
   }
 
-  function play(action) {
-    ask({ type: "play", ...action });
+  async function play(action) {
+    const { step } = table;
+    const due = () => element.isConnected && table.step === step; // another tab may move meanwhile
+    const make = (move) => due() && ask({ type: "play", ...move });
+    if (!coach.watches(table)) return make(action);
+    asking = true;
+    drawControls();
+    const objection = await coach.objectionTo(action, due);
+    asking = false;
+    if (objection) coach.object(action, objection, make);
+    else make(action);
+    drawControls();
   }
 
   function done() {

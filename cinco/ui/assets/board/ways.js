@@ -6,6 +6,8 @@ export function lessonStep({ t }, { lesson, phase }) {
   return { title, text: t(`${key}.${lesson.step}${phase === "acted" ? ".done" : ""}`) };
 }
 
+export const openReview = (match) => location.assign(`review?match=${match}`);
+
 /** [label, onclick] for each button, the usual one first. */
 export function waysOn({ t, send, start, embedded }, table, ask) {
   const menu = !embedded && [t("menu"), () => send({ type: "menu" })];
@@ -15,7 +17,8 @@ export function waysOn({ t, send, start, embedded }, table, ask) {
     const onward = next ? [t("lesson.next"), lesson(next)] : [t("tutorial.play"), () => start("tutorial")];
     return [onward, [t("lesson.again"), lesson(name)], menu].filter(Boolean);
   }
-  if (!table.score) return [[t("lesson.again"), () => ask({ type: "rematch" })]];
+  if (!table.score) return [[t("lesson.again"), () => ask({ type: "rematch" })], menu].filter(Boolean);
   if (table.winner === null) return [[t("deal.next"), () => ask({ type: "next" })]];
-  return [[t("game.rematch"), () => ask({ type: "rematch" })], menu].filter(Boolean);
+  const review = !embedded && [t("game.review"), () => openReview(table.id)];
+  return [[t("game.rematch"), () => ask({ type: "rematch" })], review, menu].filter(Boolean);
 }

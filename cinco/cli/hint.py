@@ -1,0 +1,92 @@
+"""`cinco hint`: the analysis board, in the terminal."""
+
+import json
+from typing import TYPE_CHECKING, Annotated, Any
+from urllib.parse import parse_qs, urlsplit
+
+from typer import Argument, Option
+
+from cinco.cli.app import app
+from cinco.cli.running import AsJson
+
+if TYPE_CHECKING:
+    from cinco.game.actions import Action
+    from cinco.strategy.hints import ActionValue, Hint
+
+_PLACES = ("left", "face-up", "right")
+
+
+@app.command("hint")
+def hint_command(
+    words: Annotated[
+        list[str],
+        Argument(metavar="POSITION", help='Such as "hand 1 4 9 / up 7 / last draw steal".'),
+    ],
+    rollouts: Annotated[
+        str | None, Option(metavar="N", help="Play-outs an action; by default, as the guide.")
+    ] = None,
+    seed: Annotated[int, Option(metavar="S")] = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Value every move of a position, given as its text or as an analysis board's link."""
+    from cinco.core.checks import count
+    from cinco.game.position import Position
+    from cinco.strategy.hints import MAX_ROLLOUTS, REFINED, hint
+
+    wanted = REFINED if rollouts is None else rollouts
+    depth = count("The number of rollouts", wanted, 0, MAX_ROLLOUTS)
+    position = Position.parse(_text_in(" ".join(words)))
+    found = hint(position.view(), depth, seed, position.score, position.target)
+    if as_json:
+        print(json.dumps({"position": str(position), **_as_json(found)}))
+    else:
+        print(position, "", *_lines(found), sep="\n")
+
+
+def move_name(action: "Action") -> str:
+    """Without the suit, which never matters."""
+    name = f"{action.kind} {action.card.rank}" if action.card else str(action.kind)
+    return name if action.slot is None else f"{name} with the {_PLACES[action.slot]} card"
+
+
+def _text_in(typed: str) -> str:
+    linked = parse_qs(urlsplit(typed.strip()).query) if "position=" in typed else {}
+    return linked.get("position", [typed])[0]
+
+
+def _as_json(hint: "Hint") -> dict[str, Any]:
+    from cinco.strategy.judging import distinct
+
+    return {
+        "why": hint.why(),
+        "rival_five": hint.rival_five,
+        "rollouts": hint.rollouts,
+        "coarse": bool(hint.coarse),
+        "actions": [v._asdict() | {"action": move_name(v.action)} for v in distinct(hint)],
+    }
+
+
+def _lines(hint: "Hint") -> list[str]:
+    from cinco.strategy.judging import distinct
+
+    game = "" if hint.actions[0].win_game is None else "win game"
+    source = f"{hint.rollouts:,} play-outs a move" if hint.rollouts else "the tables alone"
+    return [
+        f"  {'move':<34}{'points':>15}{'win deal':>10}{'mix':>6}{game:>10}".rstrip(),
+        *(_row(valued, first=not n) for n, valued in enumerate(distinct(hint))),
+        "",
+        hint.why(),
+        f"Chance that the rival holds 5 now: {hint.rival_five:.0%}.",
+        f"* best, ~ about as good. From {source}."
+        + " The situation is rare, so the values are rough." * (hint.coarse and not hint.rollouts),
+    ]
+
+
+def _row(valued: "ActionValue", first: bool) -> str:
+    mark = "*" if first else "~" if valued.about_as_good else " "
+    game = "" if valued.win_game is None else f"{valued.win_game:>10.0%}"
+    points = f"{valued.value:+.2f} +- {valued.error:.2f}"
+    return (
+        f"{mark} {move_name(valued.action):<34}{points:>15}"
+        f"{valued.win_deal:>10.0%}{valued.mix:>6.0%}{game}"
+    )

@@ -1,0 +1,43 @@
+"""`cinco puzzles`: mine the puzzles that the page sets."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from cinco.cli.app import app
+from cinco.cli.running import Call, Seed
+
+
+@app.command("puzzles")
+def puzzles_command(
+    count: Annotated[str, Option(metavar="N", help="Puzzles to find.")] = "120",
+    call: Call = "own_turn",
+    seed: Seed = None,
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="By default, where the page looks first.")
+    ] = None,
+) -> None:
+    """Mine simulated deals for positions with one clearly best move."""
+    from cinco.cli.progress import counted
+    from cinco.core import checks
+    from cinco.core.tables import tables_folder
+    from cinco.game.rules import Rules
+    from cinco.strategy.mining import in_order, mine
+    from cinco.strategy.puzzles import FILE_NAME, MAX_PUZZLES, written
+
+    wanted = checks.count("The number of puzzles", count, 1, MAX_PUZZLES)
+    rules, seed, folder = Rules(call), checks.seed_or_fresh(seed), out or tables_folder()
+    folder.mkdir(parents=True, exist_ok=True)
+    found = in_order(list(counted(mine(wanted, seed, rules), "Mining", wanted)))
+    if not found:
+        raise ValueError("No position had one clearly best move. Try another seed.")
+    command = f"cinco puzzles --count {wanted} --call {rules.call} --seed {seed}"
+    draft = folder / f"{FILE_NAME}.part"  # so that a running page never reads half a file
+    draft.write_text(written(found, command), encoding="utf-8", newline="\n")
+    path = draft.replace(folder / FILE_NAME)
+    print(f"Wrote {len(found)} of {wanted} puzzles to {path}")
+    print(f"Seed: {seed}")
+    for title, names in ("Levels", [p.level for p in found]), ("Themes", [p.theme for p in found]):
+        print(f"{title}:", ", ".join(f"{name} {n}" for name, n in Counter(names).items()))

@@ -1,0 +1,188 @@
+"""`cinco review`: the review page, in the terminal."""
+
+import json
+import sys
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+from cinco.cli.app import app
+from cinco.cli.hint import move_name
+from cinco.cli.running import AsJson
+
+if TYPE_CHECKING:
+    from cinco.game.cards import Card
+    from cinco.game.match import Match
+    from cinco.strategy.judging import Opinion
+    from cinco.strategy.review import Mistake, Moment, Review
+
+_GRAPH_WIDTH, _GRAPH_ROWS = 70, 9
+
+
+@app.command("review")
+def review_command(
+    file: Annotated[Path, Argument(help="A record, from `cinco matches export` or the table.")],
+    seat: Annotated[int, Option(min=0, max=1, help="Whose play. The table seats you in 0.")] = 0,
+    top: Annotated[int, Option(min=0, metavar="N", help="Mistakes to list.")] = 10,
+    moves: Annotated[bool, Option("--moves", help="Every move, with all cards open.")] = False,
+    again: Annotated[bool, Option("--again", help="Try the mistakes again.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Review a finished match: winning chances, mistakes by cost, and luck apart from skill."""
+    from cinco.game.match import Match
+    from cinco.game.records import MAX_RECORD_BYTES
+    from cinco.strategy.review import reviewable
+
+    if as_json and (moves or again):
+        raise ValueError("--json goes with neither --moves nor --again.")
+    with file.open("rb") as opened:
+        match = reviewable(Match.from_json(opened.read(MAX_RECORD_BYTES + 1)))
+    review = _reviewed(match, seat)
+    worst = review.mistakes[:top]
+    if as_json:
+        print(json.dumps(_as_json(review, worst)))
+        return
+    print(*_summary(review), *(_replay(review) if moves else ()), sep="\n")
+    for number, mistake in enumerate(worst, start=1):
+        moment = _moment_of(review, mistake)
+        print(f"\n{number}. {_headline(mistake, moment)}\n   {_situation(moment)}")
+        opinion = moment.opinion()
+        if again and not _try_again(opinion):
+            return
+        best = opinion.refined()
+        print(f"   Best: {move_name(best.actions[0].action)}. {best.why()}")
+
+
+def _reviewed(match: "Match", seat: int) -> "Review":
+    from cinco.cli.progress import counted
+    from cinco.strategy.review import Review, moments, move_counts
+
+    counts = move_counts(match)
+    every = (moment for number in range(len(counts)) for moment in moments(match, number))
+    verdicts = iter([moment.verdict() for moment in counted(every, "Reviewing", sum(counts))])
+    return Review(match, [list(islice(verdicts, count)) for count in counts], seat)
+
+
+def _moment_of(review: "Review", mistake: "Mistake") -> "Moment":
+    from cinco.strategy.review import moment_at
+
+    return moment_at(review.match, mistake.deal, mistake.move)
+
+
+def _as_json(review: "Review", worst: list["Mistake"]) -> dict[str, Any]:
+    from cinco.strategy.judging import grade_of
+
+    def described(mistake: "Mistake") -> dict[str, Any]:
+        moment = _moment_of(review, mistake)
+        best = moment.opinion().refined()
+        return mistake._asdict() | {
+            "grade": grade_of(mistake.cost),
+            "played": move_name(moment.move.action),
+            "best": move_name(best.actions[0].action),
+            "why": best.why(),
+        }
+
+    return {
+        "seat": review.seat,
+        "score": review.match.score,
+        "decisions": review.decisions,
+        "error_rate": review.error_rate,
+        **review.ledger._asdict(),
+        "mistake_count": len(review.mistakes),
+        "mistakes": list(map(described, worst)),
+        "chances": review.chances,
+    }
+
+
+def _summary(review: "Review") -> list[str]:
+    match, seat, ledger = review.match, review.seat, review.ledger
+    result = "won" if match.winner == seat else "lost"
+    how = "" if match.finish == "points" else f", by {match.finish}"
+    return [
+        f"Seat {seat} {result}{how}: {match.score[seat]} to {match.score[1 - seat]}.",
+        "",
+        "Chance of winning the game",
+        *_graph([chance for deal in review.chances for chance in deal]),
+        "",
+        f"Your mistakes     {0 - ledger.losses:+6.1f} points",
+        f"Rival's mistakes  {ledger.gifts:+6.1f}",
+        f"Luck              {ledger.luck:+6.1f} +- {ledger.error:.1f}",
+        f"Margin            {ledger.margin:+4d}",
+        "",
+        f"Decisions: {review.decisions}. Mistakes: {len(review.mistakes)}. "
+        f"Points lost in 100 decisions: {review.error_rate or 0:.1f}.",
+    ]
+
+
+def _graph(chances: list[float]) -> Iterator[str]:
+    width, top = min(_GRAPH_WIDTH, len(chances)), _GRAPH_ROWS - 1
+    columns = [chances[n * (len(chances) - 1) // max(width - 1, 1)] for n in range(width)]
+    for row in range(top, -1, -1):
+        label = f"{row / top:.0%}" if row in (0, top / 2, top) else ""
+        blank = "-" if row == top / 2 else " "
+        line = "".join("*" if round(chance * top) == row else blank for chance in columns)
+        yield f"{label:>4} |{line}".rstrip()
+
+
+def _replay(review: "Review") -> Iterator[str]:
+    from cinco.strategy.judging import grade_of
+    from cinco.strategy.review import moments
+
+    for number, chances in enumerate(review.chances):
+        yield f"\n{f'Deal {number + 1}':<11}{'you':<16} {'rival':<16} {'centre':<9} win  move"
+        lines = zip(moments(review.match, number), review.verdicts[number], chances, strict=False)
+        for count, ((deal, move, *_), verdict, chance) in enumerate(lines, start=1):
+            mine, theirs = (_ranks(deal.hands[seat]) for seat in (review.seat, 1 - review.seat))
+            who = "you" if move.seat == review.seat else "rival"
+            remark = f" ({grade_of(verdict.cost)}, -{verdict.cost:.2f})" if verdict.cost else ""
+            yield (
+                f"{count:>4} {who:<6}{mine:<16} {theirs:<16} {_ranks(deal.centre):<8} "
+                f"{chance:>4.0%}  {move_name(move.action)}{remark}"
+            )
+        if outcome := review.match.open_deals[number].outcome:
+            mine, theirs = (str(outcome.points[s]) for s in (review.seat, 1 - review.seat))
+            yield f"     {outcome.ending}: {mine} to {theirs}"
+
+
+def _ranks(cards: Iterable["Card"]) -> str:
+    return " ".join(str(card.rank) for card in cards) or "-"
+
+
+def _headline(mistake: "Mistake", moment: "Moment") -> str:
+    from cinco.strategy.judging import grade_of
+
+    return (
+        f"Deal {mistake.deal + 1}, move {mistake.move + 1}: {move_name(moment.move.action)} "
+        f"({grade_of(mistake.cost)}, cost {mistake.cost:.2f} +- {mistake.error:.2f} points)"
+    )
+
+
+def _situation(moment: "Moment") -> str:
+    from cinco.strategy.review import position_of
+
+    return str(position_of(moment) or "The hand summed to 5, and could be called at once.")
+
+
+def _try_again(opinion: "Opinion") -> bool:
+    """Asks until a move is about as good as the best, or is skipped. False once input ends."""
+    from cinco.strategy.judging import distinct
+
+    legal = opinion.quick.view.legal_actions
+    actions = sorted((valued.action for valued in distinct(opinion.quick)), key=legal.index)
+    choices = {str(number): action for number, action in enumerate(actions, start=1)}
+    print(*(f"   {number:>3}) {move_name(action)}" for number, action in choices.items()), sep="\n")
+    while True:
+        print("   Your move (a number, or Enter to be shown): ", end="", flush=True)
+        line = sys.stdin.readline()
+        if not (typed := line.strip()):
+            return bool(line)
+        if typed not in choices:
+            print(f"   Choose from 1 to {len(choices)}.")
+        elif cost := opinion.verdict(choices[typed]).cost:
+            print(f"   That costs {cost:.2f} points. Try another.")
+        else:
+            print("   Good move.")
+            return True

@@ -1,0 +1,94 @@
+"""The one classifier of mistakes: for the coach, the review, the puzzles and the analysis board."""
+
+from enum import StrEnum
+from functools import partial
+from typing import NamedTuple
+
+from cinco.game.actions import Action
+from cinco.game.view import View
+from cinco.strategy.hints import REFINED, ActionValue, Hint, hint
+
+LEAST_COST = 0.1  # points
+MIXED_FROM = 0.05  # the guide says to play such a move now and then
+
+
+class Grade(StrEnum):
+    GOOD = "good"
+    SLIP = "slip"
+    MISTAKE = "mistake"
+    BLUNDER = "blunder"
+
+
+_GRADES = ((0.8, Grade.BLUNDER), (0.3, Grade.MISTAKE), (LEAST_COST, Grade.SLIP))
+
+
+def grade_of(cost: float) -> Grade:
+    return next((grade for least, grade in _GRADES if cost >= least), Grade.GOOD)
+
+
+class Verdict(NamedTuple):
+    """On one move, from what its seat could know."""
+
+    seat: int
+    forced: bool  # there was no other
+    cost: float  # in points; 0 unless it is a mistake
+    error: float  # of the cost
+    before: float  # the seat's chance of winning the game (without a score, the deal) at best
+    after: float  # and with this move
+
+
+class Opinion:
+    """The guide's two hints on a view. The refined one is worked out only if it is needed."""
+
+    def __init__(self, view: View, score: tuple[int, int] | None = None, target: int = 15) -> None:
+        self._ask = partial(hint, view, score=score, target=target)
+        self._refined: Hint | None = None
+        self.quick = self._ask()
+
+    def refined(self) -> Hint:
+        """Its seed is fixed, so whoever asks about this view is told the same."""
+        if self._refined is None:
+            self._refined = self._ask(REFINED)
+        return self._refined
+
+    def recommends(self, action: Action) -> bool:
+        """Whether the table's hint put the action first, or told the player to mix it in."""
+        valued = value_in(self.quick, action)
+        return valued.loss == 0 or valued.mix >= MIXED_FROM
+
+    def knows(self, action: Action) -> bool:
+        """Whether a verdict on the action needs no more play-outs."""
+        return self._refined is not None or self.recommends(action)
+
+    def verdict(self, action: Action) -> Verdict:
+        seat, forced = self.quick.view.seat, len(self.quick.actions) == 1
+        if self.recommends(action):
+            chance = _chance(value_in(self.quick, action))
+            return Verdict(seat, forced, 0.0, 0.0, chance, chance)
+        best, made = self.refined().actions[0], value_in(self.refined(), action)
+        mistaken = made.loss >= LEAST_COST and not made.about_as_good
+        cost, error = (made.loss, made.loss_error) if mistaken else (0.0, 0.0)
+        return Verdict(seat, forced, cost, error, _chance(best), _chance(made))
+
+
+def value_in(hint: Hint, action: Action) -> ActionValue:
+    for valued in hint.actions:
+        if valued.action == action:
+            return valued
+    raise ValueError(f"It is not legal now to {action}.")
+
+
+def distinct(hint: Hint) -> list[ActionValue]:
+    """Suits never matter, so of moves that differ only in suit the first stands for all."""
+    moves: dict[tuple[object, ...], ActionValue] = {}
+    for valued in hint.actions:
+        moves.setdefault(suitless(valued.action), valued)
+    return list(moves.values())
+
+
+def suitless(action: Action) -> tuple[str, int | None, int | None]:
+    return str(action.kind), action.card and action.card.rank, action.slot
+
+
+def _chance(valued: ActionValue) -> float:
+    return valued.win_deal if valued.win_game is None else valued.win_game

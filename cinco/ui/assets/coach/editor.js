@@ -1,0 +1,74 @@
+// Setting up a position by hand. It only writes the position's text; the server judges it.
+import { h, picture } from "cinco/board/dom";
+import { switches } from "./desk.js";
+
+const ZONES = ["hand", "face_up", "known", "discards"];
+const RANKS = Array.from({ length: 12 }, (_, index) => index + 1);
+const SUITS = ["oros", "copas", "espadas", "bastos"];
+const KINDS = ["none", "draw", "steal", "replace", "discard", "pass"];
+const upTo = (most) => Array.from({ length: most + 1 }, (_, index) => index);
+
+export function textOf(fields) {
+  const { hand, face_up, rival_cards, known, discards, last_actions, empties, starter, rules, score, target } = fields;
+  const parts = [
+    ["hand", ...(hand.length ? hand : ["none"])],
+    ["up", face_up],
+    ["rival", rival_cards],
+    known.length && ["known", ...known],
+    discards.length && ["discards", ...discards],
+    last_actions.some(Boolean) && ["last", ...last_actions.map((kind) => kind ?? "none")],
+    empties.some(Boolean) && ["empties", ...empties],
+    !starter && ["second"],
+    rules.call === "at_once" && ["at_once"],
+    score && ["score", ...score],
+    target !== 15 && ["to", target],
+  ];
+  return parts.filter(Boolean).map((part) => part.join(" ")).join(" / ");
+}
+
+export function without(ranks, rank) {
+  const index = ranks.indexOf(rank);
+  return ranks.filter((_, other) => other !== index);
+}
+
+/** `change(some fields)` edits the position; cards go to `zone`. */
+export function editor({ t }, fields, change, zone, onZone) {
+  const withPart = (pair, seat, value) => pair.map((old, index) => (index === seat ? value : old));
+
+  function add(rank) {
+    if (zone === "face_up") return change({ face_up: rank });
+    const cards = [...fields[zone], rank].sort((a, b) => a - b);
+    change({ [zone]: cards, ...(zone === "known" && { rival_cards: Math.max(fields.rival_cards, cards.length) }) });
+  }
+
+  const offer = (rank) =>
+    h("button", { "data-key": `add-${rank}`, "aria-label": t("editor.add", { rank }), onclick: () => add(rank) }, picture(`${rank}-${SUITS[rank % 4]}`));
+  const held = (rank, index) =>
+    h("button.token", { "data-key": `remove-${index}`, "aria-label": t("editor.remove", { rank }), onclick: () => change({ [zone]: without(fields[zone], rank) }) }, `${rank} ×`);
+
+  function select(key, choices, chosen, onChoose, name = String) {
+    const options = choices.map((choice, index) => h("option", { value: index, selected: choice === chosen }, name(choice)));
+    return h("label", {}, t(`editor.${key}`), h("select", { "data-key": key, onchange: ({ target }) => onChoose(choices[target.value]) }, options));
+  }
+
+  const bySeat = (build) => ["mine", "theirs"].map(build);
+  const kindName = (kind) => (kind === "none" ? "—" : t(`short.${kind}`));
+  const { last_actions, empties, score, target } = fields;
+  const targetName = (points) => t(points ? `target.${points}` : "editor.one_deal");
+  return [
+    switches("zone", ZONES.map((name) => [name, t(`editor.${name}`)]), zone, onZone),
+    h(".tokens", {}, h("span.fine", {}, t(`editor.${zone}.about`)), zone !== "face_up" && fields[zone].map(held)),
+    h(".palette", {}, RANKS.map(offer)),
+    h(
+      ".settings",
+      {},
+      select("rival_cards", upTo(Math.max(12, fields.rival_cards)), fields.rival_cards, (rival_cards) => change({ rival_cards })),
+      select("starter", [true, false], fields.starter, (starter) => change({ starter }), (mine) => t(mine ? "name.you" : "name.rival")),
+      bySeat((whose, seat) => select(`last.${whose}`, KINDS, last_actions[seat] ?? "none", (kind) => change({ last_actions: withPart(last_actions, seat, kind === "none" ? null : kind) }), kindName)),
+      bySeat((whose, seat) => select(`empties.${whose}`, upTo(2), empties[seat], (count) => change({ empties: withPart(empties, seat, count) }))),
+      select("call", ["own_turn", "at_once"], fields.rules.call, (call) => change({ rules: { call } }), (call) => t(`call.${call}`)),
+      select("target", [0, 15, 45], score ? target : 0, (to) => change({ target: to || 15, score: to ? (score ?? [0, 0]).map((points) => Math.min(points, to - 1)) : null }), targetName),
+      score && bySeat((whose, seat) => select(`score.${whose}`, upTo(Math.max(target - 1, score[seat])), score[seat], (points) => change({ score: withPart(score, seat, points) }))),
+    ),
+  ];
+}

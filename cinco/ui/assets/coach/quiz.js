@@ -1,0 +1,48 @@
+// "Find a good move": a puzzle, or a second try at a mistake.
+import { h, rankOf } from "cinco/board/dom";
+import { button } from "./desk.js";
+import { entryFor } from "./felt.js";
+import { advised, valueList } from "./values.js";
+
+/** `question` has a position, its legal kinds, and every move with its cost. */
+export const newQuiz = (question) => ({ question, tried: null, misses: 0, result: null });
+
+/** Lays the quiz on the felt and gives what goes on the paper. `onward` are the ways on. */
+export function drawQuiz(context, felt, quiz, changed, onward) {
+  const { t, words } = context;
+  const { question, tried, result } = quiz;
+  const { position, legal, actions } = question;
+
+  function onMove(move) {
+    quiz.tried = entryFor(actions, move);
+    if (quiz.tried.cost) quiz.misses += 1;
+    else quiz.result = "solved";
+    changed();
+  }
+
+  function giveUp() {
+    quiz.result = "shown";
+    changed();
+  }
+
+  if (!result) {
+    const line = tried ? t("quiz.miss", { move: words.advice(tried), cost: words.error(tried.cost) }) : "";
+    felt.show({ position, legal, onMove, line, mood: tried ? "gloating" : "idle" });
+    const ranks = (cards) => cards.filter(Boolean).map(rankOf).sort((a, b) => a - b).join(", ");
+    return [
+      tried && h("p.outcome", { "data-result": "miss" }, `✗ ${line}`),
+      position.rival.some(Boolean) && h("p.fine", {}, t("quiz.known", { ranks: ranks(position.rival) })),
+      position.discards.length > 0 && h("p.fine", {}, t("pile.holds", { cards: ranks(position.discards) })),
+      h(".choices", {}, button("onward", t("quiz.show"), giveUp), onward.skip),
+    ];
+  }
+  const solved = result === "solved";
+  const line = solved ? t(tried === actions[0] ? "quiz.best" : "quiz.good") : t("quiz.shown", { move: words.advice(actions[0]) });
+  felt.show({ position, legal, marks: actions, line, mood: solved ? "startled" : "idle" });
+  return [
+    solved && h("p.outcome", { "data-result": "solved" }, `✓ ${line}`),
+    advised(context, question),
+    h(".choices", {}, onward.done),
+    valueList(context, actions, tried),
+  ];
+}

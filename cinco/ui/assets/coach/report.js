@@ -1,0 +1,78 @@
+// The review's sheets of paper: the summary, the mistakes, and the move on show.
+import { h, rankOf } from "cinco/board/dom";
+import { who } from "cinco/board/words";
+import { trendChart } from "./charts.js";
+import { button, linkTo } from "./desk.js";
+import { entryFor } from "./felt.js";
+import { advised, gradeChip, valueList } from "./values.js";
+
+export const placeName = (t, { deal, move }) => t("review.place", { deal: deal + 1, move: move + 1 });
+
+export const madeMove = (t, { kind, card, slot }) => t(`made.${kind}`, { rank: card && rankOf(card), slot: slot === null ? "" : t(`slot.${slot}`) });
+
+/** With every card open, the rival's moves can be told in full. */
+export function narrated({ t, words }, move) {
+  const { seat, kind, gave, got } = move;
+  if (!seat || !["draw", "replace", "refill"].includes(kind)) return words.move(move);
+  return t(`open.${kind}`, { gave: gave && words.card(gave), got: words.cards(got) });
+}
+
+export function summary(context, review, trend, retry) {
+  const { t, words, language } = context;
+  const { score, winner, finish, ledger, decisions, mistake_count, rate } = review;
+  const tenths = new Intl.NumberFormat(language, { minimumFractionDigits: 1, maximumFractionDigits: 1, signDisplay: "exceptZero" });
+  const entries = [["losses", -ledger.losses], ["gifts", ledger.gifts], ["luck", ledger.luck], ["margin", ledger.margin]];
+  const largest = Math.max(1, ...entries.map(([, points]) => Math.abs(points)));
+  const entry = ([name, points]) =>
+    h(
+      "div",
+      { "data-entry": name, "data-sign": Math.sign(points), style: `--share:${Math.abs(points) / largest}` },
+      h("dt", {}, t(`ledger.${name}`)),
+      h("dd", {}, h("i"), h("b", {}, tenths.format(points).replace("-", "−"))),
+    );
+  return [
+    h("h2", {}, t(`review.won.${who(winner)}`, { mine: score[0], theirs: score[1] }), finish !== "points" && ` ${t(`review.by.${finish}`)}`),
+    h("p", {}, t("review.tally", { decisions, mistakes: mistake_count, rate: words.whole(rate ?? 0) })),
+    mistake_count > 0 && h(".choices", {}, button("onward", t("review.retry_all"), () => retry(review.mistakes[0]), ".go")),
+    h("h3", {}, t("ledger.title")),
+    h("dl.ledger", {}, entries.map(entry)),
+    h("p.fine", {}, t("ledger.legend", { error: words.error(ledger.error) })),
+    trend && trendChart(context, trend, review.match),
+  ];
+}
+
+export function mistakeList(context, { mistakes, mistake_count }, mended, open) {
+  const { t } = context;
+  const row = (mistake, index) =>
+    h(
+      "li",
+      {},
+      h(
+        "button",
+        { "data-key": `mistake-${index}`, onclick: () => open(mistake) },
+        h("span", {}, mended.has(mistake) && "✓ ", madeMove(t, mistake.action), h("small", {}, placeName(t, mistake))),
+        gradeChip(context, mistake),
+      ),
+    );
+  return [
+    h("p.fine", {}, t(mistakes.length ? "review.method" : "review.flawless")),
+    h("ol.mistakes", {}, mistakes.map(row)),
+    mistake_count > mistakes.length && h("p.fine", {}, t("review.more", { count: mistake_count - mistakes.length })),
+  ];
+}
+
+/** `study` holds the values, once they are asked for and ready. */
+export function moveSheet(context, frame, { study, studying, retry, reveal }) {
+  const { t, words } = context;
+  const { move, outcome, cost, error, forced } = frame;
+  if (!move) return outcome ? [h("h2", {}, words.outcome(outcome).title), h("p.why", {}, words.outcome(outcome).why)] : h("p.why", {}, t("review.cut_short"));
+  const own = !move.seat && !forced;
+  const verdict = cost ? t("review.cost", { cost: words.error(cost), error: words.error(error) }) : t(forced ? "review.forced" : "review.sound");
+  return [
+    h("p.why", {}, narrated(context, move)),
+    h("p.verdict", {}, !forced && gradeChip(context, { grade: frame.grade }), " ", verdict),
+    own && h(".choices", {}, retry && button("retry", t("review.retry"), retry, ".go"), !study && button("reveal", t(studying ? "desk.thinking" : "review.reveal"), reveal), study?.text && h("a.plain", { href: linkTo("analysis", study.text) }, t("desk.analyse"))),
+    own && study && [advised(context, study), ...valueList(context, study.actions, entryFor(study.actions, move))],
+    !cost && h("p.fine", {}, t("review.keys")),
+  ];
+}

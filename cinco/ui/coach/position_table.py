@@ -1,0 +1,24 @@
+"""A table for one unsaved deal against El Cuervo, from a position of the analysis board."""
+
+import secrets
+
+from cinco.game.match import Match
+from cinco.game.position import Position
+from cinco.game.view import View
+from cinco.strategy.players import player
+from cinco.ui.board.table import Table, Unsaved
+
+
+class PositionTable(Table):
+    """The cards that the position leaves unseen are dealt afresh each time."""
+
+    def __init__(self, position: Position) -> None:
+        kept = Unsaved(Match.from_deal(position.deal(secrets.randbits(64))))
+        super().__init__(kept, "playout", player("cuervo").choose, guided=True, scored=False)
+        self._known = position.view()._known[1].shown
+
+    @property
+    def view(self) -> View:
+        """A deal cannot say that the reader began by knowing some of the rival's cards."""
+        seat, preamble, *rest = super().view._known
+        return View((seat, preamble._replace(shown=self._known), *rest))

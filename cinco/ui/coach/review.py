@@ -1,0 +1,98 @@
+"""The page at `/review?match=ID`. Every message names its match, and is checked for it."""
+
+from typing import TYPE_CHECKING, Any
+
+from cinco.core.checks import whole_number
+from cinco.core.documents import Json
+from cinco.ui.board.tavern import Tavern
+from cinco.ui.coach.desk import Desk
+from cinco.ui.coach.errands import PENDING
+from cinco.ui.page import Refusal, handler
+
+if TYPE_CHECKING:
+    from cinco.strategy.review import Review
+    from cinco.ui.coach.reviewing import Reviewer
+
+MATCHES_CHARTED = 20
+
+
+class ReviewPage(Desk):
+    script = "coach/review.js"
+    game = Tavern.game
+    restore = staticmethod(Tavern.restore)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._reviewers: dict[str, Reviewer] = {}  # the match on show, and one for the chart
+
+    @handler(warm=True)
+    def review(self, body: Json) -> Json:
+        """Without a match, the latest finished one."""
+        from cinco.ui.coach.showing import shown_review
+
+        reviewer = self._reviewer("shown", body.get("match") or self._latest())
+        if review := reviewer.advance():
+            return shown_review(review) | {"match": reviewer.saved.id}
+        return PENDING | reviewer.progress
+
+    @handler(warm=True)
+    def replay(self, body: Json) -> Json:
+        from cinco.ui.coach.showing import shown_replay
+
+        review = self._review(body)
+        if review is None:
+            return PENDING
+        last = len(review.verdicts) - 1
+        return shown_replay(review, whole_number("The deal", body.get("deal"), 0, last))
+
+    @handler(warm=True)
+    def study(self, body: Json) -> Json:
+        """One of the reader's decisions: what they could see, and what each move was worth."""
+        from cinco.strategy.review import moment_at
+        from cinco.ui.board.showing import READER
+        from cinco.ui.coach.showing import shown_moment
+
+        reviewer = self._reviewer("shown", body.get("match"))
+        place = body.get("deal"), body.get("move")
+
+        def studied() -> Json:
+            moment = moment_at(reviewer.match, *place)
+            if moment.move.seat != READER:
+                raise ValueError("That move was the rival's.")
+            return shown_moment(moment)
+
+        return self.errand.answer((reviewer.saved.id, place), studied)
+
+    @handler(warm=True)
+    def trend(self, body: Json) -> Json:
+        """The latest matches' error rates, oldest first. Those never reviewed are reviewed now."""
+        from cinco.ui.coach.reviewing import kept_rate
+
+        rates, missing = [], []
+        for listed in self.matches(True, MATCHES_CHARTED):
+            if kept := kept_rate(self.find_match(listed.id)):
+                rates.append(kept | {"match": listed.id, "when": listed.updated})
+            else:
+                missing.append(listed.id)
+        if missing:
+            self._reviewer("charted", missing[0]).advance()
+        rates = [rate for rate in reversed(rates) if rate["rate"] is not None]
+        return {"pending": bool(missing), "left": len(missing), "rates": rates}
+
+    def _review(self, body: Json) -> "Review | None":
+        return self._reviewer("shown", body.get("match")).advance()
+
+    def _latest(self) -> str:
+        if latest := self.matches(True, limit=1):
+            return latest[0].id
+        raise Refusal("review.none")
+
+    def _reviewer(self, purpose: str, id: Any) -> "Reviewer":
+        from cinco.ui.coach.reviewing import Reviewer
+
+        saved = self.find_match(id)
+        if not saved.game.over:
+            raise Refusal("review.unfinished")
+        if purpose not in self._reviewers or self._reviewers[purpose].saved is not saved:
+            self._reviewers[purpose] = Reviewer(saved)
+        return self._reviewers[purpose]

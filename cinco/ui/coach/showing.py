@@ -1,0 +1,122 @@
+"""What the coach's pages are told of positions, hints and replays. The reader sits in seat 0."""
+
+from cinco.core.documents import Json
+from cinco.core.texts import LANGUAGES
+from cinco.game.actions import Kind
+from cinco.game.cards import Card, cards_in
+from cinco.game.deal import Deal
+from cinco.game.match import Match
+from cinco.game.moves import Move
+from cinco.game.view import View
+from cinco.strategy.judging import Opinion, distinct, grade_of
+from cinco.strategy.puzzles import Puzzle
+from cinco.strategy.recalling import recalled
+from cinco.strategy.review import Moment, Review, moments, position_of, score_before
+from cinco.ui.board import showing
+from cinco.ui.board.advice import shown_hint
+from cinco.ui.board.showing import READER, RIVAL, card_name, card_names, shown_action
+
+MISTAKES_LISTED = 200
+_RECENT = 2  # moves told before a second try
+
+
+def seen(view: View) -> Json:
+    """A decision as its maker has it: of the rival's cards, only those surely known are open."""
+    known = card_names(cards_in(recalled(view)[1].their_shown))
+    rival = known + [None] * (view.rival_cards - len(known))
+    return {
+        "position": showing.shown_position(view, view.hand) | {"rival": rival},
+        "legal": list(dict.fromkeys(str(action.kind) for action in view.legal_actions)),
+        "starter": view.starter,
+        "call": str(view.rules.call),
+    }
+
+
+def judged(opinion: Opinion) -> Json:
+    """The refined hint, with what the classifier says of each move."""
+    hint = opinion.refined()
+    shown = shown_hint(hint)
+    for action, valued in zip(shown["actions"], distinct(hint), strict=True):
+        action |= shown_cost(opinion.verdict(valued.action).cost)
+    return shown
+
+
+def shown_cost(cost: float) -> Json:
+    return {"cost": round(cost, 4), "grade": str(grade_of(cost))}
+
+
+def shown_moment(moment: Moment) -> Json:
+    view, position = moment.deal.view(READER), position_of(moment)
+    return {
+        **seen(view),
+        **judged(moment.opinion()),
+        "recent": showing.shown_moves(view, -_RECENT),
+        "text": position and str(position),
+    }
+
+
+def shown_puzzle(puzzle: Puzzle) -> Json:
+    actions = [
+        shown_action(action) | shown_cost(cost) | {"value": value, "about_as_good": not cost}
+        for action, value, cost in puzzle.answers
+    ]
+    why = {language: puzzle.reason.told(language) for language in LANGUAGES}
+    return seen(puzzle.position.view()) | {"actions": actions, "why": why}
+
+
+def shown_review(review: Review) -> Json:
+    match, mistakes = review.match, review.mistakes
+    moves = [deal.moves for deal in match.open_deals]
+    return {
+        "score": match.score,
+        "winner": match.winner,
+        "finish": match.finish,
+        "chances": [[round(chance, 3) for chance in deal] for deal in review.chances],
+        "ledger": review.ledger._asdict(),
+        "decisions": review.decisions,
+        "rate": review.error_rate,
+        "mistake_count": len(mistakes),
+        "mistakes": [
+            {"deal": deal, "move": move, "action": shown_action(moves[deal][move].action)}
+            | shown_cost(cost)
+            for deal, move, cost, _ in mistakes[:MISTAKES_LISTED]
+        ],
+    }
+
+
+def shown_replay(review: Review, number: int) -> Json:
+    """A frame before each move of a deal and one after the last, with all cards open."""
+    match: Match = review.match
+    frames, discards = [], []
+    for (deal, move, *_), verdict in zip(
+        moments(match, number), review.verdicts[number], strict=True
+    ):
+        judgement = shown_cost(verdict.cost) | {"error": verdict.error, "forced": verdict.forced}
+        frames.append({"position": _open(deal, discards), "move": _told(deal, move), **judgement})
+        if move.action.kind is Kind.DISCARD and move.action.card:
+            discards.append(move.action.card)
+    deal = match.open_deals[number]
+    outcome = deal.outcome and showing.shown_outcome(deal.outcome, deal.hands)
+    frames.append({"position": _open(deal, discards), "outcome": outcome})
+    return {"frames": frames, "score": score_before(match, number)}
+
+
+def _open(deal: Deal, discards: list[Card]) -> Json:
+    """The pile is given, since a view would read the whole history for it at every frame."""
+    view = deal.view(READER)
+    return {
+        "hand": card_names(view.hand),
+        "rival": card_names(deal.hands[RIVAL]),
+        "centre": card_names(deal.centre),
+        "discards": card_names(discards),
+        "deck": view.deck_size,
+        "last": view.last_actions,
+        "empties": view.empties,
+    }
+
+
+def _told(before: Deal, move: Move) -> Json:
+    slot = move.action.slot
+    got = move.drew if slot is None else [before.centre[slot]]
+    action = shown_action(move.action)
+    return action | {"seat": move.seat, "gave": card_name(move.action.card), "got": card_names(got)}

@@ -1,0 +1,5 @@
+"""The analysis board: `panel serve dashboards/analysis.py --address 127.0.0.1`."""
+
+from cinco.ui.coach.pages import analysis_page
+
+analysis_page().servable(title="Cinco")

@@ -1,0 +1,141 @@
+"""The coach's dialog and pages, in Chromium."""
+
+import re
+import shutil
+from pathlib import Path
+from urllib.parse import parse_qs, quote, urlsplit
+
+import pytest
+from playwright.sync_api import expect
+from tests.tavern import action, own
+
+from cinco.core.tables import tables_folder
+from cinco.core.texts import text
+from cinco.game.position import Position
+from tests.browsing import PHONE, PORTRAIT, Served
+from tests.coaching import BLUNDER, blundered
+
+HERE = Path(__file__).parent
+RAW_KEY = re.compile(r"\b[a-z]+\.[a-z_]{2,}|undefined|null|false|NaN|\[object|[{}]")
+
+
+@pytest.fixture(scope="module")
+def school(tmp_path_factory):
+    """The dashboards' scripts under `panel serve`, with the sample's two puzzles."""
+    home = tmp_path_factory.mktemp("school")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CINCO_HOME", str(home))
+        tables_folder().mkdir(parents=True)
+        shutil.copy(HERE.parents[1] / "samples/puzzles-1.json", tables_folder() / "puzzles.json")
+    scripts = "dashboards/puzzles.py", str(HERE / "staged_tutorial.py")
+    with Served(home, ("panel", "serve", "--address", "127.0.0.1", *scripts)) as served:
+        yield served
+
+
+def assert_sound(guest, audit=False):
+    """An audit of accessibility takes seconds, so each page has one."""
+    assert not RAW_KEY.search(guest(".room").inner_text())
+    assert guest(".room").evaluate((HERE / "desk_faults.js").read_text(encoding="utf-8")) == []
+    assert not audit or guest.visit.serious_violations() == []
+
+
+def test_the_coach_stops_the_clock_and_offers_three_ways(school, enter):
+    guest = enter(f"{school.url}/staged_tutorial", PHONE).start("tutorial")
+    guest.tap(action("draw"))
+    expect(guest("dialog")).to_contain_text("error grave")
+    expect(guest("dialog")).not_to_contain_text("Tengo 5")
+    expect(guest(".clock")).to_have_attribute("data-paused", "")
+    guest.tap(guest.button("Pensarlo de nuevo"))
+    expect(guest(".clock:not([data-paused])")).to_be_visible()
+    assert guest.ranks() == [5]
+
+    guest.press("1")
+    guest.tap(guest.button("Mostrame"))
+    expect(guest("dialog h3")).to_contain_text("Tengo 5")
+    expect(guest(".clock")).to_have_attribute("data-paused", "")
+    guest.tap(guest.button("Jugarla igual"))
+    expect(guest(".own")).to_have_count(2)
+
+
+def test_a_match_is_reviewed_stepped_through_and_tried_again(server, enter):
+    guest, record = enter(server.url), blundered().to_json().encode()
+    guest.tap(guest.button("Mis juegos"))
+    guest("input[type=file]").set_input_files({"name": "m", "mimeType": "", "buffer": record})
+    guest.tap(guest.button("Repaso"))
+    expect(guest(".ledger")).to_contain_text("Suerte")
+    expect(guest(".trend a")).to_have_count(1)
+    expect(guest(".rival use[href='#card-back'], .centre use[href='#card-back']")).to_have_count(0)
+    assert_sound(guest, audit=True)
+
+    for _ in range(BLUNDER):
+        guest.page.keyboard.press("ArrowRight")
+    expect(guest(".plot")).to_have_attribute("aria-valuenow", str(BLUNDER))
+    expect(guest(".verdict")).to_contain_text("Error grave")
+    guest.page.set_viewport_size(PHONE["viewport"])
+    guest.tap(guest.button("Errores"))
+    expect(guest(".mistakes li").first).to_contain_text(f"jugada {BLUNDER + 1}")
+    assert_sound(guest)
+
+    guest.tap(".mistakes button >> nth=0")
+    guest.tap(guest.button("Probar de nuevo"))
+    expect(guest(".rival use[href='#card-back']")).to_have_count(5)
+    guest.page.keyboard.press("1")
+    expect(guest(".outcome")).to_contain_text("Probá otra")
+    guest.tap(action("call"))
+    guest.tap(".language")
+    expect(guest(".outcome")).to_contain_text("The best move")
+    assert_sound(guest)
+
+    guest.page.goto(f"{server.url}/review?match=another")
+    expect(guest(".trouble")).to_be_visible()
+
+
+def test_puzzles_are_solved_by_touch_and_remembered(school, enter):
+    guest = enter(f"{school.url}/puzzles?number=2", PHONE)
+    guest.tap(action("pass"))
+    expect(guest(".outcome")).to_contain_text("Probá otra")
+    guest.tap(own(9))
+    guest.tap(".pile")
+    expect(guest(".advised")).to_contain_text(text("hints", "es", "five.safe"))
+    assert_sound(guest, audit=True)
+    guest.tap(guest.button("Siguiente"))
+    expect(guest(".puzzle-name")).to_contain_text("Acertijo 1")
+    guest.tap(guest.button("Mostrame"))
+    expect(guest(".advised")).to_contain_text("Tengo 5")
+    guest.page.reload()
+    guest.tap(guest.button("Todos (1/2)"))
+    expect(guest(".tiles [data-solved]")).to_have_text("2")
+
+
+def test_a_position_is_linked_edited_pasted_shared_and_played_out(server, enter):
+    guest = enter(f"{server.url}/analysis?position={quote('Mano 1 Rey centro 7')}&lang=en", PHONE)
+    box = guest("[name=position]")
+    expect(box).to_have_value("hand 1 12 / up 7 / rival 3")
+    expect(guest(".source")).to_have_attribute("data-status", "refined")
+    assert_sound(guest)
+
+    for name in ("Set up by hand", "Put down a 4", "Take away the 12", "His", "Put down a 5"):
+        guest.tap(guest.button(name))
+    guest.page.get_by_label("His last action").select_option(label="Steal")
+    guest.page.get_by_label("At stake").select_option(index=2)
+    built = "hand 1 4 / up 7 / rival 3 / known 5 / last none steal / score 0 0 / to 45"
+    expect(box).to_have_value(built)
+    guest.tap(guest.button("Share"))
+    address = guest(".shared input").input_value()
+    assert Position.parse(*parse_qs(urlsplit(address).query)["position"]) == Position.parse(built)
+    guest.page.set_viewport_size(PORTRAIT["viewport"])
+    assert_sound(guest, audit=True)
+
+    box.fill("hand 5 5 5 5 up 5")
+    box.press("Enter")
+    expect(guest(".trouble")).to_have_text("There are 5 cards of rank 5; the deck has four.")
+    box.fill(address)
+    box.press("Enter")
+    expect(box).to_have_value(built)
+
+    guest.tap(".bar a")
+    assert guest.play(action("call")) == "over"
+    guest.tap(".ending .go")
+    expect(guest(".table")).to_have_attribute("data-phase", "turn")
+    guest.tap(".menu-button")
+    expect(box).to_have_value(built)

@@ -1,0 +1,191 @@
+"""The coach's messages, without a browser."""
+
+import json
+import re
+from concurrent.futures import Future
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from cinco.core.texts import catalogue
+from cinco.strategy.puzzles import THEMES
+from cinco.strategy.review import move_counts
+from cinco.ui import background
+from cinco.ui.board import hosting
+from cinco.ui.board.tavern import Tavern
+from cinco.ui.coach import errands, reviewing
+from cinco.ui.coach.analysis import AnalysisPage
+from cinco.ui.coach.desk import Desk
+from cinco.ui.coach.playout import Playout
+from cinco.ui.coach.puzzles import PuzzlePage
+from cinco.ui.coach.review import ReviewPage
+from cinco.ui.modules import ASSETS
+from tests.coaching import BLUNDER, answer, blundered, saved, with_lone_five
+from tests.tabs import Tab
+
+
+@pytest.fixture(autouse=True)
+def at_once(monkeypatch):
+    """Background work is done on the spot. Gives the list of jobs."""
+    jobs = []
+
+    def submit(work):
+        jobs.append(future := Future())
+        try:
+            future.set_result(work())
+        except ValueError as error:
+            future.set_exception(error)
+        return future
+
+    monkeypatch.setattr(background, "submit", submit)
+    return jobs
+
+
+@pytest.fixture
+def seated(monkeypatch):
+    def seat(mode):
+        monkeypatch.setattr(hosting, "new_match", lambda _: with_lone_five(mode))
+        tab = Tab(Tavern)
+        tab.send("start")
+        return tab
+
+    return seat
+
+
+def reviewer_of(match):
+    owner, id = saved(match)
+    return Tab(ReviewPage, owner.token), id
+
+
+def test_the_coach_objects_to_a_blunder_and_makes_no_move(seated):
+    tab = seated("tutorial")
+    step, objection = tab.at, answer(tab, "consult", kind="draw")
+    assert (objection["grade"], objection["best"]["kind"], tab.at) == ("blunder", "call", step)
+    assert answer(tab, "consult", kind="call") == {}
+    assert "code" not in tab.send("play", kind="draw")
+
+
+def test_the_coach_is_silent_in_the_traditional_game(seated):
+    assert seated("traditional").send("consult", kind="draw")["code"] == "refused"
+
+
+def test_the_coach_waits_for_its_play_outs_but_not_for_a_full_pool(seated, monkeypatch):
+    monkeypatch.setattr(background, "submit", lambda work: None)
+    tab = seated("tutorial")
+    assert tab.send("consult", kind="draw")["value"] == {}
+    monkeypatch.setattr(background, "submit", lambda work: Future())
+    assert tab.send("consult", kind="draw")["value"] == {"pending": True}
+
+
+def test_the_review_and_the_coach_give_one_cost(seated):
+    warned = answer(seated("tutorial"), "consult", kind="draw")["cost"]
+    tab, id = reviewer_of(blundered())
+    review = answer(tab, "review")
+    worst = review["mistakes"][0]
+    assert (review["match"], worst["move"], worst["cost"]) == (id, BLUNDER, warned)
+
+    frame = answer(tab, "replay", match=id, deal=0)["frames"][BLUNDER]
+    assert all(frame["position"]["rival"] + frame["position"]["centre"]) and frame["cost"] == warned
+    study = answer(tab, "study", match=id, deal=0, move=BLUNDER)
+    assert not any(study["position"]["rival"])
+    assert next(a["cost"] for a in study["actions"] if a["kind"] == "draw") == warned
+
+
+@pytest.mark.parametrize("message", ["review", "replay", "study"])
+def test_nobody_reviews_anothers_match_or_an_unfinished_one(seated, message):
+    _, id = reviewer_of(blundered())
+    playing = seated("traditional")
+    tab = Tab(ReviewPage, playing.token)
+    assert tab.send(message, match=id, deal=0, move=0)["code"] == "unknown_match"
+    assert tab.send(message, match=playing.match, deal=0, move=0)["code"] == "review.unfinished"
+    assert tab.send("review")["code"] == "review.none"
+
+
+def test_a_review_goes_in_slices_and_is_worked_out_once(monkeypatch, at_once):
+    monkeypatch.setattr(reviewing, "SLICE_SECONDS", 0)
+    match = blundered()
+    (tab, id), [total] = reviewer_of(match), move_counts(match)
+    told = [tab.send("review")["value"] for _ in range(total)]
+    assert [(value["done"], value["total"]) for value in told] == [(n, total) for n in range(total)]
+    review = tab.send("review")["value"]
+    assert Tab(ReviewPage, tab.token).send("review")["value"] == review and len(at_once) == total
+
+    tab.page.find_match(id).set("review.0", {"judge": "another", "verdicts": [[0] * 6] * total})
+    assert answer(Tab(ReviewPage, tab.token), "review") == review
+
+
+def test_the_chart_reviews_the_matches_that_it_lacks():
+    tab, first = reviewer_of(blundered())
+    _, second = saved(_resigned(), tab.token)
+    rates = answer(tab, "trend")["rates"]
+    assert [rate["match"] for rate in rates] == [first, second]
+    assert rates[0]["rate"] == answer(tab, "review", match=first)["rate"] > 0
+
+
+def _resigned():
+    match = with_lone_five()
+    match.resign(0)
+    return match
+
+
+def test_the_first_format_of_a_kept_rate_is_read():
+    tab, id = reviewer_of(_resigned())
+    sample = Path(__file__).parents[2] / "samples" / "review-1.json"
+    tab.page.find_match(id).set("review", json.loads(sample.read_text(encoding="utf-8")))
+    assert tab.send("trend")["value"]["rates"][0]["rate"] == 12.5
+
+
+def test_study_leaves_half_of_the_pool_to_the_tables(monkeypatch):
+    monkeypatch.setattr(background, "submit", lambda work: Future())
+    taken = list(filter(None, (errands.submit(dict) for _ in range(background.MAX_JOBS))))
+    for future in taken:
+        future.set_result({})
+    assert len(taken) == background.MAX_JOBS // 2
+
+
+def test_a_position_is_respelled_valued_and_refused_in_the_readers_language():
+    tab = Tab(AnalysisPage, language="es")
+    shown = answer(tab, "position", text=" MANO 5, centro Rey, conocida Sota ")
+    assert shown["text"] == "hand 5 / up 12 / rival 3 / known 10"
+    assert [bool(card) for card in shown["position"]["rival"]] == [True, False, False]
+    assert answer(tab, "refine", text=shown["text"])["actions"][0]["kind"] == "call"
+    assert "el mazo tiene cuatro" in tab.send("position", text="hand 5 5 5 5 up 5")["text"]
+
+
+def test_playing_a_position_out_keeps_what_was_known_and_saves_nothing():
+    tab = Tab(Playout)
+    tab.send("sit", text="hand 5 / up 9 / rival 2 / known 2 3")
+    assert tab.state["hint"]["rival_five"] == 1
+    tab.send("play", kind="call")
+    assert tab.state["table"]["outcome"]["points"] == [5, 0]
+    assert tab.page.matches(True) == tab.page.matches(False) == []
+
+
+def test_no_message_makes_a_page_fail():
+    review, id = reviewer_of(_resigned())
+    tabs = {
+        review: ["review", "replay", "study", "trend"],
+        Tab(AnalysisPage): ["position", "refine"],
+        Tab(PuzzlePage): ["puzzle"],
+        Tab(Playout): ["sit", "consult"],
+    }
+    messages = st.sampled_from([(tab, name) for tab, names in tabs.items() for name in names])
+    values = st.sampled_from([None, True, -1, 0, 1, 1.5, 10**20, "", "{x}", [], [1], {"a": 1}, id])
+
+    @settings(max_examples=120, derandomize=True, deadline=None, suppress_health_check=HealthCheck)
+    @given(messages, st.just(id) | values, values, values)
+    def send(message, match, first, second):
+        body = {"match": match, "deal": first, "move": second, "text": first, "number": first}
+        for _ in range(2):
+            assert message[0].send(message[1], **body).get("code") != "fault"
+
+    send()
+
+
+def test_every_text_that_a_script_names_exists():
+    source = "".join(path.read_text(encoding="utf-8") for path in (ASSETS / "coach").glob("*.js"))
+    keys = [key for domain in Desk.domains for key in catalogue(domain, "en")]
+    assert len(keys) == len(set(keys))
+    assert {*re.findall(r'\bt\("([^"]+)"', source), *(f"theme.{t}" for t in THEMES)} <= set(keys)
