@@ -24,6 +24,9 @@ DeckFile = Annotated[
 Placing = Annotated[
     str, Option(metavar="RULE", help="Beside n own cubes: strict (die > n + 1) or lenient (> n).")
 ]
+Players = Annotated[
+    tuple[str, str], Option(metavar="A B", help="random, greedy or cuervo. A is York.")
+]
 Out = Annotated[Path | None, Option(metavar="DIR", help="By default, among your own tables.")]
 
 
@@ -39,9 +42,7 @@ def use_deck(deck: Path | None) -> None:
 @cousins.command()
 def simulate(
     games: Annotated[str, Option(metavar="N", help="How many: 4000, 1e6 or 1M.")],
-    players: Annotated[
-        tuple[str, str], Option(metavar="A B", help="random, greedy or cuervo. A is York.")
-    ] = ("cuervo", "cuervo"),
+    players: Players = ("cuervo", "cuervo"),
     seed: Annotated[int | None, Option(metavar="S", help="By default, a fresh one.")] = None,
     budget: Annotated[
         int | None, Option(metavar="N", help="cuervo's play-outs a decision. By default, 128.")
@@ -149,13 +150,14 @@ def train(deck: DeckFile = None, placing: Placing = "strict", out: Out = None) -
 
 @cousins.command()
 def study(
-    games: Annotated[str, Option(metavar="N")] = "4000",
+    games: Annotated[str, Option(metavar="N")] = "200k",
+    players: Players = ("greedy", "greedy"),
     seed: Annotated[int, Option(metavar="S")] = 2,
     deck: DeckFile = None,
     workers: Workers = None,
     out: Out = None,
 ) -> None:
-    """Build again the dashboard's table of cards, regions and endings, from cuervo's games."""
+    """Build again the dashboard's table of cards, regions and endings."""
     from cinco import cousins as war
     from cinco.cli.progress import progress_bar
     from cinco.cousins.stats.study import save_study
@@ -163,7 +165,7 @@ def study(
     rules = war.Rules(deck=war.load_deck(deck))
     with progress_bar("Studying", "games") as show:
         result = war.simulate(
-            games, rules=rules, seed=seed, detailed=True, workers=workers, progress=show
+            games, players, rules=rules, seed=seed, detailed=True, workers=workers, progress=show
         )
     if not result.complete:
         raise Exit(INTERRUPTED)

@@ -37,13 +37,14 @@ def test_the_shipped_deck_has_two_or_three_battles_in_each_region():
         TEXT.encode("utf-8-sig"),
         TEXT.encode("utf-16"),
         TEXT.encode("cp1252"),
+        TEXT.replace(" = ", " =\xa0").encode(),
         TEXT.replace("\n", "\r\n").encode(),
         TEXT.replace("\n", "\r").encode(),
         TEXT.replace('region = "south"', 'Region = " South "').encode(),
         TEXT.replace("any_region", "Any Region").replace("points = 2", 'points = "2"').encode(),
         TEXT.replace("1461-03-29", '"1461-03-29"').replace("ñ", "n\u0303").encode(),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_deck_reads_the_same_however_it_was_saved(tmp_path, saved):
     (tmp_path / "deck.toml").write_bytes(saved)

@@ -63,7 +63,7 @@ def _decoded(data: bytes) -> str:
 def parse_deck(text: str) -> Deck:
     if len(text) > MOST_BYTES:
         raise ValueError(f"A deck may have {MOST_BYTES:,} characters at most.")
-    text = unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", text))
+    text = unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", text).replace("\xa0", " "))
     try:
         top = _Table(tomllib.loads(text), "format battle event change")
     except (tomllib.TOMLDecodeError, RecursionError) as error:
@@ -136,7 +136,8 @@ def _names(value: object) -> tuple[str, tuple[str, ...]]:
 
 def _name(value: object) -> str:
     name = " ".join(value.split()) if isinstance(value, str) else ""
-    if len(name) > _MOST_LETTERS or not name.isprintable() or not any(map(str.isalnum, name)):
+    printable = re.sub("[\u200c\u200d]", "", name).isprintable()  # some scripts need the joiners
+    if len(name) > _MOST_LETTERS or not printable or not any(map(str.isalnum, name)):
         raise ValueError(f"A name is a text of 1 to {_MOST_LETTERS} letters, not {brief(value)}.")
     return name
 

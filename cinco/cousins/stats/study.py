@@ -92,13 +92,14 @@ def lengths(simulation: Simulation | None = None) -> pd.DataFrame:
 
 def save_study(simulation: Simulation, folder: Path | None) -> Path:
     duel = simulation.duel
+    options = f"--games {simulation.games} --players {' '.join(duel.players)} --seed {duel.seed}"
     return save_table(
         TABLE,
         _counts(simulation),
         folder,
         seed=duel.seed,
         rules=duel.rules.placing,
-        command=f"cinco cousins study --games {simulation.games} --seed {duel.seed}",
+        command=f"cinco cousins study {options}",
         samples=simulation.games,
         identity=duel.identity,
     )

@@ -9,6 +9,7 @@ import panel as pn
 from cinco.core.checks import brief, named
 from cinco.core.tables import TableError
 from cinco.core.texts import language_named
+from cinco.ui.cousins.topic import Cousins
 from cinco.ui.dashboard import parts
 from cinco.ui.dashboard.approximation import Approximation
 from cinco.ui.dashboard.arena import Arena
@@ -35,6 +36,7 @@ TOPICS: dict[str, type[Topic]] = {
         Equity,
         Calibration,
         Laboratory,
+        Cousins,
     )
 }
 _LANGUAGES = {"Español": "es", "English": "en"}
