@@ -76,7 +76,10 @@ def test_the_study_finds_a_card_that_was_made_too_good():
     rules = Rules(deck=replace(deck, events=(gift, *deck.events[1:])))
     games = simulate(3000, ("greedy", "greedy"), rules=rules, seed=1, detailed=True)
     assert study.card_worth(games)["card"][0] == gift.name()
-    assert (study.region_worth(games).query("round == 4")["lower"] > 0.5).all()
+
+
+def test_holding_any_region_goes_with_winning():
+    assert (study.region_worth()["lower"] > 0.5).all()
 
 
 def test_the_battles_frames():
