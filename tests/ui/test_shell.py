@@ -13,7 +13,11 @@ from tests.processes import ROOT
 SOCKETS = """
 const Real = WebSocket;
 window.WebSocket = class extends Real {
-  constructor(...given) { super(...given); window.socket = this; window.lose = null; }
+  constructor(url, protocols) {
+    super(url, window.expired ? "bokeh" : protocols);  // the server refuses one with no token
+    window.socket = this;
+    window.lose = null;
+  }
   send(data) { if (window.lose !== "sent") super.send(data); }
   set onmessage(handle) { super.onmessage = (e) => window.lose !== "received" && handle(e); }
 };
@@ -105,15 +109,16 @@ def ticked(page, milliseconds, wanted):
 
 
 @pytest.mark.slow
-def test_under_panel_serve_an_expired_session_reloads_and_keeps_its_move(visit, tmp_path):
+def test_under_panel_serve_a_refused_session_reloads_and_keeps_its_move(visit, tmp_path):
     script = tmp_path / "bare.py"
     script.write_text("from tests.ui.bare_page import bare_page\nbare_page().servable()")
     command = ("panel", "serve", str(script), "--address", "127.0.0.1")
-    with Served(tmp_path, (*command, "--session-token-expiration", "8")) as served:
+    with Served(tmp_path, command) as served:
         page = started(visit(f"{served.url}/bare", script=SOCKETS))
-        page.wait_for_function("performance.now() > 10000")
+        page.evaluate("window.expired = true")
         page.evaluate("() => { lose = 'sent'; link.send('act', {kind: 'draw'}); socket.close(); }")
         expect(page.locator("main")).to_contain_text('"turn":1')
+        assert page.evaluate("window.expired") is None
 
 
 @pytest.mark.slow
