@@ -87,7 +87,7 @@ def distinct(hint: Hint) -> list[ActionValue]:
 
 
 def suitless(action: Action) -> tuple[str, int | None, int | None]:
-    return str(action.kind), action.card and action.card.rank, action.slot
+    return str(action.kind), action.card.rank if action.card else None, action.slot
 
 
 def _chance(valued: ActionValue) -> float:

@@ -5,7 +5,6 @@ from cinco.core.texts import LANGUAGES
 from cinco.game.actions import Kind
 from cinco.game.cards import Card, cards_in
 from cinco.game.deal import Deal
-from cinco.game.match import Match
 from cinco.game.moves import Move
 from cinco.game.view import View
 from cinco.strategy.judging import Opinion, distinct, grade_of
@@ -86,8 +85,8 @@ def shown_review(review: Review) -> Json:
 
 def shown_replay(review: Review, number: int) -> Json:
     """A frame before each move of a deal and one after the last, with all cards open."""
-    match: Match = review.match
-    frames, discards = [], []
+    match, frames = review.match, []
+    discards: list[Card] = []
     for (deal, move, *_), verdict in zip(
         moments(match, number), review.verdicts[number], strict=True
     ):

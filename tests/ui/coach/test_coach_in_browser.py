@@ -7,13 +7,13 @@ from urllib.parse import parse_qs, quote, urlsplit
 
 import pytest
 from playwright.sync_api import expect
-from tests.tavern import action, own
 
 from cinco.core.tables import tables_folder
 from cinco.core.texts import text
 from cinco.game.position import Position
 from tests.browsing import PHONE, PORTRAIT, Served
 from tests.coaching import BLUNDER, blundered
+from tests.tavern import action, own
 
 HERE = Path(__file__).parent
 RAW_KEY = re.compile(r"\b[a-z]+\.[a-z_]{2,}|undefined|null|false|NaN|\[object|[{}]")
