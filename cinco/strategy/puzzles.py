@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from cinco.core.checks import brief, named, whole_number
 from cinco.core.documents import Json, at, compact, fields, items, parsed
 from cinco.core.tables import SHIPPED_FOLDER, tables_folder
-from cinco.game.actions import Action
+from cinco.game.actions import Action, Kind
 from cinco.game.position import Position
 from cinco.strategy.judging import suitless
 from cinco.strategy.reasons import Reason, reason_for
@@ -116,8 +116,9 @@ def _answers(position: Position, value: Any) -> tuple[Answer, ...]:
     legal = {compact(suitless(action)): action for action in position.view().legal_actions}
     answers = []
     for move in items("'moves'", value, len(legal), len(legal)):
-        *name, worth, cost = items("A move", move, 5, 5)
-        action = legal.pop(compact(name).lower(), None)
+        kind, rank, slot, worth, cost = items("A move", move, 5, 5)
+        name = [str(named("kind of action", kind, Kind)), rank, slot]
+        action = legal.pop(compact(name), None)
         if action is None:
             raise ValueError(f"The move {brief(name)} is not legal, or is listed twice.")
         answers.append(Answer(action, _figure(worth, -5, 5), _figure(cost, 0, 10)))

@@ -55,7 +55,7 @@ def test_a_mined_puzzle_is_what_the_classifier_says_and_survives_its_file(call):
 
 def test_the_users_own_puzzles_come_before_the_shipped_ones(home):
     tables_folder().mkdir(parents=True)
-    (tables_folder() / "puzzles.json").write_text(SAMPLE, encoding="utf-16")
+    (tables_folder() / "puzzles.json").write_text(SAMPLE.replace('"pass', '" Pass'), "utf-16")
     assert [puzzle.theme for puzzle in load_puzzles()] == ["call", "safe"]
 
 
