@@ -8,14 +8,16 @@ import typer
 from cinco.cli.app import app
 from cinco.cli.running import Call
 
-_DEALS = {"cuervo": 40_000_000, "regular": 40_000_000}
+_DEALS = {"cuervo": 24_000_000, "regular": 40_000_000}
 
 
 @app.command()
 def train(
     player: Annotated[str, typer.Argument(help="cuervo or regular.")] = "cuervo",
     call: Call = "own_turn",
-    deals: Annotated[str | None, typer.Option(help="Deals of self-play; 40M by default.")] = None,
+    deals: Annotated[
+        str | None, typer.Option(help="Of self-play: 24M, or 40M for regular.")
+    ] = None,
     seed: Annotated[int, typer.Option(help="The same seed learns the same strategy.")] = 1,
     out: Annotated[
         Path | None, typer.Option(help="By default your own tables, which the game then uses.")

@@ -1,7 +1,8 @@
 """The appraiser: a network that gives the chance of each result after each choice.
 
 It is two towers of one hidden layer whose outputs add up. A result's score is the choice's own
-output, plus one common to all choices, plus one that grows as El Cuervo likes the choice less.
+output, plus one common to all choices, one that grows as El Cuervo likes the choice less, and one
+for its tactic.
 """
 
 import math
@@ -16,11 +17,12 @@ from cinco.strategy.choices import CHOICES
 from cinco.strategy.features import FEATURE_ROWS, Features, older_features, own_features
 from cinco.strategy.minds import Floats, Mind, first_of, softmax, summed, weigh_odds
 from cinco.strategy.playing import RESULTS
+from cinco.strategy.tactics import TACTICS, tactic_of
 from cinco.strategy.trail import Trail
 
 OUTCOMES = len(RESULTS)
 POINTS = np.array(RESULTS, np.float64)
-COMMON, DISLIKED, RIVAL_FIVE = (OUTCOMES * (CHOICES + n) for n in range(3))
+COMMON, DISLIKED, TACTICAL, RIVAL_FIVE = (OUTCOMES * (CHOICES + n) for n in (0, 1, 2, 2 + TACTICS))
 APPRAISER_OUTPUTS = RIVAL_FIVE + 1
 APPRAISER_SHAPE = (2, FEATURE_ROWS + APPRAISER_OUTPUTS)
 
@@ -69,8 +71,13 @@ def appraise(towers: Towers, mind: Mind, seen: Sight, t: Trail, a: Appraisal) ->
     while choices:
         choice = first_of(choices)
         scores, disliked = a.chances[choice], dislike(a.odds[choice])
+        tactic, chance = tactic_of(seen, t, choice)
         for result in range(OUTCOMES):
             own = _output(towers, thoughts, choice * OUTCOMES + result)
+            if chance:
+                own += math.sqrt(chance) * _output(
+                    towers, thoughts, TACTICAL + tactic * OUTCOMES + result
+                )
             scores[result] = own + a.common[0, result] + disliked * a.common[1, result]
         softmax(scores, scores, (1 << OUTCOMES) - 1)
         choices &= choices - 1

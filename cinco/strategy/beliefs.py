@@ -101,7 +101,8 @@ def _outset(view: View) -> Outset:
 def state_in(worlds: Particles, n: int) -> State:
     w = worlds[n]
     return State(
-        w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9], w[10], w[11], w[12], w[13], w[14]
+        w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7],
+        w[8], w[9], w[10], w[11], w[12], w[13], w[14],
     )  # fmt: skip
 
 

@@ -37,7 +37,7 @@ def checked_target(target: object) -> int:
 
 
 def stakes_at(rules: Rules, seat: int, score: object, target: object) -> tuple[Chances, Chances]:
-    """For each result of the deal: a seat's chance of the game, and that scaled to be like points."""
+    """By the deal's result: a seat's chance of the game, and that on the scale of points."""
     target = checked_target(target)
     points = [whole_number("A score", n, 0, _MOST_POINTS) for n in pair("score", score)]
     mine, theirs = points[seat], points[1 - seat]

@@ -21,6 +21,7 @@ from cinco.strategy.features import (
     HIDDEN_FEATURES,
     OLDER_FEATURES,
     OWN_FEATURES,
+    Features,
     hidden_features,
     older_features,
     own_features,
@@ -111,11 +112,9 @@ def _weigh(
     own, older = own_features(seen, t), older_features(seen, t)
     always = own + hidden_features(s, sparring)
     acting, judging = summed(pupil.actor.weights, own), summed(pupil.critic.weights, always)
-    attracting = summed(magnet.weights, own)
     if lesson.exploiting:
         acting = plus(acting, summed(pupil.actor.weights, older))
         judging = plus(judging, summed(pupil.critic.weights, older))
-        attracting = plus(attracting, summed(magnet.weights, older))
     acting, judging = gated(acting, acting), gated(judging, judging)
     put(pupil.thoughts, count, judging)
     features = always + older
@@ -131,7 +130,7 @@ def _weigh(
         choices &= choices - 1
     softmax(e.likings, e.odds, legal)
     if legal & legal - 1:
-        _regularise(e, legal, magnet, gated(attracting, attracting), lesson)
+        _regularise(e, legal, magnet, own, lesson)
         wanted = gated(_wanted_of_actor(pupil.actor, e, legal, acting), acting)
         spread(pupil.actor, own, wanted)
         if lesson.exploiting:
@@ -140,12 +139,15 @@ def _weigh(
 
 
 @inlined
-def _regularise(e: Episode, choices: int, magnet: Mind, thought: Row, lesson: Lesson) -> None:
-    """Put in `e.likings` each choice's value less the two pulls."""
+def _regularise(e: Episode, choices: int, magnet: Mind, own: Features, lesson: Lesson) -> None:
+    """Put in `e.likings` each choice's value less the pulls. A best response needs no magnet."""
+    thought = row(magnet.weights, 0) if lesson.exploiting else summed(magnet.weights, own)
     while choices:
         choice = first_of(choices)
-        strayed = e.likings[choice] - liking(magnet, thought, choice) / UNIT
-        pulls = lesson.magnetism * strayed + lesson.evenness * e.likings[choice]
+        pulls = lesson.evenness * e.likings[choice]
+        if not lesson.exploiting:
+            attraction = liking(magnet, gated(thought, thought), choice) / UNIT
+            pulls += lesson.magnetism * (e.likings[choice] - attraction)
         e.likings[choice] = e.values[choice] - pulls
         choices &= choices - 1
 

@@ -1,5 +1,7 @@
 """The kernel that trains the appraiser, by playing choices out to the end."""
 
+import math
+
 from cinco.core.jit import called, inlined, kernel
 from cinco.core.streams import fraction, word_at
 from cinco.core.vectors import gated, plus
@@ -10,6 +12,7 @@ from cinco.strategy.appraisal import (
     DISLIKED,
     OUTCOMES,
     RIVAL_FIVE,
+    TACTICAL,
     Appraisal,
     appraise,
     appraisers_features,
@@ -19,6 +22,7 @@ from cinco.strategy.appraisal import (
 from cinco.strategy.choices import act_of
 from cinco.strategy.minds import Mind, first_of
 from cinco.strategy.playing import result_of, streams_from
+from cinco.strategy.tactics import tactic_of
 from cinco.strategy.trail import BLANK, Trail
 from cinco.strategy.training.nets import Net, apply_gradient, pushed, spread
 from cinco.strategy.training.visiting import counts, spare_word, visit_begun, went_on
@@ -66,9 +70,13 @@ def _study(
         )
         while choices:
             choice = first_of(choices)
+            tactic, chance = tactic_of(seen, t, choice)
             for result in range(OUTCOMES):
-                index = choice * OUTCOMES + result
-                wanted = plus(wanted, pushed(net, thought, index, a.chances[choice, result]))
+                surprise = a.chances[choice, result]
+                wanted = plus(wanted, pushed(net, thought, choice * OUTCOMES + result, surprise))
+                if chance:
+                    index = TACTICAL + tactic * OUTCOMES + result
+                    wanted = plus(wanted, pushed(net, thought, index, surprise * math.sqrt(chance)))
             choices &= choices - 1
         for result in range(OUTCOMES):
             wanted = plus(wanted, pushed(net, thought, COMMON + result, a.common[0, result]))

@@ -26,7 +26,7 @@ from cinco.strategy.training.studying import Course, Progress, forget, study
 Bars = Callable[[str], AbstractContextManager[Progress]]  # a progress bar for each stage
 
 # For each deal of self-play. These deals cost far more, since every choice is played out.
-_APPRAISER_SHARE, _VALUES_SHARE = 1 / 10, 1 / 40
+_APPRAISER_SHARE, _VALUES_SHARE = 1 / 12, 1 / 40
 
 
 def checkpoints_folder() -> Path:

@@ -39,11 +39,11 @@ def between(span: Span, share: float) -> float:
 
 @dataclass(frozen=True)
 class Pace:
-    actor_rate: Span = (2e-3, 1e-4)
-    critic_rate: Span = (2e-3, 3e-4)
+    actor_rate: Span = (4e-3, 1e-4)
+    critic_rate: Span = (4e-3, 3e-4)
     evenness: Span = (0.2, 0.008)
     exploring: Span = (0.1, 0.02)
-    sparring: float = 0.004  # against `random`: a little teaches him to accept plain gifts
+    sparring: float = 0.006  # against `random`: a little teaches him to accept plain gifts
     magnetism: float = 0.1
     reach: float = 0.7
     averaging: float = 0.01  # the share of the course that the magnet, and the result, averages
@@ -57,7 +57,6 @@ BEST_RESPONSE = Pace(
     evenness=(0.06, 0.01),
     exploring=(0.1, 0.03),
     sparring=1.0,
-    magnetism=0.02,
     averaging=0.02,
     watching=0.03,
 )
