@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cinco.core.running import run
+from cinco.core.running import Job, run
 from cinco.core.tables import save_table
 from cinco.game.rules import Rules
 from cinco.strategy.duel import Contender, Duel
@@ -29,8 +29,10 @@ class Edge(NamedTuple):
         return self.mean - Z95 * self.error, self.mean + Z95 * self.error
 
 
-def edge_of_pairs(total: int, squares: int, pairs: int) -> Edge:
-    """From each pair's sum over its two halves; the mean is that of a half."""
+def edge_of_pairs(job: Job[tuple[int, int]], halves: int, **running: Any) -> Edge:
+    """The mean of a half, from a job that totals each pair's sum and the square of that."""
+    pairs = (halves + 1) // 2
+    total, squares = run(job, pairs, **running).whole()
     variance = (squares - total**2 / pairs) / max(pairs - 1, 1)
     return Edge(total / pairs / 2, math.sqrt(variance / pairs) / 2, 2 * pairs)
 
@@ -47,10 +49,7 @@ class _BothSeats:
 
 def edge(a: Contender, b: Contender, rules: Rules, deals: int, seed: int, **running: Any) -> Edge:
     """A's points a deal less B's."""
-    pairs = (deals + 1) // 2
-    return edge_of_pairs(
-        *run(_BothSeats(Duel((a, b), rules, seed)), pairs, **running).whole(), pairs
-    )
+    return edge_of_pairs(_BothSeats(Duel((a, b), rules, seed)), deals, **running)
 
 
 def pairings(players: list[str]) -> list[tuple[str, str]]:
@@ -72,7 +71,7 @@ def cross_table(players: list[str], edges: dict[tuple[str, str], Edge]) -> dict[
 def save_arena(
     players: list[str], edges: dict[tuple[str, str], Edge], rules: Rules, folder: Path, **made: Any
 ) -> Path:
-    about = {"rules": str(rules.call), "players": players}
+    about: dict[str, Any] = {"rules": str(rules.call), "players": players}
     about["identity"] = Duel(("cuervo", "cuervo"), rules, 0).identity
     samples = min(found.samples for found in edges.values())
     arrays = cross_table(players, edges)

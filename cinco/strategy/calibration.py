@@ -101,16 +101,14 @@ def calibration(
 
 def following_hints(rules: Rules, deals: int, seed: int, rollouts: int = 0, **running: Any) -> Edge:
     """Points a deal taken from El Cuervo, who takes none from himself."""
-    pairs = (deals + 1) // 2
-    totals = run(_Following(rules, seed, rollouts), pairs, workers=1, **running).whole()
-    return edge_of_pairs(*totals, pairs)
+    return edge_of_pairs(_Following(rules, seed, rollouts), deals, workers=1, **running)
 
 
 def save_calibration(
     arrays: dict[str, NDArray[Any]], rules: Rules, folder: Path, **made: Any
 ) -> Path:
     identity = Duel(("cuervo", "cuervo"), rules, 0).identity
-    about = {"rules": str(rules.call), "identity": identity, "measures": MEASURES}
+    about: dict[str, Any] = {"rules": str(rules.call), "identity": identity, "measures": MEASURES}
     samples = int(arrays["cases"][0].sum())
     return save_table(
         table_name("calibration", rules), arrays, folder, samples=samples, **about, **made

@@ -30,17 +30,14 @@ def measured_coarseness(
     for number, (view, e) in enumerate(_sample(known, rules, views, random.Random(seed))):
         played = play_outs(view, e.trail, e.acts, known.mind, _ROLLOUTS, number)
         off, best = played.chances @ POINTS - e.values, int(np.argmax(e.values))
-        cells, others = (
-            (e.kind_of_view, (e.mix < UNLIKELY).astype(int)),
-            np.arange(len(off)) != best,
-        )
-        np.add.at(excess[0], cells, off**2 - played.errors(e.spread) ** 2)
-        np.add.at(spread[0], cells, e.spread**2)
-        np.add.at(
-            excess[1], cells, others * ((off - off[best]) ** 2 - played.errors(e.spread, best) ** 2)
-        )
-        np.add.at(spread[1], cells, others * np.maximum(e.spread, e.spread[best]) ** 2)
-    return np.sqrt(np.maximum(excess, _UNMEASURED**2) / spread)
+        unlikely, others = (e.mix < UNLIKELY).astype(int), np.arange(len(off)) != best
+        of_value = off**2 - played.errors(e.spread) ** 2, e.spread**2
+        loss_excess = (off - off[best]) ** 2 - played.errors(e.spread, best) ** 2
+        of_loss = others * loss_excess, others * np.maximum(e.spread, e.spread[best]) ** 2
+        for measure, (squares, spreads) in enumerate((of_value, of_loss)):
+            excess[measure, e.kind_of_view] += np.bincount(unlikely, squares, 2)
+            spread[measure, e.kind_of_view] += np.bincount(unlikely, spreads, 2)
+    return np.asarray(np.sqrt(np.maximum(excess, _UNMEASURED**2) / spread))
 
 
 def _sample(

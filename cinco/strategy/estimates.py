@@ -12,10 +12,10 @@ from cinco.game.view import View
 from cinco.strategy.appraisal import POINTS, Towers, new_appraisal
 from cinco.strategy.choices import CHOICES, act_of
 from cinco.strategy.consulting import FOR_THE_DEAL, Worths, consult
-from cinco.strategy.minds import NETWORK, Mind
+from cinco.strategy.minds import Mind
 from cinco.strategy.recalling import recalled
 from cinco.strategy.situations import FULL
-from cinco.strategy.stored import mind_in, table_of, towers_in
+from cinco.strategy.stored import network_in, table_of, towers_in
 from cinco.strategy.trail import Trail
 from cinco.strategy.values import ARRANGED, COMMON, RARE, ActionValues, values_in
 
@@ -34,9 +34,7 @@ class Knowledge(NamedTuple):
 
 def knowledge_of(rules: Rules) -> Knowledge:
     cuervo = table_of("cuervo", rules)
-    return Knowledge(
-        mind_in(cuervo, NETWORK), towers_in(cuervo), values_in(table_of("values", rules))
-    )
+    return Knowledge(network_in(cuervo), towers_in(cuervo), values_in(table_of("values", rules)))
 
 
 @dataclass(frozen=True)

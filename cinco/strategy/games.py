@@ -5,7 +5,6 @@ from typing import Any
 
 from cinco.core.bits import signed
 from cinco.core.jit import called, kernel
-from cinco.core.running import run
 from cinco.core.streams import word_at
 from cinco.engine.rules import points
 from cinco.engine.sight import sight_of
@@ -25,10 +24,7 @@ from cinco.strategy.trail import BLANK
 
 def games_won(rules: Rules, target: int, games: int, seed: int, **running: Any) -> Edge:
     """The share won by the one who minds the score, from either seat of the same shuffles."""
-    pairs = (games + 1) // 2
-    return edge_of_pairs(
-        *run(_Games(rules, checked_target(target), seed), pairs, **running).whole(), pairs
-    )
+    return edge_of_pairs(_Games(rules, checked_target(target), seed), games, **running)
 
 
 @dataclass(frozen=True)

@@ -50,7 +50,7 @@ def _numbered(longest: int) -> np.ndarray:
     """A number for each shape of few cards. Longer ones share a few, by their big cards and 5s."""
     short = COUNTS.sum(axis=1) <= longest
     shared = short.sum() + 2 * np.minimum(COUNTS[:, BIG], 2) + (COUNTS[:, GOAL - 1] > 0)
-    return np.where(short, short.cumsum() - 1, shared).astype(np.int16)
+    return np.asarray(np.where(short, short.cumsum() - 1, shared), np.int16)
 
 
 UP_TO_THREE, UP_TO_FIVE = _numbered(3), _numbered(5)

@@ -24,7 +24,6 @@ from cinco.strategy.trail import Trail
 # An EXPLOITER is a network that sees more of the past and always plays its first choice.
 RANDOM, GREEDY, NOVICE, TABLE, NETWORK, EXPLOITER = range(6)
 UNIT = 256  # stands for 1 in a weight or a liking
-TABLE_STEPS = 8  # to a nat, in a table as it is stored
 NETWORK_ROWS = FEATURE_ROWS + CHOICES  # a network's last rows read out its choices
 Floats = NDArray[np.float32]
 _LEAST = -(1 << 40)
@@ -53,11 +52,10 @@ def quantised(weights: Rows, kind: int = NETWORK) -> Mind:
 
 
 def table_mind(keys: Keys, likings: NDArray[Any]) -> Mind:
-    """From distinct situations and their likings by choice, in TABLE_STEPS."""
-    order = np.argsort(keys)  # so that equal tables are laid out alike
-    table, places = hashed(keys[order])
+    """From distinct situations and their likings by choice, in UNITs."""
+    table, places = hashed(keys)
     weights = np.zeros((len(table), CHOICES), np.int16)
-    weights[places] = likings[order].astype(np.int16) * (UNIT // TABLE_STEPS)
+    weights[places] = likings
     return mind_of(TABLE, weights, table)
 
 

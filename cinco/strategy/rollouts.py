@@ -32,7 +32,7 @@ class PlayOuts(NamedTuple):
     @property
     def chances(self) -> NDArray[np.float64]:
         counts = [np.bincount(results, minlength=OUTCOMES) for results in self.results]
-        return np.array(counts) / self.results.shape[1]
+        return np.asarray(np.array(counts) / self.results.shape[1])
 
     def errors(
         self, spread: NDArray[np.float64], against: int | None = None

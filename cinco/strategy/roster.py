@@ -2,12 +2,12 @@
 
 from cinco.core.checks import named
 from cinco.game.rules import Rules
-from cinco.strategy.minds import GREEDY, NETWORK, NOVICE, RANDOM, TABLE, Mind, mind_of
-from cinco.strategy.stored import mind_in, table_of
+from cinco.strategy.minds import GREEDY, NOVICE, RANDOM, Mind, mind_of
+from cinco.strategy.stored import network_in, table_of
+from cinco.strategy.values import table_player_in
 
 _WRITTEN = {"random": mind_of(RANDOM), "novice": mind_of(NOVICE), "greedy": mind_of(GREEDY)}
-_TRAINED = {"regular": TABLE, "cuervo": NETWORK}
-PLAYERS = (*_WRITTEN, *_TRAINED)  # weakest first
+PLAYERS = (*_WRITTEN, "regular", "cuervo")  # weakest first
 LEVELS = ("novice", "regular", "cuervo")
 
 
@@ -18,4 +18,6 @@ def player_name(name: object) -> str:
 def mind_named(name: str, rules: Rules) -> Mind:
     if name in _WRITTEN:
         return _WRITTEN[name]
-    return mind_in(table_of(name, rules), _TRAINED[name])
+    if name == "regular":
+        return table_player_in(table_of("values", rules))
+    return network_in(table_of(name, rules))

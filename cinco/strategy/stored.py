@@ -10,16 +10,11 @@ from cinco.core.tables import Table, TableError, load_table
 from cinco.core.vectors import WIDTH
 from cinco.game.rules import Rules
 from cinco.strategy.appraisal import APPRAISER_SHAPE, Towers
-from cinco.strategy.choices import CHOICES
 from cinco.strategy.minds import (
     NETWORK,
     NETWORK_ROWS,
-    TABLE,
-    TABLE_STEPS,
-    UNIT,
     Mind,
     mind_of,
-    table_mind,
 )
 
 Arrays = dict[str, NDArray[Any]]
@@ -49,21 +44,9 @@ def checked(table: Table, name: str, *shape: int | None) -> NDArray[Any]:
     return array
 
 
-def arrays_of_mind(mind: Mind) -> Arrays:
-    if mind.kind != TABLE:
-        return {"weights": mind.weights}
-    places = np.flatnonzero(mind.keys)
-    places = places[np.argsort(mind.keys[places])]
-    likings = mind.weights[places] // (UNIT // TABLE_STEPS)
-    return {"keys": mind.keys[places], "likings": likings.astype(np.int8)}
-
-
-@lru_cache(maxsize=8)
-def mind_in(table: Table, kind: int) -> Mind:
-    if kind == NETWORK:
-        return mind_of(kind, checked(table, "weights", NETWORK_ROWS, WIDTH))
-    keys = checked(table, "keys", None)
-    return table_mind(keys, checked(table, "likings", len(keys), CHOICES))
+@lru_cache(maxsize=4)
+def network_in(table: Table) -> Mind:
+    return mind_of(NETWORK, checked(table, "weights", NETWORK_ROWS, WIDTH))
 
 
 def packed_towers(towers: NDArray[np.float32]) -> NDArray[np.int16]:

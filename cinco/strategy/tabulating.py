@@ -27,7 +27,7 @@ from cinco.strategy.choices import act_of, legal_choices
 from cinco.strategy.coarseness import measured_coarseness
 from cinco.strategy.duel import Duel
 from cinco.strategy.estimates import Knowledge
-from cinco.strategy.minds import NETWORK, Mind, first_of, identity_of
+from cinco.strategy.minds import Mind, first_of, identity_of
 from cinco.strategy.playing import RESULTS, result_of, streams_from
 from cinco.strategy.situations import (
     LEVELS_OF_DETAIL,
@@ -38,7 +38,7 @@ from cinco.strategy.situations import (
     situation_key,
     unpacked,
 )
-from cinco.strategy.stored import LAYOUT, Arrays, mind_in, table_name, table_of, towers_in
+from cinco.strategy.stored import LAYOUT, Arrays, network_in, table_name, table_of, towers_in
 from cinco.strategy.trail import BLANK, Trail
 from cinco.strategy.training.visiting import counts, spare_word, visit_begun, went_on
 from cinco.strategy.values import (
@@ -50,7 +50,7 @@ from cinco.strategy.values import (
     values_from,
 )
 
-DEALS = 1_000_000
+DEALS = 600_000
 _MOST_ROWS = (30_000, 6_000, 100)  # by level of detail
 _SURVEYED_DEALS, _FEWEST_VISITS = 500_000, 5
 _APPRAISED, _ODDS, _FINE = OUTCOMES, OUTCOMES + 1, 4096  # the columns after a cell's counts
@@ -97,13 +97,17 @@ def build_action_values(
 ) -> Path:
     """For El Cuervo as he now is. `running` goes to `cinco.core.running.run`."""
     cuervo = table_of("cuervo", rules)
-    mind = mind_in(cuervo, NETWORK)
+    mind = network_in(cuervo)
     arrays = action_value_arrays(rules, mind, towers_in(cuervo), deals, seed, **running)
     return save_values(arrays, rules, mind, folder, seed=seed, command=command, samples=deals)
 
 
 def save_values(arrays: Arrays, rules: Rules, mind: Mind, folder: Path | None, **made: Any) -> Path:
-    about = {"rules": str(rules.call), "layout": LAYOUT, "identity": identity_of(mind, mind)}
+    about: dict[str, Any] = {
+        "rules": str(rules.call),
+        "layout": LAYOUT,
+        "identity": identity_of(mind, mind),
+    }
     return save_table(table_name("values", rules), arrays, folder, **about, **made)
 
 

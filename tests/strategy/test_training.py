@@ -9,7 +9,7 @@ from cinco.cli import app
 from cinco.core.tables import load_table
 from cinco.strategy.arena import edge
 from cinco.strategy.minds import identity_of
-from cinco.strategy.training.courses import NetworkCourse, TableCourse
+from cinco.strategy.training.courses import NetworkCourse
 from cinco.strategy.training.studying import study
 
 RULES = cinco.Rules()
@@ -21,6 +21,7 @@ def printed(*arguments):
     return result.stdout
 
 
+@pytest.mark.slow
 def test_self_play_learns_and_an_interrupted_course_resumes_to_the_same_strategy(tmp_path):
     whole, stopped, resumed = (NetworkCourse(RULES, 3, 100_000) for _ in range(3))
     study(whole, None)
@@ -40,12 +41,6 @@ def test_self_play_learns_and_an_interrupted_course_resumes_to_the_same_strategy
 
 
 @pytest.mark.slow
-def test_the_simple_table_learns():
-    course = TableCourse(RULES, 1, 600_000)
-    study(course, None)
-    assert edge(course.mind, "greedy", RULES, 40_000, 1).interval[0] > 0
-
-
 def test_the_exploiter_punishes_fixed_habits():
     arguments = "exploit", "novice", "--deals", "150k", "--test-deals", "40k", "--json"
     found = json.loads(printed(*arguments))

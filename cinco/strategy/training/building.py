@@ -13,14 +13,12 @@ from cinco.strategy.arena import Edge, edge
 from cinco.strategy.roster import mind_named
 from cinco.strategy.stored import (
     LAYOUT,
-    Arrays,
-    arrays_of_mind,
     packed_towers,
     table_name,
     unpacked_towers,
 )
 from cinco.strategy.tabulating import action_value_arrays, save_values
-from cinco.strategy.training.courses import AppraiserCourse, NetworkCourse, TableCourse
+from cinco.strategy.training.courses import AppraiserCourse, NetworkCourse
 from cinco.strategy.training.studying import Course, Progress, forget, study
 
 Bars = Callable[[str], AbstractContextManager[Progress]]  # a progress bar for each stage
@@ -48,26 +46,16 @@ def train_cuervo(
         values = action_value_arrays(
             rules, mind, towers, tallied, seed + 1 & MAX_SEED, progress=progress
         )
-    made = {"seed": seed, "command": command}
-    arrays = {**arrays_of_mind(mind), "appraiser": packed}
+    made: dict[str, Any] = {"seed": seed, "command": command}
+    arrays = {"weights": mind.weights, "appraiser": packed}
+    name = table_name("cuervo", rules)
     paths = [
-        _save("cuervo", arrays, rules, folder, samples=deals, **made),
+        save_table(name, arrays, folder, samples=deals, rules=rules.call, layout=LAYOUT, **made),
         save_values(values, rules, mind, folder, samples=tallied, **made),
     ]
     for course in (strategy, appraiser):
         forget(course, checkpoints_folder())
     return paths
-
-
-def train_regular(
-    rules: Rules, deals: int, seed: int, folder: Path | None, command: str, bars: Bars
-) -> list[Path]:
-    course = TableCourse(rules, seed, deals)
-    take(course, "Self-play", bars)
-    arrays = arrays_of_mind(course.mind)
-    path = _save("regular", arrays, rules, folder, seed=seed, command=command, samples=deals)
-    forget(course, checkpoints_folder())
-    return [path]
 
 
 def exploited(name: str, rules: Rules, deals: int, test_deals: int, seed: int, bars: Bars) -> Edge:
@@ -84,8 +72,3 @@ def exploited(name: str, rules: Rules, deals: int, test_deals: int, seed: int, b
 def take(course: Course, label: str, bars: Bars) -> None:
     with bars(label) as progress:
         study(course, checkpoints_folder(), progress)
-
-
-def _save(kind: str, arrays: Arrays, rules: Rules, folder: Path | None, **made: Any) -> Path:
-    name = table_name(kind, rules)
-    return save_table(name, arrays, folder, rules=str(rules.call), layout=LAYOUT, **made)

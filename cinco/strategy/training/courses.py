@@ -23,7 +23,6 @@ from cinco.strategy.minds import (
     quantised,
 )
 from cinco.strategy.stored import Arrays
-from cinco.strategy.training import tabular
 from cinco.strategy.training.actor_critic import CRITIC_OUTPUTS, Lesson, learn, new_pupil
 from cinco.strategy.training.appraising import learn_to_appraise
 from cinco.strategy.training.episodes import new_episode
@@ -125,27 +124,6 @@ class NetworkCourse(_Course):
         _blend(
             self._average, self._pupil.actor.weights, (stop - first) / self.deals / pace.averaging
         )
-
-
-class TableCourse(_Course):
-    def __init__(self, rules: Rules, seed: int, deals: int) -> None:
-        super().__init__(rules, seed, deals)
-        self._ledger, self._episode = tabular.new_ledger(), new_episode()
-
-    @property
-    def arrays(self) -> Arrays:
-        return self._ledger._asdict()
-
-    @property
-    def mind(self) -> Mind:
-        return tabular.mind_from(self._ledger)
-
-    def study(self, first: int, stop: int) -> None:
-        share = first / self.deals
-        heat = between((0.5, tabular.TEMPERATURE), min(1.0, 1.5 * share))
-        exploring, memory = between((0.06, 0.02), share), round(between((100, 2000), share))
-        drill = tabular.Drill(self._seed, self._at_once, heat, exploring, memory)
-        tabular.learn_table(self._ledger, self._episode, drill, first, stop)
 
 
 class AppraiserCourse(_Course):

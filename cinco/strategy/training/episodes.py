@@ -1,4 +1,4 @@
-"""What the learners share: exploring, and what each decision of a finished deal was worth."""
+"""A deal of training: where it starts, exploring, and what each decision turned out to be worth."""
 
 from typing import NamedTuple
 

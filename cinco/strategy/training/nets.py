@@ -48,7 +48,7 @@ def pushed(net: Net, thought: Row, index: int, force: float) -> Row:
 
 
 @inlined
-def spread(net: Net, features: Features, wanted: Row) -> None:
+def spread(net: Net, features: Features | NDArray[np.int64], wanted: Row) -> None:
     for n in range(len(features)):
         _ask(net, features[n], wanted)
 
