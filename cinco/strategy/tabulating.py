@@ -103,12 +103,8 @@ def build_action_values(
 
 
 def save_values(arrays: Arrays, rules: Rules, mind: Mind, folder: Path | None, **made: Any) -> Path:
-    about: dict[str, Any] = {
-        "rules": str(rules.call),
-        "layout": LAYOUT,
-        "identity": identity_of(mind, mind),
-    }
-    return save_table(table_name("values", rules), arrays, folder, **about, **made)
+    made |= {"rules": rules.call, "layout": LAYOUT, "identity": identity_of(mind, mind)}
+    return save_table(table_name("values", rules), arrays, folder, **made)
 
 
 def action_value_arrays(
