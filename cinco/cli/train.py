@@ -12,7 +12,7 @@ from cinco.cli.running import Call
 @app.command()
 def train(
     call: Call = "own_turn",
-    deals: Annotated[str, typer.Option(metavar="N", help="Of self-play.")] = "24M",
+    deals: Annotated[str, typer.Option(metavar="N", help="Of self-play.")] = "20M",
     seed: Annotated[int, typer.Option(help="The same seed learns the same strategy.")] = 1,
     out: Annotated[
         Path | None, typer.Option(help="By default your own tables, which the game then uses.")

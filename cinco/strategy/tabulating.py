@@ -50,7 +50,7 @@ from cinco.strategy.values import (
     values_from,
 )
 
-DEALS = 600_000
+DEALS = 500_000
 _MOST_ROWS = (30_000, 6_000, 100)  # by level of detail
 _SURVEYED_DEALS, _FEWEST_VISITS = 500_000, 5
 _APPRAISED, _ODDS, _FINE = OUTCOMES, OUTCOMES + 1, 4096  # the columns after a cell's counts

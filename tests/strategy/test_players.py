@@ -7,9 +7,11 @@ import pytest
 import cinco
 from cinco.core.tables import TableError, save_table
 from cinco.engine.state import CALL, DISCARD, DRAW, PASS, REFILL, Act
+from cinco.strategy import features
 from cinco.strategy.arena import edge
 from cinco.strategy.duel import Duel
 from cinco.strategy.players import LEVELS, PLAYERS
+from cinco.strategy.roster import mind_named
 from cinco.strategy.stored import LAYOUT
 from tests.strategy.playthrough import BOTH_RULES, decisions
 
@@ -115,3 +117,12 @@ def test_a_strategy_of_another_shape_never_reaches_a_kernel():
     save_table("cuervo-own_turn", {"weights": np.zeros((10, 64), np.int16)}, **made)
     with pytest.raises(TableError, match="not laid out"):
         Duel(("cuervo", "random"), cinco.Rules(), 1).rows(0, 1)
+
+
+@pytest.mark.parametrize("rules", BOTH_RULES)
+def test_no_view_can_overflow_el_cuervos_integers(rules):
+    weights = mind_named("cuervo", rules).weights.astype(np.int64)
+    groups = [weights[low:high] for low, high in pairwise(features._STARTS)]
+    assert sum(abs(group).max(axis=0) for group in groups).max() < 2**15
+    greatest = sum(group.max(axis=0) for group in groups).clip(min=0)
+    assert (abs(weights[features.FEATURE_ROWS :]) @ greatest).max() < 2**31

@@ -42,6 +42,8 @@ CRITIC_OUTPUTS = CHOICES + 1
 _SHARED = CHOICES  # the critic's output that is added to every choice's
 _BATCH = 64  # deals to a step
 _ACTOR_FLOOR, _CRITIC_FLOOR = 0.2, 0.7
+_GIVEN_UP = 1e-6  # odds that are pushed no lower
+_ANCHOR = 3e-4
 _ALWAYS = OWN_FEATURES + HIDDEN_FEATURES
 
 
@@ -130,12 +132,22 @@ def _weigh(
         choices &= choices - 1
     softmax(e.likings, e.odds, legal)
     if legal & legal - 1:
+        level = _mean_liking(e, legal)
         _regularise(e, legal, magnet, own, lesson)
-        wanted = gated(_wanted_of_actor(pupil.actor, e, legal, acting), acting)
+        wanted = gated(_wanted_of_actor(pupil.actor, e, legal, acting, level), acting)
         spread(pupil.actor, own, wanted)
         if lesson.exploiting:
             spread(pupil.actor, older, wanted)
     return legal
+
+
+@inlined
+def _mean_liking(e: Episode, choices: int) -> float:
+    mean = 0.0
+    while choices:
+        mean += e.odds[first_of(choices)] * e.likings[first_of(choices)]
+        choices &= choices - 1
+    return mean
 
 
 @inlined
@@ -153,7 +165,7 @@ def _regularise(e: Episode, choices: int, magnet: Mind, own: Features, lesson: L
 
 
 @inlined
-def _wanted_of_actor(actor: Net, e: Episode, legal: int, thought: Row) -> Row:
+def _wanted_of_actor(actor: Net, e: Episode, legal: int, thought: Row, level: float) -> Row:
     """Weighted by the root of the odds, so that a choice once given up can still come back."""
     total, weight, choices = 0.0, 0.0, legal
     while choices:
@@ -161,11 +173,20 @@ def _wanted_of_actor(actor: Net, e: Episode, legal: int, thought: Row) -> Row:
         total += math.sqrt(e.odds[choice]) * e.likings[choice]
         weight += math.sqrt(e.odds[choice])
         choices &= choices - 1
-    wanted, mean = scaled(thought, 0.0), total / weight
+    # Likings matter only against one another. Their common level is held near 0, or it would
+    # drift out of the range of the integers that play.
+    mean, lift, choices = total / weight, -_ANCHOR * level, legal
+    while choices:
+        choice = first_of(choices)
+        force = math.sqrt(e.odds[choice]) * (e.likings[choice] - mean)
+        e.likings[choice] = force if force > 0 or e.odds[choice] > _GIVEN_UP else 0
+        lift -= e.likings[choice]
+        choices &= choices - 1
+    wanted = scaled(thought, 0.0)
     while legal:
         choice = first_of(legal)
-        if e.odds[choice] > 1e-6 or e.likings[choice] > mean:
-            force = math.sqrt(e.odds[choice]) * (e.likings[choice] - mean)
+        if e.likings[choice] or e.odds[choice] > _GIVEN_UP:
+            force = e.likings[choice] + lift * math.sqrt(e.odds[choice]) / weight
             wanted = plus(wanted, pushed(actor, thought, choice, force))
         legal &= legal - 1
     return wanted
