@@ -18,9 +18,9 @@ def tactic_of(seen: Sight, t: Trail, choice: int) -> tuple[int, float]:
     kept, missing = seen.hand ^ act.card, GOAL - seen.total + rank_of(act.card)
     cards = popcount(kept) + (act.kind <= REPLACE)
     if act.kind == DISCARD or act.kind == PASS:
-        chance = float(missing == 0)
+        chance = 1.0 * (missing == 0)
     elif act.kind == REPLACE and act.slot == FACE_UP:
-        chance = float(missing == rank_of(seen.face_up))
+        chance = 1.0 * (missing == rank_of(seen.face_up))
     elif act.kind <= REPLACE and 0 < missing <= GOAL:
         unseen = ALL_CARDS & ~(seen.hand | seen.face_up | seen.discards | t.their_shown)
         wanted = int(CARDS_OF_GRADE[missing - 1])
