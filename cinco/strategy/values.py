@@ -14,7 +14,6 @@ from cinco.strategy.appraisal import OUTCOMES, POINTS
 from cinco.strategy.choices import CHOICE_NAMES, CHOICES
 from cinco.strategy.hands import COUNTS
 from cinco.strategy.minds import UNIT, Mind, table_mind
-from cinco.strategy.playing import RESULTS
 from cinco.strategy.situations import FULL, KNOWN, unpacked
 from cinco.strategy.stored import Arrays, checked, table_of
 
@@ -22,8 +21,6 @@ MIX_STEPS, SURPLUS_STEPS = 255, 128  # to a chance of 1, and to a point
 COMMON, RARE, ARRANGED = range(3)  # the kinds of view whose coarseness is measured apart
 COARSENESS_SHAPE = (2, 3, 2)  # of a value or of a loss; by kind of view; for unlikely choices
 COARSENESS_STEPS = 10_000
-_KEENNESS = 10  # of the regular: a tenth of a point multiplies his odds by e
-_FEWEST_TO_PLAY_FROM = 100
 _GRADE_NAMES = np.array(["1", "2", "3", "4", "5", "6+"])
 _LAST_NAMES = np.array([*KINDS[:5], "none", "none", "none"])
 
@@ -65,17 +62,10 @@ def values_in(table: Table) -> ActionValues:
 
 @lru_cache(maxsize=4)
 def table_player_in(table: Table) -> Mind:
-    """The `regular`: a softmax over the values of the situation, with no memory of recent moves.
-
-    Whole numbers throughout, so that every machine builds the same player.
-    """
+    """The `regular`: each situation's mix of choices, with no memory of recent moves."""
     arrays = _checked_arrays(table)
-    counts, cells = arrays["counts"].astype(np.int64), cells_of(arrays["legal"])
-    samples = np.append(counts.sum(axis=0), 0)[cells]
-    points = np.append(np.array(RESULTS) @ counts, 0)[cells]
-    likings = np.where(samples > 0, points * _KEENNESS * UNIT // np.maximum(samples, 1), -(2**15))
-    kept = samples.max(axis=1) >= _FEWEST_TO_PLAY_FROM
-    return table_mind(arrays["keys"][kept], likings[kept])
+    mix = np.append(arrays["mix"], 0)[cells_of(arrays["legal"])]
+    return table_mind(arrays["keys"], np.rint(np.log(np.maximum(mix, 1e-9)) * UNIT))
 
 
 def action_value_columns(rules: Rules | None = None) -> dict[str, NDArray[Any]]:

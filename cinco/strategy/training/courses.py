@@ -134,7 +134,7 @@ class AppraiserCourse(_Course):
         generator, self._mind = np.random.default_rng(seed), mind
         self._nets = new_net(APPRAISER_OUTPUTS, generator), new_net(APPRAISER_OUTPUTS, generator)
         # One tower begins with what the strategy has learned to notice.
-        self._nets[0].weights[:FEATURE_ROWS] = mind.weights[:FEATURE_ROWS] / UNIT / 2
+        self._nets[0].weights[:FEATURE_ROWS] = mind.weights[:FEATURE_ROWS] / UNIT / 4
         self.towers = np.stack([net.weights for net in self._nets])
 
     @property
@@ -142,7 +142,7 @@ class AppraiserCourse(_Course):
         return _arrays_of(*self._nets, self.towers)
 
     def study(self, first: int, stop: int) -> None:
-        rate = between((1e-2, 3e-4), first / self.deals)
+        rate = between((2e-3, 2e-4), first / self.deals)
         learner = self._nets, new_appraisal(), self._mind
         learn_to_appraise(*learner, self._seed, self._at_once, rate, first, stop)
         for average, net in zip(self.towers, self._nets, strict=True):
