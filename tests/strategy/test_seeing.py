@@ -5,7 +5,8 @@ from itertools import pairwise
 import pytest
 
 import cinco
-from cinco.engine.state import Act, State
+from cinco.engine.single import unpacked as unpacked_state
+from cinco.engine.state import Act
 from cinco.game.actions import action_of
 from cinco.game.cards import cards_in, mask_of
 from cinco.strategy import features
@@ -75,7 +76,7 @@ def test_each_feature_stays_within_its_own_rows(names):
     for deal, view in decisions(names, 12, BOTH_RULES[1]):
         seen, trail = recalled(view)
         rows = features.own_features(seen, trail) + features.older_features(seen, trail)
-        rows += features.hidden_features(State(*deal._state), True)
+        rows += features.hidden_features(unpacked_state(deal._state), True)
         assert all(low <= row < high for row, (low, high) in zip(rows, bounds, strict=True))
 
 
