@@ -19,8 +19,8 @@ from cinco.strategy.trail import Trail
 
 # Play-outs come in batches with beliefs of their own, whose disagreement counts in the error.
 _BATCHES = 8
-_FEWEST_WORLDS, _MOST_WORLDS = 128, 4096  # in a batch
-_MOST_STEPS = 100_000  # worlds times events in a batch, so that a long deal is as quick
+FEWEST_WORLDS, _MOST_WORLDS = 1000, 4096  # in a batch; fewer miss rare hands, such as a 5
+_MOST_STEPS = 100_000  # worlds times events in a batch: a very long deal makes do with fewer
 _AT_A_TIME = 2000  # play-outs of each action between chances for Ctrl-C
 _THEIR_SUM = State._fields.index("their_sum")
 
@@ -53,7 +53,7 @@ def play_outs(
     view: View, trail: Trail, acts: list[Act], mind: Mind, count: int, seed: int
 ) -> PlayOuts:
     affordable = _MOST_STEPS // (len(view._events) + 1)
-    size = max(_FEWEST_WORLDS, min(count // 4, _MOST_WORLDS, affordable))
+    size = min(max(FEWEST_WORLDS, count // 4), _MOST_WORLDS, affordable)
     results, fives = np.zeros((count, len(acts)), np.int8), []
     decision = np.array(acts, np.int64), trail, mind, view.rules.call is CallRule.AT_ONCE
     for batch, part in enumerate(np.array_split(results, _BATCHES)):

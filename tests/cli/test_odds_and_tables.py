@@ -84,7 +84,7 @@ def test_a_mistake_gets_one_message(cinco, line, cause):
 
 
 def test_notebooks_are_copied_and_never_overwritten(cinco, tmp_path):
-    assert cinco(f"notebooks '{tmp_path}'").count("Copied") == 8
+    assert cinco(f"notebooks '{tmp_path}'").count("Copied") == 10
     edited, lost, *_ = sorted(tmp_path.glob("*/*.ipynb"))
     edited.write_text("mine")
     lost.unlink()

@@ -9,6 +9,7 @@ from cinco.engine.sight import sight_of
 from cinco.engine.state import State, sum_of
 from cinco.strategy.beliefs import possible_worlds
 from cinco.strategy.recalling import recalled
+from cinco.strategy.rollouts import FEWEST_WORLDS
 from cinco.strategy.roster import mind_named
 from tests.strategy.playthrough import BOTH_RULES, decisions, total
 
@@ -51,7 +52,8 @@ def test_a_rival_who_declines_to_call_is_known_to_hold_five():
 def test_beliefs_match_the_hands_that_el_cuervo_really_holds(rules):
     believed, real = [], []
     for key, (deal, view) in enumerate(islice(decisions(("cuervo",) * 2, 1500, rules), 0, None, 7)):
-        sums = np.array([s.their_sum for s in worlds_of(view, 200, key)])
+        worlds = possible_worlds(view, mind_named("cuervo", rules), FEWEST_WORLDS, key)
+        sums = worlds[:, State._fields.index("their_sum")]
         held = total(deal.hands[1 - view.seat])
         believed.append([(sums == 5).mean(), (sums < 9).mean()])
         real.append([held == 5, held < 9])
