@@ -75,6 +75,19 @@ def test_a_message_lost_with_its_socket_is_applied_once(visit, bare, lost):
     assert tab.errors == []
 
 
+def test_a_socket_that_closes_in_the_middle_of_a_message_reconnects(visit, bare):
+    page = started(visit(bare.url, script=SOCKETS))
+    page.evaluate("""() => {
+      const header = JSON.stringify({ msgid: "1", msgtype: "PATCH-DOC" });
+      socket.dispatchEvent(new MessageEvent("message", { data: header }));
+      socket.close();
+      link.send("write", { text: "a" });
+      window.old = true;
+    }""")
+    expect(page.locator("main")).to_contain_text('"notes":"a"')
+    assert page.evaluate("window.old")  # without a reload
+
+
 def test_a_locked_phone_outlasts_a_killed_server(visit, bare):
     tab = visit(bare.url, PHONE)
     page = started(tab)

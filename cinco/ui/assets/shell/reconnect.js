@@ -3,11 +3,12 @@
 const FIRST_WAIT_MS = 250;
 const LONGEST_WAIT_MS = 3000;
 const TRIES_BEFORE_RELOAD = 3;
+const ANSWERS_BEFORE_RELOAD = 10;
 const REACH_MS = 4000;
 
 export function watchConnection(bokehDocument, wire) {
   let lost = null;
-  let wait, refusals, timer;
+  let wait, refusals, answers, timer;
 
   async function attempt() {
     clearTimeout(timer);
@@ -15,9 +16,11 @@ export function watchConnection(bokehDocument, wire) {
     const answer = await reach();
     if (!lost) return;
     // A server that answers but refuses the socket no longer honours this page's session.
-    if (answer && refusals >= TRIES_BEFORE_RELOAD) return location.reload();
+    // So does one whose socket opens and then says nothing.
+    const hopeless = refusals >= TRIES_BEFORE_RELOAD || answers++ >= ANSWERS_BEFORE_RELOAD;
+    if (answer && hopeless) return location.reload();
     if (answer) lost.reconnect();
-    else refusals = 0;
+    else refusals = answers = 0;
     wait = Math.min(2 * wait, LONGEST_WAIT_MS);
     clearTimeout(timer);
     timer = setTimeout(attempt, answer ? LONGEST_WAIT_MS : wait);
@@ -25,8 +28,9 @@ export function watchConnection(bokehDocument, wire) {
 
   bokehDocument.on_event("connection_lost", (_, event) => {
     wire.detach();
+    forgetHalfMessage(event);
     if (lost) return void refusals++;
-    [lost, wait, refusals] = [event, FIRST_WAIT_MS, 0];
+    [lost, wait, refusals, answers] = [event, FIRST_WAIT_MS, 0, 0];
     attempt();
   });
   bokehDocument.on_event("client_reconnected", () => (lost = null));
@@ -42,6 +46,13 @@ export function watchConnection(bokehDocument, wire) {
       await new Promise((resolve) => setTimeout(resolve, LONGEST_WAIT_MS));
     }
   };
+}
+
+// A message is several frames. Bokeh keeps those of one cut short, and would then misread
+// everything on the new socket.
+function forgetHalfMessage(event) {
+  const connection = event.connection?.deref();
+  if (connection?._receiver) connection._receiver = new connection._receiver.constructor();
 }
 
 // Asks for a small file, since asking for the page would start a session.
