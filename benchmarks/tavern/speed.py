@@ -15,6 +15,7 @@ from benchmarks.tavern.laboratory import simulating
 from cinco.core.documents import Json
 
 _STOPWATCH = Path(__file__).with_name("stopwatch.js").read_text(encoding="utf-8")
+_NO_COACH = 'localStorage.setItem("cinco.board.coach", "false")'  # it would stop these moves
 _AT_REST = ".table:is([data-phase=turn], [data-phase=acted], [data-phase=over])"
 _APPS = {"cinco": (PLAY, ".mode"), "empty": (("benchmarks.tavern.empty",), "pre")}
 
@@ -44,6 +45,7 @@ async def taps(times: int = 100) -> Json:
         with hosted() as host:
             page = await _new_page(browser)
             await page.add_init_script(_STOPWATCH)
+            await page.add_init_script(_NO_COACH)
             await page.goto(host.url)
             await page.click(".mode[data-mode=tutorial]")
             await page.click("dialog .go")

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -12,6 +13,15 @@ Result = TypeVar("Result")
 
 WORKERS = max(1, min(4, (os.cpu_count() or 1) - 1))  # a core is left for answering moves
 MAX_JOBS = 4 * WORKERS  # running or waiting
+_NICENESS = 10
+
+
+def give_way() -> None:
+    """Lowers the priority of this thread and those it starts. Only Linux has one for each."""
+    if sys.platform == "linux":
+        with suppress(OSError):
+            os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), _NICENESS)
+
 
 _pool = ThreadPoolExecutor(WORKERS, "cinco-background")
 _followers = ThreadPoolExecutor(1, "cinco-results")

@@ -7,6 +7,7 @@ from cinco.core.running import worker_count
 from cinco.game.rules import Rules
 from cinco.stats.results import Simulation
 from cinco.stats.simulation import simulate
+from cinco.ui.background import give_way
 
 MAX_DEALS = 100_000_000
 _AT_A_TIME = 2
@@ -49,6 +50,7 @@ class Experiment:
         )
 
     def _run(self) -> None:
+        give_way()
         try:
             while not self.cancel.is_set():
                 if _BENCHES.acquire(timeout=0.1):
