@@ -20,6 +20,8 @@ from cinco.stats.contenders import PythonDuel, duel_of, identity_of, name_of
 from cinco.stats.results import Counts, Simulation
 from cinco.strategy.duel import Duel, Rows
 
+_ROWS_AT_A_TIME = 8192
+
 
 def simulate(
     deals: int | str,
@@ -83,10 +85,15 @@ class _Counting:
         )
 
     def __call__(self, first: int, stop: int) -> Any:
-        rows = self.duel.rows(first, stop)
         counts = Counts(np.zeros((2, ENDINGS, 3), np.int64), np.zeros(TURN_CAP + 1, np.int64))
-        _count(rows, *counts)
-        return (counts, rows) if self.with_rows else counts
+        if self.with_rows:
+            rows = self.duel.rows(first, stop)
+            _count(rows, *counts)
+            return counts, rows
+        # Chunks vary in size, and arrays of many sizes would leave holes in the heap.
+        for start in range(first, max(stop, first + 1), _ROWS_AT_A_TIME):
+            _count(self.duel.rows(start, min(start + _ROWS_AT_A_TIME, stop)), *counts)
+        return counts
 
 
 @kernel

@@ -37,7 +37,8 @@ export function createGuide(context) {
 
   function source({ status, rollouts, coarse }) {
     const line = t(`guide.source.${status}`, { count: words.whole(rollouts) });
-    return h("p.source", { "data-status": status }, coarse && h("b", {}, t("guide.rare"), " "), line);
+    const rough = coarse && !rollouts; // play-outs are of this very position, however rare
+    return h("p.source", { "data-status": status }, rough && h("b", {}, t("guide.rare"), " "), line);
   }
 
   function row(action, index) {
