@@ -20,8 +20,18 @@ WIDTH = 64
 Row = NDArray[Any]
 Rows = NDArray[Any]  # C-contiguous, WIDTH columns
 
+_CACHE_LINE = 64  # bytes
 _I32, _I64 = ir.IntType(32), ir.IntType(64)
 _ANY_ORDER = ("reassoc", "contract", "nsz")
+
+
+def aligned(rows: Rows) -> Rows:
+    """A copy whose rows start on cache lines, which makes them much quicker to load and store."""
+    room = np.empty(rows.nbytes + _CACHE_LINE, np.uint8)
+    start = -room.ctypes.data % _CACHE_LINE
+    copy = room[start : start + rows.nbytes].view(rows.dtype).reshape(rows.shape)
+    copy[...] = rows
+    return copy
 
 
 class _RowType(types.Type):  # type: ignore[misc]

@@ -112,7 +112,7 @@ def older_features(seen: Sight, t: Trail) -> Features:
 
 
 @inlined
-def hidden_features(s: State, sparring: bool) -> Features:
+def hidden_features(s: State, careless_rival: bool) -> Features:
     """What only the critic is told, which judges moves in training and never plays."""
     shape, laid = shape_of(s.theirs), s.left | s.right
     theirs, stole = min(s.their_last, _LASTS - 1), s.my_last == STEAL
@@ -124,7 +124,7 @@ def hidden_features(s: State, sparring: bool) -> Features:
         _HIDDEN[0] + int(UP_TO_FIVE[shape]),
         _HIDDEN[1] + (int(UP_TO_THREE[shape]) * _LASTS + theirs) * 2 + stole,
         _HIDDEN[2] + ((threat * _LASTS + theirs) * 2 + stole) * 2 + (s.turn & 1),
-        _HIDDEN[3] + (grade_of(laid) + (laid != 0)) * 2 + sparring,
+        _HIDDEN[3] + (grade_of(laid) + (laid != 0)) * 2 + careless_rival,
         _HIDDEN[4] + int(_DECK[s.deck_size]) * 3 + (nearer >= 0) + (nearer > 0),
     )
 

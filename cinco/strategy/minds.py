@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from cinco.core.bits import bit_length, lowest_bit, select
 from cinco.core.jit import called, inlined
 from cinco.core.streams import below, word_at
-from cinco.core.vectors import WIDTH, Row, Rows, dot, gated, plus, row
+from cinco.core.vectors import WIDTH, Row, Rows, aligned, dot, gated, plus, row
 from cinco.engine.sight import Sight
 from cinco.engine.state import Act
 from cinco.strategy.choices import CHOICES, act_of, legal_choices
@@ -21,8 +21,8 @@ from cinco.strategy.habits import greedy_act, random_act
 from cinco.strategy.situations import COARSE, FULL, Keys, hashed, place_of, situation_key
 from cinco.strategy.trail import Trail
 
-# An EXPLOITER is a network that sees more of the past and always plays its first choice.
-RANDOM, GREEDY, NOVICE, TABLE, NETWORK, EXPLOITER = range(6)
+# A SPARRER is a network that sees more of the past; an EXPLOITER also keeps to its first choice.
+RANDOM, GREEDY, NOVICE, TABLE, NETWORK, EXPLOITER, SPARRER = range(7)
 UNIT = 256  # stands for 1 in a weight or a liking
 NETWORK_ROWS = FEATURE_ROWS + CHOICES  # a network's last rows read out its choices
 Floats = NDArray[np.float32]
@@ -42,7 +42,7 @@ def mind_of(kind: int, weights: Any = None, keys: Any = None) -> Mind:
     rows = np.zeros((0, WIDTH)) if weights is None else weights
     return Mind(
         kind,
-        np.array(rows, np.int16, order="C"),
+        aligned(np.asarray(rows, np.int16)),
         np.array(() if keys is None else keys, dtype=np.int64),
     )
 
@@ -82,7 +82,7 @@ def first_of(choices: int) -> int:
 @inlined
 def network_thought(mind: Mind, seen: Sight, t: Trail) -> Row:
     total = summed(mind.weights, own_features(seen, t))
-    if mind.kind == EXPLOITER:
+    if mind.kind > NETWORK:
         total = plus(total, summed(mind.weights, older_features(seen, t)))
     return gated(total, total)
 
@@ -129,7 +129,7 @@ def noise(word: int, choice: int) -> int:
 
 @inlined
 def network_act(mind: Mind, seen: Sight, t: Trail, word: int) -> Act:
-    thought, mixes = network_thought(mind, seen, t), mind.kind == NETWORK
+    thought, mixes = network_thought(mind, seen, t), mind.kind != EXPLOITER
     choices, best = legal_choices(seen.legal, seen.hand, t.laid_slot), _LEAST
     while choices:
         choice = first_of(choices)

@@ -26,7 +26,7 @@ from cinco.strategy.features import (
     older_features,
     own_features,
 )
-from cinco.strategy.minds import UNIT, Mind, act_of_mind, first_of, liking, softmax, summed
+from cinco.strategy.minds import RANDOM, UNIT, Mind, act_of_mind, first_of, liking, softmax, summed
 from cinco.strategy.playing import OPENING, begun, luck_of, played, players_word
 from cinco.strategy.trail import BLANK, Trail
 from cinco.strategy.training.episodes import (
@@ -87,7 +87,8 @@ def learn(
             if s.turn & 1 == rivals_place:
                 act = act_of_mind(frozen, sight_of(s), t, word)
             else:
-                legal = _weigh(pupil, e, count, magnet, lesson, s, t, rivals_place >= 0)
+                careless = rivals_place >= 0 and frozen.kind == RANDOM
+                legal = _weigh(pupil, e, count, magnet, lesson, s, t, careless)
                 choice = decided(e, count, s.turn, legal, word, lesson.exploring)
                 act, count = act_of(choice, s.mine, t.laid_slot), count + 1
             s, t = played(s, t, act, luck_of(s, streams), lesson.at_once)
@@ -107,12 +108,12 @@ def _weigh(
     lesson: Lesson,
     s: State,
     t: Trail,
-    sparring: bool,
+    careless: bool,
 ) -> int:
     """Fill in the odds and values of the legal choices, which it returns, and teach the actor."""
     seen = sight_of(s)
     own, older = own_features(seen, t), older_features(seen, t)
-    always = own + hidden_features(s, sparring)
+    always = own + hidden_features(s, careless)
     acting, judging = summed(pupil.actor.weights, own), summed(pupil.critic.weights, always)
     if lesson.exploiting:
         acting = plus(acting, summed(pupil.actor.weights, older))

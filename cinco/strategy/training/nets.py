@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cinco.core.jit import called, inlined
-from cinco.core.vectors import WIDTH, Row, Rows, dot, plus, put, row, scaled
+from cinco.core.vectors import WIDTH, Row, Rows, aligned, dot, plus, put, row, scaled
 from cinco.strategy.features import FEATURE_ROWS, Features
 
 _FORGETTING = 0.02  # of a row's typical gradient, at each of its steps
@@ -31,8 +31,9 @@ def new_net(outputs: int, generator: np.random.Generator) -> Net:
 
 def net_with(weights: Rows) -> Net:
     rows = len(weights)
-    own = np.array(weights, np.float32)
-    return Net(own, np.zeros_like(own), np.zeros(rows, np.float32), np.zeros(rows, np.bool_))
+    own = aligned(weights.astype(np.float32))
+    gradient = aligned(np.zeros_like(own))
+    return Net(own, gradient, np.zeros(rows, np.float32), np.zeros(rows, np.bool_))
 
 
 @inlined
