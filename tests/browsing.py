@@ -39,7 +39,7 @@ def wait_until(condition, what, pause=time.sleep):
 
 
 class Served:
-    """A command that serves pages on a free port of this machine."""
+    """A command that serves pages on a free port of this machine, with the tests' seeds."""
 
     def __init__(self, home, command=("cinco", "play", "--no-browser")):
         self.home, self.command, self.port = Path(home), command, free_port()
@@ -49,7 +49,7 @@ class Served:
     def start(self):
         with self.log.open("ab") as log:
             self.process = subprocess.Popen(
-                [sys.executable, "-m", *self.command, "--port", str(self.port)],
+                [sys.executable, "-m", "tests.seeds", *self.command, "--port", str(self.port)],
                 env={**os.environ, "CINCO_HOME": str(self.home)},
                 cwd=Path(__file__).parent.parent,
                 stdout=log,

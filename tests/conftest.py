@@ -1,10 +1,13 @@
-"""What every test shares: a home of its own, one cache of compiled code, and a browser."""
+"""What every test shares: its own home and seeds, one cache of compiled code, and a browser."""
 
 import os
 import signal
 from pathlib import Path
 
 import pytest
+from hypothesis import HealthCheck, settings
+
+from tests import seeds
 
 # Set before numba is imported, and inherited by the commands and servers that tests start.
 os.environ.setdefault(
@@ -14,14 +17,32 @@ os.environ.setdefault(
 # A shell's background job ignores Ctrl-C, and so would every command that a test interrupts.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
+# The same examples each time, and no verdict that depends on how busy the machine is.
+settings.register_profile(
+    "cinco",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
+)
+settings.load_profile("cinco")
+
 pytest_plugins = ["tests.browsing", "tests.tavern"]
 
 
 @pytest.fixture(scope="session", autouse=True)
-def _home_for_wider_fixtures(tmp_path_factory):
+def _home_and_seeds_for_wider_fixtures(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("CINCO_HOME", str(tmp_path_factory.mktemp("home")))
+        patch.setenv(seeds.FILE, str(tmp_path_factory.mktemp("seeds") / "order"))
+        seeds.begin("session")
+        seeds.fix()
         yield
+
+
+@pytest.fixture(autouse=True)
+def _seeds(request):
+    seeds.begin(request.node.nodeid)
 
 
 @pytest.fixture(autouse=True)

@@ -9,6 +9,7 @@ import pytest
 
 import cinco
 from cinco.game.cards import DECK
+from tests import seeds
 from tests.browsing import DESKTOP, Served
 
 AT_REST = ".table:is([data-phase=turn], [data-phase=acted], [data-phase=over])"
@@ -137,6 +138,12 @@ def hoard(count):
 
 def first_seed(wanted):
     return next(seed for seed in range(10**5) if wanted(cinco.Deal(seed)))
+
+
+@pytest.fixture
+def reader_starts(request):
+    """The next match begins on the reader's turn, so nothing depends on the rival's first move."""
+    seeds.begin(request.node.nodeid, first_seed(lambda deal: deal.starter == 0))
 
 
 @pytest.fixture(scope="session")

@@ -26,7 +26,7 @@ async def load(players: int = 100, seconds: float = 60, pace: float = 3) -> Json
     async def play(guest: Guest) -> None:
         await asyncio.sleep(random.uniform(0, pace))
         beaten = due = time.monotonic()
-        while due < end:
+        for _ in range(round(seconds / pace)):
             if due - beaten > BEAT_SECONDS:
                 await guest.send("beat", visible=True)
                 beaten += BEAT_SECONDS
@@ -41,7 +41,6 @@ async def load(players: int = 100, seconds: float = 60, pace: float = 3) -> Json
     with hosted() as host:
         guests = [await _seated(host) for _ in range(players)]
         async with simulating(host.url):
-            end = time.monotonic() + seconds
             await asyncio.gather(*map(play, guests))
         for guest in guests:
             guest.leave()

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import random
 import secrets
 from typing import Any
 
@@ -14,8 +15,9 @@ class Refused(Exception):
 
 
 class Guest:
-    def __init__(self, url: str, token: str | None = None) -> None:
-        self.url, self.token = url, token or secrets.token_hex(16)
+    def __init__(self, url: str, seed: int = 0) -> None:
+        self.url, self.token = url, secrets.token_hex(16)
+        self._pick = random.Random(seed).choice
         self.match: str | None = None
         self.at: int | None = None
         self.state: Json = {}
@@ -42,8 +44,8 @@ class Guest:
             return ("next", {}) if table["phase"] == "over" else ("play", {"kind": "done"})
         if hint := self.state.get("hint"):
             return "play", {name: hint["actions"][0][name] for name in ("kind", "card", "slot")}
-        kind = "call" if "call" in table["legal"] else secrets.choice(table["legal"])
-        card = secrets.choice(table["position"]["hand"]) if kind in ("replace", "discard") else None
+        kind = "call" if "call" in table["legal"] else self._pick(table["legal"])
+        card = self._pick(table["position"]["hand"]) if kind in ("replace", "discard") else None
         return "play", {"kind": kind, "card": card, "slot": 1 if kind == "replace" else None}
 
     async def move(self) -> None:

@@ -14,7 +14,7 @@ async def kills(times: int = 200, players: int = 4) -> Json:
     """Players move as fast as they can. A move cut off is sent again, and must not be refused."""
     resent = 0
     with hosted() as host:
-        guests = [Guest(host.url) for _ in range(players)]
+        guests = [Guest(host.url, seed) for seed in range(players)]
         for guest in guests:
             await guest.arrive()
             await guest.send("start", mode="traditional")

@@ -32,8 +32,13 @@ def seed_number(value: object) -> int:
 
 
 def seed_or_fresh(value: object) -> int:
-    """A fresh seed is small enough for any reader of JSON to hold exactly."""
-    return secrets.randbits(53) if value is None else seed_number(value)
+    """For a seed that is shown. A fresh one is small enough for any reader of JSON to hold."""
+    return _unforeseeable(53) if value is None else seed_number(value)
+
+
+def seed_or_secret(value: object = None) -> int:
+    """For a seed that hides cards or choices."""
+    return _unforeseeable(64) if value is None else seed_number(value)
 
 
 def named(what: str, value: object, names: Iterable[Name]) -> Name:
@@ -62,6 +67,11 @@ def brief(value: object) -> str:
         return "a number that large"
     text = repr(value)
     return text if len(text) <= 60 else f"{text[:57]}..."
+
+
+def _unforeseeable(bits: int) -> int:
+    """The one source of fresh seeds, which the tests replace."""
+    return secrets.randbits(bits)  # noqa: TID251
 
 
 def _plain(text: str) -> str:

@@ -1,13 +1,12 @@
 """Thousands of deals stepped at once, with numpy arrays in and out."""
 
-import secrets
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from cinco.core.bits import signed
-from cinco.core.checks import seed_number, whole_number
+from cinco.core.checks import seed_number, seed_or_secret, whole_number
 from cinco.core.jit import called, kernel
 from cinco.engine.rules import legal_kinds, points
 from cinco.engine.sight import as_rival_sees, event_of, sight_of
@@ -46,7 +45,7 @@ class Batch:
 
     def __init__(self, size: int, seed: int | None = None, rules: Rules | None = None) -> None:
         self.size = whole_number("The size of a batch", size, 1, MAX_SIZE)
-        self.seed = secrets.randbits(64) if seed is None else seed_number(seed)
+        self.seed = seed_or_secret(seed)
         self.rules = checked_rules(rules)
         self._deals: NDArray[np.int64] | None = None
 

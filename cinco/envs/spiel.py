@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from cinco.core.checks import seed_number
+from cinco.core.checks import seed_or_secret
 from cinco.core.extras import needing
 from cinco.engine import single
 from cinco.engine.opening import position
@@ -61,7 +61,7 @@ def loaded(rules: Rules) -> Any:
 
 
 def resampler(seed: int | None) -> Callable[[Any, int], Any]:
-    rng = Random(None if seed is None else seed_number(seed))
+    rng = Random(seed_or_secret(seed))
     return lambda state, player: state.resample_from_infostate(player, rng.random)
 
 

@@ -1,11 +1,10 @@
 """The PettingZoo environment: a `Deal`, shown to each agent through its `View`."""
 
-import secrets
 from typing import Any, ClassVar
 
 import numpy as np
 
-from cinco.core.checks import named, seed_number
+from cinco.core.checks import named, seed_number, seed_or_secret
 from cinco.core.extras import needing
 from cinco.engine.state import TURN_CAP
 from cinco.envs.encoding import ACTIONS, OBSERVATION_SIZE, action, action_mask, observation
@@ -34,7 +33,7 @@ class CincoEnv(AECEnv):  # type: ignore[misc]
         self.possible_agents = list(AGENTS)
         self._observation_spaces = {agent: _observation_space() for agent in AGENTS}
         self._action_spaces = {agent: spaces.Discrete(len(ACTIONS)) for agent in AGENTS}
-        self._rules, self._seed, self._number = rules, secrets.randbits(64), -1
+        self._rules, self._seed, self._number = rules, seed_or_secret(), -1
 
     def observation_space(self, agent: str) -> Any:
         return self._observation_spaces[agent]

@@ -1,6 +1,5 @@
 """One deal, from the cut to its result. Every move goes through the engine."""
 
-import secrets
 from collections.abc import Iterable, Sequence
 from itertools import takewhile
 from typing import Any, Self
@@ -8,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from cinco.core.bits import signed
-from cinco.core.checks import MAX_SEED, brief, seed_number, whole_number
+from cinco.core.checks import MAX_SEED, brief, seed_or_secret, whole_number
 from cinco.core.streams import stream_key
 from cinco.engine import chance, single
 from cinco.engine.sight import Sight, card_field
@@ -252,7 +251,7 @@ def _centre(s: State) -> Cards:
 
 
 def _stream(seed: Any, number: Any) -> tuple[int, int]:
-    seed = secrets.randbits(64) if seed is None else seed_number(seed)
+    seed = seed_or_secret(seed)
     return signed(seed), signed(whole_number("The deal's number", number, 0, MAX_SEED))
 
 

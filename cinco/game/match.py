@@ -1,13 +1,12 @@
 """A game to 15 or a series to 45: deals, their score, and the pause before «Listo»."""
 
 import hashlib
-import secrets
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 from enum import StrEnum
 from typing import Any, Self
 
-from cinco.core.checks import brief, named, seed_number, whole_number
+from cinco.core.checks import brief, named, seed_or_secret, whole_number
 from cinco.core.documents import Json, NewerFormat
 from cinco.game import notation
 from cinco.game.actions import Action, IllegalAction, Kind
@@ -65,7 +64,7 @@ class Match:
         self.target: int = target
         self.rules = checked_rules(rules)
         self.details = notation.read_details({} if details is None else details)
-        self._seed = secrets.randbits(64) if seed is None else seed_number(seed)
+        self._seed = seed_or_secret(seed)
         self._deals: list[Deal] = []
         self._held: tuple[int, Card] | None = None  # who has acted, and the face-up card they left
         self._loss: tuple[int, Finish] | None = None

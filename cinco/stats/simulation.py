@@ -1,7 +1,6 @@
 """Many deals between two players, and what came of them."""
 
 import re
-import secrets
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -11,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from cinco.core.checkpoints import read_checkpoint
-from cinco.core.checks import brief, count
+from cinco.core.checks import brief, count, seed_or_fresh
 from cinco.core.jit import kernel
 from cinco.core.running import MAX_DEALS, Run, Sink, run, worker_count
 from cinco.engine.state import ENDINGS, TURN_CAP
@@ -110,8 +109,7 @@ def _seed(seed: int | None, checkpoint: str | PathLike[str] | None) -> int:
         return seed
     saved = None if checkpoint is None else read_checkpoint(checkpoint)
     found = saved and re.match(r"seed (\d+),", saved["job"])
-    # 53 bits survive any reader of JSON, even one whose numbers are all floats.
-    return int(found[1]) if found else secrets.randbits(53)
+    return int(found[1]) if found else seed_or_fresh(None)
 
 
 def _parquet(folder: str | PathLike[str], identity: str) -> Sink:

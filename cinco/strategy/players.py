@@ -1,9 +1,7 @@
 """Players for Python: each is given a view and answers with an action."""
 
-import secrets
-
 from cinco.core.bits import signed
-from cinco.core.checks import seed_number
+from cinco.core.checks import seed_or_secret
 from cinco.core.jit import kernel
 from cinco.core.streams import stream_key, word_at
 from cinco.core.vectors import Rows
@@ -30,7 +28,7 @@ class Player:
 
     def __init__(self, name: str, seed: int | None = None) -> None:
         self.name = player_name(name)
-        seed = secrets.randbits(64) if seed is None else seed_number(seed)
+        seed = seed_or_secret(seed)
         self._key = stream_key(signed(seed), -1, PLAYER_LANE)
         self._decisions = 0
 

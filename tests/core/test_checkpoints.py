@@ -105,7 +105,7 @@ def test_a_newer_format_is_named(saved, monkeypatch):
         read_checkpoint(saved)
 
 
-@settings(max_examples=200, derandomize=True, deadline=None, database=None)
+@settings(max_examples=200)
 @given(place=st.integers(0, 500), noise=st.binary(min_size=1, max_size=4), cut=st.booleans())
 def test_damage_is_refused_or_harmless(tmp_path_factory, place, noise, cut):
     path, whole = tmp_path_factory.getbasetemp() / "damaged.json", SAMPLE.read_bytes()

@@ -6,8 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cinco.core.checks import count, named, whole_number
+from tests.processes import python
 
-fuzz = settings(max_examples=300, derandomize=True, deadline=None, database=None)
+fuzz = settings(max_examples=300)
 MILLIONS = ["1000000", "1_000_000", "1,000,000", "1.000.000", "1 000 000", "1\u00a0000\u00a0000"]
 MILLIONS += ["1e6", "1E+6", "1M", "1 m", "1000k", "0,001g", "\ufeff 1M\r\n", "１M", 1e6, 10**6]
 
@@ -54,3 +55,13 @@ def test_names_as_people_type_them(typed):
 def test_an_unknown_name_lists_the_choices(typed):
     with pytest.raises(ValueError, match=r"^Unknown rule .{1,60}\. Choose from: a, b\.$"):
         named("rule", typed, "ab")
+
+
+def test_outside_the_tests_nobody_can_foresee_a_seed():
+    script = (
+        "from cinco.core.checks import *\n"
+        "print(*(max(new(None) for _ in range(200)) for new in (seed_or_fresh, seed_or_secret)))"
+    )
+    first, second = (list(map(int, python("-c", script).stdout.split())) for _ in range(2))
+    assert [seed.bit_length() for seed in first] == [53, 64]
+    assert set(first).isdisjoint(second)

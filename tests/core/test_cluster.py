@@ -1,7 +1,7 @@
 """On a real cluster of processes."""
 
 import socket
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import pandas as pd
 import psutil
@@ -10,7 +10,7 @@ from distributed import Client, LocalCluster
 
 import cinco
 from cinco.core import cluster, pools
-from tests.processes import wait_until
+from tests.processes import PATIENCE, wait_until
 
 PLAYERS = ("greedy", "random")
 LOCAL = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "threads_per_worker": 1}
@@ -21,6 +21,11 @@ def client():
     cinco.simulate(1, PLAYERS)  # so that the workers find compiled code
     with LocalCluster(n_workers=2, **LOCAL) as local, Client(local, set_as_default=False) as client:
         yield client
+
+
+@pytest.fixture(autouse=True)
+def _patient(monkeypatch):
+    monkeypatch.setattr(cluster, "CONNECT_SECONDS", PATIENCE)
 
 
 def totals(result):
@@ -96,18 +101,23 @@ def test_a_worker_with_another_strategy_is_refused_by_name(client, joins_late, m
         cinco.simulate(10**9, PLAYERS, scheduler=client)
 
 
-def test_a_worker_killed_mid_run_changes_nothing(client):
-    pids, killed_at = client.run(lambda: __import__("os").getpid()), []
+def test_a_worker_killed_mid_run_changes_nothing(client, tmp_path):
+    def die_once_in_a_chunk():
+        real = cluster.timed
 
-    def kill_one(so_far):
-        busy = [address for address, tasks in client.processing().items() if tasks]
-        if so_far.deals and busy and not killed_at:
-            psutil.Process(pids[busy[0]]).kill()
-            killed_at.append(so_far.deals)
+        def timed(job, first, stop):
+            if first > 10_000:
+                with suppress(FileExistsError):
+                    (tmp_path / "killed").touch(exist_ok=False)
+                    psutil.Process().kill()
+            return real(job, first, stop)
 
-    result = cinco.simulate(2_000_000, PLAYERS, seed=2, scheduler=client, progress=kill_one)
-    assert 0 < killed_at[0] < 2_000_000
-    assert totals(result) == totals(cinco.simulate(2_000_000, PLAYERS, seed=2))
+        cluster.timed = timed
+
+    client.run(die_once_in_a_chunk)
+    result = cinco.simulate(200_000, PLAYERS, seed=2, scheduler=client)
+    assert (tmp_path / "killed").exists()
+    assert totals(result) == totals(cinco.simulate(200_000, PLAYERS, seed=2))
 
 
 def test_an_unreachable_scheduler_is_named(monkeypatch):
@@ -126,7 +136,8 @@ def test_a_scheduler_without_workers_is_named(monkeypatch):
 
 
 @pytest.mark.slow
-def test_a_scheduler_that_goes_away_leaves_a_checkpoint(tmp_path):
+def test_a_scheduler_that_goes_away_leaves_a_checkpoint(tmp_path, monkeypatch):
+    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 15)  # Dask waits as long for it to come back
     saved = tmp_path / "run.json"
     with LocalCluster(n_workers=1, **LOCAL) as local, pytest.raises(OSError, match="was lost"):
         cinco.simulate(

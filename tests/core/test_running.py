@@ -1,7 +1,7 @@
 import _thread
 import threading
 import time
-import tracemalloc
+import weakref
 from typing import NamedTuple
 
 import numpy as np
@@ -73,11 +73,15 @@ def test_chunks_settle_at_the_length_asked():
 
 def test_memory_does_not_grow_with_the_chunks(monkeypatch):
     monkeypatch.setattr(pools, "_GROWTH", 1)
-    tracemalloc.start()
-    run(lambda first, stop: np.zeros(10_000, np.int64), 500, workers=2)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert peak < 25 * 80_000
+    results, alive = [], []
+
+    def job(first, stop):
+        results.append(weakref.ref(result := np.zeros(1, np.int64)))
+        alive.append(sum(earlier() is not None for earlier in results))
+        return result
+
+    run(job, 500, workers=2)
+    assert len(results) >= 500 and max(alive) < 25
 
 
 @pytest.mark.parametrize("error", [ZeroDivisionError, TimeoutError])

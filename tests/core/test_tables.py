@@ -99,7 +99,7 @@ def test_pickled_objects_are_neither_written_nor_read(tmp_path):
         read_table(with_member(tmp_path, "counts.npy", pickled.getvalue()))
 
 
-@settings(max_examples=150, derandomize=True, deadline=None)
+@settings(max_examples=150)
 @given(st.data())
 def test_a_damaged_file_is_refused_or_read_right(tmp_path_factory, data):
     content = bytearray(SAMPLE.read_bytes())

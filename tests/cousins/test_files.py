@@ -16,7 +16,7 @@ from tests.cousins.playing import finished, mover, positions
 SAMPLES = Path(__file__).parent.parent / "samples"
 TEXT = (SAMPLES / "cousins-deck-1.toml").read_text(encoding="utf-8")
 RECORD = (SAMPLES / "cousins-record-1.json").read_text(encoding="utf-8")
-QUICK = settings(max_examples=80, derandomize=True, deadline=None, database=None)
+QUICK = settings(max_examples=80)
 VALUES = some.recursive(
     some.none() | some.booleans() | some.integers() | some.text(max_size=8),
     lambda inner: some.lists(inner, max_size=3) | some.dictionaries(some.text(max_size=4), inner),

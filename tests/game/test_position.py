@@ -108,7 +108,7 @@ def test_a_card_put_face_down_and_taken_by_the_rival_is_known():
 WORDS = st.sampled_from([*TEXT.split(), "0", "44", "-", "?", "Sota", "²", "٣", "9" * 30])
 
 
-@settings(max_examples=300, derandomize=True, deadline=None)
+@settings(max_examples=300)
 @given(
     st.text(max_size=40) | st.lists(WORDS, max_size=8).map(lambda w: "hand 2 up 3 " + " ".join(w))
 )

@@ -11,7 +11,7 @@ from tests.fuzzing import json_values, mutated
 from tests.matches import CALL_RULES, played, stalling
 
 SAMPLE = (Path(__file__).parent.parent / "samples" / "match-1.json").read_text(encoding="utf-8")
-quick = settings(max_examples=250, derandomize=True, deadline=None, database=None)
+quick = settings(max_examples=250)
 
 
 def edited(**changes):

@@ -33,7 +33,9 @@ def advance(tab, choices):
 
 
 def test_nothing_hidden_is_sent_and_a_save_resumes():
-    tab, choices = seated(house="lancaster", variant=True), random.Random(1)
+    always_swapping = load_deck().text.replace('["swap", "repair"]', '"repair"').encode()
+    tab = seated(house="lancaster", variant=True, deck=base64.b64encode(always_swapping).decode())
+    choices = random.Random(1)
     assert tab.send("record")["code"] == "refusal.unfinished"
     while not tab.state["table"]["outcome"]:
         assert "code" not in advance(tab, choices)

@@ -4,7 +4,7 @@ import json
 import threading
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cinco import Match
@@ -187,13 +187,7 @@ def test_a_closed_tab_stops_watching(tab):
     assert "hello" in tab.send("start")["text"]
 
 
-@settings(
-    max_examples=200,
-    derandomize=True,
-    deadline=None,
-    database=None,
-    suppress_health_check=[HealthCheck.function_scoped_fixture],
-)
+@settings(max_examples=200)
 @given(st.data())
 def test_any_message_gets_a_reply_and_no_fault(tab, data):
     message = {"id": "d" * 20, "type": "resume", "body": {"id": "x"}, "language": "es", "at": 1}

@@ -23,7 +23,7 @@ def test_players_at_once_are_shown_their_own_saved_cards(server):
     async def crowd():
         await asyncio.gather(*map(play, guests))
 
-    guests, store = [Guest(server.url) for _ in range(6)], server.home / "matches.sqlite3"
+    guests, store = [Guest(server.url, seed) for seed in range(6)], server.home / "matches.sqlite3"
     asyncio.run(crowd())
     assert audit(store, guests) > 6 * 25
 
@@ -76,7 +76,7 @@ def test_kills_lose_no_move_and_change_no_card():
 @pytest.mark.slow
 def test_a_class_plays_during_a_laboratory_run():
     found = asyncio.run(load(players=10, seconds=3, pace=0.5))
-    assert found["server_errors"] == "" and found["positions"] >= found["moves"] >= 50
+    assert found["server_errors"] == "" and found["positions"] >= found["moves"] == 60
 
 
 @pytest.mark.slow

@@ -1,13 +1,12 @@
 """One game, from set-up to victory. Every move goes through the engine."""
 
-import secrets
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from cinco.core.bits import signed
-from cinco.core.checks import MAX_SEED, brief, seed_number, whole_number
+from cinco.core.checks import MAX_SEED, brief, seed_or_secret, whole_number
 from cinco.core.streams import stream_key
 from cinco.cousins.engine import state as st
 from cinco.cousins.engine import tape as tp
@@ -68,7 +67,7 @@ class Game:
         return game
 
     def _prepare(self, seed: int | None, number: int, rules: Rules | None) -> None:
-        seed = secrets.randbits(64) if seed is None else seed_number(seed)
+        seed = seed_or_secret(seed)
         number = whole_number("The game's number", number, 0, MAX_SEED)
         self.rules = checked_rules(rules)
         self.moves: tuple[Move, ...] = ()

@@ -1,6 +1,5 @@
 """Many games between two players, on the shared run loop."""
 
-import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -124,6 +123,6 @@ def simulate(
     york, lancaster = (checks.named("player", name, PLAYERS) for name in players)
     if seed is None and running.get("checkpoint"):
         raise ValueError("A checkpoint needs a seed, so that the same games can be resumed.")
-    seed = secrets.randbits(32) if seed is None else checks.seed_number(seed)
+    seed = checks.seed_or_fresh(seed)
     duel = Duel((york, lancaster), checked_rules(rules), seed, checked_budget(budget))
     return Simulation(duel, detailed, run(_Job(duel, detailed), games, **running))

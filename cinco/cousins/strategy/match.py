@@ -1,11 +1,10 @@
 """A person's game against the computer, in the shape that the store saves."""
 
 import json
-import secrets
 from collections.abc import Sequence
 from typing import Any, Self
 
-from cinco.core.checks import MAX_SEED, named
+from cinco.core.checks import MAX_SEED, named, seed_or_secret
 from cinco.core.documents import Json
 from cinco.cousins.game import records
 from cinco.cousins.game.cards import house_named
@@ -24,7 +23,7 @@ class Match:
 
     @classmethod
     def start(cls, rules: Rules, house: object, rival: object) -> Self:
-        seed = secrets.randbits(64)
+        seed = seed_or_secret()
         return cls(Game(seed, rules=rules), seed, house, rival)
 
     @classmethod
@@ -34,7 +33,7 @@ class Match:
 
     @classmethod
     def from_json(cls, text: str | bytes) -> Self:
-        record, seed = records.read(text), secrets.randbits(64)
+        record, seed = records.read(text), seed_or_secret()
         sides = record.get("house", "york"), record.get("rival", "cuervo")
         return cls(records.loads(text, seed), seed, *sides)
 

@@ -1,9 +1,7 @@
 """The computer's players. Each gets a view, and nothing else."""
 
-import secrets
-
 from cinco.core.bits import signed
-from cinco.core.checks import brief, named, seed_number, whole_number
+from cinco.core.checks import brief, named, seed_or_secret, whole_number
 from cinco.core.streams import stream_key
 from cinco.cousins.engine.tape import PLAYER_LANE
 from cinco.cousins.game.actions import Action, decoded
@@ -24,7 +22,7 @@ class Player:
     def __init__(self, name: str, seed: int | None = None, budget: int = TABLE_BUDGET) -> None:
         self.name = named("player", name, PLAYERS)
         self.budget = checked_budget(budget)
-        self._seed = signed(secrets.randbits(64) if seed is None else seed_number(seed))
+        self._seed = signed(seed_or_secret(seed))
         self._choices = 0
 
     def choose(self, view: View) -> Action:

@@ -1,7 +1,6 @@
 """A table for one unsaved deal against El Cuervo, from a position of the analysis board."""
 
-import secrets
-
+from cinco.core.checks import seed_or_secret
 from cinco.game.match import Match
 from cinco.game.position import Position
 from cinco.game.view import View
@@ -13,7 +12,7 @@ class PositionTable(Table):
     """The cards that the position leaves unseen are dealt afresh each time."""
 
     def __init__(self, position: Position) -> None:
-        kept = Unsaved(Match.from_deal(position.deal(secrets.randbits(64))))
+        kept = Unsaved(Match.from_deal(position.deal(seed_or_secret())))
         super().__init__(kept, "playout", player("cuervo").choose, guided=True, scored=False)
         self._known = position.view()._known[1].shown
 

@@ -1,12 +1,10 @@
 """The laboratory: simulate any two players, watch the estimates settle, compare two runs."""
 
-import secrets
-
 import pandas as pd
 import panel as pn
 import param
 
-from cinco.core.checks import MAX_SEED, count
+from cinco.core.checks import MAX_SEED, count, seed_or_fresh
 from cinco.stats.estimates import framed, normal, where
 from cinco.strategy.players import PLAYERS
 from cinco.ui import plots
@@ -65,7 +63,7 @@ class Laboratory(Topic):
             return
         try:
             deals = self._number("deals", self.deals, 1, MAX_DEALS)
-            seed = self._number("seed", self.seed.strip() or secrets.randbits(32), 0, MAX_SEED)
+            seed = self._number("seed", self.seed.strip() or seed_or_fresh(None), 0, MAX_SEED)
         except ValueError as error:
             self._complaint = str(error)
         else:

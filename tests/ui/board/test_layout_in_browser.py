@@ -42,7 +42,7 @@ def test_a_hoarding_rival_and_the_ending_fit(staged):
     assert guest.visit.serious_violations() == []
 
 
-def test_the_menu_the_table_and_every_sheet_fit_and_are_accessible(server, enter):
+def test_the_menu_the_table_and_every_sheet_fit_and_are_accessible(server, enter, reader_starts):
     uncoached = 'localStorage.setItem("cinco.board.coach", "false")'
     guest = enter(server.url, PHONE, script=uncoached).start("tutorial")
 

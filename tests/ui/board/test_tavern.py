@@ -94,7 +94,7 @@ def test_the_chosen_level_plays_and_knows_the_score(monkeypatch, level):
 
 
 @pytest.mark.parametrize("call", ["own_turn", "at_once"])
-def test_the_tables_hint_comes_at_once_and_is_then_refined(jobs, call):
+def test_the_tables_hint_comes_at_once_and_is_then_refined(jobs, call, reader_starts):
     tab = seated("tutorial", call=call, level="novice")
     view = tab.page.saved.game.view(0)
     assert view.rules.call == call

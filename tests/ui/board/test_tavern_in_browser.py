@@ -110,7 +110,7 @@ def test_the_guide_explains_refines_and_hides(staged):
     expect(guest("[data-hint]")).to_have_count(0)
 
 
-def test_tradicional_has_no_help_and_keeps_notes_order_and_archive(stage, enter):
+def test_tradicional_has_no_help_and_keeps_notes_order_and_archive(stage, enter, reader_starts):
     guest = enter(f"{stage.url}/play")
     expect(guest(".mode[aria-disabled=true] .about")).to_have_text(["Próximamente"] * 2)
     expect(guest.page.get_by_role("link", name="Estadísticas")).to_have_attribute("href", "stats")
@@ -135,7 +135,7 @@ def test_tradicional_has_no_help_and_keeps_notes_order_and_archive(stage, enter)
     assert states and all(state.keys() == {"table"} for state in states)
 
 
-def test_opciones_and_the_vinyl(server, enter):
+def test_opciones_and_the_vinyl(server, enter, reader_starts):
     guest = enter(server.url, locale="en-GB", animated=True)
     expect(guest(".menu h2")).to_have_text("How do you want to play?")
     expect(guest(".vinyl")).not_to_have_attribute("data-playing", "")
