@@ -131,7 +131,9 @@ def _imports(module: str) -> list[str]:
 def compiled_folder(digest: str) -> Path:
     """A writable folder for these sources' compiled code; a passing one if there is no other."""
     parent = Path(os.environ.get("NUMBA_CACHE_DIR") or cache_folder()) / "cinco-kernels"
-    folder = parent / f"{digest}-{numba.__version__}"
+    # numba's own index would hand code without the checks to a run that asks for them.
+    checked = "-boundscheck" if numba.config.BOUNDSCHECK else ""
+    folder = parent / f"{digest}-{numba.__version__}{checked}"
     try:
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()

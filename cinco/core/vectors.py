@@ -64,10 +64,13 @@ def _compiled_as(
 
 
 def _address(context: Any, builder: Any, kinds: Any, rows: Any, index: Any) -> Any:
-    data = context.make_array(kinds[0])(context, builder, rows).data
-    start = builder.mul(context.cast(builder, index, kinds[1], types.int64), _I64(WIDTH))
+    array = context.make_array(kinds[0])(context, builder, rows)
+    index = context.cast(builder, index, kinds[1], types.int64)
+    start = builder.mul(index, _I64(WIDTH))
+    if context.enable_boundscheck:
+        cgutils.do_boundscheck(context, builder, index, builder.sdiv(array.nitems, _I64(WIDTH)))
     vector = context.get_value_type(_RowType(kinds[0].dtype))
-    return builder.bitcast(builder.gep(data, [start]), vector.as_pointer())
+    return builder.bitcast(builder.gep(array.data, [start]), vector.as_pointer())
 
 
 def _emit_row(context: Any, builder: Any, kinds: Any, rows: Any, index: Any) -> Any:

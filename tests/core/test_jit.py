@@ -46,6 +46,40 @@ def test_code_is_cached_outside_the_install_and_never_stale(install, home):
     assert list(home.rglob("*.nbc"))
 
 
+PEEKS = """
+import numpy as np
+from cinco.core.jit import called, entry, inlined, kernel
+from cinco.core.vectors import WIDTH, dot, row
+
+@inlined
+def near(rows, n): return rows[n, 0]
+@called
+def far(rows, n): return near(rows, n)
+@kernel
+def item(rows, n): return far(rows, n)
+@kernel
+def vector(rows, n): return dot(row(rows, n), row(rows, 0))
+
+rows = np.ones((2, WIDTH), np.int16)[:1]  # what lies just past its end is harmless to read
+for peek in item, entry(item, rows, 0), vector:
+    try:
+        print(peek(rows, 0), peek(rows, 1))
+    except IndexError:
+        print("refused")
+"""
+
+
+def test_bounds_are_checked_on_request_whatever_is_in_the_cache(install):
+    (install / "peeks.py").write_text(PEEKS)
+
+    def peeked(checking):
+        asked = {"NUMBA_CACHE_DIR": None, "NUMBA_BOUNDSCHECK": checking}
+        return python("-B", "-c", "import cinco.peeks", cwd=install.parent, **asked).stdout.split()
+
+    assert peeked(None) == ["1", "1", "1", "1", "64", "64"]
+    assert peeked(1) == ["refused"] * 3
+
+
 def test_it_runs_with_nowhere_to_write(install, tmp_path):
     # A file in a folder's place stops even root, whom permissions do not.
     for blocked in (install / "__pycache__", tmp_path / "file"):
