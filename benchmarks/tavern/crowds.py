@@ -41,13 +41,16 @@ async def load(players: int = 100, seconds: float = 60, pace: float = 3) -> Json
     with hosted() as host:
         guests = [await _seated(host) for _ in range(players)]
         async with simulating(host.url):
+            before = host.answering_seconds
             await asyncio.gather(*map(play, guests))
+            answering = host.answering_seconds - before
         for guest in guests:
             guest.leave()
         return {
             "players": players,
             "moves": len(waits),
             **milliseconds(waits),
+            "cpu_ms_a_move": round(1000 * answering / len(waits), 2),
             "hints": dict(hints),
             "positions": audit(host.store, guests),
             "server_errors": host.complaints,

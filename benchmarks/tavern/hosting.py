@@ -60,6 +60,12 @@ class Host:
     def cpu_seconds(self) -> float:
         return sum(self.process.cpu_times()[:2])
 
+    @property
+    def answering_seconds(self) -> float:
+        """The processor time of its first thread, which alone answers every message."""
+        first = next(iter(self.process.threads()))
+        return first.user_time + first.system_time
+
     def _listening(self) -> bool:
         with socket.socket() as probe:
             return probe.connect_ex(("127.0.0.1", self.port)) == 0

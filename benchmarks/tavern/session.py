@@ -31,6 +31,8 @@ class Session:
                 address, connect_timeout=PATIENCE, subprotocols=["bokeh", token]
             )
         )
+        assert session._socket.protocol
+        session._socket.protocol.set_nodelay(True)  # as browsers do
         await session.read()
         session.write("PULL-DOC-REQ", {})
         while "doc" not in (content := await session.read()):

@@ -24,6 +24,7 @@ from tornado.httpserver import HTTPServer
 from tornado.ioloop import IOLoop
 from tornado.routing import PathMatches, Rule
 from tornado.web import RequestHandler
+from tornado.websocket import WebSocketHandler
 
 from cinco import __version__
 from cinco.core.documents import compact
@@ -58,12 +59,13 @@ def serve(
         asyncio.run(_serving(sockets, door, routes))
 
 
-async def _serving(
-    sockets: list[socket.socket],
-    door: Door,
-    routes: Mapping[str, Route],
-) -> None:
-    application = BokehTornado(
+async def _serving(sockets: list[socket.socket], door: Door, routes: Mapping[str, Route]) -> None:
+    _started(sockets, door, routes)
+    await _sparing_the_collector()
+
+
+def _started(sockets: list[socket.socket], door: Door, routes: Mapping[str, Route]) -> BaseServer:
+    application = _Prompt(
         {path: _application(route) for path, route in routes.items()},
         extra_websocket_origins=["*"],  # the door has already matched Origin with Host
         extra_patterns=get_static_routes({}),  # type: ignore[no-untyped-call]
@@ -79,7 +81,16 @@ async def _serving(
     http.add_sockets(sockets)
     server = BaseServer(IOLoop.current(), application, http)
     server.start()
-    await _sparing_the_collector()
+    return server
+
+
+class _Prompt(BokehTornado):
+    def new_connection(self, *arguments: Any) -> Any:
+        """A Bokeh message is three writes, and Nagle's algorithm would hold the last for 40 ms."""
+        for argument in arguments:
+            if isinstance(argument, WebSocketHandler) and argument.ws_connection:
+                argument.set_nodelay(True)
+        return super().new_connection(*arguments)
 
 
 async def _sparing_the_collector() -> None:

@@ -1,0 +1,31 @@
+import asyncio
+import socket
+
+from bokeh.server.connection import ServerConnection
+
+from benchmarks.tavern.session import Session
+from cinco.ui import server
+from cinco.ui.addresses import listening
+from cinco.ui.doors import Door
+from cinco.ui.routes import Route
+
+
+def test_no_answer_waits_for_nagles_algorithm(monkeypatch):
+    connect, options = ServerConnection.__init__, []
+
+    def connected(self, protocol, handler, *rest):
+        own = handler.ws_connection.stream.socket
+        options.append(own.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY))
+        connect(self, protocol, handler, *rest)
+
+    async def visit():
+        sockets, routes = listening("127.0.0.1", 0), {"/": Route("panel:Spacer", "")}
+        running = server._started(sockets, Door(frozenset(), None), routes)
+        try:
+            (await Session.opened(f"http://127.0.0.1:{sockets[0].getsockname()[1]}")).close()
+        finally:
+            running.stop()
+
+    monkeypatch.setattr(ServerConnection, "__init__", connected)
+    asyncio.run(visit())
+    assert len(options) == 1 and all(options)
