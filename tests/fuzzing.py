@@ -1,4 +1,4 @@
-"""Hypothesis strategies for JSON that is wrong in every way, or in just one."""
+"""Hypothesis strategies for input that is wrong in every way, or in just one."""
 
 import copy
 
@@ -34,3 +34,11 @@ def mutated(draw, original):
     else:
         del holder[key]
     return whole
+
+
+@st.composite
+def spliced(draw, original):
+    """A copy of some bytes with a few of them replaced by others."""
+    start = draw(st.integers(0, len(original)))
+    noise = st.binary(max_size=4) | st.text('"[]{}=,.-#\n019ae', max_size=4).map(str.encode)
+    return original[:start] + draw(noise) + original[start + draw(st.integers(0, 4)) :]

@@ -19,6 +19,7 @@ from cinco.core.texts import language_named
 from cinco.store import DamagedMatch, Saved, StoreError, open_store
 from cinco.ui import background
 from cinco.ui.page import Page, Refusal
+from cinco.ui.refusals import translated
 
 Result = TypeVar("Result")
 
@@ -227,7 +228,8 @@ class Link:
         if isinstance(error, Refusal):
             return {"code": error.key, "text": self.page.text(error.key, **error.blanks)}
         if isinstance(error, ValueError):
-            return {"code": "refused", "text": self.page.text("shell.refused", reason=error)}
+            reason = translated(str(error), self.page.language)
+            return {"code": "refused", "text": self.page.text("shell.refused", reason=reason)}
         _log.error("A page failed.", exc_info=error)
         return {"code": "fault", "text": self.page.text("shell.fault")}
 

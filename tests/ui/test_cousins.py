@@ -7,12 +7,15 @@ import re
 from pathlib import Path
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from playwright.sync_api import expect
 
 from cinco.cousins import load_deck, loads
 from cinco.cousins.strategy.match import Match
 from cinco.ui.cousins.page import CousinsTable
 from tests.browsing import DESKTOP, PHONE
+from tests.fuzzing import json_values
 from tests.tabs import Tab
 
 PLAY_THE_FIRST_CHOICE = Path(__file__).with_name("cousins_turn.js").read_text(encoding="utf-8")
@@ -67,6 +70,23 @@ def test_a_bad_start_is_refused(body):
     tab = Tab(CousinsTable)
     assert tab.send("start", **{"house": "york", **body})["text"]
     assert tab.state == {"table": None, "saves": [], "ownDeck": False}
+
+
+def test_no_message_makes_the_page_fail():
+    tab = seated()
+    names = ["start", "resume", "leave", "act", "reply", "record", "cards", "recover"]
+    fields = st.sampled_from(
+        ["house", "variant", "placing", "rival", "deck", "id", "action", "code"]
+    )
+
+    @settings(max_examples=150)
+    @given(st.sampled_from(names), st.dictionaries(fields, json_values, max_size=2))
+    def send(name, body):
+        if tab.state["table"] is None:
+            tab.send("start", house="york", rival="random")
+        assert tab.send(name, **{"house": "york", "rival": "random", **body}).get("code") != "fault"
+
+    send()
 
 
 def test_a_deck_comes_from_the_browser_or_the_command_line(monkeypatch, tmp_path):
@@ -158,7 +178,7 @@ def test_a_decks_names_stay_text_and_its_mistakes_are_shown(visit, server):
         )
 
     load("points = 1", "points = 9")
-    expect(page.locator(".notice")).to_contain_text("battle 1 (St Albans): field 'points'")
+    expect(page.locator(".notice")).to_contain_text("batalla 1 (St Albans): campo 'points'")
     load('"Barnet"', '"<u>Barnet</u>"')
     expect(page.locator(".notice")).to_contain_text("cartas de a.toml")
     page.locator(".banner.york").click()
