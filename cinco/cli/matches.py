@@ -59,7 +59,7 @@ def export_matches(
     ] = None,
     code: Code = None,
 ) -> None:
-    """Write readable records. A deal still in play is left out."""
+    """Write readable records. A deal, or a Cousins' War, that is still in play is left out."""
     store = _store()
     found = [(o, listed) for o in _owners(store, code) for listed in _matches_of(store, o)]
     if id is None:
@@ -134,6 +134,9 @@ def _export_all(store: "Store", found: list[tuple["Owner", "Listed"]], folder: P
     folder.mkdir(parents=True, exist_ok=True)
     faults = []
     for owner, listed in found:
+        if listed.game == "cousins" and not listed.finished:
+            print(f"Left out {listed.id}, since an unfinished game would show the rival's hand.")
+            continue
         try:
             _write_new(folder / _file_name(listed), _record(store, owner, listed))
         except (OSError, ValueError) as fault:  # one bad save must not cost the rest

@@ -5,6 +5,8 @@ import pytest
 
 from cinco import Match
 from cinco.cli import main
+from cinco.cousins import Rules
+from cinco.cousins.strategy.match import Match as War
 from cinco.store import open_store
 
 SAMPLE = Path(__file__).parent.parent / "samples" / "match-1.json"
@@ -62,3 +64,14 @@ def test_an_export_overwrites_nothing_and_survives_a_damaged_save(matches, tmp_p
     open_store().database.run("UPDATE journal SET entry = '' WHERE id = ?", bad)
     assert f"match {bad} is damaged" in matches("export", "-o", tmp_path, status=2)
     assert '"deals": []' in (tmp_path / f"cinco-{good}.json").read_text()
+
+
+def test_a_cousins_war_is_exported_only_once_it_is_over(matches, tmp_path):
+    store, record = open_store(), SAMPLE.with_name("cousins-record-1.json")
+    playing = War.start(Rules(), "york", "greedy")
+    id = store.matches.add(store.owners.of_browser("a"), "cousins", playing, War.restore).id
+    matches("import", record, "--game", "cousins")
+    assert "would show the rival's hand" in matches("export", id, status=2)
+    assert f"Left out {id}" in matches("export", "-o", tmp_path)
+    (written,) = tmp_path.iterdir()
+    assert War.from_json(written.read_bytes()).journal == War.from_json(record.read_bytes()).journal

@@ -38,6 +38,8 @@ class Match:
         return cls(records.loads(text, seed), seed, *sides)
 
     def to_json(self) -> str:
+        if not self.over:
+            raise ValueError("The game is unfinished, and its record would show the rival's hand.")
         return json.dumps({**self._described(), "moves": self.journal})
 
     def header(self) -> Json:
