@@ -1,11 +1,11 @@
 """Cinco: make your hand sum to 5 and call it."""
 
-from importlib import import_module
 from typing import Any
+
+from cinco.core import lazy
 
 __version__ = "0.1.0"
 
-# Each name is imported when first used, so that `import cinco` loads nothing heavy.
 _MODULES = {
     "Action": "game.actions",
     "Card": "game.cards",
@@ -22,6 +22,8 @@ _MODULES = {
     "Suit": "game.cards",
     "View": "game.view",
     "board": "ui.board.notebook",
+    "cousins": "cousins",
+    "envs": "envs",
     "hint": "strategy.hints",
     "player": "strategy.players",
     "simulate": "stats.simulation",
@@ -31,12 +33,7 @@ __all__ = sorted(_MODULES)
 
 
 def __getattr__(name: str) -> Any:
-    if name == "envs":
-        return import_module("cinco.envs")
-    if name not in _MODULES:
-        raise AttributeError(f"module 'cinco' has no attribute {name!r}")
-    value = globals()[name] = getattr(import_module(f"cinco.{_MODULES[name]}"), name)
-    return value
+    return lazy.imported(__name__, _MODULES, name)
 
 
 def __dir__() -> list[str]:

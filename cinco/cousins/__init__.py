@@ -1,9 +1,9 @@
 """The Cousins' War, designed by David J. Mortimer. Unofficial, and with cards of our own."""
 
-from importlib import import_module
 from typing import Any
 
-# Each name is imported when first used, so that the command line starts at once.
+from cinco.core import lazy
+
 _MODULES = {
     "Action": "game.actions",
     "Game": "game.game",
@@ -23,9 +23,7 @@ __all__ = sorted(_MODULES)
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _MODULES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+    return lazy.imported(__name__, _MODULES, name)
 
 
 def __dir__() -> list[str]:
