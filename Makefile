@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: play test test-all lint lab bench
+.PHONY: play test test-all test-installs lint lab bench
 
 play: $(VENV)/.play
 	$(BIN)/cinco play $(ARGS)
@@ -12,6 +12,9 @@ test: $(VENV)/.dev
 
 test-all: $(VENV)/.dev
 	$(BIN)/python -m pytest -n 2 --dist loadfile $(ARGS)
+
+test-installs: $(VENV)/.dev
+	$(BIN)/python -m pytest tests/installs.py $(ARGS)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
