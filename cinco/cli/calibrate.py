@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 from cinco.cli.app import app
-from cinco.cli.running import Call
+from cinco.cli.running import Call, FixedSeed
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -21,7 +21,7 @@ def calibrate(
     deals: Annotated[str, Option(metavar="N", help="To play by following the hints.")] = "100k",
     rollouts: Annotated[str, Option(metavar="N", help="Play-outs an action; 0 for tables.")] = "0",
     call: Call = "own_turn",
-    seed: Annotated[int, Option(metavar="S")] = 7,
+    seed: FixedSeed = 7,
     out: Annotated[
         Path | None, Option(metavar="DIR", help="Save the results here, for the dashboard.")
     ] = None,

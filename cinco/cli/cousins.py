@@ -8,9 +8,7 @@ from typing import Annotated, Any
 from typer import Exit, Option, Typer
 
 from cinco.cli.app import app
-from cinco.cli.running import Checkpoint, Scheduler, Workers
-
-INTERRUPTED = 130
+from cinco.cli.running import INTERRUPTED, AsJson, Checkpoint, FixedSeed, Scheduler, Seed, Workers
 
 cousins = Typer(
     help="The Cousins' War, by David J. Mortimer. Unofficial, with cards of our own.",
@@ -43,9 +41,9 @@ def use_deck(deck: Path | None) -> None:
 def simulate(
     games: Annotated[str, Option(metavar="N", help="How many: 4000, 1e6 or 1M.")],
     players: Players = ("cuervo", "cuervo"),
-    seed: Annotated[int | None, Option(metavar="S", help="By default, a fresh one.")] = None,
+    seed: Seed = None,
     budget: Annotated[
-        int | None, Option(metavar="N", help="cuervo's play-outs a decision. By default, 128.")
+        str | None, Option(metavar="N", help="cuervo's play-outs a decision. By default, 128.")
     ] = None,
     variant: Annotated[bool, Option("--variant", help="With Times of Change.")] = False,
     placing: Placing = "strict",
@@ -53,7 +51,7 @@ def simulate(
     workers: Workers = None,
     scheduler: Scheduler = None,
     checkpoint: Checkpoint = None,
-    as_json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Play many games between two players. Ctrl-C stops and reports what was finished."""
     from cinco.cli.progress import progress_bar
@@ -152,7 +150,7 @@ def train(deck: DeckFile = None, placing: Placing = "strict", out: Out = None) -
 def study(
     games: Annotated[str, Option(metavar="N")] = "200k",
     players: Players = ("greedy", "greedy"),
-    seed: Annotated[int, Option(metavar="S")] = 2,
+    seed: FixedSeed = 2,
     deck: DeckFile = None,
     workers: Workers = None,
     out: Out = None,

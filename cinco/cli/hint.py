@@ -7,7 +7,7 @@ from urllib.parse import parse_qs, urlsplit
 from typer import Argument, Option
 
 from cinco.cli.app import app
-from cinco.cli.running import AsJson
+from cinco.cli.running import AsJson, FixedSeed
 
 if TYPE_CHECKING:
     from cinco.game.actions import Action
@@ -25,7 +25,7 @@ def hint_command(
     rollouts: Annotated[
         str | None, Option(metavar="N", help="Play-outs an action; by default, as the guide.")
     ] = None,
-    seed: Annotated[int, Option(metavar="S")] = 0,
+    seed: FixedSeed = 0,
     as_json: AsJson = False,
 ) -> None:
     """Value every move of a position, given as its text or as an analysis board's link."""

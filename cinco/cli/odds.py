@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from cinco.cli.app import app
+from cinco.cli.running import Call
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -20,7 +21,7 @@ def odds(
     hand: Annotated[
         str | None, typer.Option(help='Three cards, such as "1 4 Rey", to see their outlook.')
     ] = None,
-    call: Annotated[str, typer.Option(help="The call rule: own_turn or at_once.")] = "own_turn",
+    call: Call = "own_turn",
     as_json: Annotated[
         bool, typer.Option("--json", help="Print one JSON object, with every hand.")
     ] = False,

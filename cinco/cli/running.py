@@ -1,9 +1,11 @@
-"""The options of every command that plays many deals."""
+"""The options that commands share."""
 
 from pathlib import Path
 from typing import Annotated
 
 from typer import Option
+
+INTERRUPTED = 130  # the exit code after Ctrl-C
 
 Workers = Annotated[int | None, Option(metavar="W", help="Threads. By default, one a core.")]
 Scheduler = Annotated[
@@ -14,4 +16,5 @@ Checkpoint = Annotated[
 ]
 Call = Annotated[str, Option(metavar="RULE", help="own_turn or at_once.")]
 Seed = Annotated[int | None, Option(metavar="S", help="By default, a fresh one.")]
+FixedSeed = Annotated[int, Option(metavar="S", help="The same seed gives the same result.")]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]

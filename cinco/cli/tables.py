@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from typer import Option
 
 from cinco.cli.app import app
-from cinco.cli.running import Scheduler, Workers
+from cinco.cli.running import FixedSeed, Scheduler, Workers
 
 _FAMILIES = ("opening", "approximation", "deals", "actions")
 
@@ -24,7 +24,7 @@ def tables(
     call: Annotated[
         str | None, Option(metavar="RULE", help="own_turn or at_once. By default, both.")
     ] = None,
-    seed: Annotated[int, Option(metavar="S")] = 1,
+    seed: FixedSeed = 1,
     out: Annotated[
         Path | None,
         Option(metavar="DIR", help="By default, your data folder, whose tables Cinco then uses."),

@@ -25,7 +25,7 @@ def parsed(what: str, source: str | bytes, max_bytes: int) -> Any:
         raise ValueError(f"{what} must be text, not {type(source).__name__}.")
     if len(source) > max_bytes:
         raise ValueError(f"{what} is larger than the limit of {max_bytes:,} bytes.")
-    text = (source if isinstance(source, str) else _decoded(source)).strip("\ufeff\x1a \t\r\n")
+    text = (source if isinstance(source, str) else decoded(source)).strip("\ufeff\x1a \t\r\n")
     if not text:
         raise ValueError(f"{what} is empty.")
     try:
@@ -82,7 +82,8 @@ def compact(value: Any) -> str:
     return json.dumps(value, separators=(",", ":"), allow_nan=False)
 
 
-def _decoded(data: bytes) -> str:
+def decoded(data: bytes) -> str:
+    """Text in any Unicode encoding, or else as older Windows editors save it."""
     try:
         return data.decode(json.detect_encoding(data))
     except UnicodeDecodeError:

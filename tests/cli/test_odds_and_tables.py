@@ -8,6 +8,7 @@ from cinco.cli import main
 from cinco.core.tables import SHIPPED_FOLDER, load_table, read_table
 from cinco.stats import openings
 from cinco.stats.estimates import where
+from tests.processes import python
 
 
 @pytest.fixture
@@ -90,3 +91,7 @@ def test_notebooks_are_copied_and_never_overwritten(cinco, tmp_path):
     lost.unlink()
     assert cinco(f"notebooks '{tmp_path}'").count("Copied") == 1
     assert edited.read_text() == "mine" and json.loads(lost.read_bytes())["cells"]
+
+
+def test_a_console_without_unicode_gets_its_report():
+    assert " ? one standard error" in python("-m", "cinco", "odds", PYTHONIOENCODING="ascii").stdout

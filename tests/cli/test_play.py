@@ -78,6 +78,11 @@ def test_foreign_requests_are_refused(server, path, headers, cause):
     assert status == 403 and cause in text
 
 
+def test_panel_serve_refuses_the_socket_to_other_sites(stage):
+    assert get(stage, "/play/ws", Origin="http://other.test", **UPGRADE)[0] == 403
+    assert get(stage, "/play/ws", Origin=stage.url, **UPGRADE)[0] == 101
+
+
 def test_a_second_start_points_to_the_running_game(server):
     get(server, "/about.json")
     done = python("-m", "cinco", "--no-browser", "--port", server.port)

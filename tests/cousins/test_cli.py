@@ -26,6 +26,10 @@ def test_simulate_prints_one_object_or_a_report():
     assert f"{figures['decisions']:,} decisions" in run(*arguments)
 
 
+def test_the_budget_is_a_count_as_people_type_it():
+    assert json.loads(run("simulate", "--games", 1, "--budget", "0.1k", "--json"))["budget"] == 100
+
+
 def test_the_printed_deck_can_be_changed_and_played(tmp_path):
     deck = tmp_path / "mine.toml"
     deck.write_text(re.sub(r"(troops = .*lancaster = )\d", r"\g<1>0", run("cards")), "utf-8")

@@ -10,8 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as some
 
 from cinco.cousins import Rules, dumps, load_deck, loads
-from cinco.cousins.game.deckfile import parse_deck
+from cinco.cousins.game.deckfile import parse_deck, read_deck
 from tests.cousins.playing import finished, mover, positions
+from tests.fuzzing import mutated, spliced
 
 SAMPLES = Path(__file__).parent.parent / "samples"
 TEXT = (SAMPLES / "cousins-deck-1.toml").read_text(encoding="utf-8")
@@ -100,6 +101,17 @@ def test_a_mangled_deck_is_refused_or_packs(data):
         assert Rules(True, deck=deck)._box["points"].max() <= 3
 
 
+@settings(max_examples=200)
+@given(spliced(TEXT.encode()) | some.binary() | some.binary().map(b"\xff\xfe".__add__))
+def test_any_bytes_are_refused_or_are_a_deck(data):
+    try:
+        deck = read_deck(data)
+    except ValueError as error:
+        assert type(error) is ValueError and str(error).endswith(".")
+    else:
+        assert parse_deck(deck.text) == deck and Rules(deck=deck)._box["points"].max() <= 3
+
+
 def test_a_record_replays_whatever_the_seed():
     game = finished(2, Rules(True, "lenient"))
     again = loads(dumps(game), seed=99)
@@ -139,3 +151,13 @@ def test_a_false_record_is_refused(change, message):
 def test_a_mangled_record_is_refused_or_is_a_game(key, value):
     with suppress(ValueError):
         assert loads(json.dumps(json.loads(RECORD) | {key: value})).view("york").round >= 1
+
+
+@settings(max_examples=60)
+@given(mutated(json.loads(RECORD)["moves"]))
+def test_mangled_moves_are_refused_or_replayed_as_written(moves):
+    try:
+        game = loads(json.dumps(json.loads(RECORD) | {"moves": moves}))
+    except ValueError:
+        return
+    assert json.loads(dumps(game))["moves"] == moves

@@ -1,6 +1,5 @@
 """Reading a deck from TOML. Every mistake is reported with its card and field."""
 
-import codecs
 import datetime
 import re
 import tomllib
@@ -13,7 +12,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from cinco.core.checks import brief, named, whole_number
-from cinco.core.documents import at
+from cinco.core.documents import at, decoded
 from cinco.core.texts import LANGUAGES
 from cinco.cousins.engine import state as st
 from cinco.cousins.game import cards
@@ -42,21 +41,12 @@ def load_deck(path: str | PathLike[str] | None = None) -> Deck:
 def read_deck(data: bytes) -> Deck:
     if len(data) > MOST_BYTES:
         raise ValueError(f"A deck file may have {MOST_BYTES:,} bytes at most.")
-    return parse_deck(_decoded(data))
+    return parse_deck(decoded(data))
 
 
 @cache
 def _shipped() -> Deck:
     return load_deck(SHIPPED)
-
-
-def _decoded(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")  # what older Windows editors save
 
 
 @lru_cache(maxsize=8)

@@ -111,7 +111,7 @@ def simulate(
     *,
     rules: Rules | None = None,
     seed: int | None = None,
-    budget: int = SMALL_BUDGET,
+    budget: int | str = SMALL_BUDGET,
     detailed: bool = False,
     **running: Any,
 ) -> Simulation:

@@ -1,7 +1,7 @@
 """The computer's players. Each gets a view, and nothing else."""
 
 from cinco.core.bits import signed
-from cinco.core.checks import brief, named, seed_or_secret, whole_number
+from cinco.core.checks import brief, count, named, seed_or_secret
 from cinco.core.streams import stream_key
 from cinco.cousins.engine.tape import PLAYER_LANE
 from cinco.cousins.game.actions import Action, decoded
@@ -39,7 +39,7 @@ def player(name: str, seed: int | None = None, budget: int = TABLE_BUDGET) -> Pl
 
 
 def checked_budget(budget: object) -> int:
-    return whole_number("The budget", budget, 1, MOST_BUDGET)
+    return count("The budget", budget, 1, MOST_BUDGET)
 
 
 def desk_for(view: View) -> Desk:
