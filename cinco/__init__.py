@@ -15,6 +15,7 @@ _MODULES = {
     "IllegalAction": "game.actions",
     "Kind": "game.actions",
     "Match": "game.match",
+    "Mode": "game.rules",
     "Outcome": "game.rules",
     "Position": "game.position",
     "Rules": "game.rules",

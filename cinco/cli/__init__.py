@@ -5,6 +5,7 @@ import sys
 
 from cinco.cli import (  # noqa: F401 - each registers its command
     arena,
+    balance,
     calibrate,
     cousins,
     hint,

@@ -24,6 +24,11 @@ def simulate(
         Option(metavar="A B", help="random, novice, greedy, regular or cuervo. A has seat 0."),
     ] = ("cuervo", "cuervo"),
     call: Annotated[str, Option(metavar="RULE", help="own_turn or at_once.")] = "own_turn",
+    mode: Annotated[str, Option(help="traditional, standard or challenge.")] = "traditional",
+    characters: Annotated[
+        tuple[str, str] | None,
+        Option(metavar="A B", help="In the challenge mode. By default each deal draws two."),
+    ] = None,
     seed: Annotated[int | None, Option(metavar="S", help="By default, a fresh one.")] = None,
     start: Annotated[
         str, Option(metavar="WHERE", help="opening, or late: random positions with a low deck.")
@@ -45,7 +50,7 @@ def simulate(
         result = simulation.simulate(
             deals,
             players,
-            rules=Rules(call),
+            rules=Rules(call, mode, characters),
             seed=seed,
             start=start,
             workers=workers,
@@ -66,7 +71,10 @@ def simulate(
 def _report(result: "Simulation") -> list[str]:
     (a, b), deals = result.players, result.deals
     late = ", from late positions" if result.start == "late" else ""
-    lines = [f"A: {a}, B: {b}, call {result.rules.call}{late}, seed {result.seed}"]
+    rules = result.rules
+    played = f"call {rules.call}" if rules.mode == "traditional" else f"mode {rules.mode}"
+    played += " ({} against {})".format(*rules.characters) if rules.characters else ""
+    lines = [f"A: {a}, B: {b}, {played}{late}, seed {result.seed}"]
     if not deals:
         return lines
     speed = result.turns / result.seconds

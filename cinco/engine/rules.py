@@ -64,7 +64,7 @@ def step(s: State, act: Act, luck: Luck, at_once: bool) -> tuple[State, int]:
     elif act.kind == CALL:
         s = _with_hand(s, s.mine, s.my_sum, s.my_last if s.phase == OFFERED else CALL, 0)
         phase = OVER + (LONE_FIVE if s.mine & LONE_FIVES else SUM_FIVE)
-    return _turn_ended(s, phase, luck), got
+    return turn_ended(s, phase, luck), got
 
 
 @inlined
@@ -115,7 +115,7 @@ def _with_hand(s: State, hand: int, total: int, last: int, drawn: int) -> State:
 
 
 @inlined
-def _turn_ended(s: State, phase: int, luck: Luck) -> State:
+def turn_ended(s: State, phase: int, luck: Luck) -> State:
     turn = s.turn + 1
     if phase == ACTING:
         if s.deck_size == 0:
@@ -123,10 +123,15 @@ def _turn_ended(s: State, phase: int, luck: Luck) -> State:
         elif turn == TURN_CAP:
             phase = OVER + CAPPED
         elif turn & 1 == 0:
-            stock = s.stock | s.left | s.face_up | s.right
-            face_up = pick(luck, NEW_FACE_UP, stock)
-            s = with_centre(s, 0, face_up, 0, stock ^ face_up)
+            s = with_new_centre(s, luck)
     return turned(with_progress(s, turn, phase))
+
+
+@inlined
+def with_new_centre(s: State, luck: Luck) -> State:
+    stock = s.stock | s.left | s.face_up | s.right
+    face_up = pick(luck, NEW_FACE_UP, stock)
+    return with_centre(s, 0, face_up, 0, stock ^ face_up)
 
 
 @inlined

@@ -12,7 +12,7 @@ from cinco.envs.encoding import (
     action_number,
     observation,
 )
-from cinco.game.rules import Rules, checked_rules
+from cinco.game.rules import Rules, traditional_rules
 
 __all__ = [
     "ACTIONS",
@@ -34,14 +34,14 @@ def pettingzoo_env(rules: Rules | None = None, render_mode: str | None = None) -
     """A PettingZoo AEC environment; an episode is a deal. Needs the `pettingzoo` extra."""
     from cinco.envs.zoo import wrapped_env
 
-    return wrapped_env(checked_rules(rules), render_mode)
+    return wrapped_env(traditional_rules(rules, "An environment"), render_mode)
 
 
 def openspiel_game(rules: Rules | None = None) -> Any:
     """An OpenSpiel game, registered as `python_cinco`. Needs the `openspiel` extra."""
     from cinco.envs.spiel import loaded
 
-    return loaded(checked_rules(rules))
+    return loaded(traditional_rules(rules, "An environment"))
 
 
 def openspiel_resampler(seed: int | None = None) -> Any:

@@ -22,7 +22,7 @@ from cinco.envs.encoding import (
     write_observation,
 )
 from cinco.game.actions import IllegalAction
-from cinco.game.rules import CallRule, Rules, checked_rules
+from cinco.game.rules import CallRule, Rules, traditional_rules
 
 MAX_SIZE = 2**20
 _COUNT = len(ACTIONS)
@@ -46,7 +46,7 @@ class Batch:
     def __init__(self, size: int, seed: int | None = None, rules: Rules | None = None) -> None:
         self.size = whole_number("The size of a batch", size, 1, MAX_SIZE)
         self.seed = seed_or_secret(seed)
-        self.rules = checked_rules(rules)
+        self.rules = traditional_rules(rules, "An environment")
         self._deals: NDArray[np.int64] | None = None
 
     def reset(self, seed: int | None = None) -> Step:

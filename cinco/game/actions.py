@@ -6,6 +6,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from cinco.core.checks import brief, named, whole_number
+from cinco.engine.modes.catalogue import EXTRA_NAMES
 from cinco.game.cards import DECK, Card
 
 
@@ -22,6 +23,8 @@ class Kind(StrEnum):
     CALL = "call"
     REFILL = "refill"
     DONE = "done"
+    USE = "use"  # these two are not in the traditional mode
+    CHOOSE = "choose"
 
 
 KINDS = tuple(Kind)  # in the order of the engine's numbers
@@ -29,50 +32,78 @@ KINDS = tuple(Kind)  # in the order of the engine's numbers
 
 @dataclass(frozen=True, init=False)
 class Action:
-    """`card` is the one given up by a replace or a discard; `slot` is a replace's, 0 to 2."""
+    """`card` is the one given up by a replace or a discard; `slot` is a replace's, 0 to 2.
+
+    In the other modes, "use" plays the `extra` named. If that needs cards, "choose" follows: with
+    the `card` to give up and any to `take` from the offer, or with neither to decline the offer.
+    """
 
     kind: Kind
     card: Card | None = None
     slot: int | None = None
+    extra: str | None = None
+    take: Card | None = None
 
     if TYPE_CHECKING:
         _act: tuple[int, int, int] = (0, 0, 0)  # the engine's form
 
-    def __init__(self, kind: Kind | str, card: Card | None = None, slot: int | None = None) -> None:
+    def __init__(
+        self,
+        kind: Kind | str,
+        card: Card | None = None,
+        slot: int | None = None,
+        *,
+        extra: str | None = None,
+        take: Card | None = None,
+    ) -> None:
         kind = named("kind of action", kind, Kind)
-        if kind not in (Kind.REPLACE, Kind.DISCARD):
-            if card is not None:
-                raise ValueError(f"A {kind} takes no card; only a replace or a discard does.")
-        elif not isinstance(card, Card):
-            raise ValueError(f"A {kind} needs the Card to give up, not {brief(card)}.")
+        if kind in (Kind.REPLACE, Kind.DISCARD) or (kind is Kind.CHOOSE and (card or take)):
+            if not isinstance(card, Card):
+                raise ValueError(f"A {kind} needs the Card to give up, not {brief(card)}.")
+        elif card is not None:
+            raise ValueError(f"A {kind} takes no card; only a replace or a discard does.")
         if kind is Kind.REPLACE:
             slot = whole_number("A replace's slot", slot, 0, 2)
         elif slot is not None:
             raise ValueError(f"A {kind} takes no slot; only a replace does.")
-        act = KINDS.index(kind), 1 << card.index if card else 0, slot or 0
-        vars(self).update(kind=kind, card=card, slot=slot, _act=act)
+        if kind is Kind.USE:
+            extra = named("extra", extra, EXTRA_NAMES)
+        elif extra is not None:
+            raise ValueError(f"A {kind} names no extra; only a use does.")
+        if take is not None and not (kind is Kind.CHOOSE and isinstance(take, Card)):
+            raise ValueError(f"Only a choose has a Card to take; not a {kind} of {brief(take)}.")
+        where = EXTRA_NAMES.index(extra) if extra else 1 << take.index if take else slot or 0
+        act = KINDS.index(kind), 1 << card.index if card else 0, where
+        vars(self).update(kind=kind, card=card, slot=slot, extra=extra, take=take, _act=act)
 
     def __repr__(self) -> str:
-        card = f", card={self.card!r}" if self.card else ""
-        slot = "" if self.slot is None else f", slot={self.slot}"
-        return f"Action('{self.kind}'{card}{slot})"
+        parts = ((name, getattr(self, name)) for name in ("card", "slot", "extra", "take"))
+        given = "".join(f", {name}={part!r}" for name, part in parts if part is not None)
+        return f"Action('{self.kind}'{given})"
 
     def __str__(self) -> str:
         if self.kind is Kind.REPLACE:
             place = ("left", "face-up", "right")[self.slot or 0]
             return f"replace {self.card} with the {place} card"
-        return f"discard {self.card}" if self.card else str(self.kind)
+        if self.kind is Kind.CHOOSE:
+            taking = f" for {self.take}" if self.take else ""
+            return f"give up {self.card}{taking}" if self.card else "keep the hand"
+        return " ".join(str(part) for part in (self.kind, self.card, self.extra) if part)
 
 
 @cache
 def action_of(kind: int, card: int, slot: int) -> Action:
     """The Action for the engine's numbers."""
     given = DECK[card.bit_length() - 1] if card else None
+    if KINDS[kind] is Kind.USE:
+        return Action(Kind.USE, extra=EXTRA_NAMES[slot])
+    if KINDS[kind] is Kind.CHOOSE:
+        return Action(Kind.CHOOSE, given, take=DECK[slot.bit_length() - 1] if slot else None)
     return Action(KINDS[kind], given, slot if KINDS[kind] is Kind.REPLACE else None)
 
 
 def actions_in(kinds: int, hand: int) -> tuple[Action, ...]:
-    """Every action of the kinds in a mask: by kind, then card, then slot."""
+    """Every traditional action of the kinds in a mask: by kind, then card, then slot."""
     before, replace, discard, after = _PLANS[kinds]
     replaces: tuple[Action, ...] = ()
     while hand:  # from the highest card down; a cache would miss too often to pay
@@ -93,7 +124,7 @@ def _plan(kinds: int) -> tuple[tuple[Action, ...], bool, bool, tuple[Action, ...
 
 
 _REPLACE, _DISCARD = KINDS.index(Kind.REPLACE), KINDS.index(Kind.DISCARD)
-_PLANS = [_plan(kinds) for kinds in range(1 << len(KINDS))]
+_PLANS = [_plan(kinds) for kinds in range(1 << KINDS.index(Kind.USE))]
 _GIVING_UP = {
     card.index + 1: (
         1 << card.index,

@@ -119,6 +119,6 @@ def _last_action(name: object) -> int:
     if name is None:
         return NOTHING
     kind = named("last action", name, Kind)
-    if kind in (Kind.CALL, Kind.DONE):
+    if kind in (Kind.CALL, Kind.DONE, Kind.USE, Kind.CHOOSE):
         raise ValueError(f"A {kind} cannot be the last action of a deal that goes on.")
     return KINDS.index(kind)

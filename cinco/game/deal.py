@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import takewhile
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 
@@ -10,13 +10,13 @@ from cinco.core.bits import signed
 from cinco.core.checks import MAX_SEED, brief, seed_or_secret, whole_number
 from cinco.core.streams import stream_key
 from cinco.engine import chance, single
-from cinco.engine.sight import Sight, card_field
+from cinco.engine.sight import WAS_FACE_UP, Sight, card_field
 from cinco.engine.state import OFFERED, OVER, State
 from cinco.game.actions import Action, IllegalAction, Kind
-from cinco.game.arranging import Named, laid_out, starter_of, state_of
-from cinco.game.cards import cards_in
+from cinco.game.arranging import Named, laid_out, pair, starter_of, state_of
+from cinco.game.cards import Card, cards_in
 from cinco.game.moves import Cards, Move, Opening
-from cinco.game.rules import ENDINGS, CallRule, Outcome, Rules, checked_rules
+from cinco.game.rules import ENDINGS, CallRule, Mode, Outcome, Rules, checked_rules
 from cinco.game.view import EVENT, Preamble, View, decoded_event, set_known
 
 _HAND, _TURN, _PHASE, _LEGAL = map(Sight._fields.index, ("hand", "turn", "phase", "legal"))
@@ -30,6 +30,15 @@ class Deal:
     `seed` and `number` fix its chance; without a seed it takes a fresh one.
     """
 
+    _first_extras: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())
+
+    def __new__(cls, seed: int | None = None, number: int = 0, rules: Rules | None = None) -> Self:
+        if rules is None or checked_rules(rules).mode is Mode.TRADITIONAL:
+            return _new(cls)
+        from cinco.game.modes.deal import ModeDeal
+
+        return cast(Self, _new(ModeDeal))
+
     def __init__(
         self, seed: int | None = None, number: int = 0, rules: Rules | None = None
     ) -> None:
@@ -40,6 +49,7 @@ class Deal:
         cuts = tuple([(a[0], b[0]) for a, b in zip(*rows, strict=False) if len(a) == 1])
         returned = tuple([(seat, hand) for seat in (0, 1) for hand in rows[seat][len(cuts) :]])
         self._begin(state, key, Preamble(rules, starter, cuts, (), ()), returned)
+        self._hand_out()
 
     @classmethod
     def arrange(
@@ -53,15 +63,20 @@ class Deal:
         empties: Sequence[int] = (0, 0),
         seed: int = 0,
         rules: Rules | None = None,
+        extras: Sequence[Sequence[str]] | None = None,
     ) -> Self:
-        """Any position, from Cards or bare ranks. The cards not named form the shuffled deck."""
+        """Any position, from Cards or bare ranks. The cards not named form the shuffled deck.
+
+        `extras` are the names that each seat holds in another mode; by default they are dealt.
+        """
         starter = whole_number("The starter's seat", starter, 0, 1)
         to_move = whole_number("The seat to move", to_move, 0, 1)
         layout = laid_out(hands, centre, discards)
         state = state_of(layout, starter, to_move, last_actions, empties)
         preamble = Preamble(checked_rules(rules), starter, (), (), layout.discards)
-        deal = cls.__new__(cls)
+        deal = cls.__new__(cls, rules=rules)
         deal._begin(single.packed(state), _key(seed, 0), preamble, ())
+        deal._hand_out(extras)
         return deal
 
     @classmethod
@@ -79,6 +94,7 @@ class Deal:
         preamble = deal._preamble._replace(cuts=tuple((a, b) for a, b in opening.cuts))
         returned = tuple((seat, tuple(cards)) for seat, cards in opening.returned)
         deal._begin(deal._state, _key(seed, number), preamble, returned)
+        deal._hand_out(opening.extras, whole=True)
         for count, move in enumerate(moves, start=1):
             try:
                 deal._repeat(move)
@@ -105,6 +121,11 @@ class Deal:
         # All immutable, so that a shallow copy is a deal of its own.
         self._logs = (b"", b"", b"")  # the events as each seat saw them, and whole
         self._returned = returned
+
+    def _hand_out(self, extras: Any = None, whole: bool = False) -> None:
+        """Give each seat its extras: those named, which may have to be all that a deal gives."""
+        if extras is not None and any(pair("extras", extras)):
+            raise ValueError("The traditional mode has no extras.")
 
     @property
     def rules(self) -> Rules:
@@ -134,7 +155,8 @@ class Deal:
     @property
     def opening(self) -> Opening:
         s = single.unpacked(self._first_state)
-        return Opening(self._preamble.cuts, self._returned, self._hands(s), _centre(s))
+        cuts, extras = self._preamble.cuts, self._first_extras
+        return Opening(cuts, self._returned, self._hands(s), _centre(s), extras)
 
     @property
     def moves(self) -> tuple[Move, ...]:
@@ -183,6 +205,11 @@ class Deal:
     def _last_move(self) -> Move:
         return _move(self._last_event)
 
+    @property
+    def _last_face_up(self) -> Card:
+        """As it lay before the last move."""
+        return cards_in(card_field(self._last_event, WAS_FACE_UP))[0]
+
     def _hands(self, s: State) -> tuple[Cards, Cards]:
         mine, theirs = cards_in(s.mine), cards_in(s.theirs)
         return (theirs, mine) if self.starter ^ s.turn & 1 else (mine, theirs)
@@ -197,6 +224,8 @@ class Deal:
             return "The action is made and leaves 5 in hand: only call or done may follow."
         if not s.mine:
             return "An empty hand must refill."
+        if kind in (Kind.USE, Kind.CHOOSE):
+            return "The traditional mode has no extras."
         if kind is Kind.REFILL:
             return "Only an empty hand refills."
         if kind is Kind.DONE:
@@ -213,7 +242,7 @@ class Deal:
         if self._to_move is not None and move.seat != self._to_move:
             raise ValueError(f"It is seat {self._to_move}'s turn.")
         given = [
-            *zip((chance.TAKEN, chance.TAKEN_TOO), move.drew, strict=False),
+            *zip((chance.TAKEN, chance.TAKEN_TOO, chance.TAKEN_THIRD), move.drew, strict=False),
             *zip(
                 (chance.NEW_LEFT, chance.NEW_FACE_UP, chance.NEW_RIGHT), move.centre, strict=False
             ),

@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict
 from enum import StrEnum
 from typing import Any, Self
 
@@ -14,7 +13,7 @@ from cinco.game.cards import Card, mask_of
 from cinco.game.deal import Deal
 from cinco.game.moves import Cards, Move, Opening
 from cinco.game.rules import Outcome, Rules, checked_rules
-from cinco.game.view import View, decoded_event
+from cinco.game.view import View
 
 TARGETS = (15, 45)
 JOURNAL_VERSION = 1
@@ -155,7 +154,7 @@ class Match:
             return view
         seat, preamble, _, *rest = view._known
         sight = view._sight._replace(face_up=mask_of([self._held[1]]))
-        return View((seat, preamble, tuple(sight), *rest))
+        return type(view)((seat, preamble, tuple(sight), *rest))
 
     def play(self, action: Action) -> None:
         """Act and end the turn. Under `at_once` a new 5 still awaits its call or `done`."""
@@ -218,14 +217,18 @@ class Match:
         return self._journal
 
     def header(self) -> Json:
-        setup = {"target": self.target, "rules": asdict(self.rules), "details": self.details}
+        setup = {
+            "target": self.target,
+            "rules": notation.written_rules(self.rules),
+            "details": self.details,
+        }
         return {"version": JOURNAL_VERSION, **setup, "seed": self._seed}
 
     def summary(self) -> Json:
         """What a list of matches shows. Nothing in it is hidden."""
         return {
             "target": self.target,
-            "rules": asdict(self.rules),
+            "rules": notation.written_rules(self.rules),
             "details": self.details,
             "score": list(self.score),
             "deals": len(self.outcomes),
@@ -281,7 +284,7 @@ class Match:
         self._journal.append(notation.written_move(move))
         if self.deal.to_move == 1 - move.seat and move.action != _DONE:
             laid = move.action.card if move.action.slot == 1 else None
-            self._held = move.seat, laid or decoded_event(self.deal._last_event).face_up
+            self._held = move.seat, laid or self.deal._last_face_up
 
     def _lose(self, seat: int, finish: Finish) -> None:
         seat = whole_number("The seat", seat, 0, 1)

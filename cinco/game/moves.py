@@ -14,11 +14,12 @@ class Opening:
     returned: tuple[tuple[int, Cards], ...]  # a seat, and a hand of its that summed to 5
     hands: tuple[Cards, Cards]
     centre: Cards
+    extras: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())  # by seat, in the other modes
 
 
 @dataclass(frozen=True)
 class Move:
     seat: int
     action: Action
-    drew: Cards = ()  # what chance gave to a draw, a steal or a refill
-    centre: Cards = ()  # the new centre, if this move ended a round
+    drew: Cards = ()  # what chance gave to a draw, a steal, a refill or an extra
+    centre: Cards = ()  # the new centre, if this move ended a round or laid one

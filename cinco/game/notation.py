@@ -11,7 +11,7 @@ from cinco.core.documents import Json, fields, items
 from cinco.game.actions import Action
 from cinco.game.cards import DECK, Card
 from cinco.game.moves import Cards, Move, Opening
-from cinco.game.rules import Rules
+from cinco.game.rules import Mode, Rules
 
 MAX_DETAILS, MAX_DETAIL_LENGTH = 32, 200
 _MAX_CUTS = 256
@@ -38,6 +38,8 @@ def written_move(move: Move) -> Json:
         "action": str(action.kind),
         "card": action.card and str(action.card),
         "slot": action.slot,
+        "extra": action.extra,
+        "take": action.take and str(action.take),
         "drew": _names(move.drew) or None,
         "centre": _names(move.centre) or None,
     }
@@ -45,12 +47,13 @@ def written_move(move: Move) -> Json:
 
 
 def read_move(value: Any) -> Move:
-    move = fields("A move", value, ("seat", "action"), ("card", "slot", "drew", "centre"))
-    card = None if move.get("card") is None else read_card(move["card"])
+    optional = ("card", "slot", "extra", "take", "drew", "centre")
+    move = fields("A move", value, ("seat", "action"), optional)
+    card, take = (None if move.get(n) is None else read_card(move[n]) for n in ("card", "take"))
     return Move(
         _seat(move["seat"]),
-        Action(move["action"], card, move.get("slot")),
-        _cards("'drew'", move.get("drew", []), 0, 2),
+        Action(move["action"], card, move.get("slot"), extra=move.get("extra"), take=take),
+        _cards("'drew'", move.get("drew", []), 0, 3),
         _cards("'centre'", move.get("centre", []), 0, 3),
     )
 
@@ -61,20 +64,31 @@ def written_opening(opening: Opening) -> Json:
         "returned": [{"seat": seat, "hand": _names(hand)} for seat, hand in opening.returned],
         "hands": [_names(hand) for hand in opening.hands],
         "centre": _names(opening.centre),
+        **({"extras": list(map(list, opening.extras))} if any(opening.extras) else {}),
     }
 
 
 def read_opening(value: Any) -> Opening:
-    opening = fields("The opening", value, ("cuts", "hands", "centre"), ("returned",))
+    opening = fields("The opening", value, ("cuts", "hands", "centre"), ("returned", "extras"))
     cuts = [_cards("A cut", cut, 2, 2) for cut in items("'cuts'", opening["cuts"], 1, _MAX_CUTS)]
     returned = items("'returned'", opening.get("returned", []), 0, _MAX_CUTS)
     first, second = (_cards("A hand", h, 3, 3) for h in items("'hands'", opening["hands"], 2, 2))
+    by_seat = items("'extras'", opening.get("extras", [[], []]), 2, 2)
+    extras = [tuple(items("A seat's extras", names, 0, 2)) for names in by_seat]
     return Opening(
         tuple((cut[0], cut[1]) for cut in cuts),
         tuple(map(_returned_hand, returned)),
         (first, second),
         _cards("The centre", opening["centre"], 3, 3),
+        (extras[0], extras[1]),
     )
+
+
+def written_rules(rules: Rules) -> Json:
+    """Without what the traditional mode has no need to say."""
+    mode = {} if rules.mode is Mode.TRADITIONAL else {"mode": str(rules.mode)}
+    characters = {"characters": list(rules.characters)} if rules.characters else {}
+    return {"call": str(rules.call), **mode, **characters}
 
 
 def read_rules(value: Any) -> Rules:

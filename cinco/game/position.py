@@ -19,7 +19,7 @@ from cinco.game.arranging import _listed, pair
 from cinco.game.cards import DECK, Card
 from cinco.game.deal import Deal
 from cinco.game.position_text import BadPosition
-from cinco.game.rules import Rules, checked_rules
+from cinco.game.rules import Rules, traditional_rules
 from cinco.game.view import View, on_turn
 
 _TARGETS = (15, 45)
@@ -55,7 +55,7 @@ class Position:
             last_actions=tuple(map(_last_action, pair("last_actions", self.last_actions))),
             empties=pair("empties", self.empties),
             starter=bool(self.starter),
-            rules=checked_rules(self.rules),
+            rules=traditional_rules(self.rules, "A position"),
             score=None if self.score is None else _score(self.score, self.target),
         )
         self.deal()

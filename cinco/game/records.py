@@ -23,7 +23,7 @@ def written(match: Match) -> str:
         "format": FORMAT,
         "version": VERSION,
         "target": match.target,
-        "rules": asdict(match.rules),
+        "rules": notation.written_rules(match.rules),
         "details": match.details,
         "score": match.score,
         "winner": match.winner,

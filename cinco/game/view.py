@@ -30,6 +30,11 @@ class Event:
     got: Card | None
     face_up: Card  # as it lay before the move
     got_too: Card | None = None  # a refill's second card
+    # The rest are for the other modes.
+    extra: str | None = None  # the one used, or for which cards were chosen
+    saw: tuple[Card, ...] = ()  # looked at or turned up; of the centre, left and then right
+    swapped: tuple[tuple[Card, ...], tuple[Card, ...]] | None = None  # the hands given and got
+    idle: bool = False  # a foiled steal, or an offer declined
 
 
 class Preamble(NamedTuple):
@@ -136,6 +141,42 @@ class View:
             return ()
         return actions_in(seen[_LEGAL], seen[0])
 
+    # What the other modes add. An extra is a card of Estándar or a character's special action.
+
+    @property
+    def extras(self) -> tuple[str, ...]:
+        """The seat's own, not yet played."""
+        return ()
+
+    @property
+    def rival_extras(self) -> tuple[str | None, ...]:
+        """The rival's, not yet played. A card is hidden, so None; a character is not."""
+        return ()
+
+    @property
+    def played_extras(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        return (), ()
+
+    @property
+    def guards(self) -> tuple[int, int]:
+        """For each seat, how many more of its rival's turns its guard will last."""
+        return 0, 0
+
+    @property
+    def centre(self) -> tuple[Card | None, Card, Card | None]:
+        """A face-down card is None, unless the seat has looked at it in this turn."""
+        return None, self.face_up, None
+
+    @property
+    def choosing(self) -> str | None:
+        """The extra that awaits a "choose"."""
+        return None
+
+    @property
+    def offer(self) -> tuple[Card, ...]:
+        """The cards that the seat's "choose" may take."""
+        return ()
+
     @property
     def _sight(self) -> Sight:
         return Sight._make(self._known[2])
@@ -154,7 +195,7 @@ class View:
         return hash(self._known)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return View, (self._known,)
+        return type(self), (self._known,)
 
     def __setattr__(self, name: str, value: object) -> None:
         raise FrozenInstanceError(f"A View is frozen: cannot assign to {name!r}.")

@@ -8,7 +8,7 @@ import numpy as np
 from cinco.core.checks import count, named, seed_number
 from cinco.core.running import MAX_DEALS, run
 from cinco.core.tables import save_table
-from cinco.game.rules import Rules, checked_rules
+from cinco.game.rules import Rules, traditional_rules
 from cinco.stats.tallies import TALLIES
 from cinco.strategy import tabulating
 
@@ -25,7 +25,9 @@ def build_table(
 
     The deals are shared evenly among the table's pairs of players. `running` goes to `run`.
     """
-    tally = TALLIES[named("table", name, TALLIES)](checked_rules(rules), seed_number(seed))
+    tally = TALLIES[named("table", name, TALLIES)](
+        traditional_rules(rules, "A table"), seed_number(seed)
+    )
     duels, call = len(tally.duels()), str(tally.rules.call)
     wanted = tally.default_deals if deals is None else deals
     each = -(-count("The number of deals", wanted, 1, MAX_DEALS) // duels)

@@ -132,6 +132,8 @@ class Simulation:
             "seed": self.seed,
             "players": list(self.players),
             "call": str(self.rules.call),
+            "mode": str(self.rules.mode),
+            "characters": self.rules.characters and list(self.rules.characters),
             "start": self.start,
             "turns": self.turns,
             "seconds": self.seconds,

@@ -14,6 +14,7 @@ from cinco.core.checks import brief, count, seed_or_fresh
 from cinco.core.jit import kernel
 from cinco.core.running import MAX_DEALS, Run, Sink, run, worker_count
 from cinco.engine.state import ENDINGS, TURN_CAP
+from cinco.game.notation import written_rules
 from cinco.game.rules import Rules, checked_rules
 from cinco.stats.contenders import PythonDuel, duel_of, identity_of, name_of
 from cinco.stats.results import Counts, Simulation
@@ -80,7 +81,7 @@ class _Counting:
         duel = self.duel
         return (
             f"seed {duel.seed}, {' against '.join(map(name_of, duel.players))}, "
-            f"{duel.rules.call}, {duel.start}, strategies {identity_of(duel)}"
+            f"{_told(duel.rules)}, {duel.start}, strategies {identity_of(duel)}"
         )
 
     def __call__(self, first: int, stop: int) -> Any:
@@ -93,6 +94,12 @@ class _Counting:
         for start in range(first, max(stop, first + 1), _ROWS_AT_A_TIME):
             _count(self.duel.rows(start, min(start + _ROWS_AT_A_TIME, stop)), *counts)
         return counts
+
+
+def _told(rules: Rules) -> str:
+    return " ".join(
+        " ".join(v) if isinstance(v, list) else v for v in written_rules(rules).values()
+    )
 
 
 @kernel

@@ -39,6 +39,17 @@ from cinco.game.view import View
 from cinco.strategy.choices import CHOICES, act_of, choice_of
 from cinco.strategy.hands import CARDS_OF_GRADE, GRADES, grade_of
 from cinco.strategy.minds import Floats, Mind, weigh_odds
+from cinco.strategy.particles import (
+    MENDED,
+    SEEN,
+    WHIM,
+    Particles,
+    exchanged,
+    holding,
+    resample,
+    state_in,
+    store,
+)
 from cinco.strategy.recalling import (
     Past,
     act_in,
@@ -49,11 +60,6 @@ from cinco.strategy.recalling import (
     past_of,
 )
 from cinco.strategy.trail import Trail
-
-Particles = NDArray[np.int64]  # a row is a State, and then the rival's cards that were once seen
-_SEEN = len(State._fields)
-_WHIM = 0.003  # how often the rival is taken to play any choice at all
-_MENDED = 1e-9
 
 
 class Outset(NamedTuple):
@@ -70,7 +76,7 @@ class Outset(NamedTuple):
 
 def possible_worlds(view: View, mind: Mind, count: int, key: int) -> Particles:
     """`count` equally likely positions behind a view on turn."""
-    worlds = np.zeros((2, count, _SEEN + 1), np.int64)
+    worlds = np.zeros((2, count, SEEN + 1), np.int64)
     at_once = view.rules.call is CallRule.AT_ONCE
     room = worlds[0], worlds[1], np.ones(count), np.zeros(CHOICES, np.float32)
     _filter(
@@ -97,22 +103,6 @@ def _outset(view: View) -> Outset:
     return Outset(hand, sizes[1], discards, *pairs, dealt, seen.face_up)
 
 
-@inlined
-def state_in(worlds: Particles, n: int) -> State:
-    w = worlds[n]
-    return State(
-        w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7],
-        w[8], w[9], w[10], w[11], w[12], w[13], w[14],
-    )  # fmt: skip
-
-
-@inlined
-def _store(worlds: Particles, n: int, s: State, once_seen: int) -> None:
-    for column in range(_SEEN):
-        worlds[n, column] = s[column]
-    worlds[n, _SEEN] = once_seen
-
-
 @kernel
 def _filter(
     worlds: Particles,
@@ -129,7 +119,7 @@ def _filter(
 ) -> None:
     events, recall = past.events, first_recall(past, mine, theirs)
     for n in range(len(worlds)):
-        _store(worlds, n, _first_world(past, outset, word_at(word_at(key, -1), n)), past.shown)
+        store(worlds, n, _first_world(past, outset, word_at(word_at(key, -1), n)), past.shown)
     for index in range(len(events)):
         event, key_of_event = events[index], word_at(key, index)
         recall = from_seat(recall, field(event, sight.SEAT))
@@ -137,7 +127,7 @@ def _filter(
             declined = index + 1 < len(events) and field(events[index + 1], sight.KIND) == DONE
             face_up = _face_up_at(past, index + 1 + declined, outset)
             for n in range(len(worlds)):
-                s, seen, word = state_in(worlds, n), worlds[n, _SEEN], word_at(key_of_event, n)
+                s, seen, word = state_in(worlds, n), worlds[n, SEEN], word_at(key_of_event, n)
                 own = recall.seat == past.seat
                 if own:
                     s, act, weight = _before_mine(s, seen, event, recall.trail, word)
@@ -147,11 +137,11 @@ def _filter(
                 s, seen, fits = _stepped(s, seen, act, event, own, face_up, word, offer_open)
                 if at_once and not own and act.kind != REFILL:
                     fits &= declined == (s.their_sum == GOAL)
-                _store(worlds, n, s, seen)
-                weights[n] *= weight if fits else weight * _MENDED
-            _resample(worlds, spare, weights, word_at(key_of_event, -1), 0.5)
+                store(worlds, n, s, seen)
+                weights[n] *= weight if fits else weight * MENDED
+            resample(worlds, spare, weights, word_at(key_of_event, -1), 0.5)
         recall = after_event(recall, event, past.starter)
-    _resample(worlds, spare, weights, word_at(key, -2), 2.0)
+    resample(worlds, spare, weights, word_at(key, -2), 2.0)
 
 
 @inlined
@@ -180,9 +170,9 @@ def _before_mine(s: State, seen: int, event: int, t: Trail, word: int) -> tuple[
     """Put the card that the viewer got where it came from."""
     act, got, weight = act_in(event), card_field(event, sight.GOT), 1.0
     if act.kind == STEAL:
-        s, weight = _holding(s, s.theirs, got, seen, t.their_shown, word)
+        s, weight = holding(s, s.theirs, got, seen, t.their_shown, word)
     elif act.kind == REPLACE and act.slot == t.laid_slot:
-        s, weight = _holding(s, s.left | s.right, got, seen, 0, word)
+        s, weight = holding(s, s.left | s.right, got, seen, 0, word)
     return s, act, weight
 
 
@@ -193,10 +183,10 @@ def _before_theirs(
     """The rival's act, with a guess for a card put face down, and how likely it was."""
     act, weight = act_in(event), 1.0
     if act.kind == DISCARD or (act.kind == REPLACE and act.slot == FACE_UP):
-        s, weight = _holding(s, s.mine, act.card, seen, t.my_shown, word)
+        s, weight = holding(s, s.mine, act.card, seen, t.my_shown, word)
         weight /= popcount(s.mine & CARDS_OF_GRADE[grade_of(act.card)])
     legal, choice = weigh_odds(mind, sight_of(s), t, odds), choice_of(act, t.laid_slot)
-    whim = _WHIM / popcount(legal)
+    whim = WHIM / popcount(legal)
     if act.kind != REPLACE or act.slot == FACE_UP:
         return s, act, weight * (odds[choice] + whim)
     total, card = 0.0, 0
@@ -206,24 +196,6 @@ def _before_theirs(
             if fraction(word_at(word, -2 - other)) * total <= odds[other] + whim:
                 card = act_of(other, s.mine, t.laid_slot).card
     return s, Act(REPLACE, card, act.slot), total
-
-
-@called
-def _holding(
-    s: State, pile: int, card: int, seen: int, sure: int, word: int
-) -> tuple[State, float]:
-    """The position with `card` in `pile`, and the chance that it was there.
-
-    Cards of a grade that the viewer never saw in the rival's hand could be one another.
-    """
-    if card & pile & seen:
-        return s, 1.0
-    unplaced = s.stock | ~seen & (s.mine | s.theirs | s.left | s.right) & (pile | card)
-    alike = CARDS_OF_GRADE[grade_of(card)] & unplaced
-    if card & alike and alike & pile:
-        stand_in = card if card & pile else any_bit(word_at(word, -1), alike & pile)
-        return _exchanged(s, card, stand_in), popcount(alike & pile) / popcount(alike)
-    return _exchanged(s, card, any_bit(word_at(word, -1), pile & ~sure)), _MENDED
 
 
 @called
@@ -239,50 +211,9 @@ def _stepped(
     fits, wanted = True, first | second
     while wanted & ~got:
         missing, stray = any_bit(0, wanted & ~got), any_bit(0, got & ~wanted)
-        s, got, fits = _exchanged(s, missing, stray), got ^ missing ^ stray, False
+        s, got, fits = exchanged(s, missing, stray), got ^ missing ^ stray, False
     if s.face_up != face_up:
-        s, fits = _exchanged(s, face_up, s.face_up), False
+        s, fits = exchanged(s, face_up, s.face_up), False
     if not own:
         seen |= first | got & laid
     return s, seen & ~s.stock & ~(got * own), fits
-
-
-@called
-def _exchanged(s: State, a: int, b: int) -> State:
-    """With two cards in each other's places."""
-    mine, theirs = _swapped(s.mine, a, b), _swapped(s.theirs, a, b)
-    return State(
-        mine, theirs, sum_of(mine), sum_of(theirs), s.my_last, s.their_last,
-        s.my_empties, s.their_empties,
-        _swapped(s.left, a, b), _swapped(s.face_up, a, b), _swapped(s.right, a, b),
-        _swapped(s.stock, a, b), s.deck_size, s.turn, s.phase,
-    )  # fmt: skip
-
-
-@inlined
-def _swapped(cards: int, a: int, b: int) -> int:
-    return cards ^ a ^ b if (cards & a != 0) != (cards & b != 0) else cards
-
-
-@called
-def _resample(
-    worlds: Particles, spare: Particles, weights: NDArray[np.float64], word: int, least: float
-) -> None:
-    """Even out the weights, unless their effective share of the particles is `least` or more."""
-    count, total, squares = len(weights), 0.0, 0.0
-    for n in range(count):
-        total += weights[n]
-    for n in range(count):
-        weights[n] *= count / total
-        squares += weights[n] ** 2
-    if count >= least * squares:
-        return
-    source, reached = 0, weights[0]
-    for n in range(count):
-        while reached < n + fraction(word) and source + 1 < count:
-            source += 1
-            reached += weights[source]
-        _store(spare, n, state_in(worlds, source), worlds[source, _SEEN])
-    for n in range(count):
-        _store(worlds, n, state_in(spare, n), spare[n, _SEEN])
-        weights[n] = 1

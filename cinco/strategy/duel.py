@@ -16,13 +16,16 @@ from numpy.typing import NDArray
 from cinco.core.bits import popcount, signed
 from cinco.core.checks import named, seed_number
 from cinco.core.jit import inlined, kernel, uncached_kernel
+from cinco.engine.modes.state import Pools
 from cinco.engine.rules import points, step
 from cinco.engine.sight import Sight, sight_of
 from cinco.engine.state import DISCARD, DONE, OVER, REPLACE, Act, State, turned
 from cinco.game.actions import IllegalAction
-from cinco.game.rules import CallRule, Rules, checked_rules
+from cinco.game.modes.dealing import pools_of
+from cinco.game.rules import CallRule, Mode, Rules, checked_rules, traditional_rules
 from cinco.strategy.habits import random_act
 from cinco.strategy.minds import RANDOM, Mind, act_of_mind, identity_of, mind_of
+from cinco.strategy.modes import playing as modes
 from cinco.strategy.playing import begun, luck_of, played, played_out, players_word
 from cinco.strategy.roster import mind_named, player_name
 from cinco.strategy.trail import BLANK
@@ -66,6 +69,10 @@ class Duel:
             seed=seed_number(self.seed),
             start=named("start", self.start, STARTS),
         )
+        if self.start != STARTS[0]:
+            traditional_rules(self.rules, f"The {self.start} start")
+        if any(map(callable, self.players)):
+            traditional_rules(self.rules, "A compiled player")
 
     @property
     def identity(self) -> str:
@@ -83,6 +90,9 @@ class Duel:
             stopped = _kernel_for(*own)(rows, a, b, *deals)
             if stopped >= 0:
                 raise IllegalAction(f"A compiled player's action in deal {stopped} is illegal.")
+        elif self.rules.mode is not Mode.TRADITIONAL:
+            pools = pools_of(self.rules, 0), pools_of(self.rules, 1)
+            _mode_deals(rows, a, b, signed(self.seed), first, pools, int(self.swapped))
         elif a.kind == b.kind == RANDOM:
             _random_deals(rows, *deals)
         else:
@@ -123,6 +133,16 @@ def _random_deals(
             act = random_act(sight_of(s), players_word(s, streams))
             s, _ = step(s, act, luck_of(s, streams), at_once)
         _write(rows[n], opening, s, starter ^ swapped)
+
+
+@kernel
+def _mode_deals(
+    rows: Rows, a: Mind, b: Mind, seed: int, first: int, pools: tuple[Pools, Pools], swapped: int
+) -> None:
+    for n in range(len(rows)):
+        opening, starter, streams = modes.opened(seed, first + n, pools, swapped)
+        last = modes.played_out(opening, b if starter else a, a if starter else b, streams)
+        _write(rows[n], opening.s, last.s, starter)
 
 
 @inlined

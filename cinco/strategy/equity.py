@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from cinco.core.checks import brief, whole_number
 from cinco.core.tables import Table
 from cinco.game.arranging import pair
-from cinco.game.rules import Rules
+from cinco.game.rules import Mode, Rules
 from cinco.strategy.appraisal import OUTCOMES, POINTS
 from cinco.strategy.stored import checked, table_of
 
@@ -23,7 +23,7 @@ def match_equity(rules: Rules | None = None, target: int = 15) -> tuple[Chances,
 
     Exact, given how often a deal has each result; the error is that of those frequencies.
     """
-    counts = _result_counts(table_of("values", rules or Rules()))
+    counts = _result_counts(_table_with_results(rules or Rules()))
     target = checked_target(target)
     redrawn = np.random.default_rng(0).multinomial(counts.sum(), counts / counts.sum(), 200)
     errors = _equities(_evened(redrawn), target).std(axis=-1, ddof=1)
@@ -43,7 +43,7 @@ def stakes_at(rules: Rules, seat: int, score: object, target: object) -> tuple[C
     mine, theirs = points[seat], points[1 - seat]
     if mine != theirs and max(points) >= target:
         raise ValueError(f"At {points[0]} to {points[1]} a game to {target} is already over.")
-    chances, worths = all_stakes(table_of("values", rules), target)
+    chances, worths = all_stakes(_table_with_results(rules), target)
     at = min(mine, target), min(theirs, target)
     return chances[at], worths[at]
 
@@ -57,6 +57,17 @@ def all_stakes(values: Table, target: int) -> tuple[Chances, Chances]:
     above_even = chances - (chances @ odds)[..., None]
     slope = above_even @ (odds * POINTS) / (odds @ POINTS**2)
     return chances, above_even / np.maximum(slope, 1e-15)[..., None]
+
+
+def _table_with_results(rules: Rules) -> Table:
+    return table_of("values" if rules.mode is Mode.TRADITIONAL else "cuervo", rules)
+
+
+def games_won_by(counts: NDArray[np.int64], target: int = 15) -> tuple[float, float]:
+    """The share of games won, and its standard error, if deals' results are as counted."""
+    redrawn = np.random.default_rng(0).multinomial(counts.sum(), counts / counts.sum(), 200)
+    shares = _equities(np.vstack([counts, redrawn]).T / counts.sum(), target)[0, 0]
+    return float(shares[0]), float(shares[1:].std(ddof=1))
 
 
 def _result_counts(values: Table) -> NDArray[np.int64]:

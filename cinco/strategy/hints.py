@@ -9,6 +9,7 @@ import numpy as np
 from cinco.core.checks import seed_number, whole_number
 from cinco.engine.state import Act
 from cinco.game.actions import Action
+from cinco.game.modes.view import ModeView
 from cinco.game.view import View, on_turn
 from cinco.strategy.appraisal import POINTS
 from cinco.strategy.choices import choice_of
@@ -16,13 +17,14 @@ from cinco.strategy.consulting import FOR_THE_DEAL
 from cinco.strategy.equity import Chances, stakes_at
 from cinco.strategy.estimates import Estimates, from_tables, knowledge_of
 from cinco.strategy.minds import Mind
+from cinco.strategy.modes.estimates import from_play_outs
+from cinco.strategy.modes.reasons import reason_in_mode
 from cinco.strategy.reasons import reason_for
-from cinco.strategy.rollouts import play_outs
+from cinco.strategy.rollouts import LOW_DECK, play_outs
 
 REFINED = 8000  # play-outs an action that the table asks for
 MAX_ROLLOUTS = 10**7
 _NEGLIGIBLE = 0.02  # points
-_LOW_DECK = 12  # from here on, play-outs tell one big card from another
 _WINS = POINTS > 0
 
 
@@ -50,7 +52,10 @@ class Hint:
 
     def why(self, language: str = "en") -> str:
         """One sentence about the best action."""
-        return reason_for(self.view, self.actions[0].action, self.rival_five).told(language)
+        view, best = self.view, self.actions[0].action
+        if isinstance(view, ModeView):
+            return reason_in_mode(view, best, self.rival_five).told(language)
+        return reason_for(view, best, self.rival_five).told(language)
 
     def _repr_html_(self) -> str:
         from cinco.strategy.drawing import hint_html
@@ -67,6 +72,7 @@ def hint(
 ) -> Hint:
     """Every legal action, best first: from the tables, refined by `rollouts` play-outs an action.
 
+    The other modes have no tables, so their hints take a few play-outs even when asked for none.
     Given the score (seat 0, seat 1), the best is the likeliest to win a game to `target`.
     """
     view, seed = on_turn(view), seed_number(seed)
@@ -74,11 +80,14 @@ def hint(
     games, worths = None, POINTS
     if score is not None:
         games, worths = stakes_at(view.rules, view.seat, score, target)
+    if isinstance(view, ModeView):
+        groups, e = from_play_outs(view, worths, rollouts, seed)
+        return Hint(_valued(e, groups, games, worths), e.rival_five, False, rollouts, view)
     known = knowledge_of(view.rules)
     e = from_tables(view, known, FOR_THE_DEAL if score is None else worths)
     choices, groups = _grouped(view.legal_actions, e.trail.laid_slot, by_rank=False)
     if rollouts:
-        if view.deck_size <= _LOW_DECK:
+        if view.deck_size <= LOW_DECK:
             choices, groups = _grouped(view.legal_actions, e.trail.laid_slot, by_rank=True)
         acts = [Act(*group[0]._act) for group in groups]
         e = _refined(view, _lines_for(e, choices), acts, known.mind, worths, rollouts, seed)

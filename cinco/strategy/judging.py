@@ -87,7 +87,13 @@ def distinct(hint: Hint) -> list[ActionValue]:
 
 
 def suitless(action: Action) -> tuple[str, int | None, int | None]:
-    return str(action.kind), action.card.rank if action.card else None, action.slot
+    """The kind, the rank given up, and the slot or else the rank taken."""
+    kind = f"{action.kind} {action.extra}" if action.extra else str(action.kind)
+    return (
+        kind,
+        action.card.rank if action.card else None,
+        action.take.rank if action.take else action.slot,
+    )
 
 
 def _chance(valued: ActionValue) -> float:

@@ -35,7 +35,7 @@ _NOISE = np.rint(-UNIT * np.log(-np.log((np.arange(4096) + 0.5) / 4096))).astype
 class Mind(NamedTuple):
     kind: int
     weights: NDArray[np.int16]  # a network, or a table's likings by row and choice
-    keys: Keys  # a table's situations
+    keys: Keys  # a table's situations; in the modes, a network's leanings by choice
 
 
 def mind_of(kind: int, weights: Any = None, keys: Any = None) -> Mind:

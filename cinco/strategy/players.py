@@ -7,13 +7,17 @@ from cinco.core.streams import stream_key, word_at
 from cinco.core.vectors import Rows
 from cinco.engine.chance import PLAYER_LANE
 from cinco.engine.sight import Sight
-from cinco.game.actions import Action, action_of
+from cinco.game.actions import Action, Kind, action_of
+from cinco.game.modes.view import ModeView
 from cinco.game.view import View, on_turn
 from cinco.strategy.appraisal import new_appraisal
 from cinco.strategy.choices import act_of
 from cinco.strategy.consulting import consult, drawn
-from cinco.strategy.equity import stakes_at
+from cinco.strategy.equity import Chances, stakes_at
 from cinco.strategy.minds import NETWORK, Mind, act_of_mind
+from cinco.strategy.modes.memory import trail_in
+from cinco.strategy.modes.playing import chosen_act
+from cinco.strategy.playing import result_index
 from cinco.strategy.recalling import Numbers, recalled
 from cinco.strategy.roster import LEVELS, PLAYERS, mind_named, player_name
 from cinco.strategy.situations import Keys
@@ -38,6 +42,8 @@ class Player:
         stakes = None if score is None else stakes_at(view.rules, view.seat, score, target)
         mind, word = mind_named(self.name, view.rules), word_at(self._key, self._decisions)
         self._decisions += 1
+        if isinstance(view, ModeView):
+            return _in_a_mode(mind, view, word, None if stakes is None else stakes[0])
         if stakes is None or mind.kind != NETWORK:
             return action_by(mind, view, word)
         seen, trail = recalled(view)
@@ -52,6 +58,15 @@ class Player:
 def player(name: str, seed: int | None = None) -> Player:
     """One of PLAYERS, with a generator of its own: fresh, unless a seed is given."""
     return Player(name, seed)
+
+
+def _in_a_mode(mind: Mind, view: ModeView, word: int, games: Chances | None) -> Action:
+    """There he plays each deal for its points, but never passes up a call that wins the game."""
+    call, worth = Action(Kind.CALL), 5 if len(view.hand) == 1 else 2
+    wins = games is not None and games[result_index(worth)] == 1
+    if wins and mind.kind == NETWORK and call in view.legal_actions:
+        return call
+    return action_of(*chosen_act(mind, view._sight, view._glimpse, trail_in(view), word))
 
 
 def action_by(mind: Mind, view: View, word: int) -> Action:

@@ -9,6 +9,7 @@ from cinco.game.cards import DECK, Card, cards_in
 from cinco.game.rules import CallRule
 from cinco.game.view import View
 from cinco.strategy.recalling import recalled
+from cinco.strategy.trail import Trail
 
 _WORTH_FEARING = 0.15  # a chance that the rival holds 5
 _LOW_DECK = 3
@@ -22,8 +23,8 @@ class Reason(NamedTuple):
         return text("hints", language_named(language), self.key, **self.facts)
 
 
-def reason_for(view: View, action: Action, rival_five: float) -> Reason:
-    facts = _Facts(view, action)
+def reason_for(view: View, action: Action, rival_five: float, trail: Trail | None = None) -> Reason:
+    facts = _Facts(view, action, trail or recalled(view)[1])
     key = facts.ending() or facts.five_made() or facts.theft(rival_five) or facts.progress()
     return Reason(
         key,
@@ -43,9 +44,8 @@ def reason_for(view: View, action: Action, rival_five: float) -> Reason:
 
 
 class _Facts:
-    def __init__(self, view: View, action: Action) -> None:
+    def __init__(self, view: View, action: Action, trail: Trail) -> None:
         self.view, self.action, self.kind = view, action, action.kind
-        trail = recalled(view)[1]
         self.shown = cards_in(trail.their_shown)
         seen = {*view.hand, *view.discards, view.face_up, *self.shown}
         self.unseen = tuple(card for card in DECK if card not in seen)

@@ -13,6 +13,7 @@ from cinco.game.deal import Deal
 from cinco.game.match import Match
 from cinco.game.moves import Move
 from cinco.game.position import Position
+from cinco.game.rules import Mode
 from cinco.strategy.equity import match_equity
 from cinco.strategy.judging import Opinion, Verdict
 
@@ -71,10 +72,12 @@ def moment_at(match: Match, deal: object, move: object) -> Moment:
 
 
 def position_of(moment: Moment) -> Position | None:
-    """None for the answer to an offer to call, which is the middle of a turn."""
+    """None in the other modes, and for the answer to an offer to call, in the middle of a turn."""
     view = moment.deal.view(moment.move.seat)
     offered = view.legal_actions[-1].kind is Kind.DONE
-    return None if offered else Position.of(view, moment.score, moment.target)
+    if offered or view.rules.mode is not Mode.TRADITIONAL:
+        return None
+    return Position.of(view, moment.score, moment.target)
 
 
 def score_before(match: Match, number: int) -> tuple[int, int]:
@@ -83,7 +86,7 @@ def score_before(match: Match, number: int) -> tuple[int, int]:
 
 
 def move_counts(match: Match) -> list[int]:
-    return [len(deal.view(0)._events) for deal in match.open_deals]
+    return [len(deal.view(0).history) for deal in match.open_deals]
 
 
 @dataclass(frozen=True)

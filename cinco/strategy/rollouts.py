@@ -1,5 +1,7 @@
 """Play-outs of a view's actions from what the rival may hold, with the same luck for each."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -12,8 +14,9 @@ from cinco.engine.state import GOAL, Act, State
 from cinco.game.rules import CallRule
 from cinco.game.view import View
 from cinco.strategy.appraisal import OUTCOMES, POINTS
-from cinco.strategy.beliefs import Particles, possible_worlds, state_in
+from cinco.strategy.beliefs import possible_worlds
 from cinco.strategy.minds import Mind
+from cinco.strategy.particles import Particles, state_in
 from cinco.strategy.playing import result_of, streams_from
 from cinco.strategy.trail import Trail
 
@@ -22,6 +25,7 @@ _BATCHES = 8
 FEWEST_WORLDS, _MOST_WORLDS = 1000, 4096  # in a batch; fewer miss rare hands, such as a 5
 _MOST_STEPS = 100_000  # worlds times events in a batch: a very long deal makes do with fewer
 _AT_A_TIME = 2000  # play-outs of each action between chances for Ctrl-C
+LOW_DECK = 12  # from here on, play-outs tell one big card from another
 _THEIR_SUM = State._fields.index("their_sum")
 
 
@@ -52,16 +56,36 @@ class PlayOuts(NamedTuple):
 def play_outs(
     view: View, trail: Trail, acts: list[Act], mind: Mind, count: int, seed: int
 ) -> PlayOuts:
-    affordable = _MOST_STEPS // (len(view._events) + 1)
-    size = min(max(FEWEST_WORLDS, count // 4), _MOST_WORLDS, affordable)
-    results, fives = np.zeros((count, len(acts)), np.int8), []
     decision = np.array(acts, np.int64), trail, mind, view.rules.call is CallRule.AT_ONCE
+    return in_batches(
+        partial(possible_worlds, view, mind, worlds_for(count, len(view._events))),
+        lambda *part: _play_out(*part, *decision),
+        len(acts),
+        count,
+        seed,
+    )
+
+
+def worlds_for(count: int, events: int) -> int:
+    """How many a batch needs, for `count` play-outs in all."""
+    return min(max(FEWEST_WORLDS, count // 4), _MOST_WORLDS, _MOST_STEPS // (events + 1))
+
+
+def in_batches(
+    worlds_of: Callable[[int], Particles],
+    play: Callable[..., None],
+    acts: int,
+    count: int,
+    seed: int,
+) -> PlayOuts:
+    """`worlds_of` takes a key; `play` takes the first five arguments of `_play_out`."""
+    results, fives = np.zeros((count, acts), np.int8), []
     for batch, part in enumerate(np.array_split(results, _BATCHES)):
         key = stream_key(signed(seed), batch, 0)
-        worlds = possible_worlds(view, mind, size, word_at(key, -1))
+        worlds = worlds_of(word_at(key, -1))
         fives.append((worlds[:, _THEIR_SUM] == GOAL).mean())
         for first in range(0, len(part), _AT_A_TIME):
-            _play_out(part[first : first + _AT_A_TIME], first, len(part), worlds, key, *decision)
+            play(part[first : first + _AT_A_TIME], first, len(part), worlds, key)
     return PlayOuts(results.T, float(np.mean(fives)))
 
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from cinco.core.tables import Table, TableError, load_table
 from cinco.core.vectors import WIDTH
-from cinco.game.rules import Rules
+from cinco.game.rules import Mode, Rules
 from cinco.strategy.appraisal import APPRAISER_SHAPE, Towers
 from cinco.strategy.minds import (
     NETWORK,
@@ -23,7 +23,7 @@ _TOWER_STEPS = 1024  # to a weight of 1
 
 
 def table_name(kind: str, rules: Rules) -> str:
-    return f"{kind}-{rules.call}"
+    return f"{kind}-{rules.call if rules.mode is Mode.TRADITIONAL else rules.mode}"
 
 
 def table_of(kind: str, rules: Rules) -> Table:

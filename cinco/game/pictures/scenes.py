@@ -41,7 +41,10 @@ def figure(value: float, form: str) -> str:
 
 def action_name(action: Action) -> str:
     slot = "" if action.slot is None else f".{action.slot}"
-    return say(f"action.{action.kind}{slot}", card=action.card)
+    if action.kind is Kind.CHOOSE:
+        slot = ".swap" if action.take else ".give" if action.card else ".keep"
+    blanks = {"card": action.card, "take": action.take, "extra": action.extra}
+    return say(f"action.{action.kind}{slot}", **blanks)
 
 
 def cards_html(*hands: Iterable[Card]) -> str:
@@ -54,7 +57,7 @@ def view_html(view: View) -> str:
     return _table(
         view,
         _hand(view, rival, say("rival"), [None] * view.rival_cards),
-        (None, view.face_up, None),
+        view.centre,
         _hand(view, me, say("you", seat=me), view.hand),
     )
 
@@ -85,6 +88,8 @@ def _table(view: View, far: str, centre: Iterable[Card | None], near: str) -> st
     middle = [_pile([None], say("deck", count=view.deck_size)), _pile(centre, say("centre"))]
     if discards := view.discards:
         middle.append(_pile(discards[-_MOST_DISCARDS:], say("discards", count=len(discards))))
+    if view.offer:
+        middle.append(_pile(view.offer, say("offer")))
     status = f'<p class="cinco-status">{escape(_status(view))}</p>'
     return _styled("cinco-felt", _row(far) + _row(*middle) + _row(near) + status)
 
@@ -95,6 +100,8 @@ def _hand(view: View, seat: int, who: str, cards: Sequence[Card | None]) -> str:
         all(cards) and say("sum", total=sum(card.rank for card in cards if card)),
         last and say("last", kind=say(f"kind.{last}")),
         view.empties[seat] and say("empties", count=view.empties[seat]),
+        *(name or "?" for name in (view.extras if seat == view.seat else view.rival_extras)),
+        view.guards[seat] and say("guard", count=view.guards[seat]),
     ]
     return _pile(cards, " · ".join([who, *(str(note) for note in notes if note)]))
 

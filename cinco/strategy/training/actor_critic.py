@@ -18,9 +18,6 @@ from cinco.engine.sight import sight_of
 from cinco.engine.state import OVER, State
 from cinco.strategy.choices import CHOICES, act_of, legal_choices
 from cinco.strategy.features import (
-    HIDDEN_FEATURES,
-    OLDER_FEATURES,
-    OWN_FEATURES,
     Features,
     hidden_features,
     older_features,
@@ -28,7 +25,7 @@ from cinco.strategy.features import (
 )
 from cinco.strategy.minds import RANDOM, UNIT, Mind, act_of_mind, first_of, liking, softmax, summed
 from cinco.strategy.playing import OPENING, begun, luck_of, played, players_word
-from cinco.strategy.trail import BLANK, Trail
+from cinco.strategy.trail import BLANK
 from cinco.strategy.training.episodes import (
     MOST_DECISIONS,
     Episode,
@@ -44,7 +41,7 @@ _BATCH = 64  # deals to a step
 _ACTOR_FLOOR, _CRITIC_FLOOR = 0.2, 0.7
 _GIVEN_UP = 1e-6  # odds that are pushed no lower
 _ANCHOR = 3e-4
-_ALWAYS = OWN_FEATURES + HIDDEN_FEATURES
+_MOST_FEATURES = 48
 
 
 class Lesson(NamedTuple):
@@ -68,7 +65,7 @@ class Pupil(NamedTuple):
 
 
 def new_pupil(actor: Net, critic: Net) -> Pupil:
-    features = np.zeros((MOST_DECISIONS, _ALWAYS + OLDER_FEATURES), np.int64)
+    features = np.zeros((MOST_DECISIONS, _MOST_FEATURES), np.int64)
     return Pupil(actor, critic, np.zeros((MOST_DECISIONS, WIDTH), np.float32), features)
 
 
@@ -78,7 +75,7 @@ def learn(
 ) -> None:
     for number in range(first, stop):
         s, rivals_place, streams = begun(lesson.seed, number, OPENING)
-        t, count = BLANK, 0
+        t, count, features = BLANK, 0, 0
         if fraction(word_at(streams[0], -6)) >= lesson.sparring:
             s, t, streams = varied_start(lesson.seed, number, magnet, lesson.at_once)
             rivals_place = -1
@@ -87,45 +84,40 @@ def learn(
             if s.turn & 1 == rivals_place:
                 act = act_of_mind(frozen, sight_of(s), t, word)
             else:
-                careless = rivals_place >= 0 and frozen.kind == RANDOM
-                legal = _weigh(pupil, e, count, magnet, lesson, s, t, careless)
+                seen = sight_of(s)
+                own, legal = own_features(seen, t), legal_choices(seen.legal, s.mine, t.laid_slot)
+                hidden = hidden_features(s, rivals_place >= 0 and frozen.kind == RANDOM)
+                if lesson.exploiting:
+                    more = own + older_features(seen, t)
+                    features = weigh(pupil, e, count, magnet, lesson, more, hidden, legal)
+                else:
+                    features = weigh(pupil, e, count, magnet, lesson, own, hidden, legal)
                 choice = decided(e, count, s.turn, legal, word, lesson.exploring)
                 act, count = act_of(choice, s.mine, t.laid_slot), count + 1
             s, t = played(s, t, act, luck_of(s, streams), lesson.at_once)
-        settle(e, count, s, lesson.reach)
-        _correct_critic(pupil, e, count, _ALWAYS + OLDER_FEATURES * lesson.exploiting)
-        if (number + 1) % _BATCH == 0:
-            apply_gradient(pupil.actor, lesson.actor_rate, _ACTOR_FLOOR)
-            apply_gradient(pupil.critic, lesson.critic_rate, _CRITIC_FLOOR)
+        finish_deal(pupil, e, count, features, s, lesson, number)
 
 
 @called
-def _weigh(
+def weigh(
     pupil: Pupil,
     e: Episode,
     count: int,
     magnet: Mind,
     lesson: Lesson,
-    s: State,
-    t: Trail,
-    careless: bool,
+    own: Features,
+    hidden: Features,
+    legal: int,
 ) -> int:
-    """Fill in the odds and values of the legal choices, which it returns, and teach the actor."""
-    seen = sight_of(s)
-    own, older = own_features(seen, t), older_features(seen, t)
-    always = own + hidden_features(s, careless)
-    acting, judging = summed(pupil.actor.weights, own), summed(pupil.critic.weights, always)
-    if lesson.exploiting:
-        acting = plus(acting, summed(pupil.actor.weights, older))
-        judging = plus(judging, summed(pupil.critic.weights, older))
+    """Fill in the legal choices' odds and values, and teach the actor. Counts the features."""
+    features = own + hidden
+    acting, judging = summed(pupil.actor.weights, own), summed(pupil.critic.weights, features)
     acting, judging = gated(acting, acting), gated(judging, judging)
     put(pupil.thoughts, count, judging)
-    features = always + older
     for n in range(len(features)):
         pupil.features[count, n] = features[n]
 
-    shared = output(pupil.critic, judging, _SHARED)
-    legal = choices = legal_choices(seen.legal, seen.hand, t.laid_slot)
+    shared, choices = output(pupil.critic, judging, _SHARED), legal
     while choices:
         choice = first_of(choices)
         e.likings[choice] = output(pupil.actor, acting, choice)
@@ -137,9 +129,18 @@ def _weigh(
         _regularise(e, legal, magnet, own, lesson)
         wanted = gated(_wanted_of_actor(pupil.actor, e, legal, acting, level), acting)
         spread(pupil.actor, own, wanted)
-        if lesson.exploiting:
-            spread(pupil.actor, older, wanted)
-    return legal
+    return len(features)
+
+
+@inlined
+def finish_deal(
+    pupil: Pupil, e: Episode, count: int, features: int, last: State, lesson: Lesson, number: int
+) -> None:
+    settle(e, count, last, lesson.reach)
+    _correct_critic(pupil, e, count, features)
+    if (number + 1) % _BATCH == 0:
+        apply_gradient(pupil.actor, lesson.actor_rate, _ACTOR_FLOOR)
+        apply_gradient(pupil.critic, lesson.critic_rate, _CRITIC_FLOOR)
 
 
 @inlined

@@ -7,9 +7,13 @@ from typing import Any
 
 from cinco.core.checks import MAX_SEED
 from cinco.core.folders import cache_folder
+from cinco.core.running import run
 from cinco.core.tables import save_table
-from cinco.game.rules import Rules
+from cinco.engine.modes.catalogue import EXTRA_NAMES
+from cinco.game.rules import Mode, Rules
 from cinco.strategy.arena import Edge, edge
+from cinco.strategy.modes.balance import among_the_field
+from cinco.strategy.modes.training import ModeCourse
 from cinco.strategy.roster import mind_named
 from cinco.strategy.stored import (
     LAYOUT,
@@ -31,10 +35,16 @@ def checkpoints_folder() -> Path:
     return cache_folder() / "training"
 
 
+def default_deals(rules: Rules) -> int:
+    return 20_000_000 if rules.mode is Mode.TRADITIONAL else 8_000_000
+
+
 def train_cuervo(
     rules: Rules, deals: int, seed: int, folder: Path | None, command: str, bars: Bars
 ) -> list[Path]:
     """His strategy, its appraiser and its action values, saved together so that they agree."""
+    if rules.mode is not Mode.TRADITIONAL:
+        return [_train_in_mode(rules, deals, seed, folder, command, bars)]
     strategy = NetworkCourse(rules, seed, deals)
     take(strategy, "Self-play", bars)
     mind = strategy.mind
@@ -56,6 +66,23 @@ def train_cuervo(
     for course in (strategy, appraiser):
         forget(course, checkpoints_folder())
     return paths
+
+
+def _train_in_mode(
+    rules: Rules, deals: int, seed: int, folder: Path | None, command: str, bars: Bars
+) -> Path:
+    """His strategy there, and how often its deals have each result, for the match equities."""
+    course = ModeCourse(rules, seed, deals, mind_named("cuervo", Rules()))
+    take(course, "Self-play", bars)
+    with bars("Results") as progress:
+        meeting = among_the_field(rules, course.mind, seed + 1 & MAX_SEED)
+        tally = run(meeting, max(100, round(deals * _VALUES_SHARE)), progress=progress).whole()
+    arrays = {"weights": course.mind.weights, "deal_results": tally.results}
+    made: dict[str, Any] = {"seed": seed, "command": command, "samples": deals, "layout": LAYOUT}
+    name = table_name("cuervo", rules)
+    path = save_table(name, arrays, folder, rules=rules.call, extras=EXTRA_NAMES, **made)
+    forget(course, checkpoints_folder())
+    return path
 
 
 def exploited(name: str, rules: Rules, deals: int, test_deals: int, seed: int, bars: Bars) -> Edge:

@@ -48,6 +48,21 @@ class Pace:
     averaging: float = 0.01  # the share of the course that the magnet, and the result, averages
     watching: float = 0.0  # the share at the start in which only the critic learns
 
+    def lesson(self, seed: int, at_once: bool, share: float, exploiting: bool = False) -> Lesson:
+        """For the stretch that begins at this `share` of the course."""
+        return Lesson(
+            seed,
+            at_once,
+            exploiting,
+            self.sparring,
+            between(self.actor_rate, share) * (share >= self.watching),
+            between(self.critic_rate, share),
+            self.magnetism,
+            between(self.evenness, share),
+            between(self.exploring, share),
+            self.reach,
+        )
+
 
 SELF_PLAY = Pace()
 BEST_RESPONSE = Pace(
@@ -99,29 +114,18 @@ class NetworkCourse(_Course):
     @property
     def arrays(self) -> Arrays:
         """All that a checkpoint must hold."""
-        return _arrays_of(self._pupil.actor, self._pupil.critic, self._average)
+        return arrays_of(self._pupil.actor, self._pupil.critic, self._average)
 
     @property
     def mind(self) -> Mind:
         return quantised(self._average, NETWORK if self._frozen is None else EXPLOITER)
 
     def study(self, first: int, stop: int) -> None:
-        pace, share = self._pace, first / self.deals
-        lesson = Lesson(
-            self._seed,
-            self._at_once,
-            self._frozen is not None,
-            pace.sparring,
-            between(pace.actor_rate, share) * (share >= pace.watching),
-            between(pace.critic_rate, share),
-            pace.magnetism,
-            between(pace.evenness, share),
-            between(pace.exploring, share),
-            pace.reach,
-        )
+        pace, exploiting = self._pace, self._frozen is not None
+        lesson = pace.lesson(self._seed, self._at_once, first / self.deals, exploiting)
         frozen = self._frozen or mind_of(RANDOM)
         learn(self._pupil, self._episode, self.mind, frozen, lesson, first, stop)
-        _blend(
+        blend(
             self._average, self._pupil.actor.weights, (stop - first) / self.deals / pace.averaging
         )
 
@@ -139,21 +143,21 @@ class AppraiserCourse(_Course):
 
     @property
     def arrays(self) -> Arrays:
-        return _arrays_of(*self._nets, self.towers)
+        return arrays_of(*self._nets, self.towers)
 
     def study(self, first: int, stop: int) -> None:
         rate = between((2e-3, 2e-4), first / self.deals)
         learner = self._nets, new_appraisal(), self._mind
         learn_to_appraise(*learner, self._seed, self._at_once, rate, first, stop)
         for average, net in zip(self.towers, self._nets, strict=True):
-            _blend(average, net.weights, (stop - first) / self.deals / 0.05)
+            blend(average, net.weights, (stop - first) / self.deals / 0.05)
 
 
-def _arrays_of(first: Net, second: Net, average: NDArray[Any]) -> Arrays:
+def arrays_of(first: Net, second: Net, average: NDArray[Any]) -> Arrays:
     nets = enumerate((first, second))
     parts = {f"{part}_{n}": array for n, net in nets for part, array in net._asdict().items()}
     return {**parts, "average": average}
 
 
-def _blend(average: NDArray[Any], latest: NDArray[Any], weight: float) -> None:
+def blend(average: NDArray[Any], latest: NDArray[Any], weight: float) -> None:
     average += np.float32(min(1.0, weight)) * (latest - average)

@@ -10,7 +10,6 @@ from cinco.core.jit import called, inlined
 from cinco.core.streams import any_bit, below, fraction, word_at
 from cinco.engine.sight import sight_of
 from cinco.engine.state import OVER, TURN_CAP, State
-from cinco.strategy.choices import CHOICES
 from cinco.strategy.minds import RANDOM, Floats, Mind, act_of_mind, first_of
 from cinco.strategy.playing import (
     ANYWHERE,
@@ -26,6 +25,7 @@ from cinco.strategy.playing import (
 from cinco.strategy.trail import BLANK, Trail
 
 MOST_DECISIONS = 2 * TURN_CAP
+_MOST_CHOICES = 64  # in any mode
 
 # Self-play alone seldom reaches long hands or a low deck, so some deals start elsewhere, and some
 # begin with a ramble in which nothing is learned. A rival who stayed careless to the end would
@@ -50,7 +50,7 @@ class Episode(NamedTuple):
 
 
 def new_episode() -> Episode:
-    by_choice = [np.zeros(CHOICES, np.float32) for _ in range(3)]
+    by_choice = [np.zeros(_MOST_CHOICES, np.float32) for _ in range(3)]
     whole = [np.zeros(MOST_DECISIONS, np.int64) for _ in range(2)]
     return Episode._make([*by_choice, *whole, *np.zeros((4, MOST_DECISIONS), np.float32)])
 

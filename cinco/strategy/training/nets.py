@@ -21,11 +21,14 @@ class Net(NamedTuple):
     touched: NDArray[np.bool_]
 
 
-def new_net(outputs: int, generator: np.random.Generator) -> Net:
-    """Weights start small, so that a feature seldom seen adds little noise."""
-    weights = np.zeros((FEATURE_ROWS + outputs, WIDTH), np.float32)
+def new_net(outputs: int, generator: np.random.Generator, rows: int = 0) -> Net:
+    """Weights start small, so that a feature seldom seen adds little noise.
+
+    Any `rows` after the outputs are for the features of the modes.
+    """
+    weights = np.zeros((rows or FEATURE_ROWS + outputs, WIDTH), np.float32)
     weights[:FEATURE_ROWS] = generator.normal(0, 0.03, (FEATURE_ROWS, WIDTH))
-    weights[FEATURE_ROWS:] = generator.normal(0, 0.05, (outputs, WIDTH))
+    weights[FEATURE_ROWS:][:outputs] = generator.normal(0, 0.05, (outputs, WIDTH))
     return net_with(weights)
 
 

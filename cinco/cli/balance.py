@@ -1,0 +1,57 @@
+"""`cinco balance`: how even the cards of Estándar and the characters of Desafíos are."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from cinco.cli.app import app
+from cinco.cli.running import AsJson, Seed, Workers
+
+_COLUMNS = {
+    "extras": {
+        "extra_games": ("games won", ".1%"),
+        "extra_net": ("points a deal", "+.3f"),
+        "extra_used": ("played in", ".1%"),
+    },
+    "modes": {"mode_turns": ("turns", ".2f"), "mode_starter_net": ("starter's edge", "+.3f")},
+    "ladder": {"ladder_games": ("games won", ".1%")},
+}
+
+
+@app.command()
+def balance(
+    deals: Annotated[str, Option(metavar="N", help="For each row.")] = "200k",
+    seed: Seed = None,
+    workers: Workers = None,
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="Save the figures here, for the dashboard.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Each card and character against the field, each mode's deals, and the ladder."""
+    from cinco.cli.progress import progress_bar
+    from cinco.core.checks import count, seed_or_fresh
+    from cinco.core.running import MAX_DEALS
+    from cinco.strategy.modes.balance import NAMES, measured, save_balance
+
+    each, seed = count("The number of deals", deals, 2, MAX_DEALS), seed_or_fresh(seed)
+    with progress_bar("Balance") as show:
+        found = measured(each, seed, workers, show)
+    if out:
+        command = f"cinco balance --deals {each} --seed {seed}"
+        save_balance(found, out, seed=seed, command=command, samples=each)
+    if as_json:
+        print(json.dumps({"deals": each, "seed": seed, **NAMES, **found}))
+        return
+    print(f"{each:,} deals a row, seed {seed}. Each figure has its standard error.")
+    for group, columns in _COLUMNS.items():
+        print(f"\n{group:<12}" + "".join(f"{title:>20}" for title, _ in columns.values()))
+        for row, name in enumerate(NAMES[group]):
+            cells = (_cell(*found[array][row], form) for array, (_, form) in columns.items())
+            print(f"{name:<12}" + "".join(f"{cell:>20}" for cell in cells))
+
+
+def _cell(estimate: float, error: float, form: str) -> str:
+    return f"{estimate:{form}} ± {error:{form.lstrip('+')}}"

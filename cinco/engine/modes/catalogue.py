@@ -1,0 +1,79 @@
+"""Every card of Estándar and every character of Desafíos. docs/modes.md shows how to add one.
+
+Records name their extras, so what a released entry does must never change: add another instead.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+# What an extra does. `count` is of cards, but for a guard of the rival's turns.
+EFFECTS = (
+    "nothing", "peek_centre", "peek_hand", "new_centre", "repeat",
+    "swap_hands", "discard", "search_deck", "search_pile", "trade", "guard",
+)  # fmt: skip
+WHOLE_HAND = 48
+_ALWAYS_QUICK = ("peek_centre", "new_centre", "repeat")
+_MOST_CARDS = 3  # that chance can bring up in one move
+
+
+@dataclass(frozen=True)
+class Manner:
+    """A way of playing: El Cuervo's log-odds times `care`, plus a leaning for a kind of action."""
+
+    care: float = 1.0
+    leanings: Mapping[str, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Extra:
+    """An action that may be taken once a deal: a card's, or a character's."""
+
+    name: str
+    effect: str
+    quick: bool = False  # it comes before the turn's action; else it is that action
+    count: int = 0
+    counts_as: str | None = None  # for the rule against repeating a kind
+    manner: Manner | None = None  # only a character has one
+
+    def __post_init__(self) -> None:
+        if self.effect not in EFFECTS or (self.effect in _ALWAYS_QUICK and not self.quick):
+            raise ValueError(f"{self.name}: {self.effect!r} is no effect, or must be quick.")
+        whole_hand = (self.effect, self.count) == ("peek_hand", WHOLE_HAND)
+        if self.count > _MOST_CARDS and not (whole_hand or self.effect == "guard"):
+            raise ValueError(f"{self.name}: the count may be {_MOST_CARDS} at most.")
+
+
+EXTRAS = (
+    Extra("candle", "peek_centre", quick=True),
+    Extra("mirror", "peek_hand", quick=True, count=WHOLE_HAND),
+    Extra("broom", "new_centre", quick=True),
+    Extra("encore", "repeat", quick=True),
+    Extra("swap", "swap_hands", counts_as="steal"),
+    Extra("shears", "discard", count=2),
+    Extra("lantern", "search_deck", count=3),
+    Extra("padlock", "guard", count=2),
+    # The characters: the newcomer, and then the ladder from its foot.
+    Extra("guest", "nothing", manner=Manner()),
+    Extra("mouse", "peek_centre", quick=True, manner=Manner(0.25, {"steal": -2.0})),
+    Extra("magpie", "search_pile", count=3, manner=Manner(0.35, {"steal": 1.5})),
+    Extra("armadillo", "guard", count=2, manner=Manner(0.5, {"pass": 1.5})),
+    Extra("owl", "peek_hand", quick=True, count=WHOLE_HAND, manner=Manner(0.6, {"draw": 1.0})),
+    Extra("fox", "trade", counts_as="steal", manner=Manner(0.8, {"replace": 0.5})),
+    Extra("cuervo", "repeat", quick=True, manner=Manner()),
+)
+
+EXTRA_NAMED = {extra.name: extra for extra in EXTRAS}
+EXTRA_NAMES = tuple(EXTRA_NAMED)
+QUICK_CARDS = tuple(e.name for e in EXTRAS if e.quick and not e.manner)
+POWER_CARDS = tuple(e.name for e in EXTRAS if not e.quick and not e.manner)
+CHARACTERS = tuple(e.name for e in EXTRAS if e.manner)
+GUEST, LADDER = CHARACTERS[0], CHARACTERS[1:]
+
+
+def bits_of(*names: str) -> int:
+    """The engine's form of a set of extras."""
+    return sum({1 << EXTRA_NAMES.index(name) for name in names})
+
+
+def names_in(bits: int) -> tuple[str, ...]:
+    return tuple(name for index, name in enumerate(EXTRA_NAMES) if bits >> index & 1)

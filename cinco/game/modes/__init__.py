@@ -1,0 +1,1 @@
+"""Deals and views of Estándar and Desafíos."""

@@ -1,0 +1,1 @@
+"""Players, training, hints and balance for Estándar and Desafíos."""
