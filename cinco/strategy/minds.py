@@ -21,8 +21,8 @@ from cinco.strategy.habits import greedy_act, random_act
 from cinco.strategy.situations import COARSE, FULL, Keys, hashed, place_of, situation_key
 from cinco.strategy.trail import Trail
 
-# A SPARRER is a network that sees more of the past; an EXPLOITER also keeps to its first choice.
-RANDOM, GREEDY, NOVICE, TABLE, NETWORK, EXPLOITER, SPARRER = range(7)
+# An EXPLOITER is a network that sees more of the past and always plays its first choice.
+RANDOM, GREEDY, NOVICE, TABLE, NETWORK, EXPLOITER = range(6)
 UNIT = 256  # stands for 1 in a weight or a liking
 NETWORK_ROWS = FEATURE_ROWS + CHOICES  # a network's last rows read out its choices
 Floats = NDArray[np.float32]
@@ -82,7 +82,7 @@ def first_of(choices: int) -> int:
 @inlined
 def network_thought(mind: Mind, seen: Sight, t: Trail) -> Row:
     total = summed(mind.weights, own_features(seen, t))
-    if mind.kind > NETWORK:
+    if mind.kind == EXPLOITER:
         total = plus(total, summed(mind.weights, older_features(seen, t)))
     return gated(total, total)
 
@@ -129,7 +129,7 @@ def noise(word: int, choice: int) -> int:
 
 @inlined
 def network_act(mind: Mind, seen: Sight, t: Trail, word: int) -> Act:
-    thought, mixes = network_thought(mind, seen, t), mind.kind != EXPLOITER
+    thought, mixes = network_thought(mind, seen, t), mind.kind == NETWORK
     choices, best = legal_choices(seen.legal, seen.hand, t.laid_slot), _LEAST
     while choices:
         choice = first_of(choices)

@@ -29,6 +29,7 @@ PACE = Pace(
     actor_rate=(3e-3, 2e-4),
     critic_rate=(3e-3, 2e-4),
     evenness=(0.08, 0.025),
+    exploring=(0.1, 0.02),
     magnetism=0.05,
     averaging=0.04,
     watching=0.04,

@@ -10,7 +10,7 @@ from cinco.core.folders import cache_folder
 from cinco.core.running import run
 from cinco.core.tables import save_table
 from cinco.engine.modes.catalogue import EXTRA_NAMES
-from cinco.game.rules import Mode, Rules
+from cinco.game.rules import CallRule, Mode, Rules
 from cinco.strategy.arena import Edge, edge
 from cinco.strategy.modes.balance import among_the_field
 from cinco.strategy.modes.training import ModeCourse
@@ -29,6 +29,9 @@ Bars = Callable[[str], AbstractContextManager[Progress]]  # a progress bar for e
 
 # For each deal of self-play. These deals cost far more, since every choice is played out.
 _APPRAISER_SHARE, _VALUES_SHARE = 1 / 12, 1 / 40
+_SHARES_OF_AT_MOST = 20_000_000  # deals: longer self-play needs no more of them
+_DEFAULT_DEALS = {CallRule.OWN_TURN: 70_000_000, CallRule.AT_ONCE: 35_000_000}
+_DEALS_IN_A_MODE = 8_000_000
 
 
 def checkpoints_folder() -> Path:
@@ -36,7 +39,7 @@ def checkpoints_folder() -> Path:
 
 
 def default_deals(rules: Rules) -> int:
-    return 20_000_000 if rules.mode is Mode.TRADITIONAL else 8_000_000
+    return _DEFAULT_DEALS[rules.call] if rules.mode is Mode.TRADITIONAL else _DEALS_IN_A_MODE
 
 
 def train_cuervo(
@@ -47,10 +50,10 @@ def train_cuervo(
         return [_train_in_mode(rules, deals, seed, folder, command, bars)]
     strategy = NetworkCourse(rules, seed, deals)
     take(strategy, "Self-play", bars)
-    mind = strategy.mind
-    appraiser = AppraiserCourse(rules, seed, max(1, round(deals * _APPRAISER_SHARE)), mind)
+    mind, basis = strategy.mind, min(deals, _SHARES_OF_AT_MOST)
+    appraiser = AppraiserCourse(rules, seed, max(1, round(basis * _APPRAISER_SHARE)), mind)
     take(appraiser, "Appraiser", bars)
-    packed, tallied = packed_towers(appraiser.towers), max(100, round(deals * _VALUES_SHARE))
+    packed, tallied = packed_towers(appraiser.towers), max(100, round(basis * _VALUES_SHARE))
     with bars("Action values") as progress:
         towers = unpacked_towers(packed)
         values = action_value_arrays(

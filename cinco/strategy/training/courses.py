@@ -38,18 +38,18 @@ def between(span: Span, share: float) -> float:
 
 @dataclass(frozen=True)
 class Pace:
-    actor_rate: Span = (4e-3, 1e-4)
-    critic_rate: Span = (4e-3, 3e-4)
-    evenness: Span = (0.2, 0.008)
-    exploring: Span = (0.1, 0.02)
+    actor_rate: Span
+    critic_rate: Span
+    evenness: Span
+    exploring: Span
+    averaging: float  # the share of the course that the magnet, and the result, averages
     sparring: float = 0.006  # against `random`: a little teaches him to accept plain gifts
     magnetism: float = 0.1
     reach: float = 0.7
-    averaging: float = 0.01  # the share of the course that the magnet, and the result, averages
     watching: float = 0.0  # the share at the start in which only the critic learns
 
     def lesson(self, seed: int, at_once: bool, share: float, exploiting: bool = False) -> Lesson:
-        """For the stretch that begins at this `share` of the course."""
+        """For the stretch that begins at this `share` of the way."""
         return Lesson(
             seed,
             at_once,
@@ -64,7 +64,24 @@ class Pace:
         )
 
 
-SELF_PLAY = Pace()
+# Self-play first finds its way, and then settles. What a best response lives on is the noise in
+# his odds, so the settling keeps them soft and averages over millions of deals.
+FINDING = Pace(
+    actor_rate=(4e-3, 1.5e-3),
+    critic_rate=(4e-3, 1.5e-3),
+    evenness=(0.2, 0.033),
+    exploring=(0.1, 0.05),
+    averaging=0.002,
+)
+SETTLING = Pace(
+    actor_rate=(1.5e-3, 2.5e-4),
+    critic_rate=(1.5e-3, 1.5e-4),
+    evenness=(0.033, 0.033),
+    exploring=(0.05, 0.01),
+    averaging=0.1,
+    magnetism=0.04,
+)
+_FINDING_SHARE = 1 / 7
 BEST_RESPONSE = Pace(
     actor_rate=(1e-3, 1e-4),
     critic_rate=(2e-3, 1e-4),
@@ -97,11 +114,9 @@ class NetworkCourse(_Course):
         deals: int,
         frozen: Mind | None = None,
         like: Mind | None = None,
-        pace: Pace | None = None,
     ) -> None:
         super().__init__(rules, seed, deals, frozen, like)
         self._frozen = frozen
-        self._pace = pace or (SELF_PLAY if frozen is None else BEST_RESPONSE)
         generator = np.random.default_rng(seed)
         actor = new_net(CHOICES, generator) if like is None else net_with(like.weights / UNIT)
         actor.weights[FIRST_OLDER_ROW:FEATURE_ROWS] = 0
@@ -121,13 +136,21 @@ class NetworkCourse(_Course):
         return quantised(self._average, NETWORK if self._frozen is None else EXPLOITER)
 
     def study(self, first: int, stop: int) -> None:
-        pace, exploiting = self._pace, self._frozen is not None
-        lesson = pace.lesson(self._seed, self._at_once, first / self.deals, exploiting)
+        pace, share = self._stage(first / self.deals)
+        lesson = pace.lesson(self._seed, self._at_once, share, self._frozen is not None)
         frozen = self._frozen or mind_of(RANDOM)
         learn(self._pupil, self._episode, self.mind, frozen, lesson, first, stop)
         blend(
             self._average, self._pupil.actor.weights, (stop - first) / self.deals / pace.averaging
         )
+
+    def _stage(self, share: float) -> tuple[Pace, float]:
+        """The pace at this share of the course, and how far into its own stage that is."""
+        if self._frozen is not None:
+            return BEST_RESPONSE, share
+        if share < _FINDING_SHARE:
+            return FINDING, share / _FINDING_SHARE
+        return SETTLING, (share - _FINDING_SHARE) / (1 - _FINDING_SHARE)
 
 
 class AppraiserCourse(_Course):

@@ -31,7 +31,7 @@ _MOST_CHOICES = 64  # in any mode
 # begin with a ramble in which nothing is learned. A rival who stayed careless to the end would
 # teach carelessness in return, and anyone could exploit that by acting the fool for a while.
 _STARTS = np.array([LATE] * 2 + [ANYWHERE] * 4 + [OPENING] * 94)
-_RAMBLES = np.array([0] * 28 + [2, 4, 8, 16, 32, 64, 128, 256])  # the most turns that one lasts
+_RAMBLES = np.array([0] * 56 + [2, 4, 8, 16, 32, 64, 128, 256])  # the most turns that one lasts
 _CARELESSNESS = np.array([0, 1, 3])  # in thirds of a seat's moves
 
 
