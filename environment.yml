@@ -9,7 +9,7 @@ dependencies:
   - bokeh>=3.8
   - numba>=0.68
   - numpy>=2.0
-  - pandas>=2.2
+  - pandas>=2.2.2
   - panel>=1.9.4
   - param>=2.2
   - platformdirs>=4
@@ -18,6 +18,7 @@ dependencies:
   - rich>=13
   - scipy>=1.13
   - segno>=1.6
+  - tornado>=6.5
   - typer>=0.16
   # The `lab` and `cluster` extras.
   - jupyterlab>=4.2

@@ -47,7 +47,7 @@ class Machine:
         """The scripts' folder of a new one."""
         self.run(python, "-m", "venv", "env")
         scripts = self.folder / "env" / "bin"
-        self.run(scripts / "python", "-m", "pip", "install", *requirements)
+        self.run(scripts / "python", "-m", "pip", "install", "-q", *requirements)
         return scripts
 
     @contextmanager
