@@ -6,7 +6,7 @@ channels:
 dependencies:
   - python>=3.11
   - babel>=2.14
-  - bokeh>=3.8
+  - bokeh>=3.9
   - numba>=0.68
   - numpy>=2.0
   - pandas>=2.2.2

@@ -108,9 +108,9 @@ def try_out(machine, enter):
         command = [scripts / "cinco", "play", "--no-browser", "--port"]
         with machine.serving(lambda port: [*command, port]) as url:
             guest = play_a_turn(enter, url)
-            for path in ROUTES.keys() - {"/stats"}:
+            for path in sorted(ROUTES.keys() - {"/stats"}):
                 guest.page.goto(url + path)
-                expect(guest(".shell-page button").first).to_be_visible()
+                expect(guest(".shell-page button:visible").first).to_be_visible()
             for view in TOPICS:
                 guest.page.goto(f"{url}/stats?view={view}")
                 expect(guest(".answer")).to_be_visible()
