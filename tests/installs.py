@@ -109,7 +109,7 @@ def try_out(machine, enter):
         with machine.serving(lambda port: [*command, port]) as url:
             guest = play_a_turn(enter, url)
             for path in sorted(ROUTES.keys() - {"/stats"}):
-                guest.page.goto(url + path)
+                guest.page.goto(f"{url}{path}?position=hand+1+9+up+7")
                 expect(guest(".shell-page button:visible").first).to_be_visible()
             for view in TOPICS:
                 guest.page.goto(f"{url}/stats?view={view}")
