@@ -24,7 +24,7 @@ from tornado.httpserver import HTTPServer
 from tornado.ioloop import IOLoop
 from tornado.routing import PathMatches, Rule
 from tornado.web import RequestHandler
-from tornado.websocket import WebSocketHandler
+from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
 from cinco import __version__
 from cinco.core.documents import compact
@@ -79,9 +79,16 @@ def _started(sockets: list[socket.socket], door: Door, routes: Mapping[str, Rout
     application.add_transform(Unframed)
     http = HTTPServer(application, max_body_size=MAX_MESSAGE_BYTES)
     http.add_sockets(sockets)
+    asyncio.get_running_loop().set_exception_handler(_unless_a_tab_left)
     server = BaseServer(IOLoop.current(), application, http)
     server.start()
     return server
+
+
+def _unless_a_tab_left(loop: asyncio.AbstractEventLoop, trouble: dict[str, Any]) -> None:
+    """Panel does not await its writes, so one to a closing tab would print a traceback."""
+    if not isinstance(trouble.get("exception"), WebSocketClosedError):
+        loop.default_exception_handler(trouble)
 
 
 class _Prompt(BokehTornado):

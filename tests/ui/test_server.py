@@ -2,6 +2,7 @@ import asyncio
 import socket
 
 from bokeh.server.connection import ServerConnection
+from tornado.websocket import WebSocketClosedError
 
 from benchmarks.tavern.session import Session
 from cinco.ui import server
@@ -29,3 +30,14 @@ def test_no_answer_waits_for_nagles_algorithm(monkeypatch):
     monkeypatch.setattr(ServerConnection, "__init__", connected)
     asyncio.run(visit())
     assert len(options) == 1 and all(options)
+
+
+def test_a_write_to_a_tab_that_left_is_no_fault_but_others_are_logged(caplog):
+    async def fail_unawaited():
+        running = server._started([], Door(frozenset(), None), {"/": Route("panel:Spacer", "")})
+        for error in (WebSocketClosedError(), KeyError("a real fault")):
+            asyncio.get_running_loop().create_future().set_exception(error)
+        running.stop()
+
+    asyncio.run(fail_unawaited())
+    assert "a real fault" in caplog.text and "WebSocketClosedError" not in caplog.text
