@@ -57,10 +57,6 @@ class Host:
         return round(self.process.memory_info().rss / 1e6, 1)
 
     @property
-    def cpu_seconds(self) -> float:
-        return sum(self.process.cpu_times()[:2])
-
-    @property
     def answering_seconds(self) -> float:
         """The processor time of its first thread, which alone answers every message."""
         first = next(iter(self.process.threads()))

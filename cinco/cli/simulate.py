@@ -8,12 +8,10 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Exit, Option
 
 from cinco.cli.app import app
-from cinco.cli.running import Checkpoint, Scheduler, Workers
+from cinco.cli.running import INTERRUPTED, AsJson, Call, Checkpoint, Scheduler, Seed, Workers
 
 if TYPE_CHECKING:
     from cinco.stats.results import Simulation
-
-INTERRUPTED = 130
 
 
 @app.command()
@@ -23,13 +21,13 @@ def simulate(
         tuple[str, str],
         Option(metavar="A B", help="random, novice, greedy, regular or cuervo. A has seat 0."),
     ] = ("cuervo", "cuervo"),
-    call: Annotated[str, Option(metavar="RULE", help="own_turn or at_once.")] = "own_turn",
+    call: Call = "own_turn",
     mode: Annotated[str, Option(help="traditional, standard or challenge.")] = "traditional",
     characters: Annotated[
         tuple[str, str] | None,
         Option(metavar="A B", help="In the challenge mode. By default each deal draws two."),
     ] = None,
-    seed: Annotated[int | None, Option(metavar="S", help="By default, a fresh one.")] = None,
+    seed: Seed = None,
     start: Annotated[
         str, Option(metavar="WHERE", help="opening, or late: random positions with a low deck.")
     ] = "opening",
@@ -39,7 +37,7 @@ def simulate(
     out: Annotated[
         Path | None, Option(metavar="DIR", help="Write one row a deal here, as Parquet.")
     ] = None,
-    as_json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Play many deals between two players. Ctrl-C stops and reports what was finished."""
     from cinco.cli.progress import progress_bar

@@ -22,14 +22,12 @@ class Clock:
         self._watchers: dict[Hashable, float] = {}  # each with the time at which it lapses
 
     def run(self, watcher: Hashable = None, lease: float = math.inf) -> None:
-        """Run until `watcher` pauses, or for `lease` seconds: a dead page cannot say it left."""
+        """Run for `lease` seconds, since a dead page cannot say it left; 0 if `watcher` has.
+
+        It stands still only when no watcher, such as a second tab, keeps it running.
+        """
         self._count()
         self._watchers[watcher] = self._counted_to + lease
-
-    def pause(self, watcher: Hashable = None) -> None:
-        """It stands still unless another watcher, such as a second tab, keeps it running."""
-        self._count()
-        self._watchers.pop(watcher, None)
 
     def new_turn(self) -> None:
         self._count()

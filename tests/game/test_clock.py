@@ -47,9 +47,9 @@ def test_c21_five_more_come_once_from_minute_eight_before_acting(clock, time):
 
 def test_c21_it_stands_still_while_nobody_watches(clock, time):
     clock.run("second tab")
-    clock.pause()
+    clock.run(lease=0)
     time.seconds += 10
-    clock.pause("second tab")
+    clock.run("second tab", lease=0)
     time.seconds += 5000
     assert (clock.left, clock.running) == (590, False)
 
