@@ -5,27 +5,31 @@ import pytest
 from tests.processes import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-SLOW_PAGES = ("docs/simulating", "docs/cousins")
+SLOW_PAGES = ("simulating", "cousins")
+
+
+def examples_in(page):
+    return re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.S)
+
+
+def anchors_in(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
 @pytest.mark.parametrize(
     "page",
     [
-        "README",
-        "docs/hints",
-        "docs/research",
-        "docs/tables",
-        *(pytest.param(page, marks=pytest.mark.slow) for page in SLOW_PAGES),
+        pytest.param(page, id=page.name, marks=[pytest.mark.slow] * (page.stem in SLOW_PAGES))
+        for page in filter(examples_in, PAGES)
     ],
 )
 def test_the_examples_run(page):
-    text = (ROOT / f"{page}.md").read_text("utf-8")
-    examples = re.findall(r"```python\n(.*?)```", text, re.S)
-    assert examples
-    exec("\n".join(examples), {})
+    exec("\n".join(examples_in(page)), {})
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_to_files(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+def test_links_lead_to_files_and_headings(page):
+    for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / name if name else page
+        assert target.exists() and (not anchor or anchor in anchors_in(target)), (name, anchor)

@@ -15,6 +15,8 @@ from cinco.core.tables import Table
 from cinco.stats.estimates import TIED, WON, Columns, framed, share
 from cinco.stats.shelf import remembered, table_of
 
+__all__ = ["by_final", "by_late_position", "rarity"]
+
 # Each band's lowest value.
 _SUM_BANDS = {"0–3": 0, "4": 4, "5": 5, "6": 6, "7–9": 7, "10–14": 10, "15–19": 15, "20–29": 20}
 _SUM_BANDS["30+"] = 30

@@ -14,6 +14,8 @@ from cinco.stats import estimates as e
 from cinco.stats.games import game_measures
 from cinco.stats.shelf import remembered, table_of
 
+__all__ = ["deal_lengths", "game_lengths", "results", "summary"]
+
 _SHOWN = 0.99  # lengths are listed until this share of deals or games is over
 
 

@@ -16,6 +16,8 @@ from cinco.game.rules import Rules
 from cinco.stats.estimates import framed, normal
 from cinco.stats.situations import ASPECTS, GRADES, MOVES, Rows, rows_where
 
+__all__ = ["example", "matrix", "moves", "steal_gain", "two_or_five"]
+
 ACTIONS = ("draw", "steal", "replace_face_up", "replace_face_down", "discard", "pass", "call")
 _STEAL, _CALL = (MOVES.index((move, "")) for move in ("steal", "call"))
 _SUMS, _SPARE_FIVES = ("1·4", "2·3", "1·1·3", "1·2·2"), ("1·4·5", "2·3·5")

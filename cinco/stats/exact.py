@@ -11,6 +11,16 @@ from cinco.core.checks import whole_number
 from cinco.engine.rules import approximation_points
 from cinco.engine.state import GOAL
 
+__all__ = [
+    "approximation_grid",
+    "fewest_actions",
+    "hands",
+    "opening_chances",
+    "opening_distances",
+    "opening_sums",
+    "ways",
+]
+
 Ranks = tuple[int, int, int]
 
 HANDS: tuple[Ranks, ...] = tuple(combinations_with_replacement(range(1, 13), 3))

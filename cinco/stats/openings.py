@@ -9,6 +9,8 @@ from cinco.stats.estimates import framed, outcome_measures
 from cinco.stats.exact import HANDS
 from cinco.stats.shelf import remembered, table_of
 
+__all__ = ["by_hand", "by_seat"]
+
 SEATS = ("starter", "second")
 CARDS = ["low", "middle", "high"]
 

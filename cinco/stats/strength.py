@@ -9,6 +9,8 @@ from cinco.stats.estimates import framed, normal, share
 from cinco.stats.shelf import remembered, table_of
 from cinco.strategy.equity import match_equity
 
+__all__ = ["arena", "calibration", "equity"]
+
 
 def arena(call: str = "own_turn") -> pd.DataFrame:
     """The net points a deal that each player takes from each other."""

@@ -21,6 +21,8 @@ from cinco.cousins.stats.simulation import Simulation
 from cinco.cousins.strategy import exchange
 from cinco.cousins.strategy.plans import SCALE, load_plans
 
+__all__ = ["battle_odds", "bluffing", "card_worth", "endings", "lengths", "region_worth"]
+
 TABLE = "cousins-study"
 _Z95 = 1.959963984540054
 

@@ -9,6 +9,8 @@ from cinco.game.pictures.scenes import READER, _row, _styled
 from cinco.ui.cousins.page import CousinsTable
 from cinco.ui.shell import Shell
 
+__all__ = ["position", "table"]
+
 _CUBES = "⬜🟥"
 
 

@@ -9,6 +9,8 @@ from cinco.ui.plots import canvas
 from cinco.ui.plots.charts import bars, heat_map
 from cinco.ui.plots.words import Words
 
+__all__ = ["battle_odds", "bluffing", "card_worth", "endings", "lengths", "region_worth"]
+
 DOMAIN = "cousins_study"
 
 
