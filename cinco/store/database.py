@@ -105,7 +105,10 @@ class Database:
             except OSError as error:
                 raise StoreError("unwritable", path=self.path) from error
             self._connection = sqlite3.connect(
-                self.path, _BUSY_SECONDS, isolation_level="IMMEDIATE", check_same_thread=False
+                self.path,
+                timeout=_BUSY_SECONDS,
+                isolation_level="IMMEDIATE",
+                check_same_thread=False,
             )
             try:
                 self._prepare(self._connection)
