@@ -123,15 +123,10 @@ def turn_ended(s: State, phase: int, luck: Luck) -> State:
         elif turn == TURN_CAP:
             phase = OVER + CAPPED
         elif turn & 1 == 0:
-            s = with_new_centre(s, luck)
+            stock = s.stock | s.left | s.face_up | s.right
+            face_up = pick(luck, NEW_FACE_UP, stock)
+            s = with_centre(s, 0, face_up, 0, stock ^ face_up)
     return turned(with_progress(s, turn, phase))
-
-
-@inlined
-def with_new_centre(s: State, luck: Luck) -> State:
-    stock = s.stock | s.left | s.face_up | s.right
-    face_up = pick(luck, NEW_FACE_UP, stock)
-    return with_centre(s, 0, face_up, 0, stock ^ face_up)
 
 
 @inlined

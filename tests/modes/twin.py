@@ -7,8 +7,8 @@ that it takes.
 from tests.engine.twin import DECK, Twin
 
 QUICK = ("candle", "mirror", "broom", "encore", "mouse", "owl", "cuervo")
-GUARD_TURNS = {"padlock": 2, "armadillo": 2}
-COUNTS_AS = {"swap": "steal", "fox": "steal"}
+GUARD_TURNS = {"padlock": 3, "armadillo": 2}
+COUNTS_AS = {"swap": "steal", "fox": "steal", "padlock": "discard", "armadillo": "replace"}
 SEARCHED = {"lantern": 3, "magpie": 3}
 
 
@@ -35,6 +35,8 @@ class ModeTwin(Twin):
     def may_use(self, name):
         hand, last = self.hands[self.to_move], self.last[self.to_move]
         if not hand or name == "guest" or (last and COUNTS_AS.get(name) == last):
+            return False
+        if name == "swap" and len(hand) > 2:
             return False
         if name in ("mirror", "owl", "swap", "fox"):
             return bool(self.hands[1 - self.to_move])
@@ -77,6 +79,7 @@ class ModeTwin(Twin):
         elif name == "broom":
             self.deck += self.centre
             self.centre = self.take(chance.centre(self.deck))
+            assert self.centre[1][0] <= 5 or all(r > 5 for r, _ in self.deck + self.centre)
             shown = [self.centre[1]]
         elif name in ("encore", "cuervo"):
             self.last[seat] = None

@@ -6,7 +6,8 @@ Records name their extras, so what a released entry does must never change: add 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-# What an extra does. `count` is of cards, but for a guard of the rival's turns.
+# What an extra does. `count` is of the cards that it handles; for a swap of hands, the most that
+# its player may hold; for a guard, the rival's turns that it lasts.
 EFFECTS = (
     "nothing", "peek_centre", "peek_hand", "new_centre", "repeat",
     "swap_hands", "discard", "search_deck", "search_pile", "trade", "guard",
@@ -48,15 +49,15 @@ EXTRAS = (
     Extra("mirror", "peek_hand", quick=True, count=WHOLE_HAND),
     Extra("broom", "new_centre", quick=True),
     Extra("encore", "repeat", quick=True),
-    Extra("swap", "swap_hands", counts_as="steal"),
+    Extra("swap", "swap_hands", count=2, counts_as="steal"),
     Extra("shears", "discard", count=2),
     Extra("lantern", "search_deck", count=3),
-    Extra("padlock", "guard", count=2),
+    Extra("padlock", "guard", count=3, counts_as="discard"),
     # The characters: the newcomer, and then the ladder from its foot.
     Extra("guest", "nothing", manner=Manner()),
     Extra("mouse", "peek_centre", quick=True, manner=Manner(0.25, {"steal": -2.0})),
     Extra("magpie", "search_pile", count=3, manner=Manner(0.35, {"steal": 1.5})),
-    Extra("armadillo", "guard", count=2, manner=Manner(0.5, {"pass": 1.5})),
+    Extra("armadillo", "guard", count=2, counts_as="replace", manner=Manner(0.5, {"pass": 1.5})),
     Extra("owl", "peek_hand", quick=True, count=WHOLE_HAND, manner=Manner(0.6, {"draw": 1.0})),
     Extra("fox", "trade", counts_as="steal", manner=Manner(0.8, {"replace": 0.5})),
     Extra("cuervo", "repeat", quick=True, manner=Manner()),

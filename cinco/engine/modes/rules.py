@@ -2,7 +2,7 @@
 
 from cinco.core.bits import lowest_bit, popcount
 from cinco.core.jit import called, inlined
-from cinco.engine.chance import TAKEN, TAKEN_THIRD, TAKEN_TOO, Luck, pick
+from cinco.engine.chance import NEW_FACE_UP, TAKEN, TAKEN_THIRD, TAKEN_TOO, Luck, pick
 from cinco.engine.modes.catalogue import WHOLE_HAND
 from cinco.engine.modes.state import (
     CHOOSE,
@@ -32,9 +32,10 @@ from cinco.engine.modes.state import (
     with_cards,
     with_last,
 )
-from cinco.engine.rules import legal_kinds, step, turn_ended, with_face_down_chosen, with_new_centre
-from cinco.engine.state import ACTING, NOTHING, STEAL, Act, State, discards_of
+from cinco.engine.rules import legal_kinds, step, turn_ended, with_face_down_chosen
+from cinco.engine.state import ACTING, GOAL, NOTHING, STEAL, Act, State, discards_of, with_centre
 
+_UP_TO_FIVE = (1 << 4 * GOAL) - 1
 Shown = tuple[int, int, int, int]  # a Happening's gave, got, saw and saw_too
 
 
@@ -56,7 +57,7 @@ def _fits(s: State, extra: int) -> bool:
     if s.my_last == COUNTS_AS[extra] != NOTHING or effect == NO_EFFECT:
         return False
     if effect in (PEEK_HAND, SWAP_HANDS, TRADE):
-        return s.theirs != 0
+        return s.theirs != 0 and (effect != SWAP_HANDS or popcount(s.mine) <= count)
     if effect in (SEARCH_DECK, SEARCH_PILE):
         return s.deck_size > count
     if effect == DISCARD_SOME:
@@ -116,8 +117,9 @@ def _used(s: State, doing: Doing, extra: int, luck: Luck) -> tuple[State, Doing,
         saw = s.theirs if count == WHOLE_HAND else _some(luck, s.theirs, count)
         return s, doing, (0, 0, saw, 0)
     if effect == NEW_CENTRE:
-        s = with_new_centre(s, luck)
-        return s, IDLE, (0, 0, s.face_up, 0)
+        stock = s.stock | s.left | s.face_up | s.right
+        face_up = pick(luck, NEW_FACE_UP, stock & _UP_TO_FIVE or stock)
+        return with_centre(s, 0, face_up, 0, stock ^ face_up), IDLE, (0, 0, face_up, 0)
     if effect == REPEAT:
         return with_last(s, NOTHING), doing, (0, 0, 0, 0)
     if effect == SWAP_HANDS:

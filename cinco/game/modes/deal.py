@@ -119,6 +119,8 @@ class ModeDeal(Deal):
         extra = EXTRA_NAMED[action.extra]
         if extra.counts_as and extra.counts_as == view.last_actions[view.seat]:
             return f"The {extra.name} counts as a {extra.counts_as}, which was the last action."
+        if extra.effect == "swap_hands" and len(view.hand) > extra.count:
+            return f"The {extra.name} needs a hand of {extra.count} cards at most."
         return _NEEDS.get(extra.effect, "The rival has no card.")
 
 
