@@ -60,3 +60,17 @@ def answer(tab, type, **body):
     while (reply := tab.send(type, **body)).get("value", {}).get("pending"):
         pass
     return reply.get("value", reply)
+
+
+def with_extras_played():
+    """The magpie and the fox each play their action; seat 0 then draws, and resigns."""
+    rules = cinco.Rules(mode="challenge", characters=("magpie", "fox"))
+    match = Match(rules=rules, seed=next(s for s in count() if cinco.Deal(s).starter == 0))
+    for seat, name in enumerate(rules.characters):
+        match.play(Action("use", extra=name))
+        match.play(match.legal_actions[-1])
+        if match.to_move == seat:
+            match.play(Action("pass"))
+    match.play(Action("draw"))
+    match.resign(0)
+    return match

@@ -2,20 +2,25 @@
 
 import json
 import re
+from functools import lru_cache
 from pathlib import Path
 from urllib.parse import quote
 
 import pytest
 
 import cinco
+from cinco.engine.modes.catalogue import CHARACTERS, EXTRA_NAMED
 from cinco.game.cards import DECK
 from tests import seeds
-from tests.browsing import DESKTOP, Served
+from tests.browsing import DESKTOP, PHONE, PORTRAIT, Served
 
 AT_REST = ".table:is([data-phase=turn], [data-phase=acted], [data-phase=over])"
 NO_ANIMATIONS = """localStorage.setItem("cinco.board.speed", '"none"');
     localStorage.setItem("cinco.board.muted", "true")"""  # sound costs as much time as motion
 CARD = re.compile(r"\b(\d{1,2})(?:-| de )(oros|copas|espadas|bastos)")
+RAW_KEY = re.compile(r"\b[a-z_]+\.[a-z_0-9]+\b|[{}]|undefined|null|NaN")
+SCREENS = [device["viewport"] for device in (PHONE, PORTRAIT, DESKTOP)]
+SCREENS += [{"width": 1024, "height": 768}, {"width": 1920, "height": 1080}]
 _PANEL_SERVE = ("panel", "serve", "--address", "127.0.0.1")
 
 
@@ -88,6 +93,14 @@ def page_script(name):
     return path.read_text(encoding="utf-8").partition("\n")[2]
 
 
+def assert_fits(guest):
+    faults = {}
+    for screen in SCREENS:
+        guest.page.set_viewport_size(screen)
+        faults[screen["width"]] = guest(".tavern").evaluate(page_script("layout_faults"))
+    assert not any(faults.values()), faults
+
+
 def action(kind):
     return f".action[data-kind={kind}]"
 
@@ -123,9 +136,35 @@ def seen_by_reader(deal, moves, before_done=False):
     return {f"{card.rank}-{card.suit}" for card in seen}
 
 
+@lru_cache(maxsize=1)
+def seen_by_extras(deal):
+    """The cards that extras have shown seat 0 besides, by the number of moves made."""
+    seen, truth, so_far = set(), cinco.Deal.replay(deal.opening, rules=deal.rules), [set()]
+    for move in deal.moves:
+        extra = EXTRA_NAMED.get(move.action.extra or truth.view(move.seat).choosing)
+        effect, mine = extra and extra.effect, move.seat == 0
+        if effect == "swap_hands" or (mine and effect == "peek_hand" and not move.drew):
+            seen.update(truth.hands[1])
+        if mine and effect == "peek_centre":
+            seen.update(truth.centre)
+        if effect in ("discard", "trade", "search_pile"):
+            seen.update(filter(None, (move.action.card, *move.drew)))
+        truth._repeat(move)
+        so_far.append({f"{card.rank}-{card.suit}" for card in seen})
+    return so_far
+
+
 def assert_nothing_hidden(state, deals):
     table = state["table"]
-    seen = seen_by_reader(deals[table["deal"]], table["moves"], table["phase"] == "acted")
+    deal, moves = deals[table["deal"]], table["moves"]
+    seen = seen_by_reader(deal, moves, table["phase"] == "acted")
+    if any(deal.opening.extras):
+        seen |= seen_by_extras(deal)[moves]
+        played = {move.action.extra for move in deal.moves[:moves] if move.seat == 1}
+        secret = set(deal.opening.extras[1]) - played - set(CHARACTERS)
+        assert not secret & {extra["name"] for extra in table["position"]["extras"][1]}
+        for name in secret - set(deal.opening.extras[0]):
+            assert f'"{name}"' not in json.dumps(state)
     assert cards_in(json.dumps(state)) <= seen
     assert "seed" not in json.dumps(state)
 

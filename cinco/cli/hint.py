@@ -45,7 +45,10 @@ def hint_command(
 
 def move_name(action: "Action") -> str:
     """Without the suit, which never matters."""
-    name = f"{action.kind} {action.card.rank}" if action.card else str(action.kind)
+    if action.kind == "choose":
+        taking = f" for {action.take.rank}" if action.take else ""
+        return f"give up {action.card.rank}{taking}" if action.card else "keep the hand"
+    name = f"{action.kind} {action.card.rank}" if action.card else str(action)
     return name if action.slot is None else f"{name} with the {_PLACES[action.slot]} card"
 
 

@@ -16,6 +16,7 @@ from cinco.cli.running import AsJson
 if TYPE_CHECKING:
     from cinco.game.cards import Card
     from cinco.game.match import Match
+    from cinco.game.view import View
     from cinco.strategy.judging import Opinion
     from cinco.strategy.review import Mistake, Moment, Review
 
@@ -133,6 +134,10 @@ def _replay(review: "Review") -> Iterator[str]:
 
     for number, chances in enumerate(review.chances):
         yield f"\n{f'Deal {number + 1}':<11}{'you':<16} {'rival':<16} {'centre':<9} win  move"
+        extras = review.match.open_deals[number].opening.extras
+        if any(extras):
+            own, rivals = (", ".join(extras[seat]) for seat in (review.seat, 1 - review.seat))
+            yield f"     extras: {own}; the rival's: {rivals}"
         lines = zip(moments(review.match, number), review.verdicts[number], chances, strict=False)
         for count, ((deal, move, *_), verdict, chance) in enumerate(lines, start=1):
             mine, theirs = (_ranks(deal.hands[seat]) for seat in (review.seat, 1 - review.seat))
@@ -163,7 +168,34 @@ def _headline(mistake: "Mistake", moment: "Moment") -> str:
 def _situation(moment: "Moment") -> str:
     from cinco.strategy.review import position_of
 
+    view = moment.deal.view(moment.move.seat)
+    if view.rules.mode != "traditional":
+        return _situation_with_extras(view)
     return str(position_of(moment) or "The hand summed to 5, and could be called at once.")
+
+
+def _situation_with_extras(view: "View") -> str:
+    """Like a position's text, which has no words for extras."""
+    from cinco.game.cards import cards_in
+    from cinco.game.modes.view import ModeView
+    from cinco.strategy.modes.memory import trail_in
+
+    assert isinstance(view, ModeView)
+    seats, known = (view.seat, 1 - view.seat), cards_in(trail_in(view).their_shown)
+    parts = {
+        "hand": _ranks(view.hand),
+        "centre": " ".join(str(card.rank) if card else "?" for card in view.centre),
+        "rival": view.rival_cards,
+        "known": known and _ranks(known),
+        "discards": view.discards and _ranks(view.discards),
+        "last": " ".join(view.last_actions[seat] or "none" for seat in seats),
+        "extras": " ".join(view.extras),
+        "rival's extras": " ".join(name or "?" for name in view.rival_extras),
+        "guards": any(view.guards) and " ".join(str(view.guards[seat]) for seat in seats),
+        "playing": view.choosing,
+        "offer": view.offer and _ranks(view.offer),
+    }
+    return " / ".join(f"{name} {part}" for name, part in parts.items() if part)
 
 
 def _try_again(opinion: "Opinion") -> bool:

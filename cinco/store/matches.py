@@ -58,6 +58,10 @@ class Saved(Values):
         return len(self.game.journal)
 
     @property
+    def imported(self) -> bool:
+        return bool(self._database.run("SELECT 1 FROM matches WHERE id = ? AND imported", self.id))
+
+    @property
     def unsaved(self) -> bool:
         return self._game is not None and len(self._game.journal) != self._stored
 

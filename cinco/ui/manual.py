@@ -1,9 +1,11 @@
-"""The game's manual, as HTML for a page that includes the deck sprite, the icons and manual.css."""
+"""The game's manual, as HTML for a page that includes the sprites, the icons and manual.css."""
 
 from html import escape
 
 from cinco.core.texts import catalogue, language_named
+from cinco.engine.modes.catalogue import EXTRA_NAMED, LADDER, POWER_CARDS, QUICK_CARDS
 from cinco.game.cards import SUITS
+from cinco.ui.board.extras import words_for
 
 _BACK = 0  # in place of a rank: a card lying face down
 
@@ -13,7 +15,7 @@ def manual_html(language: str) -> str:
     language = language_named(language)
     page = _Page(language)
     chapters = (_aim, _set_up, _turns, _actions, _empty_hand, _scoring, _clock, _knowledge, _table)
-    body = "".join(chapter(page) for chapter in chapters)
+    body = "".join(chapter(page) for chapter in (*chapters, _standard, _challenge))
     return f'<article class="manual" lang="{language}">{body}</article>'
 
 
@@ -21,7 +23,7 @@ class _Page:
     """The manual's building blocks, in one language."""
 
     def __init__(self, language: str) -> None:
-        self._texts = catalogue("manual", language)
+        self._language, self._texts = language, catalogue("manual", language)
         self._cards_shown = 0
 
     def say(self, key: str) -> str:
@@ -62,6 +64,21 @@ class _Page:
             for ending, points in rows.items()
         )
         return f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
+
+    def extras(self, names: tuple[str, ...]) -> str:
+        """Each with its picture, and all that the table says of it."""
+        return f'<ul class="manual-extras">{"".join(map(self._extra, names))}</ul>'
+
+    def _extra(self, name: str) -> str:
+        told = words_for(EXTRA_NAMED[name], self._language)
+        words = {key: escape(text, quote=False) for key, text in told.items()}
+        heading = " · ".join(dict.fromkeys((words["name"], words["title"])))
+        manner = f"<p>{words['manner']}</p>" if "manner" in words else ""
+        return (
+            '<li><svg class="manual-card" viewBox="0 0 200 310" aria-hidden="true">'
+            f'<use href="#card-extra-{name}"/></svg><div><b>{heading}</b>'
+            f"<i>{words['timing']}</i><p>{words['about']}</p>{manner}</div></li>"
+        )
 
     def _card(self, rank: int, lit: bool) -> str:
         name = "back"
@@ -170,4 +187,24 @@ def _table(page: _Page) -> str:
         page.topic("table.hand"),
         page.topic("table.notepad", icon="notepad"),
         page.topic("table.music"),
+    )
+
+
+def _standard(page: _Page) -> str:
+    return page.chapter(
+        "standard",
+        page.topic("standard.cards"),
+        page.extras(QUICK_CARDS + POWER_CARDS),
+        page.topic("standard.playing"),
+        page.topic("standard.guard", icon="guard"),
+        page.topic("standard.seen", icon="eye"),
+    )
+
+
+def _challenge(page: _Page) -> str:
+    return page.chapter(
+        "challenge",
+        page.topic("challenge.characters"),
+        page.extras(LADDER),
+        page.topic("challenge.ladder"),
     )

@@ -6,7 +6,10 @@ from xml.etree import ElementTree
 import pytest
 
 import cinco.ui
+from cinco.core.texts import catalogue
+from cinco.engine.modes.catalogue import CHARACTERS, EXTRA_NAMES, LADDER
 from cinco.game.pictures import deck_sprite
+from cinco.ui.board.extra_pictures import extras_sprite
 
 ART = Path(cinco.ui.__file__).parent / "assets" / "art"
 DRAWINGS = {path.name: path.read_text(encoding="utf-8") for path in sorted(ART.glob("*.svg"))}
@@ -28,13 +31,22 @@ def test_all_drawings_can_share_a_page():
     assert [part for part, count in uses.items() if count > 1] == []
 
 
-def test_el_cuervo_looks_different_in_each_mood(chromium):
+def test_every_extra_has_a_picture_and_a_name_of_its_own():
+    sprite = extras_sprite()
+    assert set(re.findall(r'href="#([\w-]+)"', sprite)) <= set(ids_in(sprite))
+    assert {f"{name}.svg" for name in CHARACTERS} <= DRAWINGS.keys()
+    keys = {f"name.{name}" for name in EXTRA_NAMES} | {f"special.{name}" for name in LADDER}
+    assert keys <= catalogue("modes", "es").keys()
+
+
+@pytest.mark.parametrize("name", LADDER)
+def test_an_animal_looks_different_in_each_mood(chromium, name):
     page = chromium.new_page(viewport={"width": 200, "height": 200}, reduced_motion="reduce")
-    page.set_content(DRAWINGS["cuervo.svg"])
-    page.add_style_tag(path=ART / "cuervo.css")
+    page.set_content(DRAWINGS[f"{name}.svg"])
+    page.add_style_tag(path=ART / "moods.css")
     looks = set()
     for mood in MOODS:
-        page.eval_on_selector(".cuervo", "(svg, mood) => svg.dataset.mood = mood", mood)
+        page.eval_on_selector(".character", "(svg, mood) => svg.dataset.mood = mood", mood)
         assert page.evaluate("document.getAnimations().length") == 0
         looks.add(page.screenshot())
     assert len(looks) == len(MOODS)

@@ -7,6 +7,7 @@ import pytest
 from cinco.core.texts import LANGUAGES, catalogue
 from cinco.game.pictures import deck_sprite
 from cinco.ui import manual
+from cinco.ui.board.extra_pictures import extras_sprite
 from cinco.ui.manual import manual_html
 from tests.browsing import DESKTOP, PHONE, PORTRAIT
 
@@ -27,7 +28,7 @@ def host_page(language):
         f'<!doctype html><html lang="{language}"><title>Cinco</title>'
         '<meta name="viewport" content="width=device-width">'
         f"<style>{asset('theme.css')}{asset('manual.css')}</style>"
-        f"{deck_sprite()}{asset('art/icons.svg')}{manual_html(language)}"
+        f"{deck_sprite()}{extras_sprite()}{asset('art/icons.svg')}{manual_html(language)}"
     )
 
 
@@ -58,7 +59,8 @@ def test_the_spanish_says_vos():
 def test_every_picture_is_in_the_sprites():
     wanted = set(re.findall(r'href="#([\w-]+)"', manual_html("es")))
     assert len(wanted) > 20
-    assert wanted <= set(re.findall(r'id="([\w-]+)"', deck_sprite() + asset("art/icons.svg")))
+    sprites = deck_sprite() + extras_sprite() + asset("art/icons.svg")
+    assert wanted <= set(re.findall(r'id="([\w-]+)"', sprites))
 
 
 def test_no_picture_shows_a_card_twice():

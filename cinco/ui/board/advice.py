@@ -5,6 +5,7 @@ from typing import Any
 
 from cinco.core.documents import Json
 from cinco.core.texts import LANGUAGES
+from cinco.game.rules import Mode
 from cinco.strategy.hints import ActionValue, Hint
 from cinco.strategy.judging import Opinion, distinct
 from cinco.ui.board.showing import shown_action
@@ -57,6 +58,7 @@ def shown_hint(hint: Hint) -> Json:
         "rival_five": round(hint.rival_five, _DIGITS),
         "coarse": bool(hint.coarse),
         "rollouts": hint.rollouts,
+        "tabled": hint.view.rules.mode is Mode.TRADITIONAL,
     }
 
 

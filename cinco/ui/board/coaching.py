@@ -1,4 +1,4 @@
-"""The Tutorial's coach: whether a move that the reader is about to make is a mistake."""
+"""The coach at the table: whether a move that the reader is about to make is a mistake."""
 
 from cinco.core.documents import Json
 from cinco.core.texts import LANGUAGES
@@ -13,8 +13,8 @@ from cinco.ui.coach.errands import PENDING
 
 def objection_to(action: Action, table: Table) -> Json:
     """Empty if there is none. A server too busy to judge lets the move pass."""
-    if not (table.mode == "tutorial" and table.deciding):
-        raise ValueError("The coach speaks only in the Tutorial, on your turn.")
+    if not (table.coached and table.deciding):
+        raise ValueError("The coach speaks only in a game with the guide, on your turn.")
     opinion, shared = opinion_at(table), table.kept.shared
     if not opinion.knows(action):
         asked, future = shared.get("consulted", (None, None))

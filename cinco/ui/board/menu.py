@@ -1,24 +1,28 @@
 """The menu: its entries, each named by the key of its text, and its list of matches."""
 
+from collections.abc import Sequence
+
 from cinco.core.documents import Json
+from cinco.engine.modes.catalogue import LADDER, POWER_CARDS, QUICK_CARDS
 from cinco.store import Listed
 
 LESSON_NAMES = ("sum", "lone", "replace", "repeat", "steal", "safe", "empty", "nearest")
 MAX_NOTES = 20_000  # characters
-MODES = ("traditional", "tutorial")  # those that start a saved match
+MODES = ("traditional", "tutorial", "standard", "challenge")  # those that start a saved match
+KEEPER = "cuervo"
 
 
-def _mode(name: str, *cards: str | None, opens: str | None = None, soon: bool = False) -> Json:
-    """`cards` illustrate it. It starts a match, unless it `opens` a sheet or is still to come."""
-    return {"name": name, "cards": cards, "opens": opens, "soon": soon}
+def _mode(name: str, *cards: str | None, opens: str | None = None) -> Json:
+    """`cards` illustrate it. It starts a match, unless it `opens` a sheet."""
+    return {"name": name, "cards": cards, "opens": opens}
 
 
 MENU: Json = {
     "modes": [
         _mode("traditional", None, "5-oros"),
         _mode("tutorial", "2-copas", "3-espadas", opens="tutorial"),
-        _mode("standard", "1-espadas", "1-bastos", soon=True),
-        _mode("challenge", "11-copas", "12-oros", soon=True),
+        _mode("standard", f"extra-{QUICK_CARDS[0]}", f"extra-{POWER_CARDS[-1]}"),
+        _mode("challenge", f"extra-{LADDER[0]}", f"extra-{LADDER[-2]}", opens="ladder"),
     ],
     "links": [
         {"name": "options", "icon": "options", "opens": "options"},
@@ -32,18 +36,23 @@ MENU: Json = {
 }
 
 
-def mode_of(details: Json) -> str:
-    """An imported record may name any mode, or none."""
-    mode = details.get("mode")
-    return mode if mode in MODES else MODES[0]
+def mode_of(ruled: str, details: Json) -> str:
+    """`ruled` is the rules' mode. An imported record's details may name any, or none."""
+    return "tutorial" if (ruled, details.get("mode")) == ("traditional", "tutorial") else str(ruled)
+
+
+def rival_among(characters: Sequence[str] | None) -> str:
+    """Whoever sits across the table."""
+    return characters[1] if characters and characters[1] in LADDER else KEEPER
 
 
 def listed_match(listed: Listed) -> Json:
-    summary = listed.summary
+    summary, rules = listed.summary, listed.summary["rules"]
     standing = {name: summary[name] for name in ("score", "target", "winner")}
     return {
         "id": listed.id,
         "when": listed.updated,
-        "mode": mode_of(summary["details"]),
+        "mode": mode_of(rules.get("mode", "traditional"), summary["details"]),
+        "rival": rival_among(rules.get("characters")),
         **standing,
     }

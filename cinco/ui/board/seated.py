@@ -1,11 +1,12 @@
 """The messages of a tab at a table. The engine is imported late, so that the menu shows first."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 from cinco.core.documents import Json
 from cinco.core.texts import LANGUAGES
 from cinco.game.pictures import deck_sprite
+from cinco.ui.board.extras import extras_constants
 from cinco.ui.board.menu import MAX_NOTES, MENU
 from cinco.ui.manual import manual_html
 from cinco.ui.page import Page, Refusal, handler
@@ -14,20 +15,21 @@ if TYPE_CHECKING:
     from cinco.ui.board.table import Table
     from cinco.ui.board.timing import Timing
 
-_SHEETS = ("base", "cards", "table", "papers", "menu", "phone")
+_SHEETS = ("base", "cards", "table", "papers", "menu", "phone", "extras", "ladder")
 
 
 class Seated(Page):
     """What the tavern and a notebook's board have in common."""
 
     script = "board/main.js"
-    styles = ("art/cuervo.css", "manual.css", *(f"board/{name}.css" for name in _SHEETS))
-    domains = ("board",)
+    styles = ("art/moods.css", "manual.css", *(f"board/{name}.css" for name in _SHEETS))
+    domains: ClassVar[tuple[str, ...]] = ("board", "modes")
 
     @classmethod
     def constants(cls) -> Json:
         manual = {language: manual_html(language) for language in LANGUAGES}
-        return {"deck": deck_sprite(), "manual": manual, "menu": MENU, "max_notes": MAX_NOTES}
+        pictures = {"deck": deck_sprite(), "modes": extras_constants()}
+        return {**pictures, "manual": manual, "menu": MENU, "max_notes": MAX_NOTES}
 
     @staticmethod
     def warm_up() -> None:

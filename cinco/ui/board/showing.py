@@ -9,8 +9,9 @@ from cinco.core.documents import Json
 from cinco.game.actions import Action, Kind
 from cinco.game.cards import DECK, Card
 from cinco.game.moves import Cards
-from cinco.game.rules import Outcome
+from cinco.game.rules import Mode, Outcome
 from cinco.game.view import Event, View
+from cinco.ui.board.showing_extras import shown_extras
 
 READER, RIVAL = 0, 1
 
@@ -34,24 +35,35 @@ def card_names(cards: Iterable[Card | None]) -> list[str | None]:
 
 
 def read_action(message: Json) -> Action:
-    card = message.get("card")
-    return Action(message.get("kind", ""), card and card_named(card), message.get("slot"))
+    kind, slot, extra = message.get("kind", ""), message.get("slot"), message.get("extra")
+    card, take = (name and card_named(name) for name in (message.get("card"), message.get("take")))
+    return Action(kind, card, slot, extra=extra, take=take)
 
 
 def shown_action(action: Action) -> Json:
-    return {"kind": str(action.kind), "card": card_name(action.card), "slot": action.slot}
+    shown = {"kind": str(action.kind), "card": card_name(action.card), "slot": action.slot}
+    more = {"extra": action.extra, "take": card_name(action.take)}
+    return shown | {name: part for name, part in more.items() if part}
 
 
-def shown_position(view: View, hand: Sequence[Card], rival: Cards | None = None) -> Json:
-    """As position.js draws it. `hand` gives the order; `rival` is his hand, once it is open."""
-    return {
+def shown_position(view: View, hand: Sequence[Card], rival: Sequence[Card] = ()) -> Json:
+    """As position.js draws it. `hand` gives the order; `rival`, those of his that lie open."""
+    position = {
         "hand": card_names(hand),
-        "rival": [None] * view.rival_cards if rival is None else card_names(rival),
-        "centre": [None, card_name(view.face_up), None],
+        "rival": card_names(rival) + [None] * (view.rival_cards - len(rival)),
+        "centre": card_names(view.centre),
         "discards": card_names(view.discards),
         "deck": view.deck_size,
         "last": [kind and str(kind) for kind in view.last_actions],
         "empties": list(view.empties),
+    }
+    if view.rules.mode is Mode.TRADITIONAL:
+        return position
+    return position | {
+        "extras": shown_extras(view),
+        "guards": list(view.guards),
+        "choosing": view.choosing,
+        "offer": card_names(view.offer),
     }
 
 
@@ -73,7 +85,7 @@ def shown_moves(view: View, first: int = 0) -> list[Json]:
     """The history from its `first` move on; a negative one counts from the end."""
     history = view.history
     rounds = _rounds([event.seat for event in history], view.starter)
-    return list(map(_shown_move, history[first:], rounds[first:]))
+    return list(map(shown_move, history[first:], rounds[first:]))
 
 
 def round_shown(view: View, to_move: int | None) -> int:
@@ -90,8 +102,8 @@ def _rounds(seats: list[int], starter: int) -> list[int]:
     return rounds
 
 
-def _shown_move(event: Event, round_: int) -> Json:
-    return {
+def shown_move(event: Event, round_: int = 0) -> Json:
+    move = {
         "seat": event.seat,
         "kind": str(event.kind),
         "slot": event.slot,
@@ -99,6 +111,15 @@ def _shown_move(event: Event, round_: int) -> Json:
         "got": card_names((event.got, event.got_too)[: _CARDS_GOT.get(event.kind, 0)]),
         "face_up": card_name(event.face_up),
         "round": round_,
+    }
+    if not (event.extra or event.idle):
+        return move
+    return move | {
+        "extra": event.extra,
+        "idle": event.idle,
+        "got": card_names(filter(None, [event.got])),
+        "saw": card_names(event.saw),
+        "swapped": event.swapped and list(map(card_names, event.swapped)),
     }
 
 

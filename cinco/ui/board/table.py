@@ -10,12 +10,15 @@ from cinco.core.documents import Json, items
 from cinco.game.actions import Action, Kind
 from cinco.game.cards import Card
 from cinco.game.match import Finish, Match, Phase
+from cinco.game.rules import Mode
 from cinco.game.view import View
 from cinco.ui.board import showing
-from cinco.ui.board.menu import MAX_NOTES
+from cinco.ui.board.menu import MAX_NOTES, rival_among
 from cinco.ui.board.showing import READER, RIVAL
+from cinco.ui.board.showing_extras import peeked_cards, usable_extras
 
 _RECENT = 4  # moves: enough to act out a rival's turn, and one that another tab made
+_RECENT_WITH_EXTRAS = 12  # a turn may then have five
 
 
 class Kept(Protocol):
@@ -54,6 +57,7 @@ class Table:
     rival: Callable[[View], Action]
     guided: bool = False
     scored: bool = True
+    coached: bool = False
     _dealt: tuple[int, Json] | None = None  # the last deal begun here, and how it lay
 
     @property
@@ -85,7 +89,7 @@ class Table:
             raise ValueError("It is not your turn to act.")
         before = self.hand
         self.match.act(action)
-        got = self.view.history[-1].got if action.kind is Kind.REPLACE else None
+        got = self.view.history[-1].got if action.kind in (Kind.REPLACE, Kind.CHOOSE) else None
         self._keep_order([got if got and card == action.card else card for card in before])
         self._keep_order(self.hand)  # without what has left it, and with what has come
 
@@ -138,20 +142,25 @@ class Table:
 
     def shown(self) -> Json:
         match, view, hands = self.match, self.view, self.match.open_hands
-        position = showing.shown_position(view, self.hand, hands and hands[RIVAL])
+        plain = match.rules.mode is Mode.TRADITIONAL
+        peeked = peeked_cards(view) if not plain and match.to_move == READER else ()
+        position = showing.shown_position(view, self.hand, hands[RIVAL] if hands else peeked)
         legal = match.legal_actions if self.deciding else ()
         return {
             **showing.shown_opening(view),
             "id": self.kept.id,
             "step": self.step,
             "mode": self.mode,
+            "rival": rival_among(match.rules.characters),
             "guided": self.guided,
+            "coached": self.coached,
             "phase": self._phase(),
             "legal": list(dict.fromkeys(str(action.kind) for action in legal)),
+            "usable": usable_extras(view) if legal and not plain else [],
             "position": position | {"round": showing.round_shown(view, match.to_move)},
             "first": self._first(view),
             "moves": len(view.history),
-            "recent": showing.shown_moves(view, -_RECENT),
+            "recent": showing.shown_moves(view, -_RECENT if plain else -_RECENT_WITH_EXTRAS),
             "outcome": view.outcome and hands and showing.shown_outcome(view.outcome, hands),
             "notes": self.kept.get("notes", ""),
             **self._standing(),

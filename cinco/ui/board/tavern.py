@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from cinco.core.checks import whole_number
 from cinco.core.documents import Json
 from cinco.store import Saved
+from cinco.ui.board.ladder import Ladder, beaten_in
 from cinco.ui.board.menu import listed_match
 from cinco.ui.board.seated import Seated
 from cinco.ui.page import LEASE_SECONDS, Refusal, handler
@@ -64,6 +65,8 @@ class Tavern(Seated):
         self._clock_face = _face(state["table"] and state["table"]["clock"])
         if state["table"] is None:
             state["unfinished"] = next(map(listed_match, self.matches(False, limit=1)), None)
+        elif self.saved and beaten_in(self.saved):
+            state["table"]["earned"] = True
         return state
 
     def beat(self, visible: bool) -> None:
@@ -76,7 +79,7 @@ class Tavern(Seated):
 
     @handler
     def reading(self, body: Json) -> None:
-        """The manual or the coach is open or shut. In the Tutorial that stops the clock."""
+        """The manual or the coach is open or shut. With the guide, that stops the clock."""
         self._reading = body.get("open") is True
         self.beat(self._visible)
 
@@ -118,6 +121,11 @@ class Tavern(Seated):
     def resume(self, body: Json) -> None:
         self._sit(lambda: self.open_match(body.get("match")))
         self._seat().let_rival_play()
+        self._note_a_win()
+
+    @handler
+    def ladder(self, body: Json) -> Json:
+        return Ladder(self.owner).shown()
 
     @handler(warm=True)
     def lesson(self, body: Json) -> None:
@@ -160,7 +168,16 @@ class Tavern(Seated):
     def code(self, body: Json) -> str:
         return self.owner.code
 
+    def _move(self, make: Callable[["Table"], None], ends_turn: bool = False) -> None:
+        super()._move(make, ends_turn)
+        self._note_a_win()
+
+    def _note_a_win(self) -> None:
+        if self.saved and self.saved.game.over:
+            Ladder(self.owner).note(self.saved)
+
     def _begin(self, match: "Match") -> None:
+        Ladder(self.owner).admit(match.rules)
         self._sit(lambda: self.start_match(match))
         self._seat().begin_deal()
 

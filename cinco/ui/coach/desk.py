@@ -2,24 +2,26 @@
 
 from cinco.core.documents import Json
 from cinco.game.pictures import deck_sprite
+from cinco.ui.board.extras import extras_constants
 from cinco.ui.coach.errands import Errand
 from cinco.ui.page import Page
 
 
 class Desk(Page):
     styles = (
-        "art/cuervo.css",
+        "art/moods.css",
         *(f"board/{name}.css" for name in ("base", "cards", "table", "papers")),
         *(f"coach/{name}.css" for name in ("desk", "panel", "small")),
+        "board/extras.css",
     )
-    domains = ("coach", "board", "position")
+    domains = ("coach", "board", "modes", "position")
 
     def __init__(self) -> None:
         self.errand = Errand()
 
     @classmethod
     def constants(cls) -> Json:
-        return {"deck": deck_sprite()}
+        return {"deck": deck_sprite(), "modes": extras_constants()}
 
     @staticmethod
     def warm_up() -> None:

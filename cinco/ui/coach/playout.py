@@ -8,7 +8,7 @@ from cinco.ui.page import handler
 
 class Playout(Tavern):
     script = "coach/playout.js"
-    domains = (*Tavern.domains, "coach", "position")  # type: ignore[assignment]
+    domains = (*Tavern.domains, "coach", "position")
 
     @handler(warm=True)
     def sit(self, body: Json) -> None:

@@ -7,7 +7,7 @@ from concurrent.futures import Future
 
 from cinco import __version__
 from cinco.core.documents import Json
-from cinco.game.rules import Rules
+from cinco.game.rules import Mode, Rules
 from cinco.store import Saved
 from cinco.strategy.judging import Verdict
 from cinco.strategy.review import Moment, Review, moments, move_counts, reviewable
@@ -88,5 +88,6 @@ def kept_rate(saved: Saved) -> Json | None:
 
 def _judge_of(rules: Rules) -> str:
     """Changes with the release and with retraining, as verdicts may."""
-    tables = (table_of(kind, rules).path.read_bytes() for kind in ("cuervo", "values"))
+    kinds = ("cuervo", "values") if rules.mode is Mode.TRADITIONAL else ("cuervo",)
+    tables = (table_of(kind, rules).path.read_bytes() for kind in kinds)
     return f"{VERSION} {__version__} {zlib.crc32(b''.join(tables)):08x}"

@@ -5,15 +5,18 @@ from cinco.core.texts import LANGUAGES
 from cinco.game.actions import Kind
 from cinco.game.cards import Card, cards_in
 from cinco.game.deal import Deal
-from cinco.game.moves import Move
+from cinco.game.modes.view import ModeView
 from cinco.game.view import View
 from cinco.strategy.judging import Opinion, distinct, grade_of
+from cinco.strategy.modes.memory import trail_in
 from cinco.strategy.puzzles import Puzzle
 from cinco.strategy.recalling import recalled
 from cinco.strategy.review import Moment, Review, moments, position_of, score_before
 from cinco.ui.board import showing
 from cinco.ui.board.advice import shown_hint
-from cinco.ui.board.showing import READER, RIVAL, card_name, card_names, shown_action
+from cinco.ui.board.menu import rival_among
+from cinco.ui.board.showing import READER, RIVAL, card_names, shown_action
+from cinco.ui.board.showing_extras import shown_extras, usable_extras
 
 MISTAKES_LISTED = 200
 _RECENT = 2  # moves told before a second try
@@ -21,11 +24,11 @@ _RECENT = 2  # moves told before a second try
 
 def seen(view: View) -> Json:
     """A decision as its maker has it: of the rival's cards, only those surely known are open."""
-    known = card_names(cards_in(recalled(view)[1].their_shown))
-    rival = known + [None] * (view.rival_cards - len(known))
+    trail = trail_in(view) if isinstance(view, ModeView) else recalled(view)[1]
     return {
-        "position": showing.shown_position(view, view.hand) | {"rival": rival},
+        "position": showing.shown_position(view, view.hand, cards_in(trail.their_shown)),
         "legal": list(dict.fromkeys(str(action.kind) for action in view.legal_actions)),
+        "usable": usable_extras(view),
         "starter": view.starter,
         "call": str(view.rules.call),
     }
@@ -68,6 +71,7 @@ def shown_review(review: Review) -> Json:
     moves = [deal.moves for deal in match.open_deals]
     return {
         "score": match.score,
+        "rival": rival_among(match.rules.characters),
         "winner": match.winner,
         "finish": match.finish,
         "chances": [[round(chance, 3) for chance in deal] for deal in review.chances],
@@ -87,22 +91,25 @@ def shown_replay(review: Review, number: int) -> Json:
     """A frame before each move of a deal and one after the last, with all cards open."""
     match, frames = review.match, []
     discards: list[Card] = []
-    for (deal, move, *_), verdict in zip(
-        moments(match, number), review.verdicts[number], strict=True
-    ):
+    played = match.open_deals[number]
+    histories = [played.view(seat).history for seat in (READER, RIVAL)]
+    lines = zip(moments(match, number), review.verdicts[number], strict=True)
+    for count, ((deal, move, *_), verdict) in enumerate(lines):
+        told = shown_action(move.action) | showing.shown_move(histories[move.seat][count])
         judgement = shown_cost(verdict.cost) | {"error": verdict.error, "forced": verdict.forced}
-        frames.append({"position": _open(deal, discards), "move": _told(deal, move), **judgement})
+        frames.append({"position": _open(deal, discards), "move": told, **judgement})
         if move.action.kind is Kind.DISCARD and move.action.card:
             discards.append(move.action.card)
-    deal = match.open_deals[number]
-    outcome = deal.outcome and showing.shown_outcome(deal.outcome, deal.hands)
-    frames.append({"position": _open(deal, discards), "outcome": outcome})
+    outcome = played.outcome and showing.shown_outcome(played.outcome, played.hands)
+    frames.append({"position": _open(played, discards), "outcome": outcome})
     return {"frames": frames, "score": score_before(match, number)}
 
 
 def _open(deal: Deal, discards: list[Card]) -> Json:
     """The pile is given, since a view would read the whole history for it at every frame."""
     view = deal.view(READER)
+    if isinstance(view, ModeView):
+        return _open_with_extras(deal)
     return {
         "hand": card_names(view.hand),
         "rival": card_names(deal.hands[RIVAL]),
@@ -114,8 +121,10 @@ def _open(deal: Deal, discards: list[Card]) -> Json:
     }
 
 
-def _told(before: Deal, move: Move) -> Json:
-    slot = move.action.slot
-    got = move.drew if slot is None else [before.centre[slot]]
-    action = shown_action(move.action)
-    return action | {"seat": move.seat, "gave": card_name(move.action.card), "got": card_names(got)}
+def _open_with_extras(deal: Deal) -> Json:
+    view, rivals = deal.view(READER), deal.view(RIVAL)
+    return showing.shown_position(view, view.hand, rivals.hand) | {
+        "centre": card_names(deal.centre),
+        "extras": shown_extras(view, rivals.extras),
+        "offer": card_names(view.offer or rivals.offer),
+    }

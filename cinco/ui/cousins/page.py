@@ -15,7 +15,7 @@ class CousinsTable(Page):
     title = "The Cousins’ War"
     script = "cousins/main.js"
     styles = (
-        *("art/cuervo.css", "board/base.css", "board/papers.css"),
+        *("art/moods.css", "board/base.css", "board/papers.css"),
         *(f"cousins/{name}.css" for name in ("table", "map", "cards", "field", "gate", "phone")),
     )
     domains = ("cousins",)

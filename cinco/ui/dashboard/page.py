@@ -13,6 +13,7 @@ from cinco.ui.cousins.topic import Cousins
 from cinco.ui.dashboard import parts
 from cinco.ui.dashboard.approximation import Approximation
 from cinco.ui.dashboard.arena import Arena
+from cinco.ui.dashboard.balance import Balance
 from cinco.ui.dashboard.calibration import Calibration
 from cinco.ui.dashboard.deals import Deals
 from cinco.ui.dashboard.equity import Equity
@@ -35,6 +36,7 @@ TOPICS: dict[str, type[Topic]] = {
         Arena,
         Equity,
         Calibration,
+        Balance,
         Laboratory,
         Cousins,
     )

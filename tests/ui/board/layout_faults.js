@@ -9,7 +9,7 @@
   for (const target of shown("button, a, select, input")) {
     if (Math.min(box(target).width, box(target).height) < 43.5) faults.push(`small: ${name(target)}`);
   }
-  const parts = scope !== root ? [scope] : shown("button, a, .place > .badge:not(:empty), .plate, .sum, .slate, .guide, .prompt, .clock, .ending, .segments, h1, h2");
+  const parts = scope !== root ? [scope] : shown("button, a, .place > .badge:not(:empty), .plate, .sum, .slate, .guide, .prompt, .clock, .note, .ending, .segments, h1, h2");
   for (const [index, part] of parts.entries()) {
     const a = box(part);
     if (a.left < -1 || a.top < -1 || a.right > innerWidth + 1 || a.bottom > innerHeight + 1) faults.push(`off screen: ${name(part)}`);
@@ -19,7 +19,7 @@
       if (shared > 2) faults.push(`overlap: ${name(part)} and ${name(other)}`);
     }
   }
-  for (const paper of [...shown(".guide"), document.documentElement]) {
+  for (const paper of [...shown(".guide, [data-name=ladder] .sheet-body"), document.documentElement]) {
     if (paper.scrollHeight > paper.clientHeight + 1 || paper.scrollWidth > paper.clientWidth + 1) faults.push(`scrolls: ${name(paper)}`);
   }
   return faults;

@@ -10,11 +10,7 @@ import cinco
 from cinco.ui.board.sandbox import Sandbox, Setup
 from cinco.ui.board.tavern import Tavern
 from cinco.ui.shell import Shell
-
-
-def scripted(kinds):
-    """Plays the first legal action of the first of these kinds that has one."""
-    return lambda view: next(a for kind in kinds for a in view.legal_actions if a.kind == kind)
+from tests.scripted import ScriptedTavern, scripted
 
 
 def page(clock=None, rival=("draw", "pass"), call="own_turn", seed=None, played=0, **position):
@@ -22,7 +18,10 @@ def page(clock=None, rival=("draw", "pass"), call="own_turn", seed=None, played=
         tavern = Tavern(now=lambda: float(Path(clock).read_text(encoding="utf-8")))
         tavern.lease = math.inf
         return tavern
-    rules, rival = cinco.Rules(call), scripted(rival)
+    if position.pop("tavern", False):
+        return ScriptedTavern(scripted(rival))
+    rules = cinco.Rules(call, position.pop("mode", "traditional"), position.pop("characters", None))
+    rival = scripted(rival)
     deal = cinco.Deal.arrange(**position, rules=rules) if position else None
     for _ in range(played):
         deal.play(rival(deal.view(deal.to_move)))

@@ -3,19 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browsing import DESKTOP, PHONE, PORTRAIT
-from tests.tavern import action, hoard, page_script
-
-SCREENS = [device["viewport"] for device in (PHONE, PORTRAIT, DESKTOP)]
-SCREENS += [{"width": 1024, "height": 768}, {"width": 1920, "height": 1080}]
-
-
-def assert_fits(guest):
-    faults = {}
-    for screen in SCREENS:
-        guest.page.set_viewport_size(screen)
-        faults[screen["width"]] = guest(".tavern").evaluate(page_script("layout_faults"))
-    assert not any(faults.values()), faults
+from tests.browsing import PHONE, PORTRAIT
+from tests.tavern import action, assert_fits, hoard
 
 
 @pytest.mark.parametrize(("cards", "places"), [(1, 1), (9, 9), (12, 12), (40, 12)])

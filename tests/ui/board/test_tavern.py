@@ -247,8 +247,10 @@ def test_the_list_of_matches_comes_in_pages(monkeypatch):
 
 MESSAGES = sorted(name for name in dir(Tavern) if hasattr(getattr(Tavern, name), "handling"))
 FIELDS = "kind card slot cards match text deal from mode level call target name pages gzip open"
+FIELDS += " extra take rival character hints"
 ODD = [None, True, -1, 0, 1, 1.5, 10**30, "", "\ud800", [], [[]], ["5-oros"], {}, {"a": []}]
 VALUES = st.sampled_from([*ODD, "replace", "discard", "done", "5-oros", "tutorial", "sum"])
+VALUES |= st.sampled_from(["use", "choose", "candle", "standard", "challenge", "mouse"])
 
 
 def test_no_message_makes_the_page_fail():
@@ -277,7 +279,7 @@ def test_the_menu_is_made_without_numba():
 
 def test_every_text_that_a_script_names_exists():
     source = "".join(path.read_text(encoding="utf-8") for path in (ASSETS / "board").glob("*.js"))
-    texts = catalogue("board", "en")
+    texts = catalogue("board", "en") | catalogue("modes", "en")
     assert set(re.findall(r'\bt\("([^"]+)"', source)) <= texts.keys()
     for pattern in re.findall(r"\bt\(`([^`]+)`", source):
         key = re.compile(re.sub(r"\$\{[^}]*\}", ".*", pattern))

@@ -10,10 +10,9 @@ from cinco.ui.board.menu import LESSON_NAMES
 from cinco.ui.board.tavern import Tavern
 from cinco.ui.shell import _setup
 from tests.browsing import PHONE
-from tests.tavern import action, assert_nothing_hidden, cards_in, own, page_script
+from tests.tavern import RAW_KEY, action, assert_nothing_hidden, cards_in, own, page_script
 
 DONE = action("done")
-RAW_KEY = re.compile(r"\b[a-z_]+\.[a-z_0-9]+\b|[{}]|undefined|null|NaN")
 
 
 def strings_in(value):
@@ -112,7 +111,6 @@ def test_the_guide_explains_refines_and_hides(staged):
 
 def test_tradicional_has_no_help_and_keeps_notes_order_and_archive(stage, enter, reader_starts):
     guest = enter(f"{stage.url}/play")
-    expect(guest(".mode[aria-disabled=true] .about")).to_have_text(["Próximamente"] * 2)
     expect(guest.page.get_by_role("link", name="Estadísticas")).to_have_attribute("href", "stats")
     expect(guest(".resume button")).to_have_count(0)
     guest.start().play(".deck")

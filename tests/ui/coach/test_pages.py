@@ -14,6 +14,7 @@ from cinco.strategy.puzzles import THEMES
 from cinco.strategy.review import move_counts
 from cinco.ui import background
 from cinco.ui.board import hosting
+from cinco.ui.board.showing import card_names
 from cinco.ui.board.tavern import Tavern
 from cinco.ui.coach import errands, reviewing
 from cinco.ui.coach.analysis import AnalysisPage
@@ -22,7 +23,7 @@ from cinco.ui.coach.playout import Playout
 from cinco.ui.coach.puzzles import PuzzlePage
 from cinco.ui.coach.review import ReviewPage
 from cinco.ui.modules import ASSETS
-from tests.coaching import BLUNDER, answer, blundered, saved, with_lone_five
+from tests.coaching import BLUNDER, answer, blundered, saved, with_extras_played, with_lone_five
 from tests.tabs import Tab
 
 
@@ -91,6 +92,20 @@ def test_the_review_and_the_coach_give_one_cost(seated):
     study = answer(tab, "study", match=id, deal=0, move=BLUNDER)
     assert not any(study["position"]["rival"])
     assert next(a["cost"] for a in study["actions"] if a["kind"] == "draw") == warned
+
+
+def test_a_match_with_extras_is_replayed_openly_and_studied_as_it_was_seen():
+    match = with_extras_played()
+    (tab, id), moves = reviewer_of(match), match.deal.moves
+    assert answer(tab, "review")["rival"] == "fox"
+    *frames, last = answer(tab, "replay", match=id, deal=0)["frames"]
+    assert [frame["move"]["kind"] for frame in frames] == [move.action.kind for move in moves]
+    assert last["position"]["discards"] == card_names(match.view(0).discards)
+    assert all(all(f["position"]["rival"] + f["position"]["centre"]) for f in frames)
+    study = answer(tab, "study", match=id, deal=0, move=1)
+    assert (study["legal"], study["text"]) == (["choose"], None)
+    assert study["position"]["offer"] == frames[0]["move"]["saw"]
+    assert not any(study["position"]["rival"]) and any("take" in a for a in study["actions"])
 
 
 @pytest.mark.parametrize("message", ["review", "replay", "study"])

@@ -13,6 +13,7 @@ import pytest
 from cinco.core.tables import tables_folder
 from cinco.core.texts import LANGUAGES
 from cinco.stats import deals
+from cinco.strategy.modes.balance import NAMES, save_balance
 from cinco.ui import background
 from cinco.ui.dashboard.downloads import csv_of, parquet_of
 from cinco.ui.dashboard.openings import warm_up
@@ -114,3 +115,23 @@ def test_a_figure_has_the_decimals_that_its_error_warrants(
     language, measure, value, error, written
 ):
     assert Words(language).figure(measure, value, error) == written
+
+
+@pytest.mark.parametrize(
+    ("worst", "rungs", "answer"),
+    [
+        (0.59, [0.1, 0.2, 0.3, 0.4, 0.5, 0.6], ("All 14 win", "rises at all 5 steps")),
+        (0.61, [0.1, 0.2, 0.201, 0.4, 0.3, 0.6], ("Only 13 of 14", "rises at 3 of its 5")),
+    ],
+)
+def test_the_balance_is_judged_from_its_table(worst, rungs, answer):
+    def rows(estimates):
+        return [(estimate, 0.01) for estimate in estimates]
+
+    games = [worst if name == "swap" else 0.5 for name in NAMES["extras"]]
+    arrays = {f"extra_{name}": rows(games) for name in ("games", "net", "used")}
+    arrays |= {f"mode_{name}": rows([1, 1, 1]) for name in ("turns", "starter_net")}
+    made = {"seed": 0, "command": "a test", "samples": 100}
+    save_balance(arrays | {"ladder_games": rows(rungs)}, tables_folder(), **made)
+    said = opened(view="balance").topic.answer()
+    assert all(part in said for part in (*answer, f"“Swap”, with {worst:.1%}"))

@@ -3,17 +3,18 @@
 const NEEDS_CARD = ["replace", "discard"];
 
 /** `play(action)` sends a finished action, `refuse(kind)` explains an illegal one. */
-export function createChoice({ legal, play, refuse, changed }) {
-  const choice = { kind: null, card: null };
+export function createChoice({ legal, offered, play, refuse, changed }) {
+  const choice = { kind: null, card: null, take: null };
+  const reset = () => Object.assign(choice, { kind: null, card: null, take: null });
 
-  function become(kind, card) {
-    Object.assign(choice, { kind, card });
+  function become(kind, card, take = null) {
+    Object.assign(choice, { kind, card, take });
     changed();
   }
 
   function finish(kind, details = {}) {
     if (!legal(kind)) return refuse(kind);
-    Object.assign(choice, { kind: null, card: null });
+    reset();
     play({ kind, ...details });
   }
 
@@ -25,7 +26,14 @@ export function createChoice({ legal, play, refuse, changed }) {
     return wanted === "steal" ? become(wanted, null) : finish(wanted);
   }
 
+  /** What an extra asks for: a card to give up and, if there is an offer, one to take. */
+  function exchange(card, take) {
+    if (card && (take || !offered())) finish("choose", { card, take });
+    else become(null, card, take);
+  }
+
   function own(card) {
+    if (legal("choose")) return exchange(choice.card === card ? null : card, choice.take);
     if (choice.kind === "discard") return finish("discard", { card });
     if (!NEEDS_CARD.some(legal)) return refuse("replace");
     become(choice.kind === "replace" ? choice.kind : null, choice.card === card ? null : card);
@@ -33,6 +41,7 @@ export function createChoice({ legal, play, refuse, changed }) {
 
   const places = {
     own,
+    offered: (take) => exchange(choice.card, choice.take === take ? null : take),
     deck: () => (choice.kind || choice.card ? become(null, null) : finish(legal("refill") ? "refill" : "draw")),
     rival: () => (choice.kind === "steal" ? finish("steal") : kind("steal")),
     centre: (slot) => (choice.card ? finish("replace", { card: choice.card, slot }) : kind("replace")),
@@ -41,6 +50,7 @@ export function createChoice({ legal, play, refuse, changed }) {
 
   /** The places that the next tap is expected on. */
   function targets() {
+    if (legal("choose")) return [offered() && !choice.take ? "offered" : "own"];
     if (choice.kind === "steal") return ["rival"];
     if (choice.card) return [legal("replace") && "centre", !choice.kind && legal("discard") && "pile"].filter(Boolean);
     return choice.kind ? ["own"] : legal("refill") ? ["deck"] : [];
@@ -51,8 +61,9 @@ export function createChoice({ legal, play, refuse, changed }) {
     kind,
     targets,
     finish,
+    reset,
     tap: (place, detail) => places[place](detail),
     cancel: () => become(null, null),
-    started: () => Boolean(choice.kind || choice.card),
+    started: () => Boolean(choice.kind || choice.card || choice.take),
   };
 }

@@ -1,10 +1,10 @@
-// The Tutorial's coach: a word before a costly move is carried out.
+// The coach: a word before a costly move is carried out.
 import { h } from "cinco/board/dom";
 import { plain } from "cinco/board/fields";
 import { patiently } from "cinco/coach/asking";
 
 export function createCoach({ t, words, language, link, dialogs, settings }) {
-  const watches = (table) => table.mode === "tutorial" && table.phase === "turn" && settings.get("coach");
+  const watches = (table) => table.coached && table.phase === "turn" && settings.get("coach");
 
   /** Resolves to the objection, or to nothing if there is none. */
   async function objectionTo(action, wanted) {

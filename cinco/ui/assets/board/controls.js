@@ -8,17 +8,19 @@ export function createControls({ t }, { onKind, onDone, onCancel }, ...extras) {
     h(
       "button.action",
       { "data-kind": kind, "aria-keyshortcuts": key, title: `${t(`action.${kind}`)} (${key})`, onclick },
-      icon(kind),
+      icon(kind === "choose" ? "done" : kind),
       h("span.label", {}, t(`short.${kind}`)),
       h("span.badge"),
     );
   const buttons = Object.fromEntries(ACTIONS.map((kind, i) => [kind, button(kind, String(i + 1), () => onKind(kind))]));
   buttons.done = button("done", "0", onDone);
+  buttons.choose = button("choose", "0", onDone); // declines an offer, and stands in for «Listo» meanwhile
   const cancel = h("button.action.cancel", { hidden: true, onclick: onCancel }, icon("close"), h("span.label", {}, t("cancel")));
   const element = h(".bar", { role: "group", "aria-label": t("actions") }, Object.values(buttons), cancel, extras);
 
   // aria-disabled rather than disabled: the focus stays, and a tap can say why not.
-  function draw({ legal, barred, chosen, ready, cancellable }) {
+  function draw({ legal, barred, chosen, ready, cancellable, offered }) {
+    const hidden = { call: !legal.includes("call"), done: cancellable || offered, choose: cancellable || !offered };
     cancel.hidden = !cancellable;
     for (const [kind, target] of Object.entries(buttons)) {
       const shown = kind === "draw" && legal.includes("refill") ? "refill" : kind;
@@ -30,7 +32,7 @@ export function createControls({ t }, { onKind, onDone, onCancel }, ...extras) {
         "aria-disabled": String(!allowed),
         "aria-pressed": trueOrNull(kind === chosen),
         "data-barred": kind === barred,
-        hidden: kind === "call" ? !allowed : kind === "done" && cancellable,
+        hidden: hidden[kind],
       });
     }
   }

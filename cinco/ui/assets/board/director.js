@@ -18,8 +18,8 @@ export function createDirector(scenes, motion, { settle, playing }) {
     if (!moves) return;
     const fresh = !sameDeal(current, table);
     let round = fresh ? table.first.round : current.position.round;
-    if (!fresh && !moves.some((move) => move.seat) && round === table.position.round) {
-      // The reader's own move: the controls need not wait for the card to land.
+    if (!fresh && !moves.some((move) => move.seat || move.extra || move.idle) && round === table.position.round) {
+      // The reader's own plain move: the controls need not wait for the card to land.
       for (const move of moves) scenes.move(move, table.position);
       return;
     }

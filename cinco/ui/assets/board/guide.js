@@ -35,8 +35,8 @@ export function createGuide(context) {
     return h("li", {}, name, h("b", {}, words.points(action.value)));
   }
 
-  function source({ status, rollouts, coarse }) {
-    const line = t(`guide.source.${status}`, { count: words.whole(rollouts) });
+  function source({ status, rollouts, coarse, tabled }) {
+    const line = t(`guide.${tabled || rollouts ? "source" : "rough"}.${status}`, { count: words.whole(rollouts) });
     const rough = coarse && !rollouts; // play-outs are of this very position, however rare
     return h("p.source", { "data-status": status }, rough && h("b", {}, t("guide.rare"), " "), line);
   }

@@ -1,5 +1,4 @@
 // The Cinco page: joins the room to the server, the sound and the keyboard.
-import cuervo from "cinco/art/cuervo.svg";
 import icons from "cinco/art/icons.svg";
 import backdrop from "cinco/art/tavern.svg";
 import vinyl from "cinco/art/vinyl.svg";
@@ -9,9 +8,9 @@ import { createSettings } from "cinco/board/settings";
 import { createSound } from "cinco/sound/sound";
 
 export function start(link) {
-  const { deck, manual } = link.constants;
+  const { deck, manual, modes } = link.constants;
   const scenery = h(".backdrop", { "aria-hidden": "true" }, markup(backdrop));
-  const root = h(".tavern", { role: "main", tabindex: -1, "data-lm-suppress-shortcuts": "true" }, markup(deck + icons), scenery);
+  const root = h(".tavern", { role: "main", tabindex: -1, "data-lm-suppress-shortcuts": "true" }, markup(deck + modes.sprite + icons), scenery);
   let [room, piece, reading, focusedLast] = [null, null, false, false];
 
   const settings = createSettings(link, applySettings);
@@ -41,11 +40,11 @@ export function start(link) {
   function build() {
     const earlier = room;
     const inOptions = earlier?.dialogs.current() === "options";
-    const { t, language, state } = link;
-    const art = { cuervo, vinyl, manual };
+    const { state } = link;
+    const art = { vinyl, manual };
     earlier?.stop();
     earlier?.element.remove();
-    room = createRoom({ link, t, language, embedded: state.embedded, art, root, settings, sound, onSheet, hasKeyboard });
+    room = createRoom({ link, embedded: state.embedded, art, root, settings, sound, onSheet, hasKeyboard });
     root.append(room.element);
     room.show(state, Boolean(earlier));
     applySettings();

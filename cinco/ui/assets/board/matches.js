@@ -36,14 +36,15 @@ export async function openMatches(context, outcome = "", pages = 1) {
     else fill(status, text);
   }
 
-  function row({ id, mode, score, target, winner, when }) {
+  function row(match) {
+    const { id, score, target, winner, when } = match;
     const result = winner === null ? "open" : winner ? "lost" : "won";
     const resume = () => (dialogs.close(), send({ type: "resume", match: id }));
     return h(
       "li",
       { "data-result": result },
       h("b", {}, `${score[0]}–${score[1]}`),
-      h("span", {}, `${t(`matches.${result}`)} · ${t(`mode.${mode}`)}`, h("small", {}, `${t(`target.${target}`)} · ${date.format(when * 1000)}`)),
+      h("span", {}, `${t(`matches.${result}`)} · ${context.words.matchName(match)}`, h("small", {}, `${t(`target.${target}`)} · ${date.format(when * 1000)}`)),
       winner === null ? plain(t("menu.resume"), resume) : [plain(t("review"), () => openReview(id)), plain(t("export"), () => save(id))],
     );
   }

@@ -1,20 +1,24 @@
 // The tavern's door: «¿Cómo querés jugar?». Its entries come from the server (cinco/ui/board/menu.py).
-import { h, icon, markup, picture, refill } from "cinco/board/dom";
+import { KEEPER } from "cinco/board/cast";
+import { h, icon, picture, refill } from "cinco/board/dom";
+import { extraCard } from "cinco/board/extras";
 import { plain, segmented } from "cinco/board/fields";
 import { CHOICES } from "cinco/board/settings";
 
 export function createMenu(context, sheets) {
-  const { t, art, settings, send, start, menu } = context;
+  const { t, portraitOf, settings, send, start, menu } = context;
   const run = ({ name, opens }) => (opens ? sheets[opens]() : start(name));
 
+  const shown = (card) => (card?.startsWith("extra-") ? extraCard(context, card.replace("extra-", "")) : picture(card));
+
   function mode(entry) {
-    const { name, cards, soon } = entry;
+    const { name, cards } = entry;
     return h(
       "button.mode",
-      { "data-mode": name, "aria-disabled": String(soon), onclick: () => soon || run(entry) },
-      h("span.fan", {}, cards.map(picture)),
+      { "data-mode": name, onclick: () => run(entry) },
+      h("span.fan", {}, cards.map(shown)),
       h("b", {}, t(`mode.${name}`)),
-      h("span.about", {}, t(soon ? "menu.soon" : `mode.${name}.about`)),
+      h("span.about", {}, t(`mode.${name}.about`)),
     );
   }
 
@@ -28,7 +32,7 @@ export function createMenu(context, sheets) {
   const element = h(
     ".menu",
     {},
-    h(".host", {}, h("h1", {}, "Cinco"), h(".portrait", {}, markup(art.cuervo))),
+    h(".host", {}, h("h1", {}, "Cinco"), h(".portrait", {}, portraitOf(KEEPER))),
     h(
       ".counter",
       {},
@@ -42,8 +46,8 @@ export function createMenu(context, sheets) {
   function draw({ unfinished }) {
     refill(resume, unfinished, () => {
       if (!unfinished) return [];
-      const { id, mode: name, score } = unfinished;
-      const standing = h("small", {}, `${t(`mode.${name}`)} · ${score[0]}–${score[1]}`);
+      const { id, score } = unfinished;
+      const standing = h("small", {}, `${context.words.matchName(unfinished)} · ${score[0]}–${score[1]}`);
       return h("button.plain.go", { onclick: () => send({ type: "resume", match: id }) }, t("menu.resume"), " ", standing);
     });
   }

@@ -2,7 +2,7 @@
 import { h, picture } from "cinco/board/dom";
 
 export const SPEEDS = { slow: 1.7, normal: 1, fast: 0.5, none: 0 };
-const FLIGHT = 420;
+const [FLIGHT, NUDGE] = [420, 600];
 
 export function createMotion(settings) {
   const layer = h(".flights", { "aria-hidden": "true" });
@@ -45,6 +45,15 @@ export function createMotion(settings) {
     copy.remove();
   }
 
+  /** Draws the eye to things that stay where they are. */
+  async function nudge(...elements) {
+    if (!pace() || calm.matches) return;
+    const lift = { translate: ["0 0", "0 -0.7em", "0 -0.7em", "0 0"], rotate: ["0deg", "-3deg", "3deg", "0deg"] };
+    const lifts = elements.map((element) => element.animate(lift, { duration: NUDGE * pace(), easing: "ease-in-out" }));
+    await wait(NUDGE);
+    for (const lifted of lifts) lifted.cancel();
+  }
+
   /** Cuts short what is playing, and all that follows it until `relax`. */
   function hurry() {
     hurried = true;
@@ -52,5 +61,5 @@ export function createMotion(settings) {
     for (const flight of layer.getAnimations({ subtree: true })) flight.finish();
   }
 
-  return { layer, wait, spot, fly, hurry, relax: () => (hurried = false) };
+  return { layer, wait, spot, fly, nudge, hurry, relax: () => (hurried = false) };
 }

@@ -4,8 +4,8 @@ import { field, plain, segmented } from "cinco/board/fields";
 import { CHOICES } from "cinco/board/settings";
 
 const LANGUAGES = [["es", "Español"], ["en", "English"]];
-const ORDERS = { speed: ["slow", "normal", "fast", "none"], level: CHOICES.level.toReversed(), call: CHOICES.call, coach: CHOICES.coach };
-const KEYS = [["1–6", "actions"], ["0", "done"], ["Esc", "cancel"], ["⇧ ← →", "order"], ["S", "say"], ["G", "guide"], ["N", "notepad"], ["M", "manual"]];
+const ORDERS = { speed: ["slow", "normal", "fast", "none"], level: CHOICES.level.toReversed(), call: CHOICES.call, coach: CHOICES.coach, hints: CHOICES.hints };
+const KEYS = [["1–6", "actions"], ["7, 8", "extras"], ["0", "done"], ["Esc", "cancel"], ["⇧ ← →", "order"], ["S", "say"], ["G", "guide"], ["N", "notepad"], ["M", "manual"]];
 
 function fullScreen({ t, link, dialogs, root, embedded }) {
   const whole = embedded ? root : document.documentElement;
@@ -45,6 +45,8 @@ export function openOptions(context, sheets) {
       h("h3", {}, t("options.next_match")),
       choice("level"),
       choice("call"),
+      choice("hints"),
+      h("p.fine", {}, t("options.modes")),
       h("h3", {}, t("matches")),
       field(t("recovery"), plain(t("recovery.open"), sheets.recovery)),
     ],

@@ -1,14 +1,17 @@
 // One position of a deal, drawn as cards on the felt. It knows nothing of matches or turns:
-//   { hand, rival, centre, discards, deck, last, empties }
+//   { hand, rival, centre, discards, deck, last, empties }, and in a mode { extras, guards, choosing, offer }
 // where a card is "5-oros", or null if it lies face down, and pairs are [reader, rival].
-import { h, icon, markup, picture, refill, set, sumOf } from "cinco/board/dom";
+import { h, icon, picture, refill, set, sumOf } from "cinco/board/dom";
+import { createExtras } from "cinco/board/extras";
 import { createHand } from "cinco/board/hand";
+import { createOffer } from "cinco/board/offer";
 
 const EMPTIES_ALLOWED = 3;
 
-/** `onPick(place, detail)` hears taps on "deck", "rival", "centre", "pile" and "own". */
-export function createPosition(context, onPick = () => {}) {
-  const { t, words, art } = context;
+/** `onPick(place, detail)` hears taps on "deck", "rival", "centre", "pile", "own" and "offered". */
+export function createPosition(context, onPick, extrasHands) {
+  const { t, words } = context;
+  let [drawn, shuffled] = [null, false];
   const place = (name, detail) =>
     h(
       `button.place.${name}`,
@@ -21,14 +24,19 @@ export function createPosition(context, onPick = () => {}) {
   const hand = createHand(context, (card) => onPick("own", card));
   const plates = [h(".plate.my-plate"), h(".plate.rival-plate")];
   const sum = h(".sum");
-  const portrait = h(".portrait", {}, markup(art.cuervo));
+  const [extras, offer] = [createExtras(context, extrasHands), createOffer(context, (card) => onPick("offered", card))];
+  const portrait = h(".portrait");
+  const drawPortrait = () => refill(portrait, context.rival(), () => context.portraitOf(context.rival()));
+  drawPortrait();
 
   const elements = [
     h(".felt"),
     portrait,
-    h(".rival-seat", {}, plates[1], rival),
+    h(".rival-seat", {}, plates[1], rival, extras.rivals),
     h(".middle", {}, deck, h(".centre-row", { role: "group", "aria-label": t("centre") }, centre), pile),
-    h(".my-seat", {}, plates[0], hand.element, sum),
+    offer.element,
+    h(".my-seat", {}, plates[0], hand.element, sum, extras.own),
+    extras.note,
   ];
 
   function show(element, name, shown, build) {
@@ -37,6 +45,7 @@ export function createPosition(context, onPick = () => {}) {
   }
 
   const tally = (count) => h("span.count", {}, count);
+  const eye = () => h("span.eye", {}, icon("eye"));
 
   function drawDeck(count) {
     const layers = Math.min(3, count);
@@ -54,21 +63,30 @@ export function createPosition(context, onPick = () => {}) {
   }
 
   function drawCentre(card, slot) {
-    const name = card ? t("centre.open", { card: words.card(card) }) : t(`centre.closed.${slot}`);
-    show(centre[slot], name, [card], () => picture(card));
+    const peeked = Boolean(card && drawn.extras) && slot !== 1;
+    const name = card ? t(peeked ? "centre.peeked" : "centre.open", { card: words.card(card), slot: t(`slot.${slot}`) }) : t(`centre.closed.${slot}`);
+    show(centre[slot], name, [card], () => [picture(card), peeked && eye()]);
   }
 
-  function drawRival(cards) {
-    const open = cards.length && cards.every(Boolean);
-    const name = open ? t("rival.open", { cards: words.cards(cards) }) : words.counted("rival", cards.length);
-    show(rival, name, cards, () => [cards.map(picture), tally(cards.length)]);
+  function drawRival() {
+    const cards = shuffled ? drawn.rival.map(() => null) : drawn.rival;
+    const [seen, counted] = [cards.filter(Boolean), words.counted("rival", cards.length)];
+    const peeked = Boolean(seen.length && drawn.extras);
+    const open = cards.length && seen.length === cards.length;
+    const name = open || peeked ? t(open ? "rival.open" : "rival.peeked", { cards: words.cards(seen), count: cards.length }) : counted;
+    show(rival, name, cards, () => [cards.map(picture), tally(cards.length), peeked && eye()]);
     rival.style.setProperty("--count", Math.max(cards.length, 1));
   }
 
-  function drawPlate(seat, last, empties) {
+  function shield(turns) {
+    const name = words.counted("guard", turns);
+    return h("span.guard", { role: "img", "aria-label": name, title: name }, icon("guard"), turns);
+  }
+
+  function drawPlate(seat, last, empties, guard) {
     const pips = Array.from({ length: EMPTIES_ALLOWED }, (_, i) => h(i < empties ? "i.spent" : "i"));
-    refill(plates[seat], [last, empties], () => [
-      h("b", {}, t(seat ? "name.rival" : "name.you")),
+    refill(plates[seat], [last, empties, guard], () => [
+      h("b", {}, t(seat ? "name.rival" : "name.you"), guard > 0 && shield(guard)),
       h("span.last", {}, h("small", {}, t("plate.last")), last ? h("s", {}, t(`short.${last}`)) : "—"),
       h("span.empties", {}, h("small", {}, t("plate.empties")), pips, `${empties}/${EMPTIES_ALLOWED}`),
     ]);
@@ -76,17 +94,28 @@ export function createPosition(context, onPick = () => {}) {
 
   function draw(position) {
     const total = sumOf(position.hand);
+    drawn = position;
+    drawPortrait();
     hand.draw(position.hand);
-    drawRival(position.rival);
+    extras.draw(position.extras);
+    offer.draw(position.offer);
+    drawRival();
     drawDeck(position.deck);
     drawPile(position.discards);
     position.centre.forEach(drawCentre);
-    for (const seat of [0, 1]) drawPlate(seat, position.last[seat], position.empties[seat]);
+    for (const seat of [0, 1]) drawPlate(seat, position.last[seat], position.empties[seat], position.guards?.[seat]);
     refill(set(sum, { "data-five": total === 5 }), total, () => [h("small", {}, t("sum")), h("b", {}, total)]);
   }
 
+  /** A steal is blind, so cards that were peeked at turn back over for it. */
+  function shuffleRival(on) {
+    if (shuffled === on) return;
+    shuffled = on;
+    drawRival();
+  }
+
   const setMood = (mood) => set(portrait.firstElementChild, { "data-mood": mood });
-  return { elements, draw, setMood, deck, pile, rival, centre, hand, portrait };
+  return { elements, draw, setMood, shuffleRival, deck, pile, rival, centre, hand, extras, offer, plates, portrait };
 }
 
 /** The position after a move, as far as the reader saw it. */

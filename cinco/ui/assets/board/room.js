@@ -1,25 +1,29 @@
 // The room in one language: the menu or the table, the corner tools, and the sheets they open.
+import { castOf } from "cinco/board/cast";
 import { createDialogs } from "cinco/board/dialogs";
 import { fill, h, iconButton, markup, set } from "cinco/board/dom";
+import { openLadder } from "cinco/board/ladder";
 import { openMatches, openRecovery } from "cinco/board/matches";
 import { createMenu, openTutorial } from "cinco/board/menu";
 import { openOptions } from "cinco/board/options";
 import { createTable } from "cinco/board/table";
 import { createVinyl } from "cinco/board/vinyl";
-import { createWords } from "cinco/board/words";
 
 const ANNOUNCEMENTS_KEPT = 12;
 
 export function createRoom(host) {
-  const { link, t, language, settings, art, embedded } = host;
+  const { link, settings, art, embedded } = host;
   let [table, state, starting] = [null, null, false];
+  const cast = castOf(link, () => state?.table?.rival);
+  const { t, language } = cast;
 
   const log = h(".unseen", { role: "log", "aria-live": "polite" });
   const dialogs = createDialogs(t, host.onSheet);
-  const context = { ...host, menu: link.constants.menu, words: createWords(t, language), dialogs, announce, send, start };
+  const context = { ...host, ...cast, menu: link.constants.menu, dialogs, announce, send, start };
   const sheets = {
     options: () => openOptions(context, sheets),
     tutorial: () => openTutorial(context, sheets),
+    ladder: () => openLadder(context),
     matches: () => openMatches(context),
     recovery: () => openRecovery(context),
     manual: () => dialogs.open("manual", t("manual"), markup(art.manual[language])),
@@ -47,11 +51,11 @@ export function createRoom(host) {
     return answer;
   }
 
-  async function start(mode) {
+  async function start(mode, characters = {}) {
     if (starting) return; // a second tap while the engine warms up must not start a second match
-    const [target, level, call] = ["target", "level", "call"].map(settings.get);
+    const [target, level, call, hints] = ["target", "level", "call", "hints"].map(settings.get);
     starting = true;
-    await send({ type: "start", mode, target, level, call });
+    await send({ type: "start", mode, target, level, call, hints, ...characters });
     starting = false;
   }
 

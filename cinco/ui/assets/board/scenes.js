@@ -1,29 +1,35 @@
 // What is acted out between two published states: the cut, the dealing, each move, a new centre.
 import { fill, h, picture } from "cinco/board/dom";
+import { createFeats } from "cinco/board/feats";
 import { after } from "cinco/board/position";
 import { who } from "cinco/board/words";
 
 // His moods follow the kind of a move and nothing else, so they cannot betray a card.
-const MOODS = [{ steal: "startled", call: "startled" }, { steal: "pleased", call: "gloating" }];
+const MOODS = [
+  { steal: "startled", call: "startled", use: "startled", foiled: "gloating" },
+  { steal: "pleased", call: "gloating", use: "pleased", foiled: "glum" },
+];
+const REMARKS = [{ steal: "robbed", foiled: "guarded" }, { use: "use", choose: "use", foiled: "foiled" }];
 const SOUNDS = { steal: "steal", call: "call", pass: "tap", done: "tap" };
 
-export function createScenes({ t, words, sound, announce }, board, motion, { narrate, speak }) {
+export function createScenes(context, board, motion, { narrate, speak }) {
+  const { t, words, says, sound, announce } = context;
   const { fly, spot, wait } = motion;
   const stage = h(".stage", { hidden: true });
   let shown = null;
   let pickedAt = null;
+  let lately = null; // the extra that the rival has played in this turn
 
   function draw(position) {
     shown = position;
     board.draw(position);
   }
 
-  const tell = (line) => (narrate(line), announce(line));
   const handSpot = (seat, card) => spot(seat ? board.rival : (board.hand.placeOf(card) ?? board.hand.element));
 
   async function display(caption, ...groups) {
     const figures = groups.map(([label, cards, lit]) =>
-      h(lit ? "figure.lit" : "figure", {}, h("span", {}, cards.map(picture)), h("figcaption", {}, label)),
+      h(lit ? "figure.lit" : "figure", {}, h("span", {}, cards.map((card) => (card instanceof Node ? card : picture(card)))), h("figcaption", {}, label)),
     );
     fill(stage, h(".figures", {}, figures), h("p", {}, caption)).hidden = false;
     sound.play("card");
@@ -33,6 +39,7 @@ export function createScenes({ t, words, sound, announce }, board, motion, { nar
 
   async function opening(table, first) {
     draw({ ...first, hand: [], rival: [] });
+    lately = null;
     speak(null);
     board.setMood("idle");
     narrate(table.cuts.length ? t("cut.title") : "");
@@ -67,8 +74,27 @@ export function createScenes({ t, words, sound, announce }, board, motion, { nar
     await Promise.all([...gathered, ...laid]);
   }
 
+  const feat = createFeats(context, board, motion, { shown: () => shown, draw, display, newCentre, handSpot });
+
+  /** His face, his remark, and the move in words. Only the last line stays, so it names his extra. */
+  function tell(event) {
+    const { seat, kind, extra, idle } = event;
+    const [line, what] = [words.move(event), idle && kind === "steal" ? "foiled" : kind];
+    const remark = REMARKS[seat][what] ?? (seat ? kind : null);
+    board.setMood(MOODS[seat][what] ?? "idle");
+    speak(remark && says(remark));
+    narrate(seat && lately && kind !== "use" ? t("move.after", { extra: words.extra(lately).title, move: line }) : line);
+    announce(line);
+    lately = seat ? (extra ?? lately) : null;
+  }
+
   /** Draws `next`, and flies the move's cards from where they lay. */
-  function move(event, next = after(shown, event)) {
+  function move(event, next) {
+    if (event.extra || event.idle) {
+      pickedAt = null;
+      tell(event);
+      return feat(event);
+    }
     const { seat, kind, slot, gave, got } = event;
     const sources = {
       steal: () => (seat ? handSpot(0, got[0]) : (pickedAt ?? spot(board.rival))),
@@ -76,11 +102,9 @@ export function createScenes({ t, words, sound, announce }, board, motion, { nar
     };
     const [given, source] = [handSpot(seat, gave), sources[kind]?.() ?? spot(board.deck)];
     pickedAt = null;
-    draw(next);
+    draw(next ?? after(shown, event));
     sound.play(SOUNDS[kind] ?? "card");
-    board.setMood(MOODS[seat][kind] ?? "idle");
-    speak(seat ? t(`says.${kind}`) : kind === "steal" ? t("says.robbed") : null);
-    tell(words.move(event));
+    tell(event);
     const flights = got.map((card, i) => fly(card, source, handSpot(seat, card), { delay: i * 120 }));
     if (kind === "replace") flights.push(fly(gave, given, spot(board.centre[slot])));
     if (kind === "discard") flights.push(fly(gave, given, spot(board.pile)));
@@ -89,8 +113,10 @@ export function createScenes({ t, words, sound, announce }, board, motion, { nar
 
   async function rivalsMove(event) {
     board.setMood("thinking");
-    speak(null);
-    narrate(t("prompt.thinking"));
+    if (!lately) {
+      speak(null);
+      narrate(t("prompt.thinking"));
+    }
     await wait(450);
     await Promise.all([move(event), wait(750)]);
   }

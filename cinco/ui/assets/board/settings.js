@@ -10,8 +10,9 @@ export const CHOICES = {
   muted: [false, true],
   guide: [true, false],
   coach: [true, false],
+  hints: [false, true],
 };
-const OTHERS = { music: [0.6, isVolume], effects: [0.8, isVolume], learned: [[], Array.isArray] };
+const OTHERS = { music: [0.6, isVolume], effects: [0.8, isVolume], learned: [[], Array.isArray], character: [null, Boolean] };
 
 export function createSettings(link, onChange) {
   function get(name) {

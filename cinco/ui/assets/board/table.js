@@ -11,16 +11,16 @@ import { markActions } from "cinco/board/marks";
 import { createMotion } from "cinco/board/motion";
 import { createNotepad } from "cinco/board/notepad";
 import { createPosition } from "cinco/board/position";
-import { promptFor, refusalOf } from "cinco/board/prompts";
+import { objectionTo, promptFor, refusalOf } from "cinco/board/prompts";
 import { makeReorderable } from "cinco/board/reorder";
 import { createScenes } from "cinco/board/scenes";
 import { createSlate } from "cinco/board/slate";
-import { lessonStep, waysOn } from "cinco/board/ways";
+import { lastWord, lessonStep, waysOn } from "cinco/board/ways";
 
 const REACTIONS = { you: ["glum", "win"], rival: ["gloating", "lose"], both: ["startled", "tap"] };
 
 export function createTable(context) {
-  const { t, words, send, settings, sound, announce } = context;
+  const { t, words, says, send, settings, sound, announce } = context;
   let [table, hint] = [null, null];
   let playing = false; // a scene is being acted out
   let asking = false; // a move is on its way to the server
@@ -29,8 +29,13 @@ export function createTable(context) {
   const idle = () => open() && !playing && !asking;
   const whenIdle = (handle) => (...details) => idle() && handle(...details);
 
-  const choice = createChoice({ legal: (kind) => table.legal.includes(kind), play, refuse, changed: chose });
-  const board = createPosition(context, whenIdle(tap));
+  const offered = () => open() && table.position.offer?.length > 0;
+  const choice = createChoice({ legal: (kind) => table.legal.includes(kind), offered, play, refuse, changed: chose });
+  const board = createPosition(context, whenIdle(tap), {
+    objection: (name) => (idle() ? objectionTo(context, table, name) : ""),
+    play: whenIdle((extra) => play({ kind: "use", extra })),
+    opened: () => (choice.started() ? choice.cancel() : sound.play("tap")),
+  });
   const clock = createClock(context);
   const coach = createCoach(context);
   const notepad = createNotepad(context);
@@ -68,6 +73,7 @@ export function createTable(context) {
 
   async function play(action) {
     const { step } = table;
+    board.extras.close();
     const due = () => element.isConnected && table.step === step; // another tab may move meanwhile
     const make = (move) => due() && ask({ type: "play", ...move });
     if (!coach.watches(table)) return make(action);
@@ -82,6 +88,7 @@ export function createTable(context) {
 
   function done() {
     if (table.phase === "acted" || table.legal.includes("done")) play({ kind: "done" });
+    else if (offered()) choice.finish("choose");
     else refuse("done");
   }
 
@@ -98,8 +105,13 @@ export function createTable(context) {
   function chose() {
     sound.play("tap");
     fill(news);
+    board.extras.close();
     drawControls();
     announce(prompt.textContent);
+    focusTarget();
+  }
+
+  function focusTarget() {
     const lit = [...element.querySelectorAll("[data-target]")];
     (lit.find((place) => place.dataset.hint === "best") ?? lit[0])?.focus({ preventScroll: true });
   }
@@ -107,7 +119,8 @@ export function createTable(context) {
   function drop(card, place) {
     const slot = board.centre.indexOf(place);
     if (!idle() || (slot < 0 && place !== board.pile)) return false;
-    choice.finish(slot < 0 ? "discard" : "replace", slot < 0 ? { card } : { card, slot });
+    if (slot < 0 && context.extras[table.position.choosing]?.effect === "discard") choice.tap("own", card);
+    else choice.finish(slot < 0 ? "discard" : "replace", slot < 0 ? { card } : { card, slot });
     return true;
   }
 
@@ -125,16 +138,18 @@ export function createTable(context) {
     for (const place of element.querySelectorAll(".place")) {
       set(place, { "data-target": targets.some((name) => place.classList.contains(name)) });
     }
-    for (const place of board.hand.places()) {
-      set(place, { "aria-pressed": String(place.cards.includes(choice.state.card)) });
+    for (const place of [...board.hand.places(), ...board.offer.places()]) {
+      set(place, { "aria-pressed": String([choice.state.card, choice.state.take].some((card) => place.cards.includes(card))) });
     }
+    board.extras.drawUsable(idle() ? table.usable : []);
+    board.shuffleRival(choice.state.kind === "steal");
   }
 
   function drawGuide() {
     const shown = idle() && settings.get("guide") && hint?.step === table.step ? hint : null;
     const lesson = table?.lesson && open() && !playing ? lessonStep(context, table) : null;
     const expected = idle() && table.lesson?.expected;
-    markActions(context, board, controls.buttons, expected ? [expected] : (shown?.actions ?? []), choice.state.card);
+    markActions(context, board, controls.buttons, expected ? [expected] : (shown?.actions ?? []), choice.state);
     guide.draw({ hint: shown, lesson });
   }
 
@@ -145,6 +160,7 @@ export function createTable(context) {
       barred: open() && table.phase === "turn" && !playing && !legal.includes("done") ? table.position.last[0] : null,
       chosen: choice.state.kind,
       cancellable: choice.started(),
+      offered: offered() && !playing,
       ready: open() && !playing && (table.phase === "acted" || legal.includes("done")),
     });
     if (!prompt.hasAttribute("data-refusal") || !idle() || choice.started()) {
@@ -159,6 +175,7 @@ export function createTable(context) {
     playing = busy;
     if (!busy) return;
     ending.draw(null);
+    board.extras.close();
     drawControls();
   }
 
@@ -167,9 +184,9 @@ export function createTable(context) {
     const [mood, effect] = REACTIONS[winner];
     const hands = [table.position.hand, table.position.rival].map((cards) => words.cards(cards) || t("hand.empty"));
     board.setMood(mood);
-    fill(bubble, t(`says.won.${winner}`));
+    fill(bubble, says(`won.${winner}`));
     sound.play(effect);
-    announce([...ending.story(table), table.outcome && t("ending.hands", { mine: hands[0], theirs: hands[1] })].filter(Boolean).join(" "));
+    announce([...ending.story(table), table.earned && lastWord(context, table), table.outcome && t("ending.hands", { mine: hands[0], theirs: hands[1] })].filter(Boolean).join(" "));
     if (table.lesson) settings.set("learned", [...new Set([...settings.get("learned"), table.lesson.name])]);
   }
 
@@ -178,21 +195,21 @@ export function createTable(context) {
     const held = focused(element);
     if (context.dialogs.current() || notepad.element.contains(held) || !context.hasKeyboard()) return;
     if (!open()) ending.focus();
+    else if (table.legal.includes("choose")) focusTarget();
     else if (table.legal.includes("call")) controls.buttons.call.focus({ preventScroll: true });
     else if (table.phase === "acted" || !held?.offsetParent) controls.buttons.done.focus({ preventScroll: true });
   }
 
   function settle(next, arrived) {
     table = next;
-    if (arrived) Object.assign(choice.state, { kind: null, card: null });
+    if (arrived) choice.reset();
     if (arrived) set(prompt, { "data-refusal": null });
     set(element, { "data-mode": table.mode });
     slate.draw(table);
     clock.draw(table.clock);
     notepad.draw(table);
     drawControls();
-    const remark = table.lesson && t(`lesson.${table.lesson.name}.end`);
-    ending.draw(open() ? null : table, open() ? [] : waysOn(context, table, ask), remark);
+    ending.draw(open() ? null : table, open() ? [] : waysOn(context, table, ask), lastWord(context, table));
     if (!arrived) return;
     if (!open()) conclude();
     else announce([prompt.textContent, table.lesson && lessonStep(context, table).text].filter(Boolean).join(" "));
@@ -200,17 +217,19 @@ export function createTable(context) {
   }
 
   function sayPosition() {
-    const names = [board.rival, board.centre[1], board.deck].map((place) => place.dataset.name);
+    const names = [board.rival, ...board.centre.filter((_, slot) => table.position.centre[slot]), board.deck].map((place) => place.dataset.name);
+    const guards = [...element.querySelectorAll(".guard")].map((guard) => `${guard.parentNode.firstChild.textContent}: ${guard.title}`);
     const hand = t("hand.summary", { cards: words.cards(table.position.hand) || t("hand.empty") });
-    announce([hand, element.querySelector(".sum").innerText, ...names].join(". "));
+    announce([hand, element.querySelector(".sum").innerText, ...names, ...board.extras.summary(), ...guards].join(". "));
   }
 
   const keys = {
     ...Object.fromEntries(ACTIONS.map((kind, i) => [i + 1, () => handlers.onKind(kind)])),
+    ...board.extras.keys,
     0: handlers.onDone,
     n: notepad.toggle,
     s: () => table && sayPosition(),
-    escape: () => (notepad.element.hidden ? choice.started() && choice.cancel() : notepad.toggle()),
+    escape: () => (notepad.element.hidden ? board.extras.escape() || (choice.started() && choice.cancel()) : notepad.toggle()),
   };
 
   return {

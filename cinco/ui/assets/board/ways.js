@@ -1,4 +1,7 @@
 // Where the reader can go from a finished deal, and what a lesson says on the way.
+import { openLadder } from "cinco/board/ladder";
+
+const isLast = ({ link }, table) => table.rival === link.constants.modes.ladder.at(-1);
 
 export function lessonStep({ t }, { lesson, phase }) {
   const key = `lesson.${lesson.name}`;
@@ -9,7 +12,8 @@ export function lessonStep({ t }, { lesson, phase }) {
 export const openReview = (match) => location.assign(`review?match=${match}`);
 
 /** [label, onclick] for each button, the usual one first. */
-export function waysOn({ t, send, start, embedded }, table, ask) {
+export function waysOn(context, table, ask) {
+  const { t, send, start, embedded } = context;
   const menu = !embedded && [t("menu"), () => send({ type: "menu" })];
   if (table.lesson) {
     const { name, next } = table.lesson;
@@ -20,5 +24,13 @@ export function waysOn({ t, send, start, embedded }, table, ask) {
   if (!table.score) return [[t("lesson.again"), () => ask({ type: "rematch" })], menu].filter(Boolean);
   if (table.winner === null) return [[t("deal.next"), () => ask({ type: "next" })]];
   const review = !embedded && [t("game.review"), () => openReview(table.id)];
-  return [[t("game.rematch"), () => ask({ type: "rematch" })], review, menu].filter(Boolean);
+  const onward = table.earned ? [t(isLast(context, table) ? "mode.challenge" : "ladder.next"), () => openLadder(context)] : null;
+  return [onward, [t("game.rematch"), () => ask({ type: "rematch" })], review, menu].filter(Boolean);
+}
+
+/** What the ending adds to its story. */
+export function lastWord(context, table) {
+  const { t } = context;
+  if (table.lesson) return t(`lesson.${table.lesson.name}.end`);
+  return table.earned && [isLast(context, table) && t("ladder.finished"), t("ladder.earned")].filter(Boolean).join(" ");
 }

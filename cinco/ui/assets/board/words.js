@@ -4,7 +4,7 @@ import { rankOf } from "cinco/board/dom";
 const WHO = ["you", "rival"];
 const FACE_UP = 1;
 
-export function createWords(t, language) {
+export function createWords(t, language, extras) {
   const format = (digits, more = {}) =>
     new Intl.NumberFormat(language, {
       minimumFractionDigits: digits,
@@ -17,16 +17,38 @@ export function createWords(t, language) {
   const card = (name) => t("card.name", { rank: rankOf(name), suit: t(`suit.${name.split("-")[1]}`) });
   const cards = (names) => new Intl.ListFormat(language).format(names.map(card));
   const counted = (key, count) => t(`${key}.${count === 1 ? "one" : "many"}`, { count });
+  const ranks = (names) => new Intl.ListFormat(language).format(names.map((name) => String(rankOf(name))));
+  /** { name, title, timing, about }, and a character's `manner`. */
+  const extra = (name) => extras[name][language];
+  const matchName = ({ mode, rival }) => (mode === "challenge" ? extra(rival).name : t(`mode.${mode}`));
 
-  function move({ seat, kind, slot, gave, got }) {
+  /** A move made with an extra, or a foiled steal. */
+  function feat({ seat, kind, extra: name, idle, gave, got, saw, swapped }) {
+    const key = `move.${WHO[seat]}`;
+    if (idle) return t(`${key}.${kind === "steal" ? "foiled" : "declined"}`);
+    const { effect } = extras[name];
+    if (kind === "choose") return t(`${key}.choose.${gave ? effect : "unseen"}`, { gave: gave && card(gave), got: cards(got) });
+    const [given, taken] = (swapped ?? []).map(ranks);
+    const toldByItsChoice = effect === "discard" || effect === "trade";
+    return t(toldByItsChoice ? `${key}.use` : `${key}.use.${effect}`, { extra: extra(name).title, saw: ranks(saw), given, taken });
+  }
+
+  function move(event) {
+    if (event.extra || event.idle) return feat(event);
+    const { seat, kind, slot, gave, got } = event;
     const blanks = { gave: gave && card(gave), got: cards(got.filter(Boolean)), slot: slot === null ? "" : t(`slot.${slot}`) };
     const unseen = kind === "replace" && seat === 1 && slot !== FACE_UP;
     return t(`move.${WHO[seat]}.${unseen ? "replace_unseen" : kind}`, blanks);
   }
 
-  function advice({ kind, card: given, slot }) {
-    return t(`advice.${kind}`, { rank: given && rankOf(given), slot: slot === null ? "" : t(`slot.${slot}`) });
+  /** An action, in the texts of a `voice`: "advice" or "made". */
+  function action(voice, { kind, card: given, slot, extra: name, take }) {
+    const way = kind !== "choose" ? kind : `choose.${take ? "swap" : given ? "give" : "keep"}`;
+    const blanks = { rank: given && rankOf(given), take: take && rankOf(take), extra: name && extra(name).title };
+    return t(`${voice}.${way}`, { ...blanks, slot: slot === null ? "" : t(`slot.${slot}`) });
   }
+
+  const advice = (move) => action("advice", move);
 
   /** Rounding must not turn "very likely" into "certain". */
   function percent(chance) {
@@ -58,7 +80,7 @@ export function createWords(t, language) {
 
   const points = (value) => signed(value).replace("-", "−");
   const error = (value) => plain(Math.max(value, value > 0 ? 0.01 : 0));
-  return { card, cards, counted, move, advice, opening, outcome, percent, points, error, whole };
+  return { card, cards, counted, extra, matchName, move, action, advice, opening, outcome, percent, points, error, whole };
 }
 
 export const who = (seat) => WHO[seat];

@@ -1,15 +1,14 @@
 // The room that the coach's pages share: the cards on one side, a sheet of paper on the other.
-import cuervo from "cinco/art/cuervo.svg";
 import icons from "cinco/art/icons.svg";
 import backdrop from "cinco/art/tavern.svg";
+import { castOf } from "cinco/board/cast";
 import { fill, focused, h, icon, markup, set } from "cinco/board/dom";
-import { createWords } from "cinco/board/words";
 
 /** `build(context)` gives { felt, paper, press }. It is called again when the language changes. */
-export function openDesk(link, title, build) {
+export function openDesk(link, title, build, rival = () => null) {
   const scenery = h(".backdrop", { "aria-hidden": "true" }, markup(backdrop));
   const room = h(".room.desk");
-  const root = h(".tavern", { role: "main" }, markup(link.constants.deck + icons), scenery, room);
+  const root = h(".tavern", { role: "main" }, markup(link.constants.deck + link.constants.modes.sprite + icons), scenery, room);
   let page = null;
 
   function furnish() {
@@ -18,7 +17,7 @@ export function openDesk(link, title, build) {
     const switching = focused(room)?.matches(".language");
     const home = h("a.round", { href: "./", "aria-label": t("menu"), title: t("menu") }, icon("menu"));
     const tongue = h("button.round.language", { lang: other, title: t("desk.other_language"), onclick: () => link.setLanguage(other) }, other.toUpperCase());
-    page = build({ link, t, language, words: createWords(t, language), art: { cuervo } });
+    page = build({ link, ...castOf(link, rival) });
     const paper = h("section.paper", { "aria-labelledby": "desk-title" }, h("header", {}, home, h("h1", { id: "desk-title" }, t(title)), tongue), page.paper);
     fill(set(room, { lang: language }), page.felt, paper);
     if (switching) tongue.focus();

@@ -11,7 +11,7 @@ export const newQuiz = (question) => ({ question, tried: null, misses: 0, result
 export function drawQuiz(context, felt, quiz, changed, onward) {
   const { t, words } = context;
   const { question, tried, result } = quiz;
-  const { position, legal, actions } = question;
+  const { position, legal, usable, actions } = question;
 
   function onMove(move) {
     quiz.tried = entryFor(actions, move);
@@ -27,7 +27,7 @@ export function drawQuiz(context, felt, quiz, changed, onward) {
 
   if (!result) {
     const line = tried ? t("quiz.miss", { move: words.advice(tried), cost: words.error(tried.cost) }) : "";
-    felt.show({ position, legal, onMove, line, mood: tried ? "gloating" : "idle" });
+    felt.show({ position, legal, usable, onMove, line, mood: tried ? "gloating" : "idle" });
     const ranks = (cards) => cards.filter(Boolean).map(rankOf).sort((a, b) => a - b).join(", ");
     return [
       tried && h("p.outcome", { "data-result": "miss" }, `✗ ${line}`),

@@ -1,5 +1,5 @@
 // The review's sheets of paper: the summary, the mistakes, and the move on show.
-import { h, rankOf } from "cinco/board/dom";
+import { h } from "cinco/board/dom";
 import { who } from "cinco/board/words";
 import { trendChart } from "./charts.js";
 import { button, linkTo } from "./desk.js";
@@ -8,7 +8,7 @@ import { advised, gradeChip, valueList } from "./values.js";
 
 export const placeName = (t, { deal, move }) => t("review.place", { deal: deal + 1, move: move + 1 });
 
-export const madeMove = (t, { kind, card, slot }) => t(`made.${kind}`, { rank: card && rankOf(card), slot: slot === null ? "" : t(`slot.${slot}`) });
+export const madeMove = (words, action) => words.action("made", action);
 
 /** With every card open, the rival's moves can be told in full. */
 export function narrated({ t, words }, move) {
@@ -42,7 +42,7 @@ export function summary(context, review, trend, retry) {
 }
 
 export function mistakeList(context, { mistakes, mistake_count }, mended, open) {
-  const { t } = context;
+  const { t, words } = context;
   const row = (mistake, index) =>
     h(
       "li",
@@ -50,7 +50,7 @@ export function mistakeList(context, { mistakes, mistake_count }, mended, open) 
       h(
         "button",
         { "data-key": `mistake-${index}`, onclick: () => open(mistake) },
-        h("span", {}, mended.has(mistake) && "✓ ", madeMove(t, mistake.action), h("small", {}, placeName(t, mistake))),
+        h("span", {}, mended.has(mistake) && "✓ ", madeMove(words, mistake.action), h("small", {}, placeName(t, mistake))),
         gradeChip(context, mistake),
       ),
     );

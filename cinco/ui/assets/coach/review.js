@@ -106,7 +106,7 @@ export function start(link) {
       const score = replays.get(mistake.deal).score;
       return [
         h("h2", {}, t("review.retrying", { number: index + 1, count: review.mistakes.length })),
-        !quiz.result && [h("p.fine", {}, `${placeName(t, mistake)} · ${score[0]}–${score[1]}`), h("p.why", {}, story), h("p.why", {}, h("b", {}, t("review.ask", { move: madeMove(t, mistake.action) })))],
+        !quiz.result && [h("p.fine", {}, `${placeName(t, mistake)} · ${score[0]}–${score[1]}`), h("p.why", {}, story), h("p.why", {}, h("b", {}, t("review.ask", { move: madeMove(words, mistake.action) })))],
         ...drawQuiz(context, felt, quiz, answered, ways),
       ];
     }
@@ -148,7 +148,7 @@ export function start(link) {
     return { felt: felt.element, paper: [top, tabs, body], press: (key) => felt.press(key) || (Boolean(review) && !retrying && pressed(keys, key)) };
   }
 
-  const root = openDesk(link, "review", build);
+  const root = openDesk(link, "review", build, () => review?.rival);
   load();
   return root;
 }
