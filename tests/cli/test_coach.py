@@ -1,12 +1,15 @@
 import json
+import re
 
 import pytest
 from typer.testing import CliRunner
 
 import cinco
 from cinco.cli import app
+from cinco.cli.review import _situation
 from cinco.strategy.puzzles import load_puzzles
-from tests.coaching import BLUNDER, blundered, with_lone_five
+from cinco.strategy.review import moment_at
+from tests.coaching import BLUNDER, blundered, with_extras_played, with_lone_five
 
 
 def run(*arguments, typed=None):
@@ -67,3 +70,11 @@ def test_an_unfinished_match_is_not_reviewed(record):
 def test_mined_puzzles_become_the_pages():
     assert "Wrote 2 of 2" in run("puzzles", "--count", 2, "--seed", 1)
     assert len(load_puzzles()) == 2
+
+
+def test_a_review_tells_of_extras(record):
+    record.write_text((match := with_extras_played()).to_json(), encoding="utf-8")
+    told = run("review", record, "--moves")
+    assert "extras: magpie; the rival's: fox" in told and "use fox" in told
+    assert re.search(r"give up \d+ for \d+", told)
+    assert re.search(r"playing magpie / offer \d+", _situation(moment_at(match, 0, 1)))

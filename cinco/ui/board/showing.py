@@ -69,7 +69,10 @@ def shown_position(view: View, hand: Sequence[Card], rival: Sequence[Card] = ())
 
 def shown_opening(view: View) -> Json:
     cuts = [card_names(cut) for cut in view.cuts]
-    return {"starter": view.starter, "cuts": cuts, "redeals": list(view.redeals)}
+    opening = {"starter": view.starter, "cuts": cuts, "redeals": list(view.redeals)}
+    if view.rules.mode is not Mode.STANDARD:
+        return opening
+    return opening | {"dealt": [extra["name"] for extra in shown_extras(view)[READER]]}
 
 
 def shown_outcome(outcome: Outcome, hands: tuple[Cards, Cards]) -> Json:

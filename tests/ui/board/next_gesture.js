@@ -19,8 +19,9 @@ async (table) => {
 
   const target = next();
   const said = [...table.querySelectorAll(".prompt, .bubble, .note, .ending")].map((part) => part.textContent);
-  if (!target) return { said };
+  const { step } = table.dataset;
+  if (!target) return { said, step };
   const { x, y, width, height } = target.getBoundingClientRect();
   const key = target.matches(".extra") ? String(7 + [...target.parentNode.children].indexOf(target)) : target.matches(".go") ? "Enter" : target.ariaKeyShortcuts;
-  return { said, key, at: [x + width / 2, y + height / 2] };
+  return { said, step, key, at: [x + width / 2, y + height / 2] };
 }

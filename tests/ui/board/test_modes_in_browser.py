@@ -1,6 +1,7 @@
 """Estándar and Desafíos in Chromium."""
 
 import re
+from collections import Counter
 
 import pytest
 from playwright.sync_api import expect
@@ -15,7 +16,8 @@ from tests.tavern import RAW_KEY, action, assert_fits, hoard, own, page_script
 
 DONE, PLAY = action("done"), ".note .go"
 EAGER = ["use", "choose", "steal", "pass"]
-MOST_GESTURES = 3000
+SHORN = EXTRA_NAMED["shears"].count
+MOST_GESTURES = 6  # for one move
 
 
 def extra(name):
@@ -31,8 +33,10 @@ def play_the_game(guest):
     script, read, page = page_script("next_gesture"), set(), guest.page
     guest.rest()
     table = guest(".table").element_handle()
-    for _ in range(MOST_GESTURES):
+    made = Counter()
+    while max(made.values(), default=0) < MOST_GESTURES:
         gesture = table.evaluate(script)
+        made[gesture["step"]] += 1
         read.update(gesture["said"])
         if "at" not in gesture:
             assert not any(map(RAW_KEY.search, read))
@@ -93,11 +97,12 @@ def test_a_whole_challenge_by_touch_opens_the_next(request, staged):
 
 def test_an_extra_is_read_before_it_is_played_and_a_peek_does_not_aim_a_steal(staged):
     guest = staged(
-        mode="standard", hands=[[3, 9], [7]], centre=[4, 8, 1], extras=[["mirror", "swap"], []]
+        mode="standard", hands=[[9], [7]], centre=[4, 8, 1], extras=[["mirror", "swap"], []]
     )
     guest.rest()
     guest(extra("swap")).hover()
-    expect(guest(".note")).to_contain_text("Cambiar toda la mano")
+    expect(guest(".note")).to_contain_text("toda la mano")
+    guest(".deck").focus()  # a notebook's board has the keyboard only with the focus
     guest.press("7", "Escape")
     expect(guest(".note")).to_be_hidden()
     expect(guest(extra("mirror"))).to_be_focused()
@@ -116,18 +121,19 @@ def test_an_extra_is_read_before_it_is_played_and_a_peek_does_not_aim_a_steal(st
 @pytest.mark.parametrize(
     ("mine", "his", "taps", "heard"),
     [
-        (["broom", "swap"], ["candle", "shears"], [], ["centro nuevo", "miró las", "descartó el"]),
+        (["broom", "swap"], ["candle"], [], ["centro nuevo", "te quedaste con", "miró las"]),
         (["candle", "padlock"], ["mirror"], [], ["las tapadas son 4 y 1", "tu guardia lo frenó"]),
         (["lantern"], ["broom", "swap"], [".offered >> nth=0", own(9)], ["del mazo", "tu mano ("]),
+        (["shears"], ["shears"], [".own >> nth=0"] * SHORN, ["Descartaste el", "descartó el"]),
         (["lantern"], ["lantern"], [action("choose")], ["No cambiaste", "una carta con el mazo"]),
         (["fox"], ["magpie"], [own(9)], ["Le diste el 9", "del descarte"]),
         (["owl"], ["fox"], [action("pass")], ["te dio el"]),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_each_effect_is_acted_out_and_announced(staged, mine, his, taps, heard):
     mode = "challenge" if mine[0] in LADDER else "standard"
-    hands = [[3, 9, 11, 12, 12], [6, 7, 8, 10, 10]]
+    hands = [[9] if "swap" in mine else [3, 9, 11, 12], [6] if "swap" in his else [6, 7, 8, 10]]
     quick = {"animated": True, "script": """localStorage.setItem("cinco.board.speed", '"fast"')"""}
     guest = staged(
         options=quick, mode=mode, hands=hands, centre=[4, 8, 1], extras=[mine, his], rival=EAGER

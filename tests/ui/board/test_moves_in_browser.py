@@ -157,3 +157,9 @@ def test_a_thousand_turn_deal_fills_the_archive_and_ends(staged):
     expect(guest(".moves .round-line")).to_have_count(500)
     expect(guest(".moves .result")).to_be_in_viewport()
     expect(guest(".ending")).to_contain_text("1000 turnos")
+
+
+def test_the_button_of_a_draw_also_refills(staged):
+    guest = staged(hands=[[9], [7, 8]], centre=[10, 11, 12])
+    guest.play(own(9), ".pile", action("done"), action("draw"))
+    assert len(guest.hand()) == 2

@@ -12,7 +12,7 @@ from cinco.core.tables import tables_folder
 from cinco.core.texts import text
 from cinco.game.position import Position
 from tests.browsing import PHONE, PORTRAIT, Served
-from tests.coaching import BLUNDER, blundered
+from tests.coaching import BLUNDER, blundered, with_extras_played
 from tests.tavern import action, own
 
 HERE = Path(__file__).parent
@@ -88,6 +88,20 @@ def test_a_match_is_reviewed_stepped_through_and_tried_again(server, enter):
 
     guest.page.goto(f"{server.url}/review?match=another")
     expect(guest(".trouble")).to_be_visible()
+
+
+def test_a_challenge_is_replayed_with_its_animal_and_its_extras(server, enter):
+    guest, record = enter(server.url, PHONE), with_extras_played().to_json().encode()
+    guest.tap(guest.button("Mis juegos"))
+    guest("input[type=file]").set_input_files({"name": "m", "mimeType": "", "buffer": record})
+    guest.tap(guest.button("Repaso"))
+    expect(guest(".rival-plate")).to_contain_text("El Zorro")
+    guest.tap("[data-step=forward]")
+    expect(guest(".prompt")).to_contain_text("del descarte")
+    guest.tap(guest.button(text("coach", "es", "review.reveal")))
+    expect(guest(".values [data-played]")).to_contain_text("Cambiá el")
+    expect(guest(".offered:not([data-hint])")).to_have_count(0)
+    assert_sound(guest)
 
 
 def test_puzzles_are_solved_by_touch_and_remembered(school, enter):

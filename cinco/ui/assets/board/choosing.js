@@ -19,6 +19,7 @@ export function createChoice({ legal, offered, play, refuse, changed }) {
   }
 
   function kind(wanted) {
+    if (wanted === "draw" && legal("refill")) return finish("refill"); // they share a button
     if (!legal(wanted)) return refuse(wanted);
     if (choice.kind === wanted) return become(null, null);
     if (wanted === "discard" && choice.card) return finish(wanted, { card: choice.card });

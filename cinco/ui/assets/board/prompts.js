@@ -32,12 +32,13 @@ export function promptFor(context, table, choice) {
 export function objectionTo(context, table, name) {
   const { t, extras } = context;
   const { phase, legal, usable, position } = table;
-  const { effect, counts_as } = extras[name];
+  const { effect, count, counts_as } = extras[name];
   if (usable.includes(name)) return null;
   if (position.extras[0].some((extra) => extra.name === name && extra.played)) return t("needs.unplayed");
   if (phase !== "turn") return t("needs.turn");
   if (legal.includes("choose") || legal.includes("refill")) return promptFor(context, table, {});
   if (counts_as && counts_as === position.last[0]) return t("needs.other_action", { action: t(`short.${counts_as}`) });
+  if (effect === "swap_hands" && position.hand.length > count) return t("needs.fewer");
   return t(`needs.${NEEDS[effect] ?? "rival_cards"}`);
 }
 

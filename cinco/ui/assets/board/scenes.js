@@ -112,6 +112,7 @@ export function createScenes(context, board, motion, { narrate, speak }) {
   }
 
   async function rivalsMove(event) {
+    if (shown.extras) draw({ ...shown, rival: shown.rival.map(() => null) }); // a peek ends with its turn
     board.setMood("thinking");
     if (!lately) {
       speak(null);

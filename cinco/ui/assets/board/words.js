@@ -57,11 +57,12 @@ export function createWords(t, language, extras) {
     return `${whole(chance * 100)}%`;
   }
 
-  function opening({ cuts, redeals, starter }) {
+  function opening({ cuts, redeals, starter, dealt }) {
     return [
       ...cuts.map(([mine, theirs]) => t("cut.shown", { mine: card(mine), theirs: card(theirs) })),
       t(`cut.starts.${WHO[starter]}`),
       ...redeals.map((seat) => t(`redeal.${WHO[seat]}`)),
+      ...(dealt ?? []).map((name) => t("extras.dealt", { extra: extra(name).title })),
     ];
   }
 

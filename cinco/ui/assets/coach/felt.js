@@ -29,7 +29,7 @@ export function createFelt(context, idleBar = h(".bar")) {
     opened: () => choice.started() && choice.cancel(),
   });
   // A steal is blind, so its button needs no second tap.
-  const onKind = asking((kind) => (kind === "steal" ? choice.finish(kind) : choice.kind(kind === "draw" && legal("refill") ? "refill" : kind)));
+  const onKind = asking((kind) => (kind === "steal" ? choice.finish(kind) : choice.kind(kind)));
   const onDone = asking(() => (offered() ? choice.finish("choose") : legal("done") && choice.finish("done")));
   const controls = createControls(context, { onKind, onDone, onCancel: choice.cancel });
   const prompt = h("p.prompt", { role: "status" });
