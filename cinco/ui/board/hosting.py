@@ -1,9 +1,11 @@
 """Seating the reader against El Cuervo. This is the page's way in to the engine."""
 
+from contextlib import suppress
 from typing import Any
 
 from cinco.core.checks import named
 from cinco.core.documents import Json
+from cinco.core.tables import TableError
 from cinco.engine.modes.catalogue import GUEST, LADDER
 from cinco.game.actions import Action
 from cinco.game.match import Match
@@ -65,7 +67,8 @@ def rehearse() -> None:
         shown_hint(hint(view, score=match.score))
     hint(view, rollouts=1)
     for mode in (Mode.STANDARD, Mode.CHALLENGE):
-        match = Match(rules=Rules(mode=mode), seed=0)
-        view = match.view(match.deal.starter)
-        match.play(player(LEVELS[-1], 0).choose(view, match.score))
-        shown_hint(hint(view, rollouts=1, score=match.score))
+        with suppress(TableError):  # whoever plays that mode is told what is wrong with its table
+            match = Match(rules=Rules(mode=mode), seed=0)
+            view = match.view(match.deal.starter)
+            match.play(player(LEVELS[-1], 0).choose(view, match.score))
+            shown_hint(hint(view, rollouts=1, score=match.score))
