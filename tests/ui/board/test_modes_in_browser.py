@@ -118,18 +118,20 @@ def test_an_extra_is_read_before_it_is_played_and_a_peek_does_not_aim_a_steal(st
     expect(guest(".prompt")).to_contain_text("a ciegas")
 
 
+SCENES = [
+    (["broom", "swap"], ["candle"], [], ["centro nuevo", "te quedaste con", "miró las"]),
+    (["candle", "padlock"], ["mirror"], [], ["las tapadas son 4 y 1", "tu guardia lo frenó"]),
+    (["lantern"], ["broom", "swap"], [".offered >> nth=0", own(9)], ["del mazo", "tu mano ("]),
+    (["shears"], ["shears"], [".own >> nth=0"] * SHORN, ["Descartaste el", "descartó el"]),
+    (["lantern"], ["lantern"], [action("choose")], ["No cambiaste", "una carta con el mazo"]),
+    (["fox"], ["magpie"], [own(9)], ["Le diste el 9", "del descarte"]),
+    (["owl"], ["fox"], [action("pass")], ["te dio el"]),
+]
+
+
 @pytest.mark.parametrize(
     ("mine", "his", "taps", "heard"),
-    [
-        (["broom", "swap"], ["candle"], [], ["centro nuevo", "te quedaste con", "miró las"]),
-        (["candle", "padlock"], ["mirror"], [], ["las tapadas son 4 y 1", "tu guardia lo frenó"]),
-        (["lantern"], ["broom", "swap"], [".offered >> nth=0", own(9)], ["del mazo", "tu mano ("]),
-        (["shears"], ["shears"], [".own >> nth=0"] * SHORN, ["Descartaste el", "descartó el"]),
-        (["lantern"], ["lantern"], [action("choose")], ["No cambiaste", "una carta con el mazo"]),
-        (["fox"], ["magpie"], [own(9)], ["Le diste el 9", "del descarte"]),
-        (["owl"], ["fox"], [action("pass")], ["te dio el"]),
-    ],
-    ids=range(7),
+    [pytest.param(*s, id=str(n), marks=[pytest.mark.slow] * (n > 2)) for n, s in enumerate(SCENES)],
 )
 def test_each_effect_is_acted_out_and_announced(staged, mine, his, taps, heard):
     mode = "challenge" if mine[0] in LADDER else "standard"
