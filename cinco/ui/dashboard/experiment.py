@@ -50,8 +50,10 @@ class Experiment:
         )
 
     def _run(self) -> None:
-        give_way()
         try:
+            # Compiling holds a lock that the tables need too, so it comes before giving way.
+            simulate(1, self.players, rules=Rules(self.call), seed=0, workers=1)
+            give_way()
             while not self.cancel.is_set():
                 if _BENCHES.acquire(timeout=0.1):
                     try:
