@@ -93,9 +93,9 @@ def page_script(name):
     return path.read_text(encoding="utf-8").partition("\n")[2]
 
 
-def assert_fits(guest):
+def assert_fits(guest, screens=SCREENS):
     faults = {}
-    for screen in SCREENS:
+    for screen in screens:
         guest.page.set_viewport_size(screen)
         faults[screen["width"]] = guest(".tavern").evaluate(page_script("layout_faults"))
     assert not any(faults.values()), faults

@@ -76,7 +76,8 @@ class _Page:
         manner = f"<p>{words['manner']}</p>" if "manner" in words else ""
         return (
             '<li><svg class="manual-card" viewBox="0 0 200 310" aria-hidden="true">'
-            f'<use href="#card-extra-{name}"/></svg><div><b>{heading}</b>'
+            f'<use href="#card-extra-{name}"/><text x="100" y="282">{words["title"]}</text></svg>'
+            f"<div><b>{heading}</b>"
             f"<i>{words['timing']}</i><p>{words['about']}</p>{manner}</div></li>"
         )
 

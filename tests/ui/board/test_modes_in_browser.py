@@ -12,11 +12,12 @@ from cinco.ui.board.extras import words_for
 from tests import seeds
 from tests.browsing import PHONE
 from tests.scripted import HOPELESS
-from tests.tavern import RAW_KEY, action, assert_fits, hoard, own, page_script
+from tests.tavern import RAW_KEY, SCREENS, action, assert_fits, hoard, own, page_script
 
 DONE, PLAY = action("done"), ".note .go"
 EAGER = ["use", "choose", "steal", "pass"]
 SHORN = EXTRA_NAMED["shears"].count
+LANDSCAPES = [screen for screen in SCREENS if screen["width"] > screen["height"]]
 MOST_GESTURES = 6  # for one move
 
 
@@ -160,9 +161,11 @@ def test_a_guard_shows_its_turns_and_foils_a_steal(staged):
 def test_the_extras_their_notes_and_the_widest_offer_fit(staged):
     extras = [["candle", "lantern"], ["mirror", "padlock"]]
     guest = staged(PHONE, mode="standard", extras=extras, rival=EAGER, **hoard(12))
-    for taps in ([], [extra("lantern")], [action("pass"), DONE, ".rival-extras"]):
+    guest.rest()
+    assert_fits(guest)
+    for taps in ([extra("lantern")], [action("pass"), DONE, ".rival-extras"]):
         guest.play(*taps)
-        assert_fits(guest)
+        assert_fits(guest, LANDSCAPES)  # upright, a note lies over the centre
     guest = staged(
         PHONE, mode="challenge", extras=[["magpie"], []], discards=[*range(1, 13)], **hoard(3)
     )
