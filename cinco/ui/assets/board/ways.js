@@ -25,7 +25,7 @@ export function waysOn(context, table, ask) {
   if (table.winner === null) return [[t("deal.next"), () => ask({ type: "next" })]];
   const review = !embedded && [t("game.review"), () => openReview(table.id)];
   const onward = table.earned ? [t(isLast(context, table) ? "mode.challenge" : "ladder.next"), () => openLadder(context)] : null;
-  return [onward, [t("game.rematch"), () => ask({ type: "rematch" })], review, menu].filter(Boolean);
+  return [onward, [t("game.rematch"), () => ask({ type: "rematch" })], review, !onward && menu].filter(Boolean);
 }
 
 /** What the ending adds to its story. */
