@@ -9,7 +9,7 @@ import cinco.ui
 
 MODULES = Path(cinco.ui.__file__).parent / "assets" / "sound"
 PROBE = Path(__file__).with_name("sound_probe.js")
-EFFECTS = ("card", "shuffle", "steal", "call", "win", "lose", "tap")
+EFFECTS = ("card", "shuffle", "steal", "call", "win", "lose", "tap", "extra", "foiled")
 MUSIC_PEAK, EFFECT_PEAK = 0.65, 0.35  # together, at full volume, they still do not clip
 
 
