@@ -19,7 +19,7 @@ export const EFFECTS = {
   shuffle: [...riffle, brush(0.5, 0.08, 500, 250, 1)],
   steal: [brush(0, 0.24, 900, 4200, 0.4), ...phrase("B3 F4", 0.09, 0.1, 0.45)],
   extra: [brush(0, 0.11, 3200, 1400, 0.4), ...phrase("E4 B4 E5", 0.06, 0.5, 0.36)],
-  foiled: [brush(0, 0.08, 700, 200, 1), ...phrase("F3 E3", 0.13, 0.18, 0.55)],
+  foiled: [brush(0, 0.08, 700, 200, 0.7), ...phrase("F3 E3", 0.13, 0.18, 0.42)],
   call: phrase("A2 E3 A3 C#4 E4 A4", 0.022, 0.9, 0.34),
   win: phrase("G3 B3 D4 G4 B4 D5 G5", 0.085, 1.1, 0.42),
   lose: phrase("E4 C4 A3 A2", 0.24, 0.7, 0.55),
