@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-PATIENCE = 120  # seconds: a first start compiles the engine, perhaps on a busy machine
+PATIENCE = 240  # seconds: a first start compiles the engine, perhaps on a busy machine
 DESKTOP = {"viewport": {"width": 1366, "height": 768}}
 PHONE = {"viewport": {"width": 844, "height": 390}, "has_touch": True, "is_mobile": True}
 PORTRAIT = {**PHONE, "viewport": {"width": 390, "height": 844}}

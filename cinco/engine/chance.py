@@ -9,7 +9,7 @@ from cinco.core.streams import any_bit, word_at
 TAKEN, NEW_FACE_UP, TAKEN_TOO, NEW_LEFT, NEW_RIGHT, TAKEN_THIRD = range(6)
 
 # A deal's streams, for `stream_key`. Seat 1's player has the lane after seat 0's.
-CHANCE_LANE, PLAYER_LANE, SETUP_LANE = 0, 1, 3
+CHANCE_LANE, PLAYER_LANE = 0, 1
 
 
 class Luck(NamedTuple):

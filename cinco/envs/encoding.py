@@ -13,6 +13,7 @@ from cinco.engine import sight
 from cinco.engine.sight import Sight, card_field, field
 from cinco.engine.state import DISCARD, DONE, DRAW, OFFERED, PASS, REPLACE, STEAL, Act, rank_of
 from cinco.game.actions import KINDS, Action, IllegalAction, action_of
+from cinco.game.rules import traditional_rules
 from cinco.game.view import View, on_turn
 
 Floats = NDArray[np.float32]
@@ -65,7 +66,7 @@ def action_mask(view: View) -> NDArray[np.int8]:
 
 def action(view: View, number: int) -> Action:
     """The Action that a number stands for in this view."""
-    seen = on_turn(view)._sight
+    seen = on_turn(_checked(view))._sight
     number = whole_number("An action's number", number, 0, _COUNT - 1)
     if not is_legal(number, seen.legal, seen.hand):
         raise IllegalAction(f"Action {number} ({ACTIONS[number]}) is not legal now.")
@@ -77,12 +78,15 @@ def action_number(chosen: Action) -> int:
     if not isinstance(chosen, Action):
         raise ValueError(f"Expected a cinco.Action, not {type(chosen).__name__}.")
     kind, card, slot = chosen._act
+    if kind > DONE:
+        raise ValueError(f"Only the traditional mode's actions have numbers; {chosen!r} has none.")
     return _ACTS.tolist().index([kind, rank_of(card), slot])  # type: ignore[no-any-return]
 
 
 def _checked(view: object) -> View:
     if not isinstance(view, View):
         raise ValueError(f"Expected a View, as from deal.view(seat), not {type(view).__name__}.")
+    traditional_rules(view.rules, "The encoding")
     return view
 
 

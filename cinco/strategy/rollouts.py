@@ -56,10 +56,10 @@ class PlayOuts(NamedTuple):
 def play_outs(
     view: View, trail: Trail, acts: list[Act], mind: Mind, count: int, seed: int
 ) -> PlayOuts:
-    decision = np.array(acts, np.int64), trail, mind, view.rules.call is CallRule.AT_ONCE
+    at_once = view.rules.call is CallRule.AT_ONCE
     return in_batches(
         partial(possible_worlds, view, mind, worlds_for(count, len(view._events))),
-        lambda *part: _play_out(*part, *decision),
+        partial(_play_out, np.array(acts, np.int64), trail, mind, at_once),
         len(acts),
         count,
         seed,
@@ -78,7 +78,7 @@ def in_batches(
     count: int,
     seed: int,
 ) -> PlayOuts:
-    """`worlds_of` takes a key; `play` takes the first five arguments of `_play_out`."""
+    """`worlds_of` takes a key; `play` takes the last five arguments of `_play_out`."""
     results, fives = np.zeros((count, acts), np.int8), []
     for batch, part in enumerate(np.array_split(results, _BATCHES)):
         key = stream_key(signed(seed), batch, 0)
@@ -91,15 +91,15 @@ def in_batches(
 
 @kernel
 def _play_out(
+    acts: NDArray[np.int64],
+    t: Trail,
+    mind: Mind,
+    at_once: bool,
     results: NDArray[np.int8],
     first: int,
     in_all: int,
     worlds: Particles,
     key: int,
-    acts: NDArray[np.int64],
-    t: Trail,
-    mind: Mind,
-    at_once: bool,
 ) -> None:
     for n in range(len(results)):
         s = state_in(worlds, (first + n) * len(worlds) // in_all)

@@ -14,6 +14,7 @@ from cinco.engine.modes.catalogue import LADDER, POWER_CARDS, QUICK_CARDS, Extra
 from cinco.game.cards import DECK
 from tests.engine.playing import any_action, kinds, play, played, ranks, result
 from tests.modes.playing import CHALLENGE, MODES, STANDARD, holding, use
+from tests.processes import ROOT
 
 
 def test_each_seat_is_dealt_a_quick_card_and_a_power_card_evenly():
@@ -94,6 +95,8 @@ def test_an_illegal_action_names_its_cause_and_changes_nothing(deal, action, cau
         ),
         (lambda: cinco.simulate(9, rules=STANDARD, start="late"), "traditional mode only"),
         (lambda: cinco.envs.Batch(2, rules=STANDARD), "traditional mode only"),
+        (lambda: cinco.envs.observation(Deal(1, rules=STANDARD).view(0)), "traditional mode only"),
+        (lambda: cinco.envs.action_number(Action("use", extra="swap")), "has none"),
         (lambda: Extra("telescope", "peek_hand", count=9), "3 at most"),
     ],
 )
@@ -156,3 +159,17 @@ def test_a_record_with_impossible_extras_is_refused(extras):
     record["deals"][0]["opening"]["extras"] = extras
     with pytest.raises(ValueError, match=r"Deal 1.*(extra|is dealt)"):
         Match.from_json(json.dumps(record))
+
+
+@pytest.mark.parametrize(
+    ("sample", "extras"),
+    [
+        ("match-standard-1.json", "candle mirror broom encore swap shears lantern padlock"),
+        ("match-challenge-1.json", "mouse magpie armadillo owl fox cuervo"),
+    ],
+)
+def test_a_stored_record_opens_whole_so_no_extra_has_changed(sample, extras):
+    record = (ROOT / "tests/samples" / sample).read_text("utf-8")
+    match = Match.from_json(record)
+    used = {move.action.extra for deal in match.open_deals for move in deal.moves}
+    assert match.over and match.to_json() == record and used == {None, *extras.split()}

@@ -11,6 +11,7 @@ from cinco.core.streams import stream_key, word_at
 from cinco.engine.chance import PLAYER_LANE
 from cinco.engine.modes.sight import glimpse_of
 from cinco.engine.sight import sight_of
+from cinco.engine.state import State
 from cinco.game.actions import action_of
 from cinco.game.cards import mask_of
 from cinco.game.modes.dealing import pools_of
@@ -66,12 +67,13 @@ def test_every_possible_world_agrees_with_the_view_however_strangely_they_play(r
 
 @pytest.mark.parametrize("rules", MODES, ids=str)
 def test_the_chance_that_the_rival_holds_five_is_borne_out(rules):
-    cuervo, said, was = cinco.player("cuervo", 1), [], []
+    cuervo, mind, said, was = cinco.player("cuervo", 1), mind_named("cuervo", rules), [], []
     for number in range(40):
         deal = Deal(9, number, rules)
         while not deal.outcome:
             view = deal.view(deal.to_move)
-            said.append(cinco.hint(view, rollouts=1).rival_five)
+            worlds = possible_worlds(view, mind, 1000, number)
+            said.append((worlds[:, State._fields.index("their_sum")] == 5).mean())
             was.append(sum(card.rank for card in deal.hands[1 - view.seat]) == 5)
             deal.play(cuervo.choose(view))
     said, was = np.array(said), np.array(was)
@@ -87,7 +89,9 @@ def test_a_hint_uses_what_the_peek_showed():
     deal = holding([1, 9], [7, 8], ["candle"], centre=(12, 10, 4), last_actions=(None, "steal"))
     best = cinco.hint(use(deal, "candle").view(0), rollouts=500)
     assert (best.actions[0].action.card.rank, best.actions[0].action.slot) == (9, 2)
-    assert best.actions[0].value == 2 and best.why() == "This makes 5."
+    # He cannot break that 5, so it is lost only if he already has one to call first.
+    assert best.actions[0].win_deal == pytest.approx(1 - best.rival_five, abs=0.025)
+    assert best.why() == "This makes 5."
 
 
 @pytest.mark.parametrize("rules", MODES, ids=str)

@@ -6,10 +6,9 @@ that it takes.
 
 from tests.engine.twin import DECK, Twin
 
-QUICK = ("candle", "mirror", "broom", "encore", "mouse", "owl", "cuervo")
-GUARD_TURNS = {"padlock": 3, "armadillo": 2}
-COUNTS_AS = {"swap": "steal", "fox": "steal", "padlock": "discard", "armadillo": "replace"}
-SEARCHED = {"lantern": 3, "magpie": 3}
+QUICK = ("candle", "mirror", "broom", "encore", "armadillo", "owl", "cuervo")
+COUNTS_AS = {"swap": "steal", "fox": "steal", "padlock": "discard"}
+SEARCHED = {"lantern": 3, "magpie": 3, "mouse": 3}
 
 
 class ModeTwin(Twin):
@@ -72,11 +71,11 @@ class ModeTwin(Twin):
 
     def use(self, name, chance):
         seat, shown, to_both = self.to_move, [], True
-        if name in ("candle", "mouse"):
+        if name == "candle":
             shown, to_both, self.looked = self.centre[::2], False, True
         elif name in ("mirror", "owl"):
             shown, to_both = self.hands[1 - seat], False
-        elif name == "broom":
+        elif name in ("broom", "armadillo"):
             self.deck += self.centre
             self.centre = self.take(chance.centre(self.deck))
             assert self.centre[1][0] <= 5 or all(r > 5 for r, _ in self.deck + self.centre)
@@ -86,11 +85,11 @@ class ModeTwin(Twin):
         elif name == "swap":
             self.hands.reverse()
             shown = self.hands[0] + self.hands[1]
-        elif name in GUARD_TURNS:
-            self.guards[seat] = GUARD_TURNS[name]
+        elif name == "padlock":
+            self.guards[seat] = 3
         else:
             self.choosing, self.choices = name, 2 if name == "shears" else 1
-        if name == "lantern":
+        if name in ("lantern", "mouse"):
             self.offer = shown = chance.cards(self.deck, SEARCHED[name])
             to_both = False
         if name == "magpie":
@@ -101,7 +100,9 @@ class ModeTwin(Twin):
 
     def choose(self, card, taken, chance):
         hand, rival = self.hands[self.to_move], self.hands[1 - self.to_move]
-        place = {"lantern": self.deck, "fox": rival}.get(self.choosing, self.discards)
+        place = {"lantern": self.deck, "mouse": self.deck, "fox": rival}.get(
+            self.choosing, self.discards
+        )
         if self.choosing == "fox":
             (taken,) = chance.cards(rival, 1)
         if taken:
@@ -110,7 +111,7 @@ class ModeTwin(Twin):
         if card:
             hand.remove(card)
             place.append(card)
-        self.show({card, taken} - {None}, to_both=self.choosing != "lantern")
+        self.show({card, taken} - {None}, to_both=place is not self.deck)
         self.choices, self.offer = self.choices - 1, []
         if not self.choices:
             self.choosing = None

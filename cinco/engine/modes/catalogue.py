@@ -55,11 +55,11 @@ EXTRAS = (
     Extra("padlock", "guard", count=3, counts_as="discard"),
     # The characters: the newcomer, and then the ladder from its foot.
     Extra("guest", "nothing", manner=Manner()),
-    Extra("mouse", "peek_centre", quick=True, manner=Manner(0.25, {"steal": -2.0})),
-    Extra("magpie", "search_pile", count=3, manner=Manner(0.35, {"steal": 1.5})),
-    Extra("armadillo", "guard", count=2, counts_as="replace", manner=Manner(0.5, {"pass": 1.5})),
-    Extra("owl", "peek_hand", quick=True, count=WHOLE_HAND, manner=Manner(0.6, {"draw": 1.0})),
-    Extra("fox", "trade", counts_as="steal", manner=Manner(0.8, {"replace": 0.5})),
+    Extra("mouse", "search_deck", count=3, manner=Manner(0.23, {"steal": -2.0})),
+    Extra("magpie", "search_pile", count=3, manner=Manner(0.28, {"steal": 1.5})),
+    Extra("armadillo", "new_centre", quick=True, manner=Manner(0.45, {"pass": 1.5})),
+    Extra("owl", "peek_hand", quick=True, count=WHOLE_HAND, manner=Manner(0.39, {"draw": 1.0})),
+    Extra("fox", "trade", counts_as="steal", manner=Manner(0.46, {"replace": 0.5})),
     Extra("cuervo", "repeat", quick=True, manner=Manner()),
 )
 

@@ -26,10 +26,8 @@ def checked_extras(rules: Rules, seat: int, names: Any, whole: bool) -> int:
     """A seat's extras by name. Unless they must be `whole`, as dealt, some may be missing."""
     if isinstance(names, str) or not isinstance(names, list | tuple) or len(names) > 2:
         raise ValueError(f"A seat's extras are a list of up to two names, not {brief(names)}.")
-    held, pools = (
-        bits_of(*(named("extra", name, EXTRA_NAMES) for name in names)),
-        pools_of(rules, seat),
-    )
+    held = bits_of(*(named("extra", name, EXTRA_NAMES) for name in names))
+    pools = pools_of(rules, seat)
     if not whole and rules.mode is Mode.CHALLENGE and rules.characters is None:
         pools = bits_of(*CHARACTERS), 0
     counts = [(held & pool).bit_count() for pool in pools if pool]

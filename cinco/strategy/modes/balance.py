@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from cinco.core.bits import signed
 from cinco.core.jit import kernel
-from cinco.core.running import Run, run
+from cinco.core.running import Job, Run, run
 from cinco.core.tables import save_table
 from cinco.engine.modes.catalogue import GUEST, LADDER, POWER_CARDS, QUICK_CARDS, bits_of
 from cinco.engine.modes.state import Pools
@@ -114,8 +114,8 @@ def measured(
     """The arrays of the balance table, from `deals` deals for each row."""
     finished, started = count(1), time.monotonic()
 
-    def tallied(job: Callable[[int, int], Tally]) -> Tally:
-        tally = run(job, deals, workers=workers).whole()
+    def tallied(job: Job[Tally]) -> Tally:
+        tally: Tally = run(job, deals, workers=workers).whole()
         progress(Run(0, next(finished) * deals, _RUNS * deals, time.monotonic() - started))
         return tally
 
@@ -149,7 +149,7 @@ def save_balance(arrays: dict[str, Any], folder: Path, **made: Any) -> Path:
 
 
 def _mean_points(counts: Counts) -> tuple[float, float]:
-    return _mean(counts @ POINTS, counts @ POINTS**2, int(counts.sum()))
+    return _mean(float(counts @ POINTS), float(counts @ POINTS**2), int(counts.sum()))
 
 
 def _mean(total: float, squares: float, samples: int) -> tuple[float, float]:

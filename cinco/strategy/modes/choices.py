@@ -27,8 +27,7 @@ from cinco.strategy.trail import NO_SLOT
 
 FIRST_USE = CHOICES + 1  # the critic has an output of its own before it
 ALL_CHOICES = FIRST_USE + NO_EXTRA
-MOST_CHOICES = 63  # a mask must hold them
-assert ALL_CHOICES <= MOST_CHOICES, "The catalogue has more extras than a mask of choices holds."
+assert ALL_CHOICES < 64, "The catalogue has more extras than a mask of choices holds."
 
 _DECLINE = CHOICES - 1
 _BLIND = -1 << TAKE_HIDDEN & (1 << TAKE_HIDDEN + 2 * GRADES) - 1

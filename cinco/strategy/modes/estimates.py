@@ -44,8 +44,8 @@ def from_play_outs(
     count = rollouts or QUICK_ROLLOUTS
     size = worlds_for(count, len(view._story.happenings))
     worlds_of = partial(possible_worlds, view, mind, size if rollouts else min(size, _QUICK_WORLDS))
-    decision = np.array(acts, np.int64), t, mind
-    outs = in_batches(worlds_of, lambda *part: _play_out(*part, *decision), len(acts), count, seed)
+    play = partial(_play_out, np.array(acts, np.int64), t, mind)
+    outs = in_batches(worlds_of, play, len(acts), count, seed)
 
     p, odds = prospect_of(view._sight, g, t.laid_slot), np.zeros(ALL_CHOICES, np.float32)
     weigh_odds(mind, p, g, t, odds)
@@ -76,14 +76,14 @@ def _likeness(view: ModeView, act: Act, t: Trail) -> tuple[int, ...]:
 
 @kernel
 def _play_out(
+    acts: NDArray[np.int64],
+    t: Trail,
+    mind: Mind,
     results: NDArray[np.int8],
     first: int,
     in_all: int,
     worlds: Particles,
     key: int,
-    acts: NDArray[np.int64],
-    t: Trail,
-    mind: Mind,
 ) -> None:
     for n in range(len(results)):
         row, streams = (first + n) * len(worlds) // in_all, streams_from(word_at(key, first + n))

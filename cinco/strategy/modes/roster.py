@@ -16,7 +16,7 @@ from cinco.strategy.modes.features import MODE_ROWS
 from cinco.strategy.stored import checked
 
 # The traditional weaker levels know nothing of extras, so here they are manners too.
-_LEVELS = {"novice": Manner(0.25, {"steal": -2.0}), "regular": Manner(0.45)}
+_LEVELS = {"novice": Manner(0.25, {"steal": -2.0}), "regular": Manner(0.4)}
 
 
 @lru_cache(maxsize=16)
