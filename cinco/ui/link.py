@@ -51,11 +51,16 @@ class Link:
         self._beside: WeakSet[Link] = WeakSet()  # the tabs on this one's match
         self._last_reply: Json = {}
         self._allowance, self._allowed_at = float(BURST), time.monotonic()
+        self._warm_ups = {type(page).warm_up} - {Page.warm_up}
 
     @property
     def warm(self) -> bool:
-        warm_up = type(self.page).warm_up
-        return warm_up is Page.warm_up or background.warmed(warm_up).is_set()
+        return all(background.warmed(warm_up).is_set() for warm_up in self._warm_ups)
+
+    def wait_for(self, warm_up: Callable[[], None]) -> None:
+        self._warm_ups.add(warm_up)
+        if not self.warm:
+            raise _NotYet
 
     def receive(self, text: object) -> None:
         """Never raises: whatever happens, the tab gets a reply."""

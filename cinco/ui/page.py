@@ -87,6 +87,10 @@ class Page:
     def warm(self) -> bool:
         return self._link.warm
 
+    def wait_for(self, warm_up: Callable[[], None]) -> None:
+        """Until this further warm-up has run, the message is undone, and the tab sends it again."""
+        self._link.wait_for(warm_up)
+
     @property
     def owner(self) -> Owner:
         return open_store().owners.of_browser(self._link.token)

@@ -10,12 +10,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cinco import Action, Card, Deal, IllegalAction, Kind, Rules
+from cinco.engine.modes.catalogue import EXTRA_NAMES
 from cinco.engine.single import unpacked
 from cinco.game.cards import DECK, cards_in
 from tests.engine.playing import BOTH_RULES, any_action, arranged, play, played
 
 EVERY_ACTION = [
-    *(Action(kind) for kind in Kind if kind not in ("replace", "discard")),
+    *(Action(kind) for kind in Kind if kind not in ("replace", "discard", "use")),
+    *(Action("use", extra=name) for name in EXTRA_NAMES),
+    *(Action("choose", card) for card in DECK),
     *(Action("discard", card) for card in DECK),
     *(Action("replace", card, slot) for card in DECK for slot in range(3)),
 ]

@@ -120,8 +120,8 @@ def measured(
         return tally
 
     minds = {rules: mind_named("cuervo", rules) for rules in (_STANDARD, _CHALLENGE)}
-    fields = [among_the_field(rules, mind, seed) for rules, mind in minds.items()]
-    modes = list(map(tallied, [_Traditional(seed), *fields]))
+    modes = [tallied(_Traditional(seed))]
+    modes += [tallied(among_the_field(rules, mind, seed)) for rules, mind in minds.items()]
     holders = [(_STANDARD, card) for card in CARDS] + [(_CHALLENGE, name) for name in LADDER]
     extras = [tallied(among_the_field(rules, minds[rules], seed, name)) for rules, name in holders]
     rungs = [tallied(on_the_ladder(animal, seed)) for animal in LADDER]

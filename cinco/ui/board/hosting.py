@@ -66,6 +66,10 @@ def rehearse() -> None:
             Match.restore(match.header(), match.journal).view(0)
         shown_hint(hint(view, score=match.score))
     hint(view, rollouts=1)
+
+
+def rehearse_modes() -> None:
+    """Apart, so that a first start in Tradicional does not wait for it."""
     for mode in (Mode.STANDARD, Mode.CHALLENGE):
         with suppress(TableError):  # whoever plays that mode is told what is wrong with its table
             match = Match(rules=Rules(mode=mode), seed=0)

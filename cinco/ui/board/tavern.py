@@ -6,11 +6,11 @@ from base64 import b64decode
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from cinco.core.checks import whole_number
+from cinco.core.checks import named, whole_number
 from cinco.core.documents import Json
 from cinco.store import Saved
 from cinco.ui.board.ladder import Ladder, beaten_in
-from cinco.ui.board.menu import listed_match
+from cinco.ui.board.menu import MODES, listed_match
 from cinco.ui.board.seated import Seated
 from cinco.ui.page import LEASE_SECONDS, Refusal, handler
 
@@ -69,6 +69,11 @@ class Tavern(Seated):
             state["table"]["earned"] = True
         return state
 
+    def open_match(self, id: object) -> Saved:
+        saved = self.find_match(id)
+        self._warm_up_for(saved.game.rules.mode)
+        return super().open_match(saved.id)
+
     def beat(self, visible: bool) -> None:
         self._visible = visible
         if timing := self.timing:
@@ -107,6 +112,7 @@ class Tavern(Seated):
     def start(self, body: Json) -> None:
         from cinco.ui.board.hosting import new_match
 
+        self._warm_up_for(named("mode", body.get("mode"), MODES))
         self._begin(new_match(body))
 
     @handler(move=True)
@@ -171,6 +177,12 @@ class Tavern(Seated):
     def _move(self, make: Callable[["Table"], None], ends_turn: bool = False) -> None:
         super()._move(make, ends_turn)
         self._note_a_win()
+
+    def _warm_up_for(self, mode: str) -> None:
+        from cinco.ui.board.hosting import rehearse_modes
+
+        if mode in ("standard", "challenge"):
+            self.wait_for(rehearse_modes)
 
     def _note_a_win(self) -> None:
         if self.saved and self.saved.game.over:

@@ -1,6 +1,8 @@
 """Estándar and Desafíos at the table, without a browser."""
 
+import json
 import random
+import threading
 from dataclasses import replace
 
 import pytest
@@ -11,6 +13,7 @@ from cinco.engine.modes import catalogue as extras
 from cinco.engine.modes.catalogue import EXTRA_NAMED, GUEST, LADDER, WHOLE_HAND, Manner
 from cinco.store import Store, open_store
 from cinco.strategy.players import Player
+from cinco.ui.board import hosting
 from cinco.ui.board.extras import words_for
 from cinco.ui.board.ladder import Ladder
 from cinco.ui.board.sandbox import Sandbox, Setup
@@ -269,3 +272,24 @@ def test_every_effect_is_told_and_every_extra_is_in_the_manual(language):
     for extra in extras.EXTRAS:
         if extra.name != GUEST:
             assert all(told in manual for told in words_for(extra, language).values())
+
+
+def test_only_a_match_in_a_mode_waits_for_the_modes_to_compile(monkeypatch):
+    earlier, compiled = started(mode="standard"), threading.Event()
+    monkeypatch.setattr(hosting, "rehearse_modes", compiled.wait)
+    traditional = started(mode="traditional")
+    assert table(traditional)["mode"] == "traditional"
+
+    starter, resumer = Tab(Tavern), Tab(Tavern, earlier.token)
+    waiting = {
+        starter: starter.message("start", mode="standard"),
+        resumer: resumer.message("resume", match=earlier.match),
+    }
+    for tab, message in waiting.items():
+        tab.link.receive(json.dumps(message))
+        assert table(tab) is None and "retry" in tab.received[-1] and not tab.received[-1]["warm"]
+    assert starter.page.matches(finished=False) == [] and traditional.page.warm
+
+    compiled.set()
+    for tab, message in waiting.items():
+        assert "code" not in tab.deliver(message) and table(tab)["mode"] == "standard"
