@@ -1,6 +1,7 @@
 """How deals and games go between each two players, from the first one's side."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -60,7 +61,7 @@ def _summary(table: Table, player: str, rival: str, target: int) -> pd.DataFrame
         **e.outcome_measures(by_starter.sum(0)),
         "turns": e.mean(turns, np.arange(len(turns))),
         "starter_net": e.mean(by_starter[0] + by_starter[1, :, ::-1], e.NET),
-        **_games(by_starter, target),
+        **_games(table, player, rival, target),
     }
     del measures["by_length"]
     return e.framed({}, measures)
@@ -80,11 +81,12 @@ def _deal_lengths(table: Table, player: str, rival: str) -> pd.DataFrame:
 
 @remembered
 def _game_lengths(table: Table, player: str, rival: str, target: int) -> pd.DataFrame:
-    return _lengths("deals", _games(_counts(table, player, rival)[0], target)["by_length"])
+    return _lengths("deals", _games(table, player, rival, target)["by_length"])
 
 
-def _games(by_starter: NDArray[Any], target: int) -> dict[str, e.Columns]:
-    return game_measures(e.result_counts(by_starter.sum(0)), target)
+@lru_cache(maxsize=4)  # the summary and the lengths ask in turn
+def _games(table: Table, player: str, rival: str, target: int) -> dict[str, e.Columns]:
+    return game_measures(e.result_counts(_counts(table, player, rival)[0].sum(0)), target)
 
 
 def _lengths(unit: str, chances: e.Columns) -> pd.DataFrame:

@@ -14,6 +14,7 @@ from cinco.stats.estimates import RESULTS, Columns, normal
 _GAINS = [(max(result, 0), max(-result, 0)) if result else (1, 1) for result in RESULTS]
 _OVERTIME = 12  # deals allowed for a level finish to be broken; more needs as many ties in a row
 _NUDGE = 1e-6
+_NEGLIGIBLE = 1e-13  # a chance that the game is still going on
 
 
 def endings_by_length(chances: NDArray[Any], target: int = 15) -> NDArray[np.float64]:
@@ -24,15 +25,17 @@ def endings_by_length(chances: NDArray[Any], target: int = 15) -> NDArray[np.flo
     lost, won = over & (mine < theirs), over & (mine > theirs)
     scores = np.zeros((*chances.shape[:-1], size, size))
     scores[..., 0, 0] = 1
-    endings = []
-    for _ in range(2 * target + _OVERTIME):
+    endings = np.zeros((*chances.shape[:-1], 2 * target + _OVERTIME, 2))
+    for deal in range(endings.shape[-2]):
         after = np.zeros_like(scores)
         for result, (a, b) in enumerate(_GAINS):
             chance = chances[..., result, None, None]
             after[..., a:, b:] += chance * scores[..., : size - a, : size - b]
-        endings.append(np.stack([after[..., lost].sum(-1), after[..., won].sum(-1)], axis=-1))
+        endings[..., deal, :] = np.stack([after[..., end].sum(-1) for end in (lost, won)], axis=-1)
         scores = np.where(lost | won, 0, after)
-    return np.stack(endings, axis=-2)
+        if scores.sum() < _NEGLIGIBLE:
+            break
+    return endings
 
 
 def game_measures(results: NDArray[Any], target: int = 15) -> dict[str, Columns]:

@@ -117,7 +117,7 @@ def heat_map(
     source = c.source_of("x", "y", "estimate", "text", "ink")
     colours = LinearColorMapper(palette=_DIVERGING, nan_color=c.GRID)
     c.hover(plot, cells(plot, source, {"field": "estimate", "transform": colours}))
-    write(plot, source)
+    figures = write(plot, source)
     key = _colour_bar(colours, words)
     plot.add_layout(key, "above")
     if len(xs) == 2:
@@ -134,6 +134,7 @@ def heat_map(
         plot.x_range.factors = c.distinct(places)
         plot.y_range.factors = c.distinct(c.names(_in_order(frame, y), y, words))
         written = len(set(places)) <= _MOST_WRITTEN_COLUMNS
+        figures.visible = written  # the browser lays out even an empty text
         dark = _colour(colours, measure, estimates)
         key.title = words.axis(measure)
         c.scale_ticks(key.formatter, measure)
@@ -179,8 +180,8 @@ def cells(
     return drawn
 
 
-def write(plot: Any, source: ColumnDataSource) -> None:
-    plot.text(
+def write(plot: Any, source: ColumnDataSource) -> Any:
+    drawn = plot.text(
         "x",
         "y",
         text="text",
@@ -190,7 +191,9 @@ def write(plot: Any, source: ColumnDataSource) -> None:
         text_font={"value": c.FONT},
         text_font_size="12px",
         source=source,
-    ).nonselection_glyph = None
+    )
+    drawn.nonselection_glyph = None
+    return drawn
 
 
 def _colour_bar(colours: LinearColorMapper, words: Words) -> ColorBar:
