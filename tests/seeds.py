@@ -41,6 +41,7 @@ def _next_seed(bits):
 
 
 if __name__ == "__main__":
-    fix()
+    if FILE in os.environ:  # the benchmarks start servers this way too, outside any test
+        fix()
     del sys.argv[0]
     runpy.run_module(sys.argv[0], run_name="__main__", alter_sys=True)

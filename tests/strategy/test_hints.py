@@ -65,7 +65,7 @@ def test_a_five_that_is_known_is_broken():
 def test_the_reason_counts_the_cards_that_complete_a_five():
     view = cinco.Position.parse("hand 2 9 / up 3 / rival 3 / discards 3").view()
     reason = reason_for(view, cinco.Action("replace", view.hand[1], 0), 0.0)
-    assert reason.told("en") == "Your 5 is completed by 2 of the 44 unseen cards."
+    assert reason.told("en") == "Your sum then comes to 5 with 2 of the 44 unseen cards."
 
 
 def test_every_reason_given_is_in_the_catalogue():

@@ -49,7 +49,7 @@ def seated(monkeypatch):
     def seat(mode):
         monkeypatch.setattr(hosting, "new_match", lambda _: with_lone_five(mode))
         tab = Tab(Tavern)
-        tab.send("start")
+        assert "code" not in tab.send("start", mode=mode)
         return tab
 
     return seat
