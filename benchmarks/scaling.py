@@ -83,6 +83,7 @@ def _cold(what: str, arguments: list[str]) -> Finding:
 
 
 def _ctrl_c() -> list[Finding]:
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
     pressed: list[float] = []
 
     def press(so_far: Simulation) -> None:

@@ -19,11 +19,12 @@ PATIENCE_MS = 300_000  # a first run compiles the engine
 
 
 def worth_showing(match):
-    """Both have scored, and the best move takes the face-up card into a hand of three."""
+    """Both have scored, and the best and usual move takes the face-up card into a hand of three."""
     view = match.view(0)
     ready = match.to_move == 0 and min(match.score) > 0 and len(view.hand) == 3 and view.discards
     hints = (cinco.hint(view, rollouts, score=match.score) for rollouts in (0, REFINED))
-    return ready and all(hint.actions[0].action.slot == 1 for hint in hints)
+    firsts = (hint.actions[0] for hint in hints)
+    return ready and all(best.action.slot == 1 and best.mix > 0.5 for best in firsts)
 
 
 def match_under_way():
