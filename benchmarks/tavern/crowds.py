@@ -58,21 +58,23 @@ async def load(players: int = 100, seconds: float = 60, pace: float = 3) -> Json
 
 
 async def visits(times: int = 1000, settle: float = SESSION_SECONDS) -> Json:
-    """Each visitor starts a Tutorial match, moves and leaves. A tenth as many come beforehand."""
+    """Each visitor starts a Tutorial match, moves and leaves. A tenth as many come beforehand.
+
+    As many again come afterwards, which tells a leak from the room kept for the largest crowd.
+    """
 
     async def memory_after(count: int) -> float:
         for _ in range(count):
             guest = await _seated(host)
             await guest.move()
             guest.leave()
-        peaks.append(host.megabytes)
         await asyncio.sleep(settle)
         return host.megabytes
 
-    peaks: list[float] = []
     with hosted() as host:
         before, after = await memory_after(1 + times // 10), await memory_after(times)
-        megabytes = {"mb_before": before, "mb_at_last_visit": peaks[-1], "mb_after": after}
+        again = await memory_after(times)
+        megabytes = {"mb_before": before, "mb_after": after, "mb_after_as_many_again": again}
         return {"visits": times, **megabytes, "server_errors": host.complaints}
 
 
