@@ -25,4 +25,4 @@ dependencies:
   - distributed>=2025.4
   - pip
   - pip:
-      - .
+      - .  # and with it JAX and Optax, where they have wheels

@@ -13,8 +13,9 @@ from numpy.typing import NDArray
 from cinco import envs
 from cinco.cli.progress import progress_bar
 from cinco.core.running import run
+from cinco.engine.config import RESULTS
 from cinco.game.rules import Rules
-from cinco.stats.estimates import RESULTS, Columns, mean, share
+from cinco.stats.estimates import Columns, mean, share
 from cinco.strategy.duel import Duel
 from cinco.strategy.players import PLAYERS, player
 

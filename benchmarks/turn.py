@@ -8,28 +8,37 @@ import numpy as np
 
 from benchmarks.measuring import Burst, Check, Finding, interleaved, one_core
 from cinco.core.jit import uncached_kernel
+from cinco.core.streams import word_at
+from cinco.engine.chance import Luck, moment
 from cinco.engine.rules import step
-from cinco.engine.sight import sight_of
 from cinco.engine.state import OVER, Act
 from cinco.game.rules import Rules
 from cinco.strategy.duel import Duel
-from cinco.strategy.minds import Mind, act_of_mind
-from cinco.strategy.playing import OPENING, begun, luck_of, played, players_word
-from cinco.strategy.roster import mind_named
-from cinco.strategy.trail import BLANK
+from cinco.strategy.play import (
+    OPENING,
+    advance,
+    begin,
+    dealer_of,
+    decision_at,
+    luck_of,
+    players_word,
+)
+from cinco.strategy.policy import Policy, choose
+from cinco.strategy.registry import policy_named
 
 SEED, DEALS = 1, 2000
+_DEALER = dealer_of(Rules(), SEED)
 
 
 @uncached_kernel
-def _record(acts: Any, mind: Mind) -> None:
+def _record(acts: Any, policy: Policy) -> None:
     turns = 0
     for number in range(DEALS):
-        (s, _, streams), t = begun(SEED, number, OPENING), BLANK
-        while s.phase < OVER:
-            act = act_of_mind(mind, sight_of(s), t, players_word(s, streams))
+        w, _, streams = begin(_DEALER, number, OPENING)
+        while w.state.phase < OVER:
+            act = choose(policy, decision_at(w), players_word(w, streams))
             acts[turns, 0], acts[turns, 1], acts[turns, 2] = act
-            s, t = played(s, t, act, luck_of(s, streams), False)
+            w = advance(w, act, luck_of(w, streams))
             turns += 1
 
 
@@ -38,7 +47,7 @@ def _record(acts: Any, mind: Mind) -> None:
 def _dealing(acts: Any) -> int:
     kept = 0
     for number in range(DEALS):
-        kept ^= begun(SEED, number, OPENING)[0].stock
+        kept ^= begin(_DEALER, number, OPENING)[0].state.stock
     return kept
 
 
@@ -46,10 +55,11 @@ def _dealing(acts: Any) -> int:
 def _replaying(acts: Any) -> int:
     turns = kept = 0
     for number in range(DEALS):
-        s, _, streams = begun(SEED, number, OPENING)
+        w, _, streams = begin(_DEALER, number, OPENING)
+        s = w.state
         while s.phase < OVER:
             act = Act(acts[turns, 0], acts[turns, 1], acts[turns, 2])
-            s, _ = step(s, act, luck_of(s, streams), False)
+            s, _ = step(s, act, Luck(word_at(streams[0], moment(s.turn, s.phase)), 0), False)
             turns += 1
         kept ^= s.stock ^ s.my_sum ^ s.their_sum ^ s.phase
     return kept
@@ -59,7 +69,7 @@ def _parts(player: str) -> Finding:
     duel = Duel((player, player), Rules(), SEED)
     turns = int(duel.rows(0, DEALS)["turns"].sum())
     acts = np.zeros((turns, 3), np.int64)
-    _record(acts, mind_named(player, Rules()))
+    _record(acts, policy_named(player, Rules()))
 
     def burst(work: Callable[[Any], object]) -> Burst:
         work(acts)

@@ -8,7 +8,7 @@ import json
 from pathlib import Path
 
 import cinco
-from cinco.strategy.review import moments
+from cinco.coach.review import moments
 
 FILE = Path(__file__).with_suffix(".json")
 RULES = {

@@ -14,6 +14,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
 
 from tests.processes import PATIENCE, ROOT, python, wait_until
 
@@ -21,7 +22,32 @@ from tests.processes import PATIENCE, ROOT, python, wait_until
 def test_the_conda_environment_has_every_dependency():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
     listed = re.findall(r"^  - (\S+)", (ROOT / "environment.yml").read_text("utf-8"), re.M)
-    assert set(project["dependencies"]) <= set(listed)
+    by_pip = [wanted for wanted in project["dependencies"] if wanted not in listed]
+    assert [wanted.partition(">")[0] for wanted in by_pip] == [
+        "jax",
+        "optax",
+    ]  # conda has no markers
+
+
+@pytest.mark.parametrize(
+    ("system", "machine", "has_wheel"),
+    [
+        ("linux", "x86_64", True),
+        ("linux", "aarch64", True),
+        ("darwin", "arm64", True),
+        ("win32", "AMD64", True),
+        ("darwin", "x86_64", False),
+        ("win32", "ARM64", False),
+        ("linux", "ppc64le", False),
+    ],
+)
+def test_jax_is_asked_for_only_where_it_has_a_wheel(system, machine, has_wheel):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    markers = [
+        wanted.marker for wanted in map(Requirement, project["dependencies"]) if wanted.marker
+    ]
+    platform = {"sys_platform": system, "platform_machine": machine}
+    assert [marker.evaluate(platform) for marker in markers] == [has_wheel] * 2
 
 
 def wheel(folder):

@@ -7,7 +7,7 @@ from jupyter_client.manager import KernelManager
 from nbclient import NotebookClient
 
 import cinco
-from cinco.game.pictures.scenes import READER
+from cinco.game.scenes import READER
 from cinco.stats import exact
 from cinco.ui.notebook import cards, check
 from cinco.ui.notebook.exercises import ANSWERS

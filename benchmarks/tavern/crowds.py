@@ -83,6 +83,7 @@ async def saves(matches: int = 10_000) -> Json:
     with hosted() as host:
         guests = {count: Guest(host.url) for count in (10, matches)}
         waits: dict[str, list[float]] = {}
+        listed: Json = {}
         for count, guest in guests.items():
             _fill(host, guest.token, count)
             await guest.arrive()
@@ -91,11 +92,13 @@ async def saves(matches: int = 10_000) -> Json:
             for count, guest in guests.items():
                 for type in ("menu", "history"):
                     began = time.perf_counter()
-                    await guest.send(type)
+                    answer = await guest.send(type)
                     waits.setdefault(f"{type}_ms_{count}", []).append(time.perf_counter() - began)
+                listed[f"listed_{count}"] = len(answer["matches"])
         for guest in guests.values():
             guest.leave()
-    return {name: round(1000 * median(times), 2) for name, times in sorted(waits.items())}
+        medians = {name: round(1000 * median(times), 2) for name, times in sorted(waits.items())}
+        return {**medians, **listed, "server_errors": host.complaints}
 
 
 def milliseconds(waits: list[float]) -> Json:

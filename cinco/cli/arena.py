@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from cinco.cli.app import app
-from cinco.cli.running import AsJson, Call, Seed, Workers
+from cinco.cli.running import AsJson, Call, ModeName, Seed, Workers
+from cinco.cli.train import recipes
 
 if TYPE_CHECKING:
     from cinco.strategy.arena import Edge
@@ -15,12 +16,15 @@ if TYPE_CHECKING:
 
 @app.command()
 def arena(
-    players: Annotated[list[str] | None, Argument(help="By default, all of them.")] = None,
+    players: Annotated[
+        list[str] | None, Argument(help="Names or strategy files; by default, all names.")
+    ] = None,
     deals: Annotated[str, Option(metavar="N", help="For each pair of players.")] = "1M",
     games: Annotated[
         str, Option(metavar="N", help="Games to 15 of cuervo minding the score against cuervo not.")
     ] = "0",
     call: Call = "own_turn",
+    mode: ModeName = "traditional",
     seed: Seed = None,
     workers: Workers = None,
     out: Annotated[
@@ -32,19 +36,22 @@ def arena(
     from cinco.cli.progress import progress_bar
     from cinco.core.checks import count, seed_or_fresh
     from cinco.core.running import MAX_DEALS
-    from cinco.game.rules import Rules
-    from cinco.strategy.arena import edge, pairings, save_arena
-    from cinco.strategy.games import games_won
-    from cinco.strategy.roster import PLAYERS, player_name
+    from cinco.game.rules import Rules, traditional_rules
+    from cinco.strategy.arena import edge, games_won, pairings, save_arena
+    from cinco.strategy.registry import PLAYERS, player_or_file, policy_for
 
-    names = [player_name(name) for name in players or reversed(PLAYERS)]
-    rules, seed = Rules(call), seed_or_fresh(seed)
+    names = [player_or_file(name) for name in players or reversed(PLAYERS)]
+    rules, seed = Rules(call, mode), seed_or_fresh(seed)
     each = count("The number of deals", deals, 2, MAX_DEALS)
     whole_games = count("The number of games", games, 0, MAX_DEALS)
-    edges, won = {}, None
+    if whole_games or out:
+        traditional_rules(rules, "--games" if whole_games else "--out")
+    edges, won, policies = {}, None, {name: policy_for(name, rules) for name in names}
     for a, b in pairings(names):
         with progress_bar(f"{a} against {b}", "shuffles") as show:
-            edges[a, b] = edge(a, b, rules, each, seed, workers=workers, progress=show)
+            edges[a, b] = edge(
+                policies[a], policies[b], rules, each, seed, workers=workers, progress=show
+            )
     if whole_games:
         with progress_bar("Games", "shuffles") as show:
             won = games_won(rules, 15, whole_games, seed, workers=workers, progress=show)
@@ -66,10 +73,11 @@ def arena(
 
 @app.command()
 def exploit(
-    player: Annotated[str, Argument(help="The frozen player.")] = "cuervo",
+    player: Annotated[str, Argument(help="The frozen player, or a strategy file.")] = "cuervo",
     deals: Annotated[str, Option(metavar="N", help="To train the best response on.")] = "100M",
     test_deals: Annotated[str, Option(metavar="N", help="Fresh ones, to measure it.")] = "4M",
     call: Call = "own_turn",
+    mode: ModeName = "traditional",
     seed: Annotated[int, Option(metavar="S")] = 1,
     as_json: AsJson = False,
 ) -> None:
@@ -78,18 +86,18 @@ def exploit(
     from cinco.core.checks import count, seed_number
     from cinco.core.running import MAX_DEALS
     from cinco.game.rules import Rules
-    from cinco.strategy.roster import player_name
-    from cinco.strategy.training.building import exploited
+    from cinco.strategy.registry import player_or_file
 
-    name, rules = player_name(player), Rules(call)
+    name, rules = player_or_file(player), Rules(call, mode)
     training = count("The number of deals", deals, 1, MAX_DEALS)
     testing = count("The number of test deals", test_deals, 2, MAX_DEALS)
-    found = exploited(name, rules, training, testing, seed_number(seed), progress_bar)
+    found = recipes().exploit(name, rules, training, testing, seed_number(seed), progress_bar)
     if as_json:
-        asked = {"player": name, "call": rules.call, "seed": seed, "training_deals": training}
-        print(json.dumps({**asked, **_fields(found)}))
+        asked = {"player": name, "call": rules.call, "mode": rules.mode, "seed": seed}
+        print(json.dumps({**asked, "training_deals": training, **_fields(found)}))
         return
-    print(f"After {training:,} deals, a best response to {name} ({rules.call}) wins a deal:")
+    played = rules.mode if rules._has_extras else rules.call
+    print(f"After {training:,} deals, a best response to {name} ({played}) wins a deal:")
     print(f"{_told(found)}, on {found.samples:,} fresh deals.")
     print("This is a lower bound: a better response may exist.")
 

@@ -34,11 +34,11 @@ def balance(
     from cinco.cli.progress import progress_bar
     from cinco.core.checks import count, seed_or_fresh
     from cinco.core.running import MAX_DEALS
-    from cinco.strategy.modes.balance import NAMES, measured, save_balance
+    from cinco.training.balance import NAMES, measure, save_balance
 
     each, seed = count("The number of deals", deals, 2, MAX_DEALS), seed_or_fresh(seed)
     with progress_bar("Balance") as show:
-        found = measured(each, seed, workers, show)
+        found = measure(each, seed, workers, show)
     if out:
         command = f"cinco balance --deals {each} --seed {seed}"
         save_balance(found, out, seed=seed, command=command, samples=each)

@@ -31,8 +31,8 @@ def calibrate(
     from cinco.core.checks import count, seed_number
     from cinco.core.running import MAX_DEALS
     from cinco.game.rules import Rules
-    from cinco.strategy.calibration import calibration, following_hints, save_calibration
     from cinco.strategy.hints import MAX_ROLLOUTS
+    from cinco.training.calibration import calibration, following_hints, save_calibration
 
     rules, seed = Rules(call), seed_number(seed)
     checked = count("The number of decisions", decisions, 1, MAX_DEALS)

@@ -58,7 +58,7 @@ def _text_in(typed: str) -> str:
 
 
 def _as_json(hint: "Hint") -> dict[str, Any]:
-    from cinco.strategy.judging import distinct
+    from cinco.coach.mistakes import distinct
 
     return {
         "why": hint.why(),
@@ -70,7 +70,7 @@ def _as_json(hint: "Hint") -> dict[str, Any]:
 
 
 def _lines(hint: "Hint") -> list[str]:
-    from cinco.strategy.judging import distinct
+    from cinco.coach.mistakes import distinct
 
     game = "" if hint.actions[0].win_game is None else "win game"
     source = f"{hint.rollouts:,} play-outs a move" if hint.rollouts else "the tables alone"

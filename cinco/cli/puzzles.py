@@ -21,11 +21,11 @@ def puzzles_command(
 ) -> None:
     """Mine simulated deals for positions with one clearly best move."""
     from cinco.cli.progress import counted
+    from cinco.coach.mining import in_order, mine
+    from cinco.coach.puzzles import FILE_NAME, MAX_PUZZLES, written
     from cinco.core import checks
     from cinco.core.tables import tables_folder
     from cinco.game.rules import Rules
-    from cinco.strategy.mining import in_order, mine
-    from cinco.strategy.puzzles import FILE_NAME, MAX_PUZZLES, written
 
     wanted = checks.count("The number of puzzles", count, 1, MAX_PUZZLES)
     rules, seed, folder = Rules(call), checks.seed_or_fresh(seed), out or tables_folder()

@@ -14,11 +14,11 @@ from cinco.cli.hint import move_name
 from cinco.cli.running import AsJson
 
 if TYPE_CHECKING:
+    from cinco.coach.mistakes import Opinion
+    from cinco.coach.review import Mistake, Moment, Review
     from cinco.game.cards import Card
     from cinco.game.match import Match
     from cinco.game.view import View
-    from cinco.strategy.judging import Opinion
-    from cinco.strategy.review import Mistake, Moment, Review
 
 _GRAPH_WIDTH, _GRAPH_ROWS = 70, 9
 
@@ -33,9 +33,9 @@ def review_command(
     as_json: AsJson = False,
 ) -> None:
     """Review a finished match: winning chances, mistakes by cost, and luck apart from skill."""
+    from cinco.coach.review import reviewable
     from cinco.game.match import Match
     from cinco.game.records import MAX_RECORD_BYTES
-    from cinco.strategy.review import reviewable
 
     if as_json and (moves or again):
         raise ValueError("--json goes with neither --moves nor --again.")
@@ -59,7 +59,7 @@ def review_command(
 
 def _reviewed(match: "Match", seat: int) -> "Review":
     from cinco.cli.progress import counted
-    from cinco.strategy.review import Review, moments, move_counts
+    from cinco.coach.review import Review, moments, move_counts
 
     counts = move_counts(match)
     every = (moment for number in range(len(counts)) for moment in moments(match, number))
@@ -68,13 +68,13 @@ def _reviewed(match: "Match", seat: int) -> "Review":
 
 
 def _moment_of(review: "Review", mistake: "Mistake") -> "Moment":
-    from cinco.strategy.review import moment_at
+    from cinco.coach.review import moment_at
 
     return moment_at(review.match, mistake.deal, mistake.move)
 
 
 def _as_json(review: "Review", worst: list["Mistake"]) -> dict[str, Any]:
-    from cinco.strategy.judging import grade_of
+    from cinco.coach.mistakes import grade_of
 
     def described(mistake: "Mistake") -> dict[str, Any]:
         moment = _moment_of(review, mistake)
@@ -129,8 +129,8 @@ def _graph(chances: list[float]) -> Iterator[str]:
 
 
 def _replay(review: "Review") -> Iterator[str]:
-    from cinco.strategy.judging import grade_of
-    from cinco.strategy.review import moments
+    from cinco.coach.mistakes import grade_of
+    from cinco.coach.review import moments
 
     for number, chances in enumerate(review.chances):
         yield f"\n{f'Deal {number + 1}':<11}{'you':<16} {'rival':<16} {'centre':<9} win  move"
@@ -157,7 +157,7 @@ def _ranks(cards: Iterable["Card"]) -> str:
 
 
 def _headline(mistake: "Mistake", moment: "Moment") -> str:
-    from cinco.strategy.judging import grade_of
+    from cinco.coach.mistakes import grade_of
 
     return (
         f"Deal {mistake.deal + 1}, move {mistake.move + 1}: {move_name(moment.move.action)} "
@@ -166,7 +166,7 @@ def _headline(mistake: "Mistake", moment: "Moment") -> str:
 
 
 def _situation(moment: "Moment") -> str:
-    from cinco.strategy.review import position_of
+    from cinco.coach.review import position_of
 
     view = moment.deal.view(moment.move.seat)
     if view.rules.mode != "traditional":
@@ -177,11 +177,9 @@ def _situation(moment: "Moment") -> str:
 def _situation_with_extras(view: "View") -> str:
     """Like a position's text, which has no words for extras."""
     from cinco.game.cards import cards_in
-    from cinco.game.modes.view import ModeView
-    from cinco.strategy.modes.memory import trail_in
+    from cinco.strategy.memory import recall
 
-    assert isinstance(view, ModeView)
-    seats, known = (view.seat, 1 - view.seat), cards_in(trail_in(view).their_shown)
+    seats, known = (view.seat, 1 - view.seat), cards_in(recall(view).their_shown)
     parts = {
         "hand": _ranks(view.hand),
         "centre": " ".join(str(card.rank) if card else "?" for card in view.centre),
@@ -200,7 +198,7 @@ def _situation_with_extras(view: "View") -> str:
 
 def _try_again(opinion: "Opinion") -> bool:
     """Asks until a move is about as good as the best, or is skipped. False once input ends."""
-    from cinco.strategy.judging import distinct
+    from cinco.coach.mistakes import distinct
 
     legal = opinion.quick.view.legal_actions
     actions = sorted((valued.action for valued in distinct(opinion.quick)), key=legal.index)

@@ -15,6 +15,7 @@ Checkpoint = Annotated[
     Path | None, Option(metavar="FILE", help="Keep progress here; run the same command to resume.")
 ]
 Call = Annotated[str, Option(metavar="RULE", help="own_turn or at_once.")]
+ModeName = Annotated[str, Option("--mode", help="traditional, standard or challenge.")]
 Seed = Annotated[int | None, Option(metavar="S", help="By default, a fresh one.")]
 FixedSeed = Annotated[int, Option(metavar="S", help="The same seed gives the same result.")]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]

@@ -1,42 +1,109 @@
-"""`cinco train`: learn a strategy by self-play."""
+"""`cinco train`: learn a strategy by self-play, or from a teacher."""
 
+import math
 from pathlib import Path
+from types import ModuleType
 from typing import Annotated
 
-import typer
+from typer import Option
 
 from cinco.cli.app import app
-from cinco.cli.running import Call
+from cinco.cli.running import Call, ModeName
 
 
 @app.command()
 def train(
     call: Call = "own_turn",
-    mode: Annotated[
-        str, typer.Option(help="standard and challenge go on from the traditional strategy.")
-    ] = "traditional",
+    mode: ModeName = "traditional",
     deals: Annotated[
-        str | None, typer.Option(metavar="N", help="By default, as many as the shipped one took.")
+        str | None, Option(metavar="N", help="By default 70M; 35M under at_once, 8M in a mode.")
     ] = None,
-    seed: Annotated[int, typer.Option(help="The same seed learns the same strategy.")] = 1,
+    seed: Annotated[int, Option(help="The same seed learns the same strategy.")] = 1,
+    start: Annotated[
+        Path | None,
+        Option(
+            metavar="FILE", help="Go on from this strategy. A mode starts from the traditional."
+        ),
+    ] = None,
+    teacher: Annotated[
+        Path | None, Option(metavar="FILE", help="Imitate this strategy, in place of self-play.")
+    ] = None,
+    inputs: Annotated[
+        str, Option(metavar="NAMES", help="Further groups of inputs, such as older.")
+    ] = "",
+    widths: Annotated[
+        str, Option(metavar="N,N", help="Of the hidden layers. A wider start is pruned to them.")
+    ] = "",
+    work: Annotated[
+        str | None,
+        Option(
+            metavar="N", help="Mean multiplications between hidden layers that a move may take."
+        ),
+    ] = None,
     out: Annotated[
-        Path | None, typer.Option(help="By default your own tables, which the game then uses.")
+        Path | None, Option(help="By default your own tables, which the game then uses.")
     ] = None,
 ) -> None:
-    """Train El Cuervo and his hints by self-play. If it is stopped, the same command resumes it."""
+    """Train El Cuervo and his hints. If it is stopped, the same command resumes it."""
     from cinco.cli.progress import progress_bar
     from cinco.core.checks import count, seed_number
     from cinco.core.running import MAX_DEALS
     from cinco.core.tables import tables_folder
     from cinco.game.rules import Rules
-    from cinco.strategy.training.building import default_deals, train_cuervo
+    from cinco.strategy.files import strategy_file, strategy_in
 
     rules, seed = Rules(call, mode), seed_number(seed)
-    total = count(
-        "The number of deals", default_deals(rules) if deals is None else deals, 1, MAX_DEALS
-    )
+    total = None if deals is None else count("The number of deals", deals, 1, MAX_DEALS)
+    files = [path and strategy_in(strategy_file(path)) for path in (start, teacher)]
+    most_work = math.inf if work is None else count("The work", work, 1, 10**7)
+    design = recipes().Design(*files, _groups(inputs), _widths(widths), most_work)
+    total = total or recipes().default_deals(rules)
     (out or tables_folder()).mkdir(parents=True, exist_ok=True)  # fail now, not in an hour
-    which = f"--call {rules.call}" if rules.mode == "traditional" else f"--mode {rules.mode}"
-    command = f"cinco train {which} --deals {total} --seed {seed}"
-    for path in train_cuervo(rules, total, seed, out, command, progress_bar):
-        typer.echo(f"Wrote {path}")
+
+    which = {"mode": rules.mode} if rules._has_extras else {"call": rules.call}
+    given = {"start": start and start.name, "teacher": teacher and teacher.name}
+    given |= {"inputs": ",".join(design.inputs), "widths": ",".join(map(str, design.widths))}
+    given["work"] = work and str(most_work)
+    flags = which | {name: value for name, value in given.items() if value}
+    words = (f"--{name} {value}" for name, value in flags.items())
+    command = f"cinco train {' '.join(words)} --deals {total} --seed {seed}"
+    for path in recipes().train_cuervo(
+        rules, total, design, out, progress_bar, seed=seed, command=command
+    ):
+        print(f"Wrote {path}")
+
+
+def recipes() -> ModuleType:
+    """The one module that brings in JAX, which some platforms are installed without."""
+    try:
+        from cinco.training import recipes
+    except ModuleNotFoundError as error:
+        if error.name not in ("jax", "jaxlib", "optax"):
+            raise
+        raise ValueError(
+            f"Training needs {error.name}, which is not installed. JAX is made for Linux on x86-64 "
+            "or ARM64, Macs with Apple silicon, and Windows on x86-64: there, "
+            "run `pip install jax optax`."
+        ) from None
+    return recipes
+
+
+def _groups(typed: str) -> tuple[str, ...]:
+    from cinco.core.checks import named
+    from cinco.strategy.encoding import GROUPS, HIDDEN_GROUPS
+
+    known = [name for name in GROUPS if name not in HIDDEN_GROUPS]
+    return tuple(named("group of inputs", name, known) for name in typed.replace(",", " ").split())
+
+
+def _widths(typed: str) -> tuple[int, ...]:
+    from cinco.core.checks import count
+    from cinco.core.vectors import WIDTH
+    from cinco.strategy.network import MAX_DEPTH, MAX_WIDTH
+
+    widths = tuple(count("A width", n, WIDTH, MAX_WIDTH) for n in typed.replace(",", " ").split())
+    if any(width % WIDTH for width in widths) or len(widths) > MAX_DEPTH:
+        raise ValueError(
+            f"Give up to {MAX_DEPTH} widths, each a multiple of {WIDTH}, not {typed!r}."
+        )
+    return widths

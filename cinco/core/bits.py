@@ -10,9 +10,8 @@ from typing import Any
 from llvmlite import binding, ir
 from numba import config, types
 from numba.core import cgutils
-from numba.extending import lower_builtin, type_callable
 
-from cinco.core.jit import Function, inlined
+from cinco.core.jit import Function, inlined, lowered
 
 WORD = 2**64 - 1
 _I64, _I128 = ir.IntType(64), ir.IntType(128)
@@ -23,17 +22,13 @@ def compiled_as(
 ) -> Callable[[Function], Function]:
     """Give a function of integers its LLVM code: `emit(builder, *arguments)`."""
 
+    def emit_for_words(context: Any, builder: Any, kinds: Any, *arguments: Any) -> Any:
+        typed = zip(arguments, kinds, strict=True)
+        return emit(builder, *(context.cast(builder, a, kind, types.int64) for a, kind in typed))
+
     def register(function: Function) -> Function:
-        arity = function.__code__.co_argcount
-        typers = {1: lambda a: result, 2: lambda a, b: result, 3: lambda a, b, c: result}
-        type_callable(function)(lambda context: typers[arity])
-
-        @lower_builtin(function, *[types.Any] * arity)  # type: ignore[untyped-decorator]
-        def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-            typed = zip(arguments, signature.args, strict=True)
-            return emit(builder, *(context.cast(builder, a, t, types.int64) for a, t in typed))
-
-        return function
+        typers: list[Any] = [lambda a: result, lambda a, b: result, lambda a, b, c: result]
+        return lowered(typers[function.__code__.co_argcount - 1], emit_for_words)(function)
 
     return register
 
@@ -131,6 +126,12 @@ nth_bit = _nth_bit_by_deposit if _has_fast_deposit() else _nth_bit_anywhere
 @inlined
 def lowest_bit(mask: int) -> int:
     return mask & -mask
+
+
+@compiled_as(lambda builder, word: builder.cttz(word, cgutils.true_bit))
+def lowest_index(word: int) -> int:
+    """Of the lowest bit that is set. There must be one."""
+    return (int(word) & -int(word)).bit_length() - 1
 
 
 @inlined

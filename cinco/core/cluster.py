@@ -6,14 +6,14 @@ from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import Any, NamedTuple
 
 from cinco.core.checkpoints import code_version, identity_of
 from cinco.core.checks import brief
 from cinco.core.extras import needing
-from cinco.core.pools import Job, Pool, timed
-from cinco.core.running import run
+from cinco.core.pools import Job, Pool, chunks, threads, timed
+from cinco.core.totals import added
 
 with needing("cluster"):
     import cloudpickle
@@ -168,6 +168,8 @@ def _played(packed: bytes, mark: Mark, first: int, stop: int, with_rows: bool) -
     job = _ready(packed, mark)
 
     def in_short_chunks(first: int, stop: int) -> Any:  # a long task must not need more memory
-        return run(job, stop - first, first=first, workers=1).whole()
+        with threads(job, 1) as pool:
+            parts = (totals for _, totals in chunks(pool, first, stop, lambda: False))
+            return reduce(added, parts, job(first, first))
 
     return timed(job if with_rows else in_short_chunks, first, stop)

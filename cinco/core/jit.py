@@ -15,31 +15,95 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 import numba
 from numba.core.caching import FunctionCache
-from numba.extending import register_jitable
+from numba.core.typing.templates import infer_global
+from numba.extending import lower_builtin, models, overload, register_model, type_callable
 
 from cinco.core.folders import cache_folder
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+First = TypeVar("First")
+Result = TypeVar("Result")
+Rest = ParamSpec("Rest")
 
 _PACKAGE = Path(__file__).parent.parent
 _IMPORT = re.compile(rb"^ *(?:from (cinco[\w.]*) import (\([^)]*|.*)|import (cinco[\w.]*))", re.M)
 _UNUSED_SECONDS = 30 * 24 * 3600
 # Without numba's runtime a kernel cannot allocate, and threads share no reference counts.
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
+_COMPILED: list[object] = []  # numba's types hold these only weakly
 
 
 def inlined(function: Function) -> Function:
     """Plain Python when Python calls it; compiled into any kernel that does."""
-    return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
+    return _jitable(function, forceinline=True)
 
 
 def called(function: Function) -> Function:
     """Like `inlined`, for a function too large to copy into each caller."""
-    return cast(Function, register_jitable(**_OPTIONS)(function))
+    return _jitable(function, forceinline=False)
+
+
+def _jitable(function: Function, forceinline: bool) -> Function:
+    """As numba's `register_jitable`, which would compile it again for each kind of caller."""
+    if not numba.config.DISABLE_JIT:
+        unwrapped = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+        compiled = numba.njit(forceinline=forceinline, **unwrapped, **_OPTIONS)(function)
+        _COMPILED.append(compiled)
+        infer_global(function, _ForAnyConstant(compiled))
+    return function
+
+
+class _ForAnyConstant(numba.types.Dispatcher):  # type: ignore[misc]
+    """numba would compile a function once more for each constant that it is given."""
+
+    def get_call_type(self, context: Any, args: Any, kws: Any) -> Any:
+        return super().get_call_type(context, tuple(map(numba.types.unliteral, args)), kws)
+
+
+register_model(_ForAnyConstant)(models.OpaqueModel)
+
+
+def unless_none(
+    function: Callable[Concatenate[First, Rest], Result],
+) -> Callable[Concatenate[First | None, Rest], Result | None]:
+    """`function`, but giving None if its first argument is None. A kernel compiles only its case.
+
+    Likewise numba drops the branches that `argument is None` rules out, for an argument of None.
+    """
+    inner: Any = inlined(function)
+
+    def call(first: Any, *rest: Any) -> Any:
+        return None if first is None else inner(first, *rest)
+
+    def compiled(first: Any, *rest: Any) -> Any:
+        if first == numba.types.none:
+            return lambda first, *rest: None
+        return lambda first, *rest: inner(first, *rest)
+
+    overload(call, jit_options={"forceinline": True, **_OPTIONS}, strict=False)(compiled)
+    return cast(Any, call)  # type: ignore[no-any-return]
+
+
+def lowered(typer: Callable[..., Any], emit: Callable[..., Any]) -> Callable[[Function], Function]:
+    """Give a Python function its LLVM code: `emit(context, builder, types, *arguments)`.
+
+    `typer` takes the types of the arguments, and gives that of the result.
+    """
+
+    def register(function: Function) -> Function:
+        type_callable(function)(lambda context: typer)
+        lower_builtin(function, *[numba.types.Any] * function.__code__.co_argcount)(
+            lambda context, builder, signature, values: emit(
+                context, builder, signature.args, *values
+            )
+        )
+        return function
+
+    return register
 
 
 def kernel(function: Function) -> Function:

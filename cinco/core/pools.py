@@ -6,12 +6,17 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from cinco.core.checks import whole_number
 from cinco.core.totals import Totals
 
-Job = Callable[[int, int], Totals]
+_Result_co = TypeVar("_Result_co", covariant=True)
+
+
+class Job(Protocol[_Result_co]):
+    def __call__(self, first: int, stop: int, /) -> _Result_co: ...
+
 
 MAX_WORKERS = 1024
 CHUNK_SECONDS = 0.05

@@ -10,7 +10,7 @@ import signal
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from os import PathLike
 from typing import Any, Generic, Protocol
@@ -20,7 +20,7 @@ from cinco.core.checks import whole_number
 from cinco.core.pools import MAX_WORKERS, Job, Pool, chunks, threads, worker_count
 from cinco.core.totals import Totals, added, check_integers
 
-__all__ = ["MAX_DEALS", "MAX_WORKERS", "Job", "Run", "Sink", "run", "worker_count"]
+__all__ = ["MAX_DEALS", "MAX_WORKERS", "Job", "Run", "Sink", "drive", "run", "worker_count"]
 
 MAX_DEALS = 10**15  # so that a total of turns still fits in 64 bits
 REPORT_SECONDS = 0.1
@@ -78,63 +78,71 @@ def run(
     `Client`, to play there instead. A `checkpoint` file is resumed from, and kept up to date.
     """
     deals = whole_number("The number of deals", deals, 0, MAX_DEALS)
-    report = progress or (lambda _: None)
-    with ExitStack() as stack:
-        pool = stack.enter_context(_pool(job, workers, scheduler, sink is not None))
+    with _pool(job, workers, scheduler, sink is not None) as pool:
         saved = None if checkpoint is None else Checkpoint(checkpoint, job, first)
-        ledger = _Ledger(job(first, first), deals, saved, sink)  # compiles before the clock starts
-        ctrl_c = stack.enter_context(_deferred_ctrl_c())
-        stack.callback(ledger.save)
-
-        def stopping() -> bool:
-            return bool(ctrl_c or (cancel and cancel.is_set()))
-
-        report(ledger.run)
-        reported = time.perf_counter()
-        for count, result in chunks(pool, first + ledger.run.done, first + deals, stopping):
-            ledger.add(count, result)
-            if time.perf_counter() - reported >= REPORT_SECONDS:
-                report(ledger.run)
-                reported = time.perf_counter()
-    report(ledger.run)
-    return ledger.run
-
-
-class _Ledger:
-    """Keeps a run's totals, its rows and its checkpoint in step."""
-
-    def __init__(
-        self, nothing: Any, deals: int, checkpoint: Checkpoint | None, sink: Sink | None
-    ) -> None:
+        nothing: Any = job(first, first)  # compiles before the clock starts
         zeros = nothing[0] if sink else nothing
         check_integers(zeros)
-        resumed = checkpoint.load(zeros, deals) if checkpoint else None
+        resumed = saved.load(zeros, deals) if saved else None
         totals, done, seconds = resumed or (zeros, 0, 0.0)
-        self.run: Run[Any] = Run(totals, done, deals, seconds)
-        self._checkpoint, self._sink = checkpoint, sink
         if sink:
             sink.begin(done if resumed else None)
-        self.save()  # a file that cannot be written should fail now, not in an hour
-        self._started = time.perf_counter() - seconds
 
-    def add(self, count: int, result: Any) -> None:
-        if self._sink:
-            result, rows = result
-            self._sink.write(rows)
-        now, so_far = time.perf_counter(), self.run
-        totals = added(so_far.totals, result)
-        self.run = Run(totals, so_far.done + count, so_far.wanted, now - self._started)
-        if now >= self._next_save:
-            self.save()
+        def steps(stopping: Callable[[], bool]) -> Iterator[tuple[int, Totals]]:
+            so_far = totals
+            for count, result in chunks(pool, first + done, first + deals, stopping):
+                if sink:
+                    result, rows = result
+                    sink.write(rows)
+                so_far = added(so_far, result)
+                yield count, so_far
 
-    def save(self) -> None:
-        started = time.perf_counter()
-        if self._sink:
-            self._sink.settle()
-        if self._checkpoint:
-            self._checkpoint.save(self.run.totals, self.run.done, self.run.seconds)
-        now = time.perf_counter()
-        self._next_save = now + max(SAVE_SECONDS, 20 * (now - started))
+        def save(so_far: Run[Totals]) -> None:
+            if sink:
+                sink.settle()
+            if saved:
+                saved.save(so_far.totals, so_far.done, so_far.seconds)
+
+        return drive(Run(totals, done, deals, seconds), steps, save, progress, cancel)
+
+
+def drive(
+    so_far: Run[Totals],
+    steps: Callable[[Callable[[], bool]], Iterator[tuple[int, Totals]]],
+    save: Callable[[Run[Totals]], object],
+    progress: Callable[[Run[Totals]], object] | None = None,
+    cancel: threading.Event | None = None,
+) -> Run[Totals]:
+    """The loop of a simulation and of a training: it reports, saves, and stops between steps.
+
+    `steps(stopping)` yields each step's number of deals and the totals so far, until `stopping()`.
+    """
+    report = progress or (lambda _: None)
+
+    def save_and_schedule() -> float:
+        began = time.perf_counter()
+        save(so_far)
+        ended = time.perf_counter()
+        return ended + max(SAVE_SECONDS, 20 * (ended - began))
+
+    with _deferred_ctrl_c() as ctrl_c:
+        next_save = save_and_schedule()  # a file that cannot be written fails now, not in an hour
+        started = time.perf_counter() - so_far.seconds
+        try:
+            report(so_far)
+            reported = time.perf_counter()
+            for count, totals in steps(lambda: bool(ctrl_c or (cancel and cancel.is_set()))):
+                now = time.perf_counter()
+                so_far = Run(totals, so_far.done + count, so_far.wanted, now - started)
+                if now >= next_save:
+                    next_save = save_and_schedule()
+                if now - reported >= REPORT_SECONDS:
+                    report(so_far)
+                    reported = time.perf_counter()
+        finally:
+            save(so_far)
+    report(so_far)
+    return so_far
 
 
 def _pool(

@@ -6,7 +6,8 @@ from numpy.typing import NDArray
 from cinco.core.bits import popcount, select
 from cinco.core.jit import inlined
 from cinco.core.streams import any_bit, word_at
-from cinco.engine.state import ACTING, ALL_CARDS, GOAL, NOTHING, State, rank_of, sum_of
+from cinco.engine.config import GOAL, HAND_SIZE
+from cinco.engine.state import ACTING, ALL_CARDS, NOTHING, State, rank_of, sum_of
 
 Shown = NDArray[np.int64] | None
 _CUTS, _HANDS, _CENTRE = -1, -2, -3
@@ -20,8 +21,8 @@ def open_deal(key: int, shown: Shown) -> tuple[State, int]:
     """
     starter, cuts = _cut(word_at(key, _CUTS), shown)
     key_of_hands = word_at(key, _HANDS)
-    first = three_cards(word_at(key_of_hands, 0), ALL_CARDS)
-    second = three_cards(word_at(key_of_hands, 1), ALL_CARDS ^ first)
+    first = first_hand(word_at(key_of_hands, 0), ALL_CARDS)
+    second = first_hand(word_at(key_of_hands, 1), ALL_CARDS ^ first)
     first = _redealt(first, second, word_at(key_of_hands, 2), shown, 0, cuts)
     second = _redealt(second, first, word_at(key_of_hands, 3), shown, 1, cuts)
     face_up = any_bit(word_at(key, _CENTRE), ALL_CARDS ^ first ^ second)
@@ -56,8 +57,8 @@ def some_cards(key: int, pile: int, count: int) -> int:
 
 
 @inlined
-def three_cards(key: int, pile: int) -> int:
-    return some_cards(key, pile, 3)
+def first_hand(key: int, pile: int) -> int:
+    return some_cards(key, pile, HAND_SIZE)
 
 
 @inlined
@@ -79,6 +80,6 @@ def _redealt(hand: int, other: int, key: int, shown: Shown, seat: int, column: i
     while sum_of(hand) == GOAL:
         if shown is not None:
             shown[seat, column + attempt] = hand
-        hand = three_cards(word_at(key, attempt), ALL_CARDS ^ other)
+        hand = first_hand(word_at(key, attempt), ALL_CARDS ^ other)
         attempt += 1
     return hand

@@ -3,6 +3,15 @@
 from cinco.core.bits import select
 from cinco.core.jit import inlined
 from cinco.engine.chance import NEW_FACE_UP, NEW_LEFT, NEW_RIGHT, TAKEN, TAKEN_TOO, Luck, pick
+from cinco.engine.config import (
+    APPROXIMATION_POINTS,
+    FORFEIT_EMPTIES,
+    FORFEIT_POINTS,
+    GOAL,
+    LONE_FIVE_POINTS,
+    SUM_FIVE_POINTS,
+    TURN_CAP,
+)
 from cinco.engine.state import (
     ACTING,
     APPROXIMATION,
@@ -11,8 +20,6 @@ from cinco.engine.state import (
     DONE,
     FACE_UP,
     FORFEIT,
-    FORFEIT_EMPTIES,
-    GOAL,
     LEFT,
     LONE_FIVE,
     LONE_FIVES,
@@ -26,7 +33,6 @@ from cinco.engine.state import (
     STEAL,
     SUM_FIVE,
     TIE,
-    TURN_CAP,
     Act,
     State,
     rank_of,
@@ -142,11 +148,11 @@ def points(s: State) -> tuple[int, int]:
     """Mine and theirs, in a deal that is over. The last to move was they."""
     ending = s.phase - OVER
     if ending == LONE_FIVE:
-        return 0, 5
+        return 0, LONE_FIVE_POINTS
     if ending == SUM_FIVE:
-        return 0, 2
+        return 0, SUM_FIVE_POINTS
     if ending == FORFEIT:
-        return int(s.their_empties == FORFEIT_EMPTIES), int(s.my_empties == FORFEIT_EMPTIES)
+        return (0, FORFEIT_POINTS) if s.my_empties == FORFEIT_EMPTIES else (FORFEIT_POINTS, 0)
     return approximation_points(s.my_sum, s.their_sum)
 
 
@@ -155,4 +161,4 @@ def approximation_points(my_sum: int, their_sum: int) -> tuple[int, int]:
     # Twice the distance, and one more above the goal, so that the lower sum wins a level distance.
     mine = 2 * abs(my_sum - GOAL) + (my_sum > GOAL)
     theirs = 2 * abs(their_sum - GOAL) + (their_sum > GOAL)
-    return int(mine <= theirs), int(theirs <= mine)
+    return APPROXIMATION_POINTS * (mine <= theirs), APPROXIMATION_POINTS * (theirs <= mine)

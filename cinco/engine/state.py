@@ -7,13 +7,11 @@ from typing import NamedTuple
 
 from cinco.core.bits import bit_length, lowest_bit
 from cinco.core.jit import inlined
+from cinco.engine.config import ENDING_POINTS, GOAL
 
 RULES_VERSION = 1
 ALL_CARDS = (1 << 48) - 1
-GOAL = 5
 LONE_FIVES = 0xF << 4 * (GOAL - 1)
-FORFEIT_EMPTIES = 3
-TURN_CAP = 1000
 LEFT, FACE_UP, RIGHT = range(3)  # the centre's slots
 
 # Kinds of action. The first three take a card. NOTHING stands for "no last action".
@@ -23,7 +21,7 @@ NOTHING = REFILL
 # Phases. From OVER on, a phase is OVER plus the ending.
 ACTING, OFFERED, OVER = range(3)
 LONE_FIVE, SUM_FIVE, APPROXIMATION, TIE, FORFEIT, CAPPED = range(6)
-ENDINGS = 6
+ENDINGS = len(ENDING_POINTS)
 
 
 class State(NamedTuple):

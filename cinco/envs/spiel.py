@@ -10,9 +10,10 @@ import numpy as np
 from cinco.core.checks import seed_or_secret
 from cinco.core.extras import needing
 from cinco.engine import single
+from cinco.engine.config import GOAL, RESULTS, TURN_CAP
 from cinco.engine.opening import position
 from cinco.engine.sight import SEAT, Sight, as_rival_sees, field
-from cinco.engine.state import ALL_CARDS, GOAL, NOTHING, OVER, TURN_CAP, sum_of
+from cinco.engine.state import ALL_CARDS, NOTHING, OVER, sum_of
 from cinco.envs import encoding
 from cinco.envs.asking import answered, question
 from cinco.envs.guessing import guessed
@@ -45,8 +46,8 @@ _INFO = pyspiel.GameInfo(
     num_distinct_actions=len(encoding.ACTIONS),
     max_chance_outcomes=len(DECK),
     num_players=2,
-    min_utility=-5.0,
-    max_utility=5.0,
+    min_utility=float(min(RESULTS)),
+    max_utility=float(max(RESULTS)),
     utility_sum=0.0,
     max_game_length=2 * TURN_CAP,  # under at_once a turn may have two decisions
 )

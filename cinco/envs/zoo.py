@@ -6,7 +6,7 @@ import numpy as np
 
 from cinco.core.checks import named, seed_number, seed_or_secret
 from cinco.core.extras import needing
-from cinco.engine.state import TURN_CAP
+from cinco.engine.config import TURN_CAP
 from cinco.envs.encoding import ACTIONS, OBSERVATION_SIZE, action, action_mask, observation
 from cinco.game.deal import Deal
 from cinco.game.rules import Rules

@@ -6,8 +6,9 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from cinco.core.checks import brief, named, whole_number
+from cinco.engine.config import FORFEIT_EMPTIES, GOAL, HAND_SIZE
 from cinco.engine.opening import position
-from cinco.engine.state import FORFEIT_EMPTIES, GOAL, NOTHING, State, with_centre
+from cinco.engine.state import NOTHING, State, with_centre
 from cinco.game.actions import KINDS, Kind
 from cinco.game.cards import DECK, Card, mask_of
 from cinco.game.moves import Cards, Opening
@@ -76,9 +77,9 @@ def starter_of(opening: Opening) -> int:
         raise ValueError("The cuts must be of two cards each, and all but the last must tie.")
     for seat, cards in opening.returned:
         whole_number("The seat of a returned hand", seat, 0, 1)
-        if len(set(cards)) != 3 or len(cards) != 3 or _total(cards) != GOAL:
+        if len(set(cards)) != HAND_SIZE or len(cards) != HAND_SIZE or _total(cards) != GOAL:
             raise ValueError("Only a hand of three cards that sum to 5 is dealt again.")
-    if any(len(hand) != 3 or _total(hand) == GOAL for hand in opening.hands):
+    if any(len(hand) != HAND_SIZE or _total(hand) == GOAL for hand in opening.hands):
         raise ValueError("An opening hand has three cards, and they do not sum to 5.")
     first, second = opening.cuts[-1]
     return int(second.rank < first.rank)

@@ -45,7 +45,7 @@ class Card:
         return f"Card({self.rank}, '{self.suit}')"
 
     def _repr_svg_(self) -> str:
-        from cinco.game.pictures import card_svg
+        from cinco.game.pictures import card_svg  # only notebooks need it
 
         return card_svg(self)
 

@@ -7,17 +7,25 @@ from typing import Any, Self, cast
 import numpy as np
 
 from cinco.core.bits import signed
-from cinco.core.checks import MAX_SEED, brief, seed_or_secret, whole_number
-from cinco.core.streams import stream_key
+from cinco.core.checks import MAX_SEED, seed_or_secret, whole_number
+from cinco.core.streams import stream_key, word_at
 from cinco.engine import chance, single
-from cinco.engine.sight import WAS_FACE_UP, Sight, card_field
-from cinco.engine.state import OFFERED, OVER, State
+from cinco.engine.modes.catalogue import names_in
+from cinco.engine.modes.rules import step_with
+from cinco.engine.modes.sight import Glimpse, as_rival_sees_it, glimpse_of, glimpse_off_turn
+from cinco.engine.modes.state import EFFECT, NEW_CENTRE, Extras, Happening, first_extras
+from cinco.engine.rules import with_face_down_chosen
+from cinco.engine.sight import WAS_FACE_UP, Sight, card_field, sight_of
+from cinco.engine.state import ACTING, OVER, Act, State, turned
 from cinco.game.actions import Action, IllegalAction, Kind
-from cinco.game.arranging import Named, laid_out, pair, starter_of, state_of
+from cinco.game.arranging import Named, laid_out, starter_of, state_of
 from cinco.game.cards import Card, cards_in
+from cinco.game.extras import brought_by_chance, held_extras
 from cinco.game.moves import Cards, Move, Opening
-from cinco.game.rules import ENDINGS, CallRule, Mode, Outcome, Rules, checked_rules
-from cinco.game.view import EVENT, Preamble, View, decoded_event, set_known
+from cinco.game.objections import objection
+from cinco.game.rules import ENDINGS, CallRule, Outcome, Rules, checked_rules
+from cinco.game.scenes import deal_html
+from cinco.game.view import EVENT, Log, Preamble, View, decoded_event, set_known
 
 _HAND, _TURN, _PHASE, _LEGAL = map(Sight._fields.index, ("hand", "turn", "phase", "legal"))
 _logged, _new = EVENT.pack, object.__new__
@@ -29,15 +37,6 @@ class Deal:
 
     `seed` and `number` fix its chance; without a seed it takes a fresh one.
     """
-
-    _first_extras: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())
-
-    def __new__(cls, seed: int | None = None, number: int = 0, rules: Rules | None = None) -> Self:
-        if rules is None or checked_rules(rules).mode is Mode.TRADITIONAL:
-            return _new(cls)
-        from cinco.game.modes.deal import ModeDeal
-
-        return cast(Self, _new(ModeDeal))
 
     def __init__(
         self, seed: int | None = None, number: int = 0, rules: Rules | None = None
@@ -74,7 +73,7 @@ class Deal:
         layout = laid_out(hands, centre, discards)
         state = state_of(layout, starter, to_move, last_actions, empties)
         preamble = Preamble(checked_rules(rules), starter, (), (), layout.discards)
-        deal = cls.__new__(cls, rules=rules)
+        deal = cls.__new__(cls)
         deal._begin(single.packed(state), _key(seed, 0), preamble, ())
         deal._hand_out(extras)
         return deal
@@ -111,7 +110,7 @@ class Deal:
     ) -> None:
         if returned:
             preamble = preamble._replace(redeals=tuple(seat for seat, _ in returned))
-        self._preamble = preamble
+        self._preamble, self._starter = preamble, preamble.starter
         self._key, self._given = key, 0
         self._at_once = preamble.rules.call is CallRule.AT_ONCE
         self._first_state = self._state = state
@@ -124,8 +123,16 @@ class Deal:
 
     def _hand_out(self, extras: Any = None, whole: bool = False) -> None:
         """Give each seat its extras: those named, which may have to be all that a deal gives."""
-        if extras is not None and any(pair("extras", extras)):
-            raise ValueError("The traditional mode has no extras.")
+        held = held_extras(self.rules, self._key, extras, whole)
+        self._first_extras: tuple[tuple[str, ...], tuple[str, ...]] = (), ()
+        self._extras: Extras | None = None
+        if held is not None:
+            self._first_extras = names_in(held[0]), names_in(held[1])
+            mover = self._seat_of_state
+            self._extras = first_extras(held[mover], held[1 - mover])
+            self._outsets = self._seen_by(0, self._extras), self._seen_by(1, self._extras)
+            self._happenings: tuple[tuple[Happening, ...], ...] = ((), ())  # as each seat saw them
+            self._moves: tuple[Move, ...] = ()
 
     @property
     def rules(self) -> Rules:
@@ -133,7 +140,7 @@ class Deal:
 
     @property
     def starter(self) -> int:
-        return self._preamble.starter
+        return self._starter
 
     @property
     def to_move(self) -> int | None:
@@ -160,6 +167,8 @@ class Deal:
 
     @property
     def moves(self) -> tuple[Move, ...]:
+        if self._extras:
+            return self._moves
         return tuple(_move(event) for (event,) in EVENT.iter_unpack(self._logs[2]))
 
     def view(self, seat: int) -> View:
@@ -168,75 +177,86 @@ class Deal:
         else:
             seat = whole_number("The seat", seat, 0, 1)
             sight = single.seen(self._state, seat == self._seat_of_state)
+        log: bytes | Log = self._logs[seat]
+        if self._extras:
+            _, glimpse = self._seen_by(seat, self._extras)
+            log = Log(glimpse, self._happenings[seat], self._outsets[seat])
         view = _new(View)  # `View(...)` would cost a call more, on the busiest path there is
-        set_known(view, (seat, self._preamble, sight, self._logs[seat], self._outcome))
+        set_known(view, (seat, self._preamble, sight, log, self._outcome))
         return view
 
     def play(self, action: Action) -> None:
         """Make a move for the seat to move; raises IllegalAction and changes nothing if illegal."""
         seat, sight = self._to_move, self._movers_sight
         if seat is None or not isinstance(action, Action):
-            raise IllegalAction(self._objection(action))
-        kind, card, _ = act = action._act
-        if not sight[_LEGAL] >> kind & 1 or (card and not card & sight[_HAND]):
-            raise IllegalAction(self._objection(action))
-        self._state, sight, first, second, whole = single.advancer()(
-            self._state, act, seat, self._key, self._given, self._at_once
-        )
-        logs = self._logs
-        self._logs = logs[0] + _logged(first), logs[1] + _logged(second), logs[2] + _logged(whole)
+            raise self._illegal(action)
+        if self._extras:
+            sight = self._step_with(self._extras, seat, action)
+        else:
+            kind, card, _ = act = action._act
+            if not sight[_LEGAL] >> kind & 1 or (card and not card & sight[_HAND]):
+                raise self._illegal(action)
+            self._state, sight, first, second, whole = single.advancer()(
+                self._state, act, seat, self._key, self._given, self._at_once
+            )
+            a, b, both = self._logs
+            self._logs = a + _logged(first), b + _logged(second), both + _logged(whole)
         self._movers_sight = sight
-        if sight[_PHASE] < OFFERED:
-            self._to_move = 1 - seat
-        elif sight[_PHASE] >= OVER:
+        if sight[_PHASE] < OVER:
+            self._to_move = self._starter ^ sight[_TURN] & 1
+        else:
             rival, mover = single.scored(self._state)
             scored = (rival, mover) if seat else (mover, rival)
             self._to_move, self._outcome = None, Outcome(scored, ENDINGS[sight[_PHASE] - OVER])
+
+    def _step_with(self, extras: Extras, seat: int, action: Action) -> single.Numbers:
+        """Runs the engine as plain Python, which spares compiling and is quick enough here."""
+        if action not in self.view(seat).legal_actions:
+            raise self._illegal(action)
+        luck = chance.Luck(word_at(self._key, extras.moves), self._given)
+        before = single.unpacked(self._state)
+        s, self._extras, own = step_with(before, extras, Act(*action._act), luck)
+        s = with_face_down_chosen(s, luck)
+        self._state = single.packed(s)
+        self._happenings = tuple(
+            (*so_far, own if viewer == seat else as_rival_sees_it(own))
+            for viewer, so_far in enumerate(self._happenings)
+        )
+        new_round = s.phase == ACTING and s.turn != before.turn and s.turn & 1 == 0
+        centre = _centre(s) if new_round or EFFECT[own.extra] == NEW_CENTRE else ()
+        self._moves = (*self._moves, Move(seat, action, brought_by_chance(own), centre))
+        return sight_of(s)[:]
 
     @property
     def _seat_of_state(self) -> int:
         return self.starter ^ int(self._movers_sight[_TURN]) & 1
 
     @property
-    def _last_event(self) -> int:
-        return int(EVENT.unpack(self._logs[2][-EVENT.size :])[0])
-
-    @property
     def _last_move(self) -> Move:
-        return _move(self._last_event)
+        if self._extras:
+            return self._moves[-1]
+        return _move(*EVENT.unpack(self._logs[2][-EVENT.size :]))
 
     @property
     def _last_face_up(self) -> Card:
         """As it lay before the last move."""
-        return cards_in(card_field(self._last_event, WAS_FACE_UP))[0]
+        if self._extras:
+            return cards_in(self._happenings[0][-1].face_up)[0]
+        (event,) = EVENT.unpack(self._logs[2][-EVENT.size :])
+        return cards_in(card_field(event, WAS_FACE_UP))[0]
 
     def _hands(self, s: State) -> tuple[Cards, Cards]:
         mine, theirs = cards_in(s.mine), cards_in(s.theirs)
         return (theirs, mine) if self.starter ^ s.turn & 1 else (mine, theirs)
 
-    def _objection(self, action: object) -> str:
-        if not isinstance(action, Action):
-            return f"Expected a cinco.Action, not {brief(action)}."
-        if self._to_move is None:
-            return "The deal is over."
-        s, kind = single.unpacked(self._state), action.kind
-        if s.phase == OFFERED:
-            return "The action is made and leaves 5 in hand: only call or done may follow."
-        if not s.mine:
-            return "An empty hand must refill."
-        if kind in (Kind.USE, Kind.CHOOSE):
-            return "The traditional mode has no extras."
-        if kind is Kind.REFILL:
-            return "Only an empty hand refills."
-        if kind is Kind.DONE:
-            return "Done only answers the offer to call, under the at_once rule."
-        if kind is Kind.CALL:
-            return f"The hand sums to {s.my_sum}; only 5 can be called."
-        if action._act[0] == s.my_last:
-            return f"A player may not repeat their last action, which was {kind}."
-        if kind is Kind.STEAL:
-            return "The rival has no card to steal."
-        return f"The {action.card} is not in the hand."
+    def _seen_by(self, seat: int, extras: Extras) -> tuple[Sight, Glimpse]:
+        s = single.unpacked(self._state)
+        if seat == self._seat_of_state:
+            return sight_of(s), cast(Glimpse, glimpse_of(extras, s))
+        return sight_of(turned(s)), glimpse_off_turn(extras)
+
+    def _illegal(self, action: object) -> IllegalAction:
+        return IllegalAction(objection(self.view(self._to_move or 0), action))
 
     def _repeat(self, move: Move) -> None:
         if self._to_move is not None and move.seat != self._to_move:
@@ -259,9 +279,7 @@ class Deal:
             raise ValueError("That centre cannot have followed it.")
 
     def _repr_html_(self) -> str:
-        from cinco.game.pictures.scenes import deal_html
-
-        return deal_html(self)
+        return deal_html(self.view(0)._scene, self.hands, self.centre)
 
     def __repr__(self) -> str:
         stage = self._outcome or f"seat {self._to_move} to move"

@@ -6,8 +6,9 @@ from enum import StrEnum
 from typing import Any, Self
 
 from cinco.core.checks import brief, named, seed_or_secret, whole_number
-from cinco.core.documents import Json, NewerFormat
-from cinco.game import notation
+from cinco.core.documents import Json, NewerFormat, at
+from cinco.engine.config import TARGETS
+from cinco.game import notation, records
 from cinco.game.actions import Action, IllegalAction, Kind
 from cinco.game.cards import Card, mask_of
 from cinco.game.deal import Deal
@@ -15,7 +16,6 @@ from cinco.game.moves import Cards, Move, Opening
 from cinco.game.rules import Outcome, Rules, checked_rules
 from cinco.game.view import View
 
-TARGETS = (15, 45)
 JOURNAL_VERSION = 1
 _DONE = Action(Kind.DONE)
 
@@ -196,18 +196,49 @@ class Match:
 
     def to_json(self) -> str:
         """The readable record. It holds neither the seed nor a deal still in play."""
-        from cinco.game.records import written
-
         if not self._journal or "opening" not in self._journal[0]:
             raise ValueError("A match that began from a given position has no record.")
-        return written(self)
+        return records.write_record(self.summary(), self.open_deals)
 
     @staticmethod
     def from_json(record: str | bytes) -> "Match":
         """A record's match, every move checked. An unfinished one goes on with new deals."""
-        from cinco.game.records import read
+        stated = records.read_record(record)
+        match = Match._blank(stated, seed=None)
+        for number, deal in enumerate(stated["deals"], start=1):
+            with at(f"Deal {number}"):
+                match._replay(records.read_deal(deal))
+        match._conclude(stated)
+        return match
 
-        return read(record)
+    def _replay(self, deal: Json) -> None:
+        self._reopen(deal["opening"])
+        for number, move in enumerate(deal["moves"], start=1):
+            with at(f"move {number}"):
+                if self._held:
+                    self.done()
+                self._repeat(notation.read_move(move))
+        outcome = self.deal.outcome
+        records.check_stated(
+            deal, ending=outcome and outcome.ending.value, points=outcome and list(outcome.points)
+        )
+
+    def _conclude(self, record: Json) -> None:
+        finish = None if record.get("finish") is None else named("finish", record["finish"], Finish)
+        if finish in (Finish.TIME, Finish.RESIGNATION):
+            if not self._deals:
+                raise ValueError(f"The record ends by {finish}, but has no deal.")
+            self._lose(1 - whole_number("The winner's seat", record.get("winner"), 0, 1), finish)
+        elif not self._deals:
+            self._deal_next()
+        elif not self.deal.outcome:
+            raise ValueError(
+                "The last deal is unfinished, so its cards are no secret and it cannot be played "
+                "on. Remove it from the record."
+            )
+        if finish:
+            records.check_stated({"finish": finish.value}, finish=self.finish and self.finish.value)
+        records.check_stated(record, score=list(self.score), winner=self.winner)
 
     # What a store keeps. The header and the journal hold the seed and the hidden cards.
 

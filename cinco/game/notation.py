@@ -8,6 +8,7 @@ from typing import Any
 
 from cinco.core.checks import brief, whole_number
 from cinco.core.documents import Json, fields, items
+from cinco.engine.config import HAND_SIZE
 from cinco.game.actions import Action
 from cinco.game.cards import DECK, Card
 from cinco.game.moves import Cards, Move, Opening
@@ -72,7 +73,9 @@ def read_opening(value: Any) -> Opening:
     opening = fields("The opening", value, ("cuts", "hands", "centre"), ("returned", "extras"))
     cuts = [_cards("A cut", cut, 2, 2) for cut in items("'cuts'", opening["cuts"], 1, _MAX_CUTS)]
     returned = items("'returned'", opening.get("returned", []), 0, _MAX_CUTS)
-    first, second = (_cards("A hand", h, 3, 3) for h in items("'hands'", opening["hands"], 2, 2))
+    first, second = (
+        _cards("A hand", h, HAND_SIZE, HAND_SIZE) for h in items("'hands'", opening["hands"], 2, 2)
+    )
     by_seat = items("'extras'", opening.get("extras", [[], []]), 2, 2)
     extras = [tuple(items("A seat's extras", names, 0, 2)) for names in by_seat]
     return Opening(
@@ -116,7 +119,9 @@ def _short(label: Any) -> bool:
 
 def _returned_hand(value: Any) -> tuple[int, Cards]:
     returned = fields("A returned hand", value, ("seat", "hand"))
-    return _seat(returned["seat"]), _cards("A returned hand", returned["hand"], 3, 3)
+    return _seat(returned["seat"]), _cards(
+        "A returned hand", returned["hand"], HAND_SIZE, HAND_SIZE
+    )
 
 
 def _seat(value: Any) -> int:

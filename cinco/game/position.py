@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from typing import Self
 
 from cinco.core.checks import named, seed_number, whole_number
+from cinco.engine.config import MAX_SCORE, TARGETS
 from cinco.engine.state import ACTING, FACE_UP
 from cinco.game import position_text
 from cinco.game.actions import Kind
@@ -21,9 +22,6 @@ from cinco.game.deal import Deal
 from cinco.game.position_text import BadPosition
 from cinco.game.rules import Rules, traditional_rules
 from cinco.game.view import View, on_turn
-
-_TARGETS = (15, 45)
-_MAX_SCORE = 999
 
 
 @dataclass(frozen=True)
@@ -44,7 +42,7 @@ class Position:
 
     def __post_init__(self) -> None:
         """Gives each value one spelling, so that equal positions are equal, and checks them."""
-        if whole_number("The target", self.target, 1, _MAX_SCORE) not in _TARGETS:
+        if whole_number("The target", self.target, 1, MAX_SCORE) not in TARGETS:
             raise BadPosition("target", target=self.target)
         vars(self).update(
             hand=_sorted_ranks("The hand", self.hand),
@@ -146,7 +144,7 @@ def _last_action(name: object) -> Kind | None:
 
 
 def _score(score: object, target: int) -> tuple[int, int]:
-    mine, theirs = (whole_number("A score", n, 0, _MAX_SCORE) for n in pair("score", score))
+    mine, theirs = (whole_number("A score", n, 0, MAX_SCORE) for n in pair("score", score))
     if mine != theirs and max(mine, theirs) >= target:
         raise BadPosition("over", mine=mine, theirs=theirs, target=target)
     return mine, theirs

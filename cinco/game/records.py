@@ -1,15 +1,15 @@
 """A match as a readable JSON record: every card dealt and every action. See docs/saves.md."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any
 
 from cinco.core.checks import brief, named, whole_number
-from cinco.core.documents import Json, at, fields, items, parsed
-from cinco.engine.state import TURN_CAP
+from cinco.core.documents import Json, fields, items, parsed
+from cinco.engine.config import TURN_CAP
 from cinco.game import notation
 from cinco.game.deal import Deal
-from cinco.game.match import Finish, Match
 from cinco.game.rules import Ending
 
 FORMAT, VERSION = "cinco-match", 1
@@ -18,29 +18,33 @@ MAX_DEALS = 500
 _MAX_MOVES = 2 * TURN_CAP  # under at_once a turn can be an action and its done
 
 
-def written(match: Match) -> str:
-    record = {
-        "format": FORMAT,
-        "version": VERSION,
-        "target": match.target,
-        "rules": notation.written_rules(match.rules),
-        "details": match.details,
-        "score": match.score,
-        "winner": match.winner,
-        "finish": match.finish,
-        "deals": [_written_deal(deal) for deal in match.open_deals],
-    }
+def write_record(summary: Json, deals: Iterable[Deal]) -> str:
+    """From a match's summary and its open deals."""
+    head = {name: value for name, value in summary.items() if name != "deals"}
+    record = {"format": FORMAT, "version": VERSION, **head, "deals": [*map(_written_deal, deals)]}
     return _laid_out(record, "") + "\n"
 
 
-def read(source: str | bytes) -> Match:
+def read_record(source: str | bytes) -> Json:
+    """Its fields, of which the format, the version and the number of deals are checked."""
     record = _checked_format(parsed("The record", source, MAX_RECORD_BYTES))
-    match = Match._blank(record, seed=None)
-    for number, deal in enumerate(items("'deals'", record["deals"], 0, MAX_DEALS), start=1):
-        with at(f"Deal {number}"):
-            _replay(match, deal)
-    _conclude(match, record)
-    return match
+    return record | {"deals": items("'deals'", record["deals"], 0, MAX_DEALS)}
+
+
+def read_deal(value: Any) -> Json:
+    deal = fields("A deal", value, ("opening", "moves"), ("points", "ending"))
+    deal["opening"] = notation.read_opening(deal["opening"])
+    deal["moves"] = items("'moves'", deal["moves"], 0, _MAX_MOVES)
+    if deal.get("ending") is not None:
+        deal["ending"] = named("ending", deal["ending"], Ending).value
+    return deal
+
+
+def check_stated(stated: Json, **found: Any) -> None:
+    """What a record states must be what its moves give."""
+    for name, value in found.items():
+        if stated.get(name, value) != value:
+            raise ValueError(f"{name!r} says {brief(stated[name])}, but the moves give {value!r}.")
 
 
 def _written_deal(deal: Deal) -> Json:
@@ -79,42 +83,3 @@ def _checked_format(value: Any) -> Json:
         )
     required = ("format", "version", "target", "rules", "deals")
     return fields("The record", value, required, ("details", "score", "winner", "finish"))
-
-
-def _replay(match: Match, value: Any) -> None:
-    deal = fields("A deal", value, ("opening", "moves"), ("points", "ending"))
-    match._reopen(notation.read_opening(deal["opening"]))
-    for number, move in enumerate(items("'moves'", deal["moves"], 0, _MAX_MOVES), start=1):
-        with at(f"move {number}"):
-            if match._held:
-                match.done()
-            match._repeat(notation.read_move(move))
-    outcome = match.deal.outcome
-    if deal.get("ending") is not None:
-        deal["ending"] = named("ending", deal["ending"], Ending).value
-    _agree(deal, "ending", outcome and outcome.ending.value)
-    _agree(deal, "points", outcome and list(outcome.points))
-
-
-def _conclude(match: Match, record: Json) -> None:
-    finish = None if record.get("finish") is None else named("finish", record["finish"], Finish)
-    if finish in (Finish.TIME, Finish.RESIGNATION):
-        if not match._deals:
-            raise ValueError(f"The record ends by {finish}, but has no deal.")
-        match._lose(1 - whole_number("The winner's seat", record.get("winner"), 0, 1), finish)
-    elif not match._deals:
-        match._deal_next()
-    elif not match.deal.outcome:
-        raise ValueError(
-            "The last deal is unfinished, so its cards are no secret and it cannot be played on. "
-            "Remove it from the record."
-        )
-    if finish:
-        _agree({"finish": finish.value}, "finish", match.finish and match.finish.value)
-    _agree(record, "score", list(match.score))
-    _agree(record, "winner", match.winner)
-
-
-def _agree(stated: Json, name: str, found: Any) -> None:
-    if stated.get(name, found) != found:
-        raise ValueError(f"{name!r} says {brief(stated[name])}, but the moves give {found!r}.")

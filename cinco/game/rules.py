@@ -49,8 +49,12 @@ class Rules:
             characters = tuple(named("character", name, CHARACTERS) for name in characters)
         vars(self).update(call=call, mode=mode, characters=characters)
 
+    @property
+    def _has_extras(self) -> bool:
+        return self.mode is not Mode.TRADITIONAL
+
     def __repr__(self) -> str:
-        if self.mode is Mode.TRADITIONAL:
+        if not self._has_extras:
             return f"Rules(call='{self.call}')"
         characters = f", characters={self.characters}" if self.characters else ""
         return f"Rules(mode='{self.mode}'{characters})"

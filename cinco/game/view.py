@@ -5,17 +5,30 @@ from dataclasses import FrozenInstanceError, dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
+import numpy as np
+
 from cinco.engine import sight
+from cinco.engine.history import Rows, rewind, spell_out
+from cinco.engine.modes.catalogue import EXTRA_NAMES, EXTRAS, names_in
+from cinco.engine.modes.sight import NO_GLIMPSE, Glimpse
+from cinco.engine.modes.state import (
+    EFFECT,
+    NO_EXTRA,
+    SWAP_HANDS,
+    Happening,
+)
 from cinco.engine.sight import Sight, field
 from cinco.engine.state import NOTHING, OVER
 from cinco.game.actions import KINDS, Action, Kind, actions_in
 from cinco.game.cards import DECK, Card, cards_in
 from cinco.game.rules import Outcome, Rules
+from cinco.game.scenes import Scene, view_html
 
 Item = TypeVar("Item")
 
 EVENT = struct.Struct("q")  # events are logged as bytes, which grow faster than a tuple does
 _CARDS = (None, *DECK)
+_PILING = {e.name for e in EXTRAS if e.effect in ("discard", "search_pile")}  # cards go to the pile
 _PHASE, _TURN, _LEGAL = map(Sight._fields.index, ("phase", "turn", "legal"))
 
 
@@ -48,6 +61,14 @@ class Preamble(NamedTuple):
     shown: tuple[Card, ...] = ()  # in a Position: the rival's cards that the viewer knows
 
 
+class Log(NamedTuple):
+    """A seat's record of a deal with extras, whose moves do not fit in packed events."""
+
+    glimpse: Glimpse
+    happenings: tuple[Happening, ...]
+    outset: tuple[Sight, Glimpse]  # what the seat saw before the first of them
+
+
 class View:
     """All that a seat has seen, and nothing else. A frozen value; made by `Deal.view`.
 
@@ -55,8 +76,8 @@ class View:
     """
 
     __slots__ = ("_known",)
-    # The seat, the preamble, the fields of a Sight, the events, the outcome.
-    _known: tuple[int, Preamble, tuple[int, ...], bytes, Outcome | None]
+    # The seat, the preamble, the fields of a Sight, the packed events or a Log, the outcome.
+    _known: tuple[int, Preamble, tuple[int, ...], Any, Outcome | None]
 
     def __init__(self, known: tuple[Any, ...]) -> None:
         set_known(self, known)
@@ -107,8 +128,12 @@ class View:
     @property
     def discards(self) -> tuple[Card, ...]:
         """The pile, oldest first."""
-        later = (e.gave for e in self.history if e.kind is Kind.DISCARD and e.gave)
-        return (*self._known[1].discards, *later)
+        pile = list(self._known[1].discards)
+        for event in self.history:
+            if event.kind is Kind.DISCARD or event.extra in _PILING:
+                pile = [card for card in pile if card != event.got]
+                pile += sorted(filter(None, (event.gave, *event.saw)))
+        return tuple(pile)
 
     @property
     def rival_cards(self) -> int:
@@ -131,51 +156,97 @@ class View:
 
     @property
     def history(self) -> tuple[Event, ...]:
+        if log := self._log:
+            return tuple(_event_of(h, self.starter) for h in log.happenings)
         return tuple(map(decoded_event, self._events))
 
     @property
     def legal_actions(self) -> tuple[Action, ...]:
         """By kind, then card, then slot. Empty off turn."""
-        seat, preamble, seen, _, outcome = self._known
+        seat, preamble, seen, log, outcome = self._known
         if outcome or seat != preamble[1] ^ seen[_TURN] & 1:
             return ()
-        return actions_in(seen[_LEGAL], seen[0])
+        plain = actions_in(seen[_LEGAL], seen[0])
+        return plain if type(log) is bytes else self._with_extras(plain)
+
+    def _with_extras(self, plain: tuple[Action, ...]) -> tuple[Action, ...]:
+        if not self.choosing:
+            uses = (Action(Kind.USE, extra=name) for name in names_in(self._glimpse.usable))
+            return (*plain, *uses)
+        if not self.offer:
+            return tuple(Action(Kind.CHOOSE, card) for card in self.hand)
+        swaps = (Action(Kind.CHOOSE, card, take=take) for card in self.hand for take in self.offer)
+        return (Action(Kind.CHOOSE), *swaps)
 
     # What the other modes add. An extra is a card of Estándar or a character's special action.
 
     @property
     def extras(self) -> tuple[str, ...]:
         """The seat's own, not yet played."""
-        return ()
+        return names_in(self._glimpse.mine.held)
 
     @property
     def rival_extras(self) -> tuple[str | None, ...]:
         """The rival's, not yet played. A card is hidden, so None; a character is not."""
-        return ()
+        return (*names_in(self._glimpse.theirs.held), *[None] * self._glimpse.their_hidden)
 
     @property
     def played_extras(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
-        return (), ()
+        g = self._glimpse
+        return self._by_seat(names_in(g.mine.played), names_in(g.theirs.played))
 
     @property
     def guards(self) -> tuple[int, int]:
         """For each seat, how many more of its rival's turns its guard will last."""
-        return 0, 0
+        return self._by_seat(self._glimpse.mine.guard, self._glimpse.theirs.guard)
 
     @property
     def centre(self) -> tuple[Card | None, Card, Card | None]:
         """A face-down card is None, unless the seat has looked at it in this turn."""
-        return None, self.face_up, None
+        return _card(self._glimpse.left), self.face_up, _card(self._glimpse.right)
 
     @property
     def choosing(self) -> str | None:
         """The extra that awaits a "choose"."""
-        return None
+        return _extra_name(self._glimpse.doing.extra)
 
     @property
     def offer(self) -> tuple[Card, ...]:
         """The cards that the seat's "choose" may take."""
-        return ()
+        return cards_in(self._glimpse.doing.offer)
+
+    # The engine's numbers, for strategies.
+
+    @property
+    def _log(self) -> Log | None:
+        log = self._known[3]
+        return log if isinstance(log, Log) else None
+
+    @property
+    def _glimpse(self) -> Glimpse:
+        return self._log.glimpse if self._log else NO_GLIMPSE
+
+    @property
+    def _happenings(self) -> Rows:
+        """The history, in the same form for every mode."""
+        columns = len(Happening._fields)
+        if log := self._log:
+            return np.array(log.happenings, np.int64).reshape(-1, columns)
+        events = np.frombuffer(self._known[3], np.int64)
+        rows = np.empty((len(events), columns), np.int64)
+        spell_out(rows, events, self._sight, self.seat, self.starter)
+        return rows
+
+    @property
+    def _outset(self) -> tuple[Sight, Glimpse]:
+        """What the seat saw before the first move."""
+        if log := self._log:
+            return log.outset
+        return rewind(self._happenings, self._sight, self.seat ^ self.starter), NO_GLIMPSE
+
+    @property
+    def _scene(self) -> Scene:
+        return Scene._make(getattr(self, name) for name in Scene._fields)
 
     @property
     def _sight(self) -> Sight:
@@ -204,9 +275,7 @@ class View:
         raise FrozenInstanceError(f"A View is frozen: cannot delete {name!r}.")
 
     def _repr_html_(self) -> str:
-        from cinco.game.pictures.scenes import view_html
-
-        return view_html(self)
+        return view_html(self._scene)
 
     def __repr__(self) -> str:
         return (
@@ -242,3 +311,31 @@ def decoded_event(event: int) -> Event:
         face_up=DECK[field(event, sight.WAS_FACE_UP) - 1],
         got_too=_CARDS[field(event, sight.GOT_TOO)],
     )
+
+
+@lru_cache(maxsize=8192)
+def _event_of(h: Happening, starter: int) -> Event:
+    kind, gave, got = KINDS[h.kind], cards_in(h.gave), cards_in(h.got)
+    whole_hands = EFFECT[h.extra] == SWAP_HANDS
+    taken = (None, None) if whole_hands else (*got, None, None)
+    return Event(
+        seat=starter ^ h.turn & 1,
+        kind=kind,
+        slot=h.slot if kind is Kind.REPLACE else None,
+        gave=None if whole_hands else _card(h.gave),
+        got=taken[0],
+        face_up=cards_in(h.face_up)[0],
+        got_too=taken[1],
+        extra=_extra_name(h.extra),
+        saw=cards_in(h.saw) + cards_in(h.saw_too),
+        swapped=(gave, got) if whole_hands else None,
+        idle=bool(h.idle),
+    )
+
+
+def _card(card: int) -> Card | None:
+    return cards_in(card)[0] if card else None
+
+
+def _extra_name(extra: int) -> str | None:
+    return None if extra == NO_EXTRA else EXTRA_NAMES[extra]

@@ -10,7 +10,7 @@ from cinco.core.running import MAX_DEALS, run
 from cinco.core.tables import save_table
 from cinco.game.rules import Rules, traditional_rules
 from cinco.stats.tallies import TALLIES
-from cinco.strategy import tabulating
+from cinco.training import action_table
 
 
 def build_table(
@@ -47,10 +47,10 @@ def build_table(
 def build_actions(
     rules: Rules, deals: int | None, seed: int, folder: Path | None, **running: Any
 ) -> Path:
-    """The action-value table, which the strategy package builds."""
-    deals = tabulating.DEALS if deals is None else deals
+    """The action-value table, which the training package builds."""
+    deals = action_table.DEALS if deals is None else deals
     command = command_for("actions", rules, deals, seed)
-    return tabulating.build_action_values(rules, deals, seed, folder, command=command, **running)
+    return action_table.build_action_table(rules, deals, seed, folder, command=command, **running)
 
 
 def command_for(name: str, rules: Rules, deals: int, seed: int) -> str:

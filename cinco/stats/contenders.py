@@ -20,10 +20,10 @@ from cinco.game.deal import Deal
 from cinco.game.rules import ENDINGS, Rules
 from cinco.game.view import View
 from cinco.strategy.duel import ROW, Duel, Rows
-from cinco.strategy.minds import Mind
+from cinco.strategy.play import LATE, begin, dealer_of
 from cinco.strategy.players import Player, player
-from cinco.strategy.playing import LATE, begun
-from cinco.strategy.roster import player_name
+from cinco.strategy.policy import Policy
+from cinco.strategy.registry import player_name
 
 
 @dataclass(frozen=True)
@@ -59,8 +59,8 @@ class PythonDuel:
     def _dealt(self, number: int) -> Deal:
         if self.start == "opening":
             return Deal(self.seed, number, self.rules)
-        s, starter, _ = begun(signed(self.seed), number, LATE)
-        return _arranged(s, starter, self._seed_of(number, CHANCE_LANE), self.rules)
+        w, starter, _ = begin(dealer_of(self.rules, self.seed), number, LATE)
+        return _arranged(w.state, starter, self._seed_of(number, CHANCE_LANE), self.rules)
 
     def _chooser(self, seat: int, number: int) -> Callable[[View], Action]:
         chooser = self.players[seat]
@@ -93,7 +93,7 @@ def name_of(contender: Any) -> str:
 
 def identity_of(duel: Duel | PythonDuel) -> str:
     """Changes when a strategy is retrained or a player's own code is edited."""
-    a, b = (p if isinstance(p, str | Mind) else "random" for p in duel.players)
+    a, b = (p if isinstance(p, str | Policy) else "random" for p in duel.players)
     digest = hashlib.sha256(Duel((a, b), duel.rules, 0).identity.encode())
     for contender in duel.players:
         function = getattr(contender, "choose", getattr(contender, "py_func", contender))
@@ -115,7 +115,7 @@ def _takes_a_view(contender: Any) -> bool:
 def _is_compiled(contender: Any) -> bool:
     """A function of a view has one required parameter; one to compile has two."""
     if not callable(contender) or hasattr(contender, "choose"):
-        return isinstance(contender, Mind)
+        return isinstance(contender, Policy)
     parameters = inspect.signature(contender).parameters.values()
     return sum(p.default is p.empty and p.kind <= p.POSITIONAL_OR_KEYWORD for p in parameters) == 2
 

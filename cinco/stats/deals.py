@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from cinco.core.checks import named, whole_number
 from cinco.core.tables import Table
+from cinco.engine.config import RESULTS
 from cinco.game.rules import CallRule
 from cinco.stats import estimates as e
 from cinco.stats.games import game_measures
@@ -70,7 +71,7 @@ def _summary(table: Table, player: str, rival: str, target: int) -> pd.DataFrame
 @remembered
 def _results(table: Table, player: str, rival: str) -> pd.DataFrame:
     counts = e.result_counts(_counts(table, player, rival)[0].sum(0))
-    return e.framed({"result": e.RESULTS}, {"chance": e.share(counts, counts.sum())})
+    return e.framed({"result": RESULTS}, {"chance": e.share(counts, counts.sum())})
 
 
 @remembered

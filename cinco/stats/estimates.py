@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
+from cinco.engine.config import ENDING_POINTS, RESULTS
 from cinco.game.rules import ENDINGS
 
 Z95 = 1.959963984540054
@@ -19,10 +20,9 @@ Columns = dict[str, NDArray[Any]]
 # Outcomes are counted by ending and then by side: the player lost, tied or won.
 LOST, TIED, WON = range(3)
 OUTCOMES = (len(ENDINGS), 3)
-_STAKES = np.array([5, 2, 1, 1, 1, 1])
+_STAKES = np.array([ENDING_POINTS[ending] for ending in ENDINGS])
 NET = _STAKES[:, None] * np.array([-1, 0, 1])
 POINTS = _STAKES[:, None] * np.array([0, 1, 1])
-RESULTS = (-5, -2, -1, 0, 1, 2, 5)
 
 
 def normal(estimate: ArrayLike, error: ArrayLike, samples: ArrayLike) -> Columns:

@@ -8,8 +8,8 @@ from math import comb, prod
 import pandas as pd
 
 from cinco.core.checks import whole_number
+from cinco.engine.config import GOAL
 from cinco.engine.rules import approximation_points
-from cinco.engine.state import GOAL
 
 __all__ = [
     "approximation_grid",

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from cinco.core.tables import Table
-from cinco.engine.state import GOAL
+from cinco.engine.config import GOAL
 from cinco.stats.estimates import framed, outcome_measures
 from cinco.stats.exact import HANDS
 from cinco.stats.shelf import remembered, table_of

@@ -13,7 +13,8 @@ from cinco.core.checkpoints import read_checkpoint
 from cinco.core.checks import brief, count, seed_or_fresh
 from cinco.core.jit import kernel
 from cinco.core.running import MAX_DEALS, Run, Sink, run, worker_count
-from cinco.engine.state import ENDINGS, TURN_CAP
+from cinco.engine.config import TURN_CAP
+from cinco.engine.state import ENDINGS
 from cinco.game.notation import written_rules
 from cinco.game.rules import Rules, checked_rules
 from cinco.stats.contenders import PythonDuel, duel_of, identity_of, name_of

@@ -14,8 +14,8 @@ from cinco.core.tables import Table
 from cinco.game.rules import Rules
 from cinco.stats.shelf import table_of
 from cinco.strategy import situations
+from cinco.strategy.action_table import action_value_columns
 from cinco.strategy.choices import CHOICE_NAMES
-from cinco.strategy.values import action_value_columns
 
 GRADES = ("1", "2", "3", "4", "5", "6+")
 _LAST_ACTIONS = ("none", "draw", "steal", "replace", "discard", "pass")

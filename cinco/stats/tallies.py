@@ -8,13 +8,14 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from cinco.engine.state import APPROXIMATION, TIE, TURN_CAP
+from cinco.engine.config import TURN_CAP
+from cinco.engine.state import APPROXIMATION, TIE
 from cinco.game.rules import Rules
 from cinco.stats.estimates import OUTCOMES, TIED
 from cinco.stats.exact import HANDS
 from cinco.strategy.duel import Duel, Rows
+from cinco.strategy.play import LATE_DECK, LATE_HAND
 from cinco.strategy.players import PLAYERS
-from cinco.strategy.playing import LATE_DECK, LATE_HAND
 
 Counts = dict[str, NDArray[np.int64]]
 

@@ -8,11 +8,30 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from cinco.core.jit import called, kernel
 from cinco.core.running import Job, run
+from cinco.core.streams import word_at
 from cinco.core.tables import save_table
+from cinco.engine.rules import points
+from cinco.engine.state import OVER
 from cinco.game.rules import Rules
 from cinco.strategy.duel import Contender, Duel
-from cinco.strategy.stored import table_name
+from cinco.strategy.equity import all_stakes, checked_target
+from cinco.strategy.files import table_name, table_of, value_network
+from cinco.strategy.network import Network
+from cinco.strategy.play import (
+    OPENING,
+    Dealer,
+    advance,
+    begin,
+    dealer_of,
+    decision_at,
+    luck_of,
+    players_word,
+)
+from cinco.strategy.policy import Policy, choose
+from cinco.strategy.registry import policy_named
+from cinco.strategy.values import Evaluation, Worths, choose_for_the_game, new_evaluation
 
 Z95 = 1.959964
 
@@ -50,6 +69,66 @@ class _BothSeats:
 def edge(a: Contender, b: Contender, rules: Rules, deals: int, seed: int, **running: Any) -> Edge:
     """A's points a deal less B's."""
     return edge_of_pairs(_BothSeats(Duel((a, b), rules, seed)), deals, **running)
+
+
+def games_won(rules: Rules, target: int, games: int, seed: int, **running: Any) -> Edge:
+    """The share of games that El Cuervo minding the score wins from El Cuervo ignoring it."""
+    return edge_of_pairs(_Games(rules, checked_target(target), seed), games, **running)
+
+
+class _Minder(NamedTuple):
+    net: Network
+    policy: Policy
+    room: Evaluation
+    worths: Worths  # by own and rival's points
+
+
+@dataclass(frozen=True)
+class _Games:
+    rules: Rules
+    target: int
+    seed: int
+
+    def __call__(self, first: int, stop: int) -> tuple[int, int]:
+        _, worths = all_stakes(table_of("values", self.rules), self.target)
+        net, policy = (
+            value_network(table_of("cuervo", self.rules)),
+            policy_named("cuervo", self.rules),
+        )
+        minder = _Minder(net, policy, new_evaluation(), worths)
+        return _game_pairs(minder, dealer_of(self.rules, self.seed), first, stop)
+
+
+@kernel
+def _game_pairs(minder: _Minder, dealer: Dealer, first: int, stop: int) -> tuple[int, int]:
+    total = squares = 0
+    for number in range(first, stop):
+        game, won = Dealer(word_at(dealer.seed, number), dealer.at_once, dealer.pools, 0), 0
+        for seat in range(2):
+            won += _wins_game(minder, game, seat)
+        total, squares = total + won, squares + won * won
+    return total, squares
+
+
+@called
+def _wins_game(minder: _Minder, dealer: Dealer, seat: int) -> bool:
+    net, policy, room, worths = minder
+    mine, theirs, number, target = 0, 0, 0, len(worths) - 1
+    while max(mine, theirs) < target or mine == theirs:
+        w, starter, streams = begin(dealer, number, OPENING)
+        at_stake = worths[min(mine, target), min(theirs, target)]
+        while w.state.phase < OVER:
+            d, word = decision_at(w), players_word(w, streams)
+            if (w.state.turn ^ starter) & 1 == seat:
+                act = choose_for_the_game(net, policy, d, room, at_stake, word)
+            else:
+                act = choose(policy, d, word)
+            w = advance(w, act, luck_of(w, streams))
+        own, other = points(w.state)
+        if (w.state.turn ^ starter) & 1 != seat:
+            own, other = other, own
+        mine, theirs, number = mine + own, theirs + other, number + 1
+    return mine > theirs
 
 
 def pairings(players: list[str]) -> list[tuple[str, str]]:

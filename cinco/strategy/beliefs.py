@@ -1,8 +1,9 @@
-"""What the rival may hold: a particle filter over a view's history.
+"""What the rival may hold: a particle filter (Gordon, Salmond and Smith 1993) over a history.
 
-A particle is a whole position. Each is played through the history by the engine, and weighted by
-how likely El Cuervo was to do what the rival did. A particle that the history rules out is mended
-and all but dropped, so that there is an answer however strangely the rival plays.
+A particle is a whole deal. Before each move, the cards that the viewer saw are put where they must
+have been. The engine then makes the move, and the particle is weighted by how likely El Cuervo was
+to do what the rival did. One that the history rules out is mended and all but dropped, so that
+there is an answer however strangely the rival plays.
 """
 
 from typing import NamedTuple
@@ -10,21 +11,44 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cinco.core.bits import bit_length, popcount
-from cinco.core.jit import called, inlined, kernel
+from cinco.core.bits import bit_length, highest_bit, lowest_bit, popcount
+from cinco.core.jit import called, inlined, kernel, unless_none
+from cinco.core.storage import columns_for, load, stack_array, store
 from cinco.core.streams import any_bit, fraction, word_at
-from cinco.engine import sight
-from cinco.engine.chance import NEW_FACE_UP, TAKEN, TAKEN_TOO, Luck
+from cinco.engine import chance
+from cinco.engine.chance import Luck
+from cinco.engine.config import GOAL
+from cinco.engine.history import Rows
+from cinco.engine.modes.sight import is_secret
+from cinco.engine.modes.state import (
+    CHOOSE,
+    EFFECT,
+    NEW_CENTRE,
+    NO_EXTRA,
+    PEEK_CENTRE,
+    PEEK_HAND,
+    QUICK,
+    SEARCH_DECK,
+    SEARCH_PILE,
+    SWAP_HANDS,
+    TRADE,
+    USE,
+    Extras,
+    Happening,
+    Pools,
+    Side,
+    dealt_extras,
+    first_extras,
+    happening_at,
+)
 from cinco.engine.opening import position, some_cards
-from cinco.engine.rules import step
-from cinco.engine.sight import card_field, field, sight_of
+from cinco.engine.sight import Sight
 from cinco.engine.state import (
     ALL_CARDS,
-    DISCARD,
     DONE,
     FACE_UP,
-    GOAL,
-    NOTHING,
+    LEFT,
+    OFFERED,
     REFILL,
     REPLACE,
     STEAL,
@@ -33,187 +57,337 @@ from cinco.engine.state import (
     sum_of,
     turned,
 )
-from cinco.game.cards import mask_of
+from cinco.game.extras import pools_of
 from cinco.game.rules import CallRule
 from cinco.game.view import View
-from cinco.strategy.choices import CHOICES, act_of, choice_of
+from cinco.strategy.choices import ALL_CHOICES, choice_of
 from cinco.strategy.hands import CARDS_OF_GRADE, GRADES, grade_of
-from cinco.strategy.minds import Floats, Mind, weigh_odds
-from cinco.strategy.particles import (
-    MENDED,
-    SEEN,
-    WHIM,
-    Particles,
-    exchanged,
-    holding,
-    resample,
-    state_in,
-    store,
-)
-from cinco.strategy.recalling import (
-    Past,
-    act_in,
-    after_event,
-    cards_gained,
-    first_recall,
-    from_seat,
-    past_of,
-)
-from cinco.strategy.trail import Trail
+from cinco.strategy.memory import Memory, first_memory, swap_seats
+from cinco.strategy.play import World, advance, decision_at
+from cinco.strategy.policy import Policy, probabilities
+
+WHIM = 0.003  # how often the rival is taken to play any choice at all
+MENDED = 1e-9  # the weight left to a particle that the history rules out
+_RESAMPLE_BELOW = 0.5  # the effective share of the particles
+_SEEN = -1  # the column after a particle's World: those of its hidden cards that were once seen
+
+_new_mix = stack_array(np.float32, ALL_CHOICES)
 
 
-class Outset(NamedTuple):
-    """What the viewer knew before the first event, and the face-up card now."""
+class Particles(NamedTuple):
+    rows: NDArray[np.int64]
+    like: World  # any world of the same mode, by which kernels know how to read a row
 
-    hand: int
-    rival_cards: int
-    discards: int
-    lasts: tuple[int, int]
-    empties: tuple[int, int]
-    dealt: bool  # so the rival's hand did not sum to 5
-    face_up_now: int
+    @property
+    def rival_five(self) -> float:
+        return float((self.rows[:, State._fields.index("their_sum")] == GOAL).mean())
 
 
-def possible_worlds(view: View, mind: Mind, count: int, key: int) -> Particles:
-    """`count` equally likely positions behind a view on turn."""
-    worlds = np.zeros((2, count, SEEN + 1), np.int64)
-    at_once = view.rules.call is CallRule.AT_ONCE
-    room = worlds[0], worlds[1], np.ones(count), np.zeros(CHOICES, np.float32)
-    _filter(
-        *room, past_of(view), _outset(view), len(view.hand), view.rival_cards, mind, key, at_once
-    )
-    return np.asarray(worlds[0])
+class Evidence(NamedTuple):
+    """What the viewer knows."""
+
+    outset: Sight  # before the first move
+    memory: Memory  # then
+    extras: tuple[int, Pools, int] | None  # then: own, the rival's pools, how many he hid
+    dealt: bool  # so the rival's first hand did not sum to 5
+    history: Rows
+    parity: int  # of the viewer's turns
+    face_up: int  # now
+    at_once: int
 
 
-def _outset(view: View) -> Outset:
-    seen = view._sight
-    hand, sizes = seen.hand, [len(view.hand), seen.rival_cards]
-    lasts, empties = [seen.my_last, seen.their_last], [seen.my_empties, seen.their_empties]
-    for event in reversed(view._events):
-        mover, kind = int(field(event, sight.SEAT) != view.seat), field(event, sight.KIND)
-        if not mover or kind == STEAL:
-            for which in (sight.GAVE, sight.GOT, sight.GOT_TOO):
-                hand ^= card_field(event, which)
-        for who, gained in zip((mover, 1 - mover), cards_gained(kind), strict=True):
-            empties[who] -= gained < 0 and sizes[who] == 0
-            sizes[who] -= gained
-        lasts[mover] = NOTHING  # what an arranged position began with is no longer in the view
-    discards, dealt = mask_of(view._known[1].discards), bool(view.cuts)
-    pairs = (lasts[0], lasts[1]), (empties[0], empties[1])
-    return Outset(hand, sizes[1], discards, *pairs, dealt, seen.face_up)
+def possible_worlds(evidence: Evidence, policy: Policy, count: int, key: int) -> Particles:
+    """`count` equally likely worlds behind a view on turn."""
+    like = _example(evidence)
+    rows, spare = np.zeros((2, count, columns_for(like) + 1), np.int64)
+    _filter(Particles(rows, like), spare, np.ones(count), evidence, policy, key)
+    return Particles(rows, like)
+
+
+def evidence_in(view: View) -> Evidence:
+    (outset, glimpse), extras = view._outset, None
+    if view.rules._has_extras:
+        hidden = glimpse.their_hidden
+        pools = pools_of(view.rules, 1 - view.seat) if hidden else (glimpse.theirs.held, 0)
+        extras = glimpse.mine.held, pools, hidden
+    parity, at_once = view.seat ^ view.starter, int(view.rules.call is CallRule.AT_ONCE)
+    return Evidence(
+        outset, first_memory(view), extras, bool(view.cuts), view._happenings, parity,
+        view._sight.face_up, at_once,
+    )  # fmt: skip
+
+
+@inlined
+def world_at(particles: Particles, index: int) -> World:
+    return load(particles.rows[index], particles.like)
+
+
+@kernel
+def _example(e: Evidence) -> World:
+    return _first_world(e, 0)
 
 
 @kernel
 def _filter(
-    worlds: Particles,
-    spare: Particles,
+    particles: Particles,
+    spare: Rows,
     weights: NDArray[np.float64],
-    odds: Floats,
-    past: Past,
-    outset: Outset,
-    mine: int,
-    theirs: int,
-    mind: Mind,
+    e: Evidence,
+    policy: Policy,
     key: int,
-    at_once: bool,
 ) -> None:
-    events, recall = past.events, first_recall(past, mine, theirs)
-    for n in range(len(worlds)):
-        store(worlds, n, _first_world(past, outset, word_at(word_at(key, -1), n)), past.shown)
-    for index in range(len(events)):
-        event, key_of_event = events[index], word_at(key, index)
-        recall = from_seat(recall, field(event, sight.SEAT))
-        if field(event, sight.KIND) != DONE:
-            declined = index + 1 < len(events) and field(events[index + 1], sight.KIND) == DONE
-            face_up = _face_up_at(past, index + 1 + declined, outset)
-            for n in range(len(worlds)):
-                s, seen, word = state_in(worlds, n), worlds[n, SEEN], word_at(key_of_event, n)
-                own = recall.seat == past.seat
-                if own:
-                    s, act, weight = _before_mine(s, seen, event, recall.trail, word)
-                else:
-                    s, act, weight = _before_theirs(s, seen, event, recall.trail, word, mind, odds)
-                offer_open = at_once and own and index + 1 == len(events)
-                s, seen, fits = _stepped(s, seen, act, event, own, face_up, word, offer_open)
-                if at_once and not own and act.kind != REFILL:
-                    fits &= declined == (s.their_sum == GOAL)
-                store(worlds, n, s, seen)
-                weights[n] *= weight if fits else weight * MENDED
-            resample(worlds, spare, weights, word_at(key_of_event, -1), 0.5)
-        recall = after_event(recall, event, past.starter)
-    resample(worlds, spare, weights, word_at(key, -2), 2.0)
+    rows = particles.rows
+    for n in range(len(rows)):
+        store(rows[n], _first_world(e, word_at(word_at(key, -1), n)))
+        rows[n, _SEEN] = e.memory.their_shown
+    for index in range(len(e.history)):
+        if happening_at(e.history, index).kind == DONE:  # made with the action before it
+            continue
+        key_of_move = word_at(key, index)
+        for n in range(len(rows)):
+            weights[n] *= _update(particles, n, e, index, policy, word_at(key_of_move, n))
+        _resample(rows, spare, weights, word_at(key_of_move, -1), _RESAMPLE_BELOW)
+    _resample(rows, spare, weights, word_at(key, -2), np.inf)
+
+
+@called
+def _first_world(e: Evidence, word: int) -> World:
+    o, shown = e.outset, e.memory.their_shown
+    unseen = ALL_CARDS ^ (o.hand | o.discards | o.face_up | shown)
+    while True:
+        theirs = shown | some_cards(word, unseen, o.rival_cards - popcount(shown))
+        if not (e.dealt and sum_of(theirs) == GOAL):
+            break
+        word = word_at(word, -1)
+    lasts, empties = (o.my_last, o.their_last), (o.my_empties, o.their_empties)
+    s = position(o.hand, theirs, o.face_up, o.discards, lasts, empties, o.turn)
+    own = o.turn & 1 == e.parity
+    extras = _first_extras(e.extras, word, own)
+    if own:
+        return World(s, extras, e.memory, swap_seats(e.memory), e.at_once)
+    return World(turned(s), extras, swap_seats(e.memory), e.memory, e.at_once)
+
+
+@unless_none
+def _first_extras(known: tuple[int, Pools, int], word: int, own: bool) -> Extras:
+    held, pools, hidden = known
+    rivals = dealt_extras(word, 0, pools)
+    if hidden == 1:  # as an arranged position may have
+        rivals = any_bit(word_at(word, -2), rivals)
+    return first_extras(held, rivals) if own else first_extras(rivals, held)
+
+
+@called
+def _update(
+    particles: Particles, n: int, e: Evidence, index: int, policy: Policy, word: int
+) -> float:
+    """Make a move of the history in one particle. Returns how likely it was there."""
+    w, seen, h = world_at(particles, n), particles.rows[n, _SEEN], happening_at(e.history, index)
+    own, moves = h.turn & 1 == e.parity, len(e.history)
+    declined = index + 1 < moves and happening_at(e.history, index + 1).kind == DONE
+    following = index + 1 + declined
+    face_up = happening_at(e.history, following).face_up if following < moves else e.face_up
+
+    from_rival = _from_rivals_hand(h, own)
+    s, weight = _put_in_rivals_hand(w, own, from_rival, seen, word)
+    s, fit = _put_elsewhere(s, h, seen, word)
+    laid, act = s.left | s.right, _act_in(h)
+    # A call is offered only where the history has one, so that every particle keeps in step.
+    offered = int(e.at_once and (declined or (own and following == moves)))
+    w = World(s, _given_extra(w.extras, h), w.memory, w.rivals_memory, offered)
+    if not own:
+        act, likely = _rivals_act(w, h, policy, word)
+        fit *= likely * _extra_fit(world_at(particles, n).extras, h)
+
+    luck = Luck(word, _given(h, face_up))
+    w = advance(w, act, luck)
+    if declined and w.state.phase == OFFERED:
+        w = advance(w, Act(DONE, 0, 0), luck)
+    s = w.state
+    if s.face_up != face_up:
+        s, fit = _exchange(s, face_up, s.face_up), fit * MENDED
+    if e.at_once and not own and h.kind != REFILL and declined != (s.their_sum == GOAL):
+        fit *= MENDED
+
+    store(particles.rows[n], World(s, w.extras, w.memory, w.rivals_memory, e.at_once))
+    seen |= from_rival | h.gave | h.got | h.saw | h.saw_too | laid & (s.mine | s.theirs)
+    particles.rows[n, _SEEN] = seen & (s.mine | s.theirs | s.left | s.right)
+    return weight * fit
 
 
 @inlined
-def _face_up_at(past: Past, index: int, outset: Outset) -> int:
-    if index < len(past.events):
-        return card_field(past.events[index], sight.WAS_FACE_UP)
-    return outset.face_up_now
+def _act_in(h: Happening) -> Act:
+    if h.kind == USE:
+        return Act(USE, 0, h.extra)
+    if h.kind == CHOOSE:
+        return Act(CHOOSE, h.gave, 0 if EFFECT[h.extra] == TRADE else h.got)
+    return Act(h.kind, h.gave, h.slot)
 
 
-@called
-def _first_world(past: Past, o: Outset, word: int) -> State:
-    face_up = _face_up_at(past, 0, o)
-    unseen = ALL_CARDS ^ (o.hand | o.discards | face_up | past.shown)
-    while True:
-        theirs = past.shown | some_cards(word, unseen, o.rival_cards - popcount(past.shown))
-        if not (o.dealt and sum_of(theirs) == GOAL):
-            break
-        word = word_at(word, -1)
-    mover = field(past.events[0], sight.SEAT) if len(past.events) else past.seat
-    s = position(o.hand, theirs, face_up, o.discards, o.lasts, o.empties, mover ^ past.starter)
-    return s if mover == past.seat else turned(s)
-
-
-@called
-def _before_mine(s: State, seen: int, event: int, t: Trail, word: int) -> tuple[State, Act, float]:
-    """Put the card that the viewer got where it came from."""
-    act, got, weight = act_in(event), card_field(event, sight.GOT), 1.0
-    if act.kind == STEAL:
-        s, weight = holding(s, s.theirs, got, seen, t.their_shown, word)
-    elif act.kind == REPLACE and act.slot == t.laid_slot:
-        s, weight = holding(s, s.left | s.right, got, seen, 0, word)
-    return s, act, weight
-
-
-@called
-def _before_theirs(
-    s: State, seen: int, event: int, t: Trail, word: int, mind: Mind, odds: Floats
-) -> tuple[State, Act, float]:
-    """The rival's act, with a guess for a card put face down, and how likely it was."""
-    act, weight = act_in(event), 1.0
-    if act.kind == DISCARD or (act.kind == REPLACE and act.slot == FACE_UP):
-        s, weight = holding(s, s.mine, act.card, seen, t.my_shown, word)
-        weight /= popcount(s.mine & CARDS_OF_GRADE[grade_of(act.card)])
-    legal, choice = weigh_odds(mind, sight_of(s), t, odds), choice_of(act, t.laid_slot)
-    whim = WHIM / popcount(legal)
-    if act.kind != REPLACE or act.slot == FACE_UP:
-        return s, act, weight * (odds[choice] + whim)
-    total, card = 0.0, 0
-    for other in range(choice, choice + GRADES):
-        if legal >> other & 1:
-            total += odds[other] + whim
-            if fraction(word_at(word, -2 - other)) * total <= odds[other] + whim:
-                card = act_of(other, s.mine, t.laid_slot).card
-    return s, Act(REPLACE, card, act.slot), total
-
-
-@called
-def _stepped(
-    s: State, seen: int, act: Act, event: int, own: bool, face_up: int, word: int, offer_open: bool
-) -> tuple[State, int, bool]:
-    """Make the move with the cards that the viewer saw; says whether they were there to come."""
-    first, second = card_field(event, sight.GOT), card_field(event, sight.GOT_TOO)
-    given = bit_length(first) << 6 * TAKEN | bit_length(second) << 6 * TAKEN_TOO
-    given |= bit_length(face_up) << 6 * NEW_FACE_UP
-    laid = s.left | s.right
-    s, got = step(s, act, Luck(word, given), offer_open)
-    fits, wanted = True, first | second
-    while wanted & ~got:
-        missing, stray = any_bit(0, wanted & ~got), any_bit(0, got & ~wanted)
-        s, got, fits = exchanged(s, missing, stray), got ^ missing ^ stray, False
-    if s.face_up != face_up:
-        s, fits = exchanged(s, face_up, s.face_up), False
+@inlined
+def _from_rivals_hand(h: Happening, own: bool) -> int:
+    """The cards that the move shows to have been there."""
     if not own:
-        seen |= first | got & laid
-    return s, seen & ~s.stock & ~(got * own), fits
+        return h.gave
+    effect = int(EFFECT[h.extra])
+    if effect == PEEK_HAND:
+        return h.saw
+    return h.got if h.kind == STEAL or effect in (SWAP_HANDS, TRADE) else 0
+
+
+@inlined
+def _put_in_rivals_hand(
+    w: World, own: bool, cards: int, seen: int, word: int
+) -> tuple[State, float]:
+    s, weight, sure = w.state, 1.0, (w.memory if own else w.rivals_memory).their_shown
+    placed = cards & (s.theirs if own else s.mine) & seen
+    while cards & ~placed:
+        card, hand = lowest_bit(cards & ~placed), s.theirs if own else s.mine
+        own_word = _by_mode(w.extras, word, word_at(word, card))
+        s, likely = _put(s, hand & ~placed, card, seen | placed, sure, own_word)
+        weight, placed = weight * likely, placed | card
+    return s, weight
+
+
+@inlined
+def _put_elsewhere(s: State, h: Happening, seen: int, word: int) -> tuple[State, float]:
+    """Put what the viewer saw come from the deck or the centre there."""
+    effect, weight = int(EFFECT[h.extra]), 1.0
+    left, right, stock = 0, 0, 0
+    if effect == PEEK_CENTRE:
+        left, right = h.saw, h.saw_too
+    elif effect in (SEARCH_DECK, SEARCH_PILE):
+        stock = h.saw
+    elif h.kind == REPLACE and h.slot != FACE_UP:
+        left, right = (h.got, 0) if h.slot == LEFT else (0, h.got)
+    elif h.extra == NO_EXTRA and h.kind not in (STEAL, REPLACE):
+        stock = h.got
+    for card, lying in ((left, s.left), (right, s.right)):
+        if card and lying:
+            s, likely = _put(s, lying, card, seen, 0, word)
+            weight *= likely
+        else:
+            stock |= card
+    while stock & ~s.stock:
+        missing, stray = lowest_bit(stock & ~s.stock), any_bit(word, s.stock & ~stock)
+        s, weight = _exchange(s, missing, stray), weight * MENDED
+    return s, weight
+
+
+@called
+def _put(s: State, pile: int, card: int, seen: int, sure: int, word: int) -> tuple[State, float]:
+    """The position with `card` in `pile`, and the chance that it was there.
+
+    Cards of a grade that the viewer never saw could be one another. `sure` cards stay in the pile.
+    """
+    if card & pile & seen:
+        return s, 1.0
+    unplaced = s.stock | ~seen & (s.mine | s.theirs | s.left | s.right) & (pile | card)
+    alike = CARDS_OF_GRADE[grade_of(card)] & unplaced
+    if card & alike and alike & pile:
+        stand_in = card if card & pile else any_bit(word_at(word, -1), alike & pile)
+        return _exchange(s, card, stand_in), popcount(alike & pile) / popcount(alike)
+    return _exchange(s, card, any_bit(word_at(word, -1), pile & ~sure)), MENDED
+
+
+@unless_none
+def _given_extra(x: Extras, h: Happening) -> Extras:
+    """With the extra that is being played in the mover's hand, in place of one of its kind."""
+    if h.kind != USE or x.mine.held >> h.extra & 1:
+        return x
+    alike = QUICK if QUICK >> h.extra & 1 else ~QUICK
+    others = x.mine.held & ~alike if popcount(x.mine.held) > 1 else 0
+    side = Side(others | 1 << h.extra, x.mine.played, x.mine.lately, x.mine.guard)
+    return Extras(side, x.theirs, x.doing, x.moves)
+
+
+@inlined
+def _extra_fit(x: Extras | None, h: Happening) -> float:
+    if x is None:
+        return 1.0
+    return MENDED if h.kind == USE and not x.mine.held >> h.extra & 1 else 1.0
+
+
+@inlined
+def _rivals_act(w: World, h: Happening, policy: Policy, word: int) -> tuple[Act, float]:
+    """His act, with a guess for a card that he gave up unseen, and how likely it was."""
+    d, mix, act, hand = decision_at(w), _new_mix(), _act_in(h), w.state.mine
+    probabilities(policy, d, mix)
+    whim = WHIM / popcount(d.legal)
+    if not (is_secret(h) and h.kind in (REPLACE, CHOOSE) and not h.idle):
+        choice = choice_of(act, d)
+        alike = popcount(hand & int(CARDS_OF_GRADE[grade_of(act.card)])) if act.card else 1
+        return act, ((mix[choice] if d.legal >> choice & 1 else 0.0) + whim) / alike
+    total, where = 0.0, d.card if h.kind == CHOOSE else h.slot
+    for grade in range(GRADES):
+        guess = Act(h.kind, highest_bit(hand & int(CARDS_OF_GRADE[grade])), where)
+        if guess.card:
+            choice = choice_of(guess, d)
+            likely = (mix[choice] if d.legal >> choice & 1 else 0.0) + whim
+            total += likely
+            if fraction(word_at(word, -2 - _by_mode(w.extras, choice, grade))) * total <= likely:
+                act = guess
+    return act, total
+
+
+@inlined
+def _by_mode(extras: Extras | None, traditional: int, other: int) -> int:
+    """Either would do. They keep the seeded hints of each mode as they were released."""
+    return traditional if extras is None else other
+
+
+@inlined
+def _given(h: Happening, face_up: int) -> int:
+    """What chance must come up with, as far as the viewer saw."""
+    effect, given = int(EFFECT[h.extra]), bit_length(face_up) << 6 * chance.NEW_FACE_UP
+    if effect == PEEK_CENTRE:
+        given |= bit_length(h.saw) << 6 * chance.NEW_LEFT
+        return given | bit_length(h.saw_too) << 6 * chance.NEW_RIGHT
+    cards = 0 if effect == NEW_CENTRE else h.got | h.saw
+    for purpose in (chance.TAKEN, chance.TAKEN_TOO, chance.TAKEN_THIRD):
+        given |= bit_length(lowest_bit(cards)) << 6 * purpose
+        cards &= cards - 1
+    return given
+
+
+@called
+def _exchange(s: State, a: int, b: int) -> State:
+    """With two cards in each other's places."""
+    mine, theirs = _swap(s.mine, a, b), _swap(s.theirs, a, b)
+    return State(
+        mine, theirs, sum_of(mine), sum_of(theirs), s.my_last, s.their_last,
+        s.my_empties, s.their_empties,
+        _swap(s.left, a, b), _swap(s.face_up, a, b), _swap(s.right, a, b),
+        _swap(s.stock, a, b), s.deck_size, s.turn, s.phase,
+    )  # fmt: skip
+
+
+@inlined
+def _swap(cards: int, a: int, b: int) -> int:
+    return cards ^ a ^ b if (cards & a != 0) != (cards & b != 0) else cards
+
+
+@called
+def _resample(
+    rows: Rows, spare: Rows, weights: NDArray[np.float64], word: int, least: float
+) -> None:
+    """Systematic resampling, unless the weights' effective share is `least` or more."""
+    count, total, squares = len(weights), 0.0, 0.0
+    for n in range(count):
+        total += weights[n]
+    for n in range(count):
+        weights[n] *= count / total
+        squares += weights[n] ** 2
+    if count >= least * squares:
+        return
+    source, reached = 0, weights[0]
+    for n in range(count):
+        while reached < n + fraction(word) and source + 1 < count:
+            source += 1
+            reached += weights[source]
+        for column in range(rows.shape[1]):
+            spare[n, column] = rows[source, column]
+    for n in range(count):
+        for column in range(rows.shape[1]):
+            rows[n, column] = spare[n, column]
+        weights[n] = 1

@@ -1,12 +1,25 @@
-"""The choices that strategies weigh: actions, with the cards of a grade taken as one.
+"""The action space of every mode: actions, with the cards of a grade taken as one *choice*.
 
-The first 24 are four groups of a choice for each grade given up. Then come the cardless ones.
+    0 to 23    four groups of a choice for each grade given up: discard it, or replace it with the
+               face-up card, with an untouched face-down one, or with the one just laid
+    24 to 29   draw, steal, pass, call, refill, done
+    31 on      play an extra, by its number in the catalogue
+
+A set of choices is a mask with a bit for each. A network knows what to do with a face-up card, so
+it is shown the best card that an extra offers or has revealed as if that lay face up; and "done"
+declines an offer.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
-from cinco.core.bits import highest_bit, select
+from cinco.core.bits import highest_bit, lowest_bit, select
 from cinco.core.jit import inlined
+from cinco.engine.config import GOAL
+from cinco.engine.modes.sight import Glimpse
+from cinco.engine.modes.state import CHOOSE, NO_EXTRA, USE
+from cinco.engine.sight import Sight
 from cinco.engine.state import (
     CALL,
     DISCARD,
@@ -21,47 +34,135 @@ from cinco.engine.state import (
     STEAL,
     Act,
 )
-from cinco.strategy.hands import CARDS_OF_GRADE, COUNTS, GRADES, grade_of, shape_of
-from cinco.strategy.trail import NO_SLOT
+from cinco.game.view import View
+from cinco.strategy.hands import (
+    BIG,
+    CARDS_OF_GRADE,
+    COUNTS,
+    FIVE_BY_SWAP,
+    GRADES,
+    grade_of,
+    shape_of,
+)
+from cinco.strategy.memory import NO_SLOT, Memory, recall
 
-# TAKE_LAID takes the card that the starter has just put face down; TAKE_HIDDEN, an untouched one.
 GIVE_UP, TAKE_FACE_UP, TAKE_HIDDEN, TAKE_LAID, CARDLESS = range(0, 5 * GRADES, GRADES)
 _CARDLESS_KINDS = (DRAW, STEAL, PASS, CALL, REFILL, DONE)
-CHOICES = CARDLESS + len(_CARDLESS_KINDS)
+PLAIN_CHOICES = CARDLESS + len(_CARDLESS_KINDS)
+_DECLINE = PLAIN_CHOICES - 1
+FIRST_USE = PLAIN_CHOICES + 1  # stored networks have an unused output between
+ALL_CHOICES = FIRST_USE + NO_EXTRA
+assert ALL_CHOICES < 64, "The catalogue has more extras than a mask of choices holds."
+
 _GROUP_NAMES = ("discard", "replace_face_up", "replace_face_down", "replace_laid")
-CHOICE_NAMES = (  # each with the grade given up, or -1
+CHOICE_NAMES = (  # of the plain ones, each with the grade given up, or -1
     *((name, grade) for name in _GROUP_NAMES for grade in range(GRADES)),
     *((name, -1) for name in ("draw", "steal", "pass", "call", "refill", "done")),
 )
-
 KIND_OF_CHOICE = np.array([DISCARD] * GRADES + [REPLACE] * 3 * GRADES + [*_CARDLESS_KINDS])
 _CARDS_OF_CHOICE = np.concatenate([*[CARDS_OF_GRADE] * 4, [0] * len(_CARDLESS_KINDS)])
 _FIRST_OF_KIND = np.array([KIND_OF_CHOICE.tolist().index(kind) for kind in range(DONE + 1)])
 _GRADES_OF_SHAPE = ((COUNTS > 0) @ (1 << np.arange(GRADES))).astype(np.int8)
-_OF_KINDS = (np.arange(256)[:, None] >> KIND_OF_CHOICE & 1) @ (1 << np.arange(CHOICES))
+_OF_KINDS = (np.arange(256)[:, None] >> KIND_OF_CHOICE & 1) @ (1 << np.arange(PLAIN_CHOICES))
 _THREE_GROUPS = 1 << GIVE_UP | 1 << TAKE_FACE_UP | 1 << TAKE_HIDDEN
+_SUMS_MATTER = 8  # with fewer cards in the deck, an approximation is near
+_FACE_DOWN = (1 << CARDLESS) - (1 << TAKE_HIDDEN)
+
+
+def _appeal() -> np.ndarray:
+    """By shape and grade: a card that makes 5 now, a first 5, the other of a pair, a small."""
+    pairs = np.zeros_like(COUNTS)
+    for grade in range(GOAL - 1):
+        partner = GOAL - 2 - grade
+        pairs[:, grade] = (COUNTS[:, partner] > 0) & (COUNTS[:, grade] == 0)
+    grades = np.arange(GRADES)
+    first_five = (grades == GOAL - 1) * (COUNTS == 0)
+    return np.asarray(16 * FIVE_BY_SWAP + 4 * first_five + 2 * pairs + (grades < BIG), np.int8)
+
+
+_APPEAL = _appeal()
+
+
+class Decision(NamedTuple):
+    """All that a player decides from: the compiled form of a `View` on turn."""
+
+    sight: Sight
+    glimpse: Glimpse | None
+    memory: Memory
+    legal: int  # choices
+    card: int  # the one that TAKE_FACE_UP takes
+    slot: int  # where that card lies
+    choosing: int  # 1 while an extra awaits its cards
+    offer: int
+
+
+def decision_in(view: View) -> Decision:
+    return decision_of(view._sight, view._log and view._glimpse, recall(view))
 
 
 @inlined
-def legal_choices(kinds: int, hand: int, laid_slot: int) -> int:
-    """A bit for each choice."""
-    groups = _THREE_GROUPS | (laid_slot != NO_SLOT) << TAKE_LAID
-    return int(_OF_KINDS[kinds]) & (int(_GRADES_OF_SHAPE[shape_of(hand)]) * groups | -1 << CARDLESS)
+def decision_of(seen: Sight, glimpse: Glimpse | None, m: Memory) -> Decision:
+    legal = _legal_choices(seen.legal, seen.hand, m.laid_slot)
+    if glimpse is None:
+        return Decision(seen, glimpse, m, legal, seen.face_up, FACE_UP, 0, 0)
+    if glimpse.doing.extra == NO_EXTRA:
+        card = _best_of(glimpse.left | glimpse.right, seen.face_up, seen.hand)
+        slot = LEFT if card == glimpse.left else RIGHT if card == glimpse.right else FACE_UP
+        return Decision(seen, glimpse, m, legal | glimpse.usable << FIRST_USE, card, slot, 0, 0)
+    offer = glimpse.doing.offer
+    card = _best_of(offer, lowest_bit(offer) or seen.face_up, seen.hand)
+    kinds = 1 << REPLACE | 1 << DONE if offer else 1 << DISCARD
+    legal = _legal_choices(kinds, seen.hand, NO_SLOT) & ~_FACE_DOWN
+    return Decision(seen, glimpse, m, legal, card, FACE_UP, 1, offer)
 
 
 @inlined
-def act_of(choice: int, hand: int, laid_slot: int) -> Act:
+def act_of(choice: int, d: Decision) -> Act:
     """Of the big cards the highest goes, in case the deal comes to an approximation."""
-    slot = select(choice < TAKE_LAID, select(laid_slot == LEFT, RIGHT, LEFT), laid_slot)
-    slot = select(choice < TAKE_HIDDEN, FACE_UP, slot)
+    if choice >= FIRST_USE:
+        return Act(USE, 0, choice - FIRST_USE)
     kind = int(KIND_OF_CHOICE[choice])
-    card = highest_bit(hand & int(_CARDS_OF_CHOICE[choice]))
+    card = highest_bit(d.sight.hand & int(_CARDS_OF_CHOICE[choice]))
+    if d.choosing:
+        return Act(CHOOSE, card, d.card if kind == REPLACE else 0)
+    laid_slot = d.memory.laid_slot
+    slot = select(choice < TAKE_LAID, select(laid_slot == LEFT, RIGHT, LEFT), laid_slot)
+    slot = select(choice < TAKE_HIDDEN, d.slot, slot)
     return Act(kind, card, select(kind == REPLACE, slot, 0))
 
 
 @inlined
-def choice_of(act: Act, laid_slot: int) -> int:
-    choice = int(_FIRST_OF_KIND[act.kind]) + grade_of(act.card)
-    if act.kind == REPLACE and act.slot != FACE_UP:
-        choice += (TAKE_LAID if act.slot == laid_slot else TAKE_HIDDEN) - TAKE_FACE_UP
-    return choice
+def discreet_card(card: int, d: Decision) -> int:
+    """In its place, one of its grade that the rival knows of, so as to leave him knowing less."""
+    shown = d.memory.my_shown & d.sight.hand & int(CARDS_OF_GRADE[grade_of(card)])
+    return highest_bit(shown) if card and shown and d.sight.deck_size >= _SUMS_MATTER else card
+
+
+@inlined
+def choice_of(act: Act, d: Decision) -> int:
+    """The nearest, if no choice stands for this very act."""
+    if act.kind == USE:
+        return FIRST_USE + act.slot
+    grade = grade_of(act.card)
+    if act.kind == CHOOSE:
+        return (TAKE_FACE_UP if d.offer else GIVE_UP) + grade if act.card else _DECLINE
+    if act.kind == REPLACE and act.slot != FACE_UP and act.slot != d.slot:
+        return (TAKE_LAID if act.slot == d.memory.laid_slot else TAKE_HIDDEN) + grade
+    return int(_FIRST_OF_KIND[act.kind]) + grade
+
+
+@inlined
+def _legal_choices(kinds: int, hand: int, laid_slot: int) -> int:
+    groups = _THREE_GROUPS | (laid_slot != NO_SLOT) << TAKE_LAID
+    with_a_card = int(_GRADES_OF_SHAPE[shape_of(hand)]) * groups  # a copy of the grades in each
+    return int(_OF_KINDS[kinds]) & (with_a_card | -1 << CARDLESS)
+
+
+@inlined
+def _best_of(cards: int, best: int, hand: int) -> int:
+    shape = shape_of(hand)
+    while cards:
+        if _APPEAL[shape, grade_of(lowest_bit(cards))] > _APPEAL[shape, grade_of(best)]:
+            best = lowest_bit(cards)
+        cards &= cards - 1
+    return best

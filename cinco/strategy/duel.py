@@ -1,6 +1,6 @@
 """Many deals between two players, inside one kernel.
 
-A player is a name, a `Mind`, or a function `(sight, word) -> Act` for numba to compile: `sight`
+A player is a name, a `Policy`, or a function `(sight, word) -> Act` for numba to compile: `sight`
 is a `cinco.engine.sight.Sight`, `word` is 64 random bits, and the result is a
 `cinco.engine.state.Act`. An illegal action raises `IllegalAction`.
 """
@@ -13,25 +13,21 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cinco.core.bits import popcount, signed
+from cinco.core.bits import popcount
 from cinco.core.checks import named, seed_number
 from cinco.core.jit import inlined, kernel, uncached_kernel
-from cinco.engine.modes.state import Pools
-from cinco.engine.rules import points, step
-from cinco.engine.sight import Sight, sight_of
+from cinco.engine.rules import points
+from cinco.engine.sight import Sight
 from cinco.engine.state import DISCARD, DONE, OVER, REPLACE, Act, State, turned
 from cinco.game.actions import IllegalAction
-from cinco.game.modes.dealing import pools_of
-from cinco.game.rules import CallRule, Mode, Rules, checked_rules, traditional_rules
-from cinco.strategy.habits import random_act
-from cinco.strategy.minds import RANDOM, Mind, act_of_mind, identity_of, mind_of
-from cinco.strategy.modes import playing as modes
-from cinco.strategy.playing import begun, luck_of, played, played_out, players_word
-from cinco.strategy.roster import mind_named, player_name
-from cinco.strategy.trail import BLANK
+from cinco.game.rules import Rules, checked_rules, traditional_rules
+from cinco.strategy.baselines import random_act
+from cinco.strategy.play import Dealer, UserPlayers, begin, by_place, dealer_of, play_out
+from cinco.strategy.policy import RANDOM, Policy, identity_of, policy_of
+from cinco.strategy.registry import player_name, policy_named
 
 CompiledPlayer = Callable[[Sight, int], Act]
-Contender = str | Mind | CompiledPlayer
+Contender = str | Policy | CompiledPlayer
 Rows = NDArray[np.void]
 STARTS = ("opening", "late")  # in the order of the kernels' numbers
 
@@ -61,7 +57,7 @@ class Duel:
         if isinstance(self.players, str) or len(self.players) != 2:
             raise ValueError("A deal needs two players.")
         players = (
-            p if isinstance(p, Mind) or callable(p) else player_name(p) for p in self.players
+            p if isinstance(p, Policy) or callable(p) else player_name(p) for p in self.players
         )
         vars(self).update(
             players=tuple(players),
@@ -77,72 +73,51 @@ class Duel:
     @property
     def identity(self) -> str:
         """A digest of the strategies, which changes when one is retrained."""
-        return identity_of(*self._minds)
+        return identity_of(*self._policies)
 
     def rows(self, first: int, stop: int) -> Rows:
         """A ROW for each deal numbered from `first` up to `stop`."""
-        rows = np.empty(stop - first, ROW)
-        at_once = self.rules.call is CallRule.AT_ONCE
-        deals = (signed(self.seed), first, STARTS.index(self.start), int(self.swapped), at_once)
-        a, b = self._minds
-        own = [player if callable(player) else None for player in self.players]
-        if any(own):
-            stopped = _kernel_for(*own)(rows, a, b, *deals)
-            if stopped >= 0:
-                raise IllegalAction(f"A compiled player's action in deal {stopped} is illegal.")
-        elif self.rules.mode is not Mode.TRADITIONAL:
-            pools = pools_of(self.rules, 0), pools_of(self.rules, 1)
-            _mode_deals(rows, a, b, signed(self.seed), first, pools, int(self.swapped))
-        elif a.kind == b.kind == RANDOM:
-            _random_deals(rows, *deals)
-        else:
-            _deals(rows, a, b, *deals)
+        rows, start = np.zeros(stop - first, ROW), STARTS.index(self.start)
+        dealer, policies = dealer_of(self.rules, self.seed, self.swapped), self._policies
+        if not any(map(callable, self.players)):
+            both_random = policies[0].kind == policies[1].kind == RANDOM
+            _play(rows, first, dealer, start, None if both_random else policies, None)
+            return rows
+        users = _compile(*(player if callable(player) else None for player in self.players))
+        policies = tuple(
+            policy._replace(kind=-1 - seat) if callable(self.players[seat]) else policy
+            for seat, policy in enumerate(policies)
+        )
+        try:
+            _play_with_users(rows, first, dealer, start, policies, users)
+        except IllegalAction:
+            number = first + np.count_nonzero(rows["turns"])
+            raise IllegalAction(
+                f"A compiled player's action in deal {number} is illegal."
+            ) from None
         return rows
 
     @property
-    def _minds(self) -> list[Mind]:
-        return [_mind(player, self.rules) for player in self.players]
+    def _policies(self) -> tuple[Policy, ...]:
+        return tuple(_policy(player, self.rules) for player in self.players)
 
 
-def _mind(player: Contender, rules: Rules) -> Mind:
+def _policy(player: Contender, rules: Rules) -> Policy:
     if isinstance(player, str):
-        return mind_named(player, rules)
-    return player if isinstance(player, Mind) else mind_of(RANDOM)
+        return policy_named(player, rules)
+    return player if isinstance(player, Policy) else policy_of(RANDOM)
 
 
-@kernel
 def _deals(
-    rows: Rows, a: Mind, b: Mind, seed: int, first: int, start: int, swapped: int, at_once: bool
+    rows: Rows, first: int, dealer: Dealer, start: int, policies: Any, users: UserPlayers | None
 ) -> None:
     for n in range(len(rows)):
-        s, starter, streams = begun(seed, first + n, start)
-        starter ^= swapped
-        last = played_out(s, BLANK, b if starter else a, a if starter else b, streams, at_once)
-        _write(rows[n], s, last, starter)
+        opening, starter, streams = begin(dealer, first + n, start)
+        last, _ = play_out(opening, by_place(policies, starter), streams, users)
+        _write(rows[n], opening.state, last, starter)
 
 
-@kernel
-def _random_deals(
-    rows: Rows, seed: int, first: int, start: int, swapped: int, at_once: bool
-) -> None:
-    """The same deals as `_deals` would play, without a trail that nobody reads."""
-    for n in range(len(rows)):
-        opening, starter, streams = begun(seed, first + n, start)
-        s = opening
-        while s.phase < OVER:
-            act = random_act(sight_of(s), players_word(s, streams))
-            s, _ = step(s, act, luck_of(s, streams), at_once)
-        _write(rows[n], opening, s, starter ^ swapped)
-
-
-@kernel
-def _mode_deals(
-    rows: Rows, a: Mind, b: Mind, seed: int, first: int, pools: tuple[Pools, Pools], swapped: int
-) -> None:
-    for n in range(len(rows)):
-        opening, starter, streams = modes.opened(seed, first + n, pools, swapped)
-        last = modes.played_out(opening, b if starter else a, a if starter else b, streams)
-        _write(rows[n], opening.s, last.s, starter)
+_play, _play_with_users = kernel(_deals), uncached_kernel(_deals)
 
 
 @inlined
@@ -164,40 +139,28 @@ def _write(row: Any, opening: State, last: State, starter: int) -> None:
 
 
 @cache
-def _kernel_for(own_a: CompiledPlayer | None, own_b: CompiledPlayer | None) -> Callable[..., int]:
-    """A kernel around users' players. It returns the deal that had an illegal act, or -1."""
-    act_a, act_b = _acting(own_a), _acting(own_b)
+def _compile(*players: CompiledPlayer | None) -> UserPlayers:
+    """One function for the users' players in seats 0 and 1, whose kinds are -1 and -2."""
+    first, second = (uncached_kernel(getattr(p, "py_func", p) or _absent) for p in players)
 
     @uncached_kernel
-    def deals(
-        rows: Rows, a: Mind, b: Mind, seed: int, first: int, start: int, swapped: int, at_once: bool
-    ) -> int:
-        for n in range(len(rows)):
-            opening, starter, streams = begun(seed, first + n, start)
-            s, t, starter = opening, BLANK, starter ^ swapped
-            while s.phase < OVER:
-                seen, word = sight_of(s), players_word(s, streams)
-                act = act_b(b, seen, t, word) if (s.turn ^ starter) & 1 else act_a(a, seen, t, word)
-                if not _is_legal(seen, act):
-                    return first + n
-                s, t = played(s, t, act, luck_of(s, streams), at_once)
-            _write(rows[n], opening, s, starter)
-        return -1
+    def users(kind: int, seen: Sight, word: int) -> Act:
+        act = _as_act(*first(seen, word)) if kind == -1 else _as_act(*second(seen, word))
+        if not _is_legal(seen, act):
+            raise IllegalAction
+        return act
 
-    return deals
+    return users
 
 
-def _acting(own: CompiledPlayer | None) -> Callable[..., Act]:
-    if own is None:
-        return act_of_mind
-    compiled = uncached_kernel(getattr(own, "py_func", own))
+def _absent(seen: Sight, word: int) -> Act:
+    """Stands in a seat that has no such player, since numba compiles both."""
+    return random_act(seen, None, word)
 
-    @uncached_kernel
-    def act(mind: Mind, seen: Sight, trail: Any, word: int) -> Act:
-        kind, card, slot = compiled(seen, word)
-        return Act(kind + 0, card + 0, slot + 0)  # as plain integers, whatever their type was
 
-    return act
+@inlined
+def _as_act(kind: int, card: int, slot: int) -> Act:
+    return Act(kind + 0, card + 0, slot + 0)  # as plain integers, whatever their type was
 
 
 @inlined

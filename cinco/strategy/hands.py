@@ -10,13 +10,15 @@ import numpy as np
 
 from cinco.core.bits import bit_length, popcount
 from cinco.core.jit import inlined
-from cinco.engine.state import ALL_CARDS, GOAL
+from cinco.engine.config import GOAL
+from cinco.engine.state import ALL_CARDS
 
 BIG, GRADES = 5, 6
 SMALL_CARDS = (1 << 4 * BIG) - 1
 BIG_CARDS = ALL_CARDS ^ SMALL_CARDS
 CARDS_OF_GRADE = np.array([*(0xF << 4 * grade for grade in range(BIG)), BIG_CARDS])
 
+# A shape is a number in mixed radix, with a digit for each grade: the 1s first, the big cards last.
 _MOST = np.array([4, 3, 2, 2, 2, 3])
 SHAPES = int(np.prod(_MOST + 1))
 COUNTS = np.stack(np.unravel_index(np.arange(SHAPES), _MOST + 1), axis=1)  # by shape and grade
@@ -43,6 +45,7 @@ def grade_of(card: int) -> int:
 
 @inlined
 def shape_of(cards: int) -> int:
+    # Looked up in two parts: the 8 bits of the 1s and 2s, and the 12 of the 3s to 5s.
     return int(_LOW[cards & 0xFF]) + int(_HIGH[cards >> 8 & 0xFFF]) + min(popcount(cards >> 20), 3)
 
 

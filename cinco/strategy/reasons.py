@@ -3,16 +3,18 @@
 from typing import NamedTuple
 
 from cinco.core.texts import language_named, text
-from cinco.engine.state import FACE_UP, FORFEIT_EMPTIES, GOAL
+from cinco.engine.config import FORFEIT_EMPTIES, GOAL
+from cinco.engine.modes.catalogue import EXTRA_NAMED
+from cinco.engine.state import FACE_UP
 from cinco.game.actions import Action, Kind
 from cinco.game.cards import DECK, Card, cards_in
 from cinco.game.rules import CallRule
 from cinco.game.view import View
-from cinco.strategy.recalling import recalled
-from cinco.strategy.trail import Trail
+from cinco.strategy.memory import recall
 
 _WORTH_FEARING = 0.15  # a chance that the rival holds 5
 _LOW_DECK = 3
+_BREAKERS = ("repeat", "swap_hands", "trade")  # the effects that can break a safe 5
 
 
 class Reason(NamedTuple):
@@ -23,8 +25,44 @@ class Reason(NamedTuple):
         return text("hints", language_named(language), self.key, **self.facts)
 
 
-def reason_for(view: View, action: Action, rival_five: float, trail: Trail | None = None) -> Reason:
-    facts = _Facts(view, action, trail or recalled(view)[1])
+def reason_for(view: View, action: Action, rival_five: float) -> Reason:
+    """The traditional reason, unless an extra changes it."""
+    key, facts = _plain_reason(view, action, rival_five)
+    peeked = view.centre[action.slot] if action.slot not in (None, FACE_UP) else None
+    if took := action.take or peeked:
+        facts |= {"took": took.rank, "left": facts["left"] + took.rank}
+        key = "choose.five" if facts["left"] == GOAL else "choose.swap"
+    elif action.extra:
+        key = f"use.{EXTRA_NAMED[action.extra].effect}"
+    elif view.choosing:
+        key = _for_a_choice(view.choosing, action, facts["left"])
+    elif action.kind is Kind.STEAL and view.guards[1 - view.seat]:
+        key = "steal.guard"
+    elif key.startswith("five.exposed") and view.guards[view.seat]:
+        key = "five.guarded"
+    elif key.startswith("five.safe") and any(map(_may_break_a_five, view.rival_extras)):
+        key = "five.safe.extras"
+    return Reason(key, facts)
+
+
+def _for_a_choice(extra: str, action: Action, left: int) -> str:
+    if action.card is None:
+        return "choose.keep"
+    if EXTRA_NAMED[extra].effect == "trade":
+        return "choose.trade"
+    return (
+        "choose.five"
+        if left == GOAL
+        else f"discard.{'big' if action.card.rank > GOAL else 'small'}"
+    )
+
+
+def _may_break_a_five(extra: str | None) -> bool:
+    return extra is None or EXTRA_NAMED[extra].effect in _BREAKERS
+
+
+def _plain_reason(view: View, action: Action, rival_five: float) -> Reason:
+    facts = _Facts(view, action)
     key = facts.ending() or facts.five_made() or facts.theft(rival_five) or facts.progress()
     return Reason(
         key,
@@ -44,13 +82,14 @@ def reason_for(view: View, action: Action, rival_five: float, trail: Trail | Non
 
 
 class _Facts:
-    def __init__(self, view: View, action: Action, trail: Trail) -> None:
+    def __init__(self, view: View, action: Action) -> None:
+        memory = recall(view)
         self.view, self.action, self.kind = view, action, action.kind
-        self.shown = cards_in(trail.their_shown)
+        self.shown = cards_in(memory.their_shown)
         seen = {*view.hand, *view.discards, view.face_up, *self.shown}
         self.unseen = tuple(card for card in DECK if card not in seen)
         self.takes_face_up = action.kind is Kind.REPLACE and action.slot == FACE_UP
-        self.takes_laid = action.kind is Kind.REPLACE and action.slot == trail.laid_slot
+        self.takes_laid = action.kind is Kind.REPLACE and action.slot == memory.laid_slot
         self.takes_unseen = action.kind in (Kind.DRAW, Kind.STEAL, Kind.REPLACE)
         self.takes_unseen &= not self.takes_face_up
         kept = [card for card in view.hand if card != action.card]

@@ -1,7 +1,8 @@
-"""Play-outs of a view's actions from what the rival may hold, with the same luck for each."""
+"""Play-outs of a view's actions from what the rival may hold, with the same luck for each.
 
-from collections.abc import Callable
-from functools import partial
+These are the rollouts of Tesauro and Galperin (1996), with common random numbers.
+"""
+
 from typing import NamedTuple
 
 import numpy as np
@@ -10,23 +11,17 @@ from numpy.typing import NDArray
 from cinco.core.bits import signed
 from cinco.core.jit import kernel
 from cinco.core.streams import stream_key, word_at
-from cinco.engine.state import GOAL, Act, State
-from cinco.game.rules import CallRule
+from cinco.engine.state import Act
 from cinco.game.view import View
-from cinco.strategy.appraisal import OUTCOMES, POINTS
-from cinco.strategy.beliefs import possible_worlds
-from cinco.strategy.minds import Mind
-from cinco.strategy.particles import Particles, state_in
-from cinco.strategy.playing import result_of, streams_from
-from cinco.strategy.trail import Trail
+from cinco.strategy.beliefs import Particles, evidence_in, possible_worlds, world_at
+from cinco.strategy.play import OUTCOMES, POINTS, result_of, streams_from
+from cinco.strategy.policy import Policy
 
 # Play-outs come in batches with beliefs of their own, whose disagreement counts in the error.
 _BATCHES = 8
 FEWEST_WORLDS, _MOST_WORLDS = 1000, 4096  # in a batch; fewer miss rare hands, such as a 5
-_MOST_STEPS = 100_000  # worlds times events in a batch: a very long deal makes do with fewer
+_MOST_STEPS = 100_000  # worlds times moves in a batch: a very long deal makes do with fewer
 _AT_A_TIME = 2000  # play-outs of each action between chances for Ctrl-C
-LOW_DECK = 12  # from here on, play-outs tell one big card from another
-_THEIR_SUM = State._fields.index("their_sum")
 
 
 class PlayOuts(NamedTuple):
@@ -54,57 +49,38 @@ class PlayOuts(NamedTuple):
 
 
 def play_outs(
-    view: View, trail: Trail, acts: list[Act], mind: Mind, count: int, seed: int
-) -> PlayOuts:
-    at_once = view.rules.call is CallRule.AT_ONCE
-    return in_batches(
-        partial(possible_worlds, view, mind, worlds_for(count, len(view._events))),
-        partial(_play_out, np.array(acts, np.int64), trail, mind, at_once),
-        len(acts),
-        count,
-        seed,
-    )
-
-
-def worlds_for(count: int, events: int) -> int:
-    """How many a batch needs, for `count` play-outs in all."""
-    return min(max(FEWEST_WORLDS, count // 4), _MOST_WORLDS, _MOST_STEPS // (events + 1))
-
-
-def in_batches(
-    worlds_of: Callable[[int], Particles],
-    play: Callable[..., None],
-    acts: int,
+    view: View,
+    acts: list[Act],
+    policy: Policy,
     count: int,
     seed: int,
+    most_worlds: int | None = None,
 ) -> PlayOuts:
-    """`worlds_of` takes a key; `play` takes the last five arguments of `_play_out`."""
-    results, fives = np.zeros((count, acts), np.int8), []
+    evidence, moves = evidence_in(view), np.array(acts, np.int64)
+    affordable = _MOST_STEPS // (len(evidence.history) + 1)
+    worlds = min(max(FEWEST_WORLDS, count // 4), most_worlds or _MOST_WORLDS, affordable)
+    results, fives = np.zeros((count, len(acts)), np.int8), []
     for batch, part in enumerate(np.array_split(results, _BATCHES)):
         key = stream_key(signed(seed), batch, 0)
-        worlds = worlds_of(word_at(key, -1))
-        fives.append((worlds[:, _THEIR_SUM] == GOAL).mean())
+        particles = possible_worlds(evidence, policy, worlds, word_at(key, -1))
+        fives.append(particles.rival_five)
         for first in range(0, len(part), _AT_A_TIME):
-            play(part[first : first + _AT_A_TIME], first, len(part), worlds, key)
+            _play(part, first, particles, moves, policy, key)
     return PlayOuts(results.T, float(np.mean(fives)))
 
 
 @kernel
-def _play_out(
-    acts: NDArray[np.int64],
-    t: Trail,
-    mind: Mind,
-    at_once: bool,
+def _play(
     results: NDArray[np.int8],
     first: int,
-    in_all: int,
-    worlds: Particles,
+    particles: Particles,
+    acts: NDArray[np.int64],
+    policy: Policy,
     key: int,
 ) -> None:
-    for n in range(len(results)):
-        s = state_in(worlds, (first + n) * len(worlds) // in_all)
-        trail = Trail(t[0], t[1], t[2], t[3], t[4], t[5], t.laid_slot, t.laid or s.left | s.right)
-        streams = streams_from(word_at(key, first + n))
+    for n in range(first, min(first + _AT_A_TIME, len(results))):
+        w = world_at(particles, n * len(particles.rows) // len(results))
+        streams = streams_from(word_at(key, n))
         for index in range(len(acts)):
             act = Act(acts[index, 0], acts[index, 1], acts[index, 2])
-            results[n, index] = result_of(s, trail, act, mind, streams, at_once)
+            results[n, index] = result_of(w, act, policy, streams)

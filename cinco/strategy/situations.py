@@ -6,12 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cinco.core.bits import popcount
-from cinco.core.jit import inlined, kernel
+from cinco.core.jit import brief_kernel, inlined, kernel
 from cinco.core.streams import below, word_at
+from cinco.engine.config import GOAL
 from cinco.engine.sight import Sight
-from cinco.engine.state import GOAL, LONE_FIVES, OFFERED, STEAL
+from cinco.engine.state import LONE_FIVES, OFFERED, STEAL
 from cinco.strategy.hands import BIG_CARDS, SMALL_SUM, grade_of, shape_of
-from cinco.strategy.trail import Trail
+from cinco.strategy.memory import Memory
 
 FULL, COARSE, COARSEST = range(3)
 LEVELS_OF_DETAIL = 3
@@ -36,27 +37,35 @@ class Situation(NamedTuple):
     offered: int
 
 
+# A key is a 1, so that none is 0, followed by the fields in their order, with this many bits each.
 FIELD_BITS = (2, 12, 3, 3, 3, 3, 2, 2, 1, 3, 1)
 
 
 @inlined
-def situation_key(seen: Sight, t: Trail, level: int) -> int:
+def situation_key(seen: Sight, m: Memory, level: int) -> int:
     """COARSE keeps the hand, the face-up card and the threats; COARSEST, little but size."""
     shape, offered = shape_of(seen.hand), int(seen.phase == OFFERED)
     if level == FULL:
-        return _packed(Situation(
+        return _pack(Situation(
             level, shape, grade_of(seen.face_up), seen.my_last, seen.their_last,
             min(seen.rival_cards, MOST_RIVAL_CARDS), seen.my_empties, seen.their_empties,
-            seen.turn & 1, known_of(t.their_shown, seen.rival_cards), offered,
+            seen.turn & 1, known_of(m.their_shown, seen.rival_cards), offered,
         ))  # fmt: skip
     stole = int(seen.their_last == STEAL)
     if level == COARSE:
-        return _packed(Situation(
+        return _pack(Situation(
             level, shape, grade_of(seen.face_up), seen.my_last, stole, int(seen.rival_cards <= 2),
             seen.my_empties // 2, seen.their_empties // 2 * (seen.rival_cards == 1), 0, 0, offered,
         ))  # fmt: skip
     size = min(popcount(seen.hand), 5) * 2 + (seen.total == GOAL)
-    return _packed(Situation(level, size, 0, 0, stole, 0, 0, 0, 0, 0, offered))
+    return _pack(Situation(level, size, 0, 0, stole, 0, 0, 0, 0, 0, offered))
+
+
+@brief_kernel
+def situation_keys(seen: Sight, m: Memory) -> tuple[int, int, int]:
+    """By level of detail."""
+    full, coarse = situation_key(seen, m, FULL), situation_key(seen, m, COARSE)
+    return full, coarse, situation_key(seen, m, COARSEST)
 
 
 @inlined
@@ -74,14 +83,14 @@ def known_of(shown: int, rival_cards: int) -> int:
 
 
 @inlined
-def _packed(situation: Situation) -> int:
-    key = 1  # so that no key is 0
+def _pack(situation: Situation) -> int:
+    key = 1
     for n in range(len(FIELD_BITS)):
         key = key << FIELD_BITS[n] | situation[n]
     return key
 
 
-def unpacked(keys: Keys) -> dict[str, Keys]:
+def unpack(keys: Keys) -> dict[str, Keys]:
     """The fields of many keys, by name."""
     fields = {}
     for name, bits in reversed(list(zip(Situation._fields, FIELD_BITS, strict=True))):
@@ -99,7 +108,7 @@ def place_of(keys: Keys, key: int) -> int:
 
 
 @inlined
-def claimed(keys: Keys, key: int, used: NDArray[np.int64]) -> int:
+def claim(keys: Keys, key: int, used: NDArray[np.int64]) -> int:
     """Like `place_of`, adding the key; -1 if the table is too full for it."""
     place = place_of(keys, key)
     if keys[place] == 0:
@@ -110,7 +119,7 @@ def claimed(keys: Keys, key: int, used: NDArray[np.int64]) -> int:
     return place
 
 
-def hashed(keys: Keys) -> tuple[Keys, NDArray[np.int64]]:
+def hash_table(keys: Keys) -> tuple[Keys, NDArray[np.int64]]:
     """A hash table of distinct keys, and the place of each in it."""
     table, places = np.zeros(len(keys) * 3 // 2 + 8, np.int64), np.zeros(len(keys), np.int64)
     _fill(table, np.array(keys, np.int64), places, np.zeros(1, np.int64))
@@ -120,4 +129,4 @@ def hashed(keys: Keys) -> tuple[Keys, NDArray[np.int64]]:
 @kernel
 def _fill(table: Keys, keys: Keys, places: NDArray[np.int64], used: NDArray[np.int64]) -> None:
     for n in range(len(keys)):
-        places[n] = claimed(table, keys[n], used)
+        places[n] = claim(table, keys[n], used)

@@ -1,122 +1,208 @@
-"""The action-value table: what came of each choice in each situation, as El Cuervo played on."""
+"""The value network: the chance of each result after each choice, and playing for the game by it.
 
-from dataclasses import dataclass
-from functools import lru_cache
-from typing import Any
+Its outputs are blocks of a logit for each result: a block for each choice, one common to all, one
+that grows as El Cuervo likes the choice less, and one for each tactic. A choice's logits are the
+sum of its blocks. The last output is the logit that the rival holds 5.
+"""
+
+import math
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cinco.core.tables import Table
-from cinco.game.actions import KINDS
-from cinco.game.rules import Rules
-from cinco.strategy.appraisal import OUTCOMES, POINTS
-from cinco.strategy.choices import CHOICE_NAMES, CHOICES
-from cinco.strategy.hands import COUNTS
-from cinco.strategy.minds import UNIT, Mind, table_mind
-from cinco.strategy.situations import FULL, KNOWN, unpacked
-from cinco.strategy.stored import Arrays, checked, table_of
+from cinco.core.bits import lowest_index, popcount
+from cinco.core.jit import called, inlined, kernel
+from cinco.engine.chance import Luck
+from cinco.engine.config import GOAL
+from cinco.engine.opening import position, some_cards
+from cinco.engine.rules import step
+from cinco.engine.sight import Sight
+from cinco.engine.state import (
+    ALL_CARDS,
+    DISCARD,
+    FACE_UP,
+    FORFEIT,
+    LONE_FIVE,
+    OVER,
+    PASS,
+    REPLACE,
+    STEAL,
+    SUM_FIVE,
+    Act,
+    rank_of,
+    with_progress,
+)
+from cinco.strategy.choices import ALL_CHOICES, Decision, act_of
+from cinco.strategy.encoding import encode
+from cinco.strategy.hands import CARDS_OF_GRADE
+from cinco.strategy.network import (
+    UNIT,
+    Floats,
+    Network,
+    forward,
+    new_hidden,
+    new_inputs,
+    output,
+    softmax,
+)
+from cinco.strategy.play import OUTCOMES, POINTS, net_points, result_index
+from cinco.strategy.policy import Policy, gumbel, probabilities
 
-MIX_STEPS, SURPLUS_STEPS = 255, 128  # to a chance of 1, and to a point
-COMMON, RARE, ARRANGED = range(3)  # the kinds of view whose coarseness is measured apart
-COARSENESS_SHAPE = (2, 3, 2)  # of a value or of a loss; by kind of view; for unlikely choices
-COARSENESS_STEPS = 10_000
-_GRADE_NAMES = np.array(["1", "2", "3", "4", "5", "6+"])
-_LAST_NAMES = np.array([*KINDS[:5], "none", "none", "none"])
+Worths = NDArray[np.float64]  # of each result, on the scale of points
+FOR_THE_DEAL = np.zeros(0)  # in place of worths: play for points
+
+TACTICS = 8  # three bits: a sure 5 (4) or a chance of one; a lone 5 (2) or a sum; safe (1) or not
+COMMON, DISLIKED, TACTICAL = range(3)  # blocks, counted from the end of the choices' own
+SHARED_BLOCKS = TACTICAL + TACTICS
+CRITIC_STEPS = 8  # to a point, in a critic's outputs, so that rounding its weights costs less
+DISLIKE_SCALE = 10.0  # in nats
+_SWAY = 0.05  # the gain in worth over points that multiplies a choice's odds by e
+_TOLERANCE = 0.12  # a choice further than this from the best worth is dropped
 
 
-@dataclass(frozen=True)
-class ActionValues:
-    """A cell is a choice in a situation. The last row and the last cell are empty."""
+class Evaluation(NamedTuple):
+    """Room for the answer, by choice."""
 
-    rows: dict[int, int]  # by situation key
-    legal: NDArray[np.int64]  # the choices that each row has cells for
-    cells: NDArray[np.int32]  # by row and choice
-    samples: NDArray[np.int64]
-    surplus: NDArray[np.float64]  # the mean result less what the appraiser expected
-    coarseness: NDArray[np.float64]  # a hint's error, as a share of the spread of its results
+    mix: Floats  # how often El Cuervo plays it
+    chances: Floats  # of each result
 
 
-def cells_of(legal: NDArray[np.int64]) -> NDArray[np.int32]:
-    """Cells are numbered by row and then choice; -1 where there is none."""
-    present = (legal[:, None] >> np.arange(CHOICES) & 1).astype(bool)
-    return np.where(present, present.cumsum().reshape(present.shape) - 1, -1).astype(np.int32)
-
-
-def values_from(arrays: Arrays) -> ActionValues:
-    legal = np.append(arrays["legal"], 0)
-    return ActionValues(
-        {key: row for row, key in enumerate(arrays["keys"].tolist())},
-        legal,
-        cells_of(legal),
-        np.append(arrays["counts"].sum(axis=0, dtype=np.int64), 0),
-        np.append(arrays["surplus"], 0) / SURPLUS_STEPS,
-        arrays["coarseness"] / COARSENESS_STEPS,
+def new_evaluation() -> Evaluation:
+    return Evaluation(
+        np.zeros(ALL_CHOICES, np.float32), np.zeros((ALL_CHOICES, OUTCOMES), np.float32)
     )
 
 
-@lru_cache(maxsize=4)
-def values_in(table: Table) -> ActionValues:
-    return values_from(_checked_arrays(table))
+def value_outputs(choices: int) -> int:
+    return (choices + SHARED_BLOCKS) * OUTCOMES + 1
 
 
-@lru_cache(maxsize=4)
-def table_player_in(table: Table) -> Mind:
-    """The `regular`: each situation's mix of choices, with no memory of recent moves."""
-    arrays = _checked_arrays(table)
-    mix = np.append(arrays["mix"], 0)[cells_of(arrays["legal"])]
-    return table_mind(arrays["keys"], np.rint(np.log(np.maximum(mix, 1e-9)) * UNIT))
+@kernel
+def evaluate(
+    net: Network, policy: Policy, d: Decision, e: Evaluation, worths: Worths
+) -> tuple[int, float]:
+    """Fill in `e`. Returns the choices whose result is certain, and the chance of a rival's 5."""
+    rival_five = predict(net, policy, d, e)
+    certain, rest = 0, d.legal
+    while rest:
+        choice = lowest_index(rest)
+        sure = _sure_result(d.sight, act_of(choice, d))
+        if sure >= 0:
+            certain |= 1 << choice
+            for result in range(OUTCOMES):
+                e.chances[choice, result] = result == sure
+        rest &= rest - 1
+    if len(worths):
+        _aim(e, d.legal, certain, worths)
+    return certain, rival_five
 
 
-def action_value_columns(rules: Rules | None = None) -> dict[str, NDArray[Any]]:
-    """For a frame: a line for each choice in each situation of full detail.
+@kernel
+def choose_for_the_game(
+    net: Network, policy: Policy, d: Decision, e: Evaluation, worths: Worths, word: int
+) -> Act:
+    """With the noise of a plain draw, so that a word gives the same choice unless swayed."""
+    evaluate(net, policy, d, e, worths)
+    chosen, best, rest = 0, -math.inf, d.legal
+    while rest:
+        choice = lowest_index(rest)
+        mark = math.log(e.mix[choice]) * UNIT + gumbel(word, choice)
+        if mark > best:
+            chosen, best = choice, mark
+        rest &= rest - 1
+    return act_of(chosen, d)
 
-    `visits` counts the situation's decisions, so it weighs situations against one another.
+
+@called
+def predict(net: Network, policy: Policy, d: Decision, e: Evaluation) -> float:
+    """Fill in `e` as the networks have it. Returns the chance that the rival holds 5."""
+    inputs, hidden = new_inputs(), new_hidden()
+    forward(net, inputs, encode(inputs, net.starts, d, d.glimpse), hidden)
+    probabilities(policy, d, e.mix)
+    shared, step, rest = net.outputs // OUTCOMES - SHARED_BLOCKS, 1 / net.unit**2, d.legal
+    while rest:
+        choice = lowest_index(rest)
+        tactic, chance = tactic_of(d, choice)
+        blocks = choice, shared + COMMON, shared + DISLIKED, shared + TACTICAL + tactic
+        shares = 1.0, 1.0, dislike(e.mix[choice]), math.sqrt(chance)
+        for result in range(OUTCOMES):
+            logit = 0.0
+            for n in range(len(blocks)):
+                logit += shares[n] * output(net, hidden, blocks[n] * OUTCOMES + result)
+            e.chances[choice, result] = logit * step
+        softmax(e.chances[choice], (1 << OUTCOMES) - 1)
+        rest &= rest - 1
+    return 1 / (1 + math.exp(-output(net, hidden, net.outputs - 1) * step))
+
+
+@inlined
+def dislike(mix: float) -> float:
+    """0 for a sure choice, 1 for one that is all but never played."""
+    return min(-math.log(mix) / DISLIKE_SCALE, 1.0)
+
+
+@inlined
+def tactic_of(d: Decision, choice: int) -> tuple[int, float]:
+    """What a choice does towards a 5 at once, and the chance that it leaves 5 in hand.
+
+    It is counted, so that no network need learn it by example.
     """
-    arrays = _checked_arrays(table_of("values", rules or Rules()))
-    row, choice = np.nonzero(cells_of(arrays["legal"]) >= 0)
-    fields, samples = unpacked(arrays["keys"]), arrays["counts"].sum(axis=0, dtype=np.int64)
-    visits = np.zeros(len(arrays["keys"]), np.int64)
-    np.maximum.at(visits, row, samples)
-    kept = (fields["level"][row] == FULL) & (samples > 1)
-    row, samples, chances = row[kept], samples[kept], arrays["counts"][:, kept] / samples[kept]
-    value = POINTS @ chances
-    hands = np.array([" ".join(np.repeat(_GRADE_NAMES, counts)) for counts in COUNTS])
-    situation = {
-        "hand": hands[fields["shape"]],
-        "face_up": _GRADE_NAMES[fields["face_up"]],
-        "my_last": _LAST_NAMES[fields["my_last"]],
-        "rival_last": _LAST_NAMES[fields["their_last"]],
-        "rival_cards": fields["rival_cards"],
-        "my_empties": fields["my_empties"],
-        "rival_empties": fields["their_empties"],
-        "starter": fields["second"] == 0,
-        "known": np.array(KNOWN)[fields["known"]],
-        "offered": fields["offered"] == 1,
-        "visits": visits,
-    }
-    return {
-        "situation": row,
-        **{name: column[row] for name, column in situation.items()},
-        "choice": np.array([name for name, _ in CHOICE_NAMES])[choice[kept]],
-        "gives": np.array([*_GRADE_NAMES, ""])[[grade for _, grade in CHOICE_NAMES]][choice[kept]],
-        "samples": samples,
-        "mix": arrays["mix"][kept] / MIX_STEPS,
-        "value": value,
-        "error": np.sqrt(np.maximum(POINTS**2 @ chances - value**2, 0) / (samples - 1)),
-        **{f"chance_{points:+.0f}": chances[n] for n, points in enumerate(POINTS)},
-    }
+    seen, shown, act = d.sight, d.memory.their_shown, act_of(choice, d)
+    sure, chance, missing = True, 0.0, GOAL - seen.total + rank_of(act.card)
+    cards = popcount(seen.hand ^ act.card) + (act.kind <= REPLACE)
+    if act.kind == DISCARD or act.kind == PASS:
+        chance = 1.0 * (missing == 0)
+    elif act.kind == REPLACE and act.slot == FACE_UP:
+        chance = 1.0 * (missing == rank_of(seen.face_up))
+    elif act.kind <= REPLACE and 0 < missing <= GOAL:
+        unseen = ALL_CARDS & ~(seen.hand | seen.face_up | seen.discards | shown)
+        wanted = int(CARDS_OF_GRADE[missing - 1])
+        sure, chance = False, popcount(unseen & wanted) / popcount(unseen)
+        if act.kind == STEAL:
+            unknown = seen.rival_cards - popcount(shown)
+            chance = (popcount(shown & wanted) + unknown * chance) / seen.rival_cards
+    safe = seen.their_last == STEAL or seen.rival_cards == (act.kind == STEAL)
+    return sure * 4 + (cards == 1) * 2 + safe, chance
 
 
-def _checked_arrays(table: Table) -> Arrays:
-    keys = checked(table, "keys", None)
-    legal = checked(table, "legal", len(keys)) & (1 << CHOICES) - 1
-    cells = int(np.bitwise_count(legal).sum())
-    return {
-        "keys": keys,
-        "legal": legal,
-        "counts": checked(table, "counts", OUTCOMES, cells),
-        "surplus": checked(table, "surplus", cells),
-        "mix": checked(table, "mix", cells),
-        "coarseness": checked(table, "coarseness", *COARSENESS_SHAPE),
-    }
+@inlined
+def expected(chances: Floats, worths: Worths) -> float:
+    total = 0.0
+    for result in range(OUTCOMES):
+        total += chances[result] * worths[result]
+    return total
+
+
+@called
+def _sure_result(seen: Sight, act: Act) -> int:
+    """The result of a call or a forfeit, which no hidden card can change; else -1."""
+    unseen = ALL_CARDS ^ (seen.hand | seen.face_up | seen.discards)
+    lasts, empties = (seen.my_last, seen.their_last), (seen.my_empties, seen.their_empties)
+    anything = some_cards(0, unseen, seen.rival_cards)
+    s = position(seen.hand, anything, seen.face_up, seen.discards, lasts, empties, seen.turn)
+    after, _ = step(with_progress(s, s.turn, seen.phase), act, Luck(0, 0), False)
+    if after.phase - OVER in (LONE_FIVE, SUM_FIVE, FORFEIT):
+        return result_index(net_points(after, s.turn))
+    return -1
+
+
+@inlined
+def _aim(e: Evaluation, legal: int, certain: int, worths: Worths) -> None:
+    """Sway the mix by what the score adds to each choice. A sure win of the game is taken."""
+    best, tolerance, rest = -math.inf, _TOLERANCE, legal
+    while rest:
+        worth = expected(e.chances[lowest_index(rest)], worths)
+        best = max(best, worth)
+        if certain >> lowest_index(rest) & 1 and worth >= worths[OUTCOMES - 1]:
+            tolerance = 0.0
+        rest &= rest - 1
+    rest = legal
+    while rest:
+        choice = lowest_index(rest)
+        worth = expected(e.chances[choice], worths)
+        gain = worth - expected(e.chances[choice], POINTS)
+        dropped = worth < best - tolerance
+        e.mix[choice] = -1e6 if dropped else math.log(e.mix[choice]) + gain / _SWAY
+        rest &= rest - 1
+    softmax(e.mix, legal)

@@ -7,12 +7,13 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from typing import TypeVar
+from typing import Any, TypeVar
 
 Result = TypeVar("Result")
 
 WORKERS = max(1, min(4, (os.cpu_count() or 1) - 1))  # a core is left for answering moves
 MAX_JOBS = 4 * WORKERS  # running or waiting
+PENDING: dict[str, Any] = {"pending": True}  # the answer to a tab that must ask again
 _NICENESS = 10
 
 

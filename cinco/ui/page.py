@@ -1,15 +1,13 @@
 """What a game's page is built on. It knows nothing of Panel: `Shell` carries its messages."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar, overload
+from concurrent.futures import Future
+from typing import Any, ClassVar, NamedTuple, Protocol, TypeVar, overload
 
 from cinco.core.documents import Json
 from cinco.core.texts import catalogue
 from cinco.store import Game, Listed, Owner, Saved, open_store
 from cinco.ui import background
-
-if TYPE_CHECKING:
-    from cinco.ui.link import Link
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 Result = TypeVar("Result")
@@ -49,6 +47,23 @@ def handler(method: Any = None, /, *, warm: bool = False, move: bool = False) ->
     return marked(method) if method else marked
 
 
+class Connection(Protocol):
+    """What a page asks of the link to its tab."""
+
+    token: str
+
+    @property
+    def warm(self) -> bool: ...
+
+    def wait_for(self, warm_up: Callable[[], None]) -> None: ...
+
+    def push(self, type: str, data: Any) -> None: ...
+
+    def refresh(self, everywhere: bool = False) -> None: ...
+
+    def follow(self, future: Future[Result], then: Callable[[Result], object]) -> None: ...
+
+
 class Page:
     """One tab's side of a game. `script` and `styles` are paths under ui/assets."""
 
@@ -60,7 +75,7 @@ class Page:
 
     language = "en"
     saved: Saved | None = None
-    _link: "Link"
+    _link: Connection
 
     @classmethod
     def constants(cls) -> Json:

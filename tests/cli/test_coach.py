@@ -7,8 +7,8 @@ from typer.testing import CliRunner
 import cinco
 from cinco.cli import app
 from cinco.cli.review import _situation
-from cinco.strategy.puzzles import load_puzzles
-from cinco.strategy.review import moment_at
+from cinco.coach.puzzles import load_puzzles
+from cinco.coach.review import moment_at
 from tests.coaching import BLUNDER, blundered, with_extras_played, with_lone_five
 
 

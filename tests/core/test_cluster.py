@@ -89,8 +89,8 @@ def test_a_worker_with_another_strategy_is_refused_by_name(client, joins_late, m
     def retrain(patch):
         from cinco.strategy import duel
 
-        real = duel.mind_named
-        patch.setattr(duel, "mind_named", lambda name, rules: real("novice", rules))
+        real = duel.policy_named
+        patch.setattr(duel, "policy_named", lambda name, rules: real("novice", rules))
 
     if joins_late:
         monkeypatch.setattr(cluster, "_check_workers", lambda *_: None)

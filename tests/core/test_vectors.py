@@ -1,25 +1,42 @@
+from typing import NamedTuple
+
 import numpy as np
-import pytest
 
 from cinco.core.jit import uncached_kernel
-from cinco.core.vectors import WIDTH, dot, gated, plus, put, row, scaled
+from cinco.core.storage import columns_for, load, stack_array, store
+from cinco.core.vectors import WIDTH, add, dot, multiply_high, positives, put, relu, row, splat
+
+new_rows = stack_array(np.int16, 2, WIDTH)
+
+
+class Nested(NamedTuple):
+    first: int
+    absent: None
+    pair: tuple[int, int]
 
 
 def mixed(rows):
-    put(rows, 3, gated(plus(row(rows, 0), row(rows, 1)), row(rows, 2)))
-    return dot(row(rows, 3), row(rows, 0))
+    room = new_rows()
+    put(room, 1, multiply_high(row(rows, 1), splat(-20_000)))
+    put(rows, 2, relu(add(row(rows, 0), row(room, 1))))
+    return dot(row(rows, 2), row(rows, 0)), positives(row(rows, 2))
 
 
-def halved(rows):
-    put(rows, 3, scaled(row(rows, 1), 0.5))
-    return 0
+def swapped(rows, value):
+    store(rows[0], value)
+    return load(rows[1], value)
 
 
-@pytest.mark.parametrize(
-    ("function", "dtype"), [(mixed, np.int16), (mixed, np.float32), (halved, np.float32)]
-)
-def test_compiled_rows_do_what_their_definitions_say(function, dtype):
-    plain = np.random.default_rng(1).integers(-300, 300, (4, WIDTH)).astype(dtype)
+def test_compiled_rows_do_what_their_definitions_say():
+    plain = np.random.default_rng(1).integers(-3000, 3000, (3, WIDTH)).astype(np.int16)
     compiled, before = plain.copy(), plain.copy()
-    assert uncached_kernel(function)(compiled) == function(plain)
-    assert (compiled == plain).all() and (plain[3] != before[3]).any()
+    assert uncached_kernel(mixed)(compiled) == mixed(plain)
+    assert (compiled == plain).all() and (plain[2] != before[2]).any()
+
+
+def test_a_nested_tuple_goes_into_a_row_and_back():
+    value = Nested(1, None, (2, -3))
+    for function in (swapped, uncached_kernel(swapped)):
+        rows = np.arange(2 * columns_for(value)).reshape(2, -1)
+        assert function(rows, value) == Nested(4, None, (6, 7))
+        assert load(rows[0], value) == value

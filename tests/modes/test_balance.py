@@ -10,14 +10,11 @@ from scipy.stats import binom
 
 import cinco
 from cinco.core.tables import TableError, load_table, save_table
-from cinco.strategy.arena import edge
 from cinco.strategy.duel import Duel
 from cinco.strategy.equity import games_won_by
-from cinco.strategy.modes.balance import NAMES, strategies_identity
-from cinco.strategy.modes.training import ModeCourse
-from cinco.strategy.roster import mind_named
+from cinco.training.balance import NAMES, strategies_identity
 from tests.modes.playing import STANDARD
-from tests.strategy.test_training import printed
+from tests.strategy.playthrough import printed
 
 
 def test_the_shipped_figures_are_of_the_shipped_players_and_meet_the_aims():
@@ -65,11 +62,3 @@ def test_the_traditional_mode_deals_and_plays_as_it_did_without_the_others():
         rows = Duel(("random", "greedy"), cinco.Rules(call), 1).rows(0, 20_000)
         digest.update(repr(rows.tolist()).encode())
     assert digest.hexdigest()[:16] == "6254f7ee45c3eb99"
-
-
-@pytest.mark.slow
-def test_training_in_a_mode_improves_on_the_traditional_strategy_and_is_what_then_plays(home):
-    untrained = ModeCourse(STANDARD, 1, 1, mind_named("cuervo", cinco.Rules())).mind
-    printed("train", "--mode", "standard", "--deals", "200k")
-    assert load_table("cuervo-standard").path.is_relative_to(home)
-    assert edge("cuervo", untrained, STANDARD, 40_000, 1).interval[0] > 0

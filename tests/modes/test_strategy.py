@@ -7,48 +7,19 @@ import pytest
 
 import cinco
 from cinco import Action, Deal
-from cinco.core.streams import stream_key, word_at
-from cinco.engine.chance import PLAYER_LANE
 from cinco.engine.modes.sight import glimpse_of
 from cinco.engine.sight import sight_of
-from cinco.engine.state import State
-from cinco.game.actions import action_of
 from cinco.game.cards import mask_of
-from cinco.game.modes.dealing import pools_of
-from cinco.strategy.modes import playing
-from cinco.strategy.modes.beliefs import extras_in, possible_worlds
-from cinco.strategy.modes.memory import trail_in
-from cinco.strategy.modes.playing import chosen_act
-from cinco.strategy.particles import state_in
-from cinco.strategy.roster import mind_named
+from cinco.strategy.beliefs import evidence_in, possible_worlds, world_at
+from cinco.strategy.memory import recall
+from cinco.strategy.registry import policy_named
 from tests.engine.playing import any_action, play
 from tests.modes.playing import MODES, STANDARD, holding, use
 
 
 @pytest.mark.parametrize("rules", MODES, ids=str)
-@pytest.mark.parametrize("name", ["cuervo", "magpie", "random", "greedy"])
-def test_a_kernels_player_needs_nothing_that_a_view_lacks(rules, name):
-    """He remembers and does the same, whether handed a whole deal or a view of it."""
-    mind, decisions = mind_named(name, rules), 0
-    for number in range(12):
-        deal = Deal(7, number, rules)
-        w, starter, _ = playing.opened(7, number, (pools_of(rules, 0), pools_of(rules, 1)), 0)
-        assert (starter, w.x) == (deal.starter, deal._x)
-        w = w._replace(s=deal._s)
-        while not deal.outcome and w.x.moves < 60:
-            view = deal.view(deal.to_move)
-            word = word_at(stream_key(7, number, PLAYER_LANE + view.seat), w.x.moves)
-            act = chosen_act(mind, view._sight, view._glimpse, trail_in(view), word)
-            assert (act, trail_in(view)) == (playing.movers_act(mind, w, word), w.trails[0])
-            deal.play(action_of(*act))
-            w = playing.played(w, act, (deal._key, 0, 0))._replace(s=deal._s)
-            decisions += 1
-    assert decisions > 50
-
-
-@pytest.mark.parametrize("rules", MODES, ids=str)
 def test_every_possible_world_agrees_with_the_view_however_strangely_they_play(rules):
-    rng, mind = random.Random(3), mind_named("cuervo", rules)
+    rng, policy = random.Random(3), policy_named("cuervo", rules)
     for number in range(60):
         deal = Deal(3, number, rules)
         for _ in range(30):
@@ -56,24 +27,23 @@ def test_every_possible_world_agrees_with_the_view_however_strangely_they_play(r
             if deal.outcome:
                 break
             view = deal.view(deal.to_move)
-            shown = trail_in(view).their_shown
+            shown = recall(view).their_shown
             assert not shown & ~mask_of(deal.hands[1 - view.seat])
-            worlds = possible_worlds(view, mind, 3, number).tolist()
+            worlds = possible_worlds(evidence_in(view), policy, 3, number)
             for n in range(3):
-                s, x = state_in(worlds, n), extras_in(np.array(worlds, object), n)
-                assert (sight_of(s), glimpse_of(s, x)) == (view._sight, view._glimpse)
+                s, x, *_ = world_at(worlds, n)
+                assert (sight_of(s), glimpse_of(x, s)) == (view._sight, view._glimpse)
                 assert not shown & ~s.theirs
 
 
 @pytest.mark.parametrize("rules", MODES, ids=str)
 def test_the_chance_that_the_rival_holds_five_is_borne_out(rules):
-    cuervo, mind, said, was = cinco.player("cuervo", 1), mind_named("cuervo", rules), [], []
+    cuervo, policy, said, was = cinco.player("cuervo", 1), policy_named("cuervo", rules), [], []
     for number in range(40):
         deal = Deal(9, number, rules)
         while not deal.outcome:
             view = deal.view(deal.to_move)
-            worlds = possible_worlds(view, mind, 1000, number)
-            said.append((worlds[:, State._fields.index("their_sum")] == 5).mean())
+            said.append(possible_worlds(evidence_in(view), policy, 1000, number).rival_five)
             was.append(sum(card.rank for card in deal.hands[1 - view.seat]) == 5)
             deal.play(cuervo.choose(view))
     said, was = np.array(said), np.array(was)

@@ -3,7 +3,8 @@ import pytest
 from scipy import stats
 
 from cinco.stats import estimates as e
-from cinco.stats.games import endings_by_length, game_measures
+from cinco.stats.games import game_measures
+from cinco.strategy.equity import length_chances, win_chances
 
 COUNTS = np.array([30, 400, 10, 5, 15, 480, 60])
 
@@ -37,8 +38,8 @@ def test_outcomes_are_worth_what_the_rules_say():
 
 
 def test_a_game_of_lone_fives_is_the_best_of_five():
-    endings = endings_by_length(np.array([0.5, 0, 0, 0, 0, 0, 0.5]))
-    assert endings[:6].sum(1).tolist() == pytest.approx([0, 0, 1 / 4, 3 / 8, 3 / 8, 0])
+    lengths = length_chances(np.array([0.5, 0, 0, 0, 0, 0, 0.5]), 15)
+    assert lengths[:6].tolist() == pytest.approx([0, 0, 1 / 4, 3 / 8, 3 / 8, 0])
 
 
 def test_games_worked_out_match_games_played_with_many_ties():
@@ -56,5 +57,5 @@ def test_games_worked_out_match_games_played_with_many_ties():
 
 def test_a_games_error_is_the_spread_over_fresh_samples():
     samples = np.random.default_rng(2).multinomial(1000, COUNTS / 1000, 300)
-    spread = endings_by_length(samples / 1000)[..., 1].sum(-1).std()
+    spread = win_chances(samples.T / 1000, 15)[0, 0].std()
     assert game_measures(COUNTS)["win_game"]["error"] == pytest.approx(spread, rel=0.15)

@@ -1,6 +1,9 @@
 """Deals played through the public interface, for the strategy's tests."""
 
+from typer.testing import CliRunner
+
 import cinco
+from cinco.cli import app
 
 BOTH_RULES = [cinco.Rules("own_turn"), cinco.Rules("at_once")]
 
@@ -35,6 +38,12 @@ def decisions(names, deals, rules=None, seed=1):
             view = deal.view(deal.to_move)
             yield deal, view
             deal.play(players[view.seat].choose(view))
+
+
+def printed(*arguments):
+    result = CliRunner().invoke(app, arguments, catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    return result.stdout
 
 
 def total(cards):

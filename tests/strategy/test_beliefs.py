@@ -7,16 +7,16 @@ import pytest
 import cinco
 from cinco.engine.sight import sight_of
 from cinco.engine.state import State, sum_of
-from cinco.strategy.beliefs import possible_worlds
-from cinco.strategy.recalling import recalled
+from cinco.strategy.beliefs import evidence_in, possible_worlds, world_at
+from cinco.strategy.memory import recall
+from cinco.strategy.registry import policy_named
 from cinco.strategy.rollouts import FEWEST_WORLDS
-from cinco.strategy.roster import mind_named
 from tests.strategy.playthrough import BOTH_RULES, decisions, total
 
 
 def worlds_of(view, count, key=1):
-    rows = possible_worlds(view, mind_named("cuervo", view.rules), count, key)
-    return [State(*row[:-1]) for row in rows.tolist()]
+    particles = possible_worlds(evidence_in(view), policy_named("cuervo", view.rules), count, key)
+    return [world_at(particles, n).state for n in range(count)]
 
 
 @pytest.mark.parametrize("rules", BOTH_RULES)
@@ -26,7 +26,7 @@ def worlds_of(view, count, key=1):
 def test_every_world_looks_exactly_like_the_view(names, rules):
     stride = 97 if "staller" in names else 3
     for key, (_, view) in enumerate(islice(decisions(names, 12, rules), 0, 3000, stride)):
-        shown = recalled(view)[1].their_shown
+        shown = recall(view).their_shown
         for s in worlds_of(view, 6, key):
             assert sight_of(s) == view._sight
             assert s.theirs & shown == shown and s.their_sum == sum_of(s.theirs)
@@ -52,8 +52,10 @@ def test_a_rival_who_declines_to_call_is_known_to_hold_five():
 def test_beliefs_match_the_hands_that_el_cuervo_really_holds(rules):
     believed, real = [], []
     for key, (deal, view) in enumerate(islice(decisions(("cuervo",) * 2, 1500, rules), 0, None, 7)):
-        worlds = possible_worlds(view, mind_named("cuervo", rules), FEWEST_WORLDS, key)
-        sums = worlds[:, State._fields.index("their_sum")]
+        worlds = possible_worlds(
+            evidence_in(view), policy_named("cuervo", rules), FEWEST_WORLDS, key
+        )
+        sums = worlds.rows[:, State._fields.index("their_sum")]
         held = total(deal.hands[1 - view.seat])
         believed.append([(sums == 5).mean(), (sums < 9).mean()])
         real.append([held == 5, held < 9])

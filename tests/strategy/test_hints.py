@@ -5,10 +5,12 @@ import pytest
 
 import cinco
 from cinco.core.texts import LANGUAGES, catalogue
+from cinco.strategy.action_table import action_value_columns
 from cinco.strategy.duel import Duel
 from cinco.strategy.equity import match_equity
 from cinco.strategy.reasons import reason_for
-from cinco.strategy.values import action_value_columns
+from cinco.strategy.registry import policy_named
+from cinco.strategy.rollouts import play_outs
 from tests.strategy.playthrough import BOTH_RULES, decisions
 
 POINTS = np.array([-5, -2, -1, 0, 1, 2, 5])
@@ -86,15 +88,15 @@ def test_a_rare_situation_says_so_and_still_has_values():
     assert not cinco.hint(deal.view(deal.starter)).coarse
 
 
-def test_the_tables_lie_within_their_errors_of_play_outs():
-    scores = []
-    for _, view in islice(decisions(("cuervo", "cuervo"), 40), 0, None, 11):
-        refined = {v.action: v for v in cinco.hint(view, 2000).actions}
-        for v in cinco.hint(view).actions:
-            if v.error:
-                other = refined[v.action]
-                scores.append((v.value - other.value) / np.hypot(v.error, other.error))
-    assert 0.3 < np.sqrt(np.mean(np.square(scores))) < 1.5
+def test_instant_hints_lie_within_their_errors_of_play_outs():
+    """Of play-outs alone: a refined hint has the instant one mixed in."""
+    scores, policy = [], policy_named("cuervo", cinco.Rules())
+    for _, view in islice(decisions(("cuervo", "cuervo"), 40), 0, None, 17):
+        told = {v.value: v for v in cinco.hint(view).actions if v.error}.values()
+        played = play_outs(view, [v.action._act for v in told], policy, 1500, 1)
+        errors = np.hypot([v.error for v in told], played.errors(np.ones(len(told))))
+        scores += list(([v.value for v in told] - played.chances @ POINTS) / errors)
+    assert 0.6 < np.sqrt(np.mean(np.square(scores))) < 1.5
 
 
 def test_play_outs_agree_with_playing_the_position_in_python():

@@ -1,18 +1,13 @@
 import pickle
 from itertools import pairwise
 
-import numpy as np
 import pytest
 
 import cinco
-from cinco.core.tables import TableError, save_table
 from cinco.engine.state import CALL, DISCARD, DRAW, PASS, REFILL, Act
-from cinco.strategy import features
 from cinco.strategy.arena import edge
 from cinco.strategy.duel import Duel
 from cinco.strategy.players import LEVELS, PLAYERS
-from cinco.strategy.roster import mind_named
-from cinco.strategy.stored import LAYOUT
 from tests.strategy.playthrough import BOTH_RULES, decisions
 
 
@@ -110,19 +105,3 @@ def test_a_compiled_player_plays_and_cannot_cheat():
     assert rows["points_b"].sum() > 10 * rows["points_a"].sum()
     with pytest.raises(cinco.IllegalAction, match="deal 0"):
         Duel((cheat, "greedy"), cinco.Rules(), 1).rows(0, 10)
-
-
-def test_a_strategy_of_another_shape_never_reaches_a_kernel():
-    made = {"seed": 1, "rules": "own_turn", "command": "", "samples": 1, "layout": LAYOUT}
-    save_table("cuervo-own_turn", {"weights": np.zeros((10, 64), np.int16)}, **made)
-    with pytest.raises(TableError, match="not laid out"):
-        Duel(("cuervo", "random"), cinco.Rules(), 1).rows(0, 1)
-
-
-@pytest.mark.parametrize("rules", BOTH_RULES)
-def test_no_view_can_overflow_el_cuervos_integers(rules):
-    weights = mind_named("cuervo", rules).weights.astype(np.int64)
-    groups = [weights[low:high] for low, high in pairwise(features._STARTS)]
-    assert sum(abs(group).max(axis=0) for group in groups).max() < 2**15
-    greatest = sum(group.max(axis=0) for group in groups).clip(min=0)
-    assert (abs(weights[features.FEATURE_ROWS :]) @ greatest).max() < 2**31

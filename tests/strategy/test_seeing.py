@@ -1,51 +1,51 @@
-"""The trail, the choices and the features: what strategies are told."""
+"""The memory, the choices and the inputs: what strategies are told."""
 
-from itertools import pairwise
+from itertools import islice
 
+import numpy as np
 import pytest
 
 import cinco
-from cinco.engine.single import unpacked as unpacked_state
+from cinco.engine.single import unpacked
 from cinco.engine.state import Act
 from cinco.game.actions import action_of
-from cinco.game.cards import cards_in, mask_of
-from cinco.strategy import features
-from cinco.strategy.choices import CHOICES, act_of, choice_of, legal_choices
-from cinco.strategy.recalling import recalled
-from cinco.strategy.situations import FULL, situation_key, unpacked
-from cinco.strategy.trail import BLANK, followed, handed_over
+from cinco.game.cards import cards_in
+from cinco.strategy.choices import PLAIN_CHOICES, act_of, choice_of, decision_in, discreet_card
+from cinco.strategy.encoding import GROUPS, UNREAD, encode, encode_hidden, most_inputs
+from cinco.strategy.memory import Entry, logged, recall, swap_seats
+from cinco.strategy.situations import FULL, situation_key, unpack
 from tests.strategy.playthrough import BOTH_RULES, decisions
 
 PAIRS = [("random", "random"), ("cuervo", "cuervo"), ("hoarder", "staller")]
 
 
-def true_trail(deal):
-    """As kernels keep it, with every card known."""
-    trail, again = BLANK, cinco.Deal.replay(deal.opening, rules=deal.rules)
-    for move in deal.moves:
-        before, turn, face_up = again.hands[move.seat], again.view(0).turn, again.centre[1]
-        again._repeat(move)
-        mine, theirs = again.hands[move.seat], again.hands[1 - move.seat]
-        got, act = mask_of(mine) & ~mask_of(before), Act(*move.action._act)
-        trail = followed(trail, act, got, mask_of([face_up]), turn, len(mine), len(theirs))
-        trail = trail if again.to_move == move.seat else handed_over(trail)
-    return trail
+def test_the_log_has_each_move_as_its_reader_saw_it():
+    deal = cinco.Deal.arrange(hands=([2, 9, 12], [4, 8]), centre=(3, 11, 1))
+    deal.play(cinco.Action("replace", deal.view(0).hand[1], 0))
+    deal.play(cinco.Action("discard", deal.view(1).hand[0]))
+    m = recall(deal.view(0))
+    assert logged(m.my_log, 0, False) == Entry(step=2, gave=7, got=3, face_up=6, cards=3)
+    assert logged(m.my_log, 0, True) == Entry(step=2, gave=0, got=0, face_up=6, cards=3)
+    assert logged(m.their_log, 0, True) == Entry(step=0, gave=4, got=0, face_up=6, cards=2)
+    assert logged(m.my_log, 1, False) == Entry(-1, 0, 0, 0, 0)
 
 
-@pytest.mark.parametrize("rules", BOTH_RULES)
-def test_a_view_gives_the_trail_that_kernels_keep(rules):
-    for deal, view in decisions(("random", "greedy"), 25, rules):
-        assert recalled(view)[1][:-1] == true_trail(deal)[:-1]  # all but the card laid face down
+def test_a_discreet_player_gives_up_the_card_that_the_rival_knows_of():
+    deal = cinco.Deal.arrange(hands=([1, 12], [4, 8]), centre=(3, 7, 1))
+    deal.play(cinco.Action("replace", deal.view(0).hand[0], 1))
+    deal.play(cinco.Action("pass"))
+    seven, king = (1 << card.index for card in deal.view(0).hand)
+    assert discreet_card(king, decision_in(deal.view(0))) == seven
 
 
 @pytest.mark.parametrize("rules", BOTH_RULES)
 def test_cards_remembered_as_held_are_held(rules):
     remembered = 0
     for deal, view in decisions(("random", "random"), 100, rules):
-        trail = recalled(view)[1]
-        assert set(cards_in(trail.their_shown)) <= set(deal.hands[1 - view.seat])
-        assert set(cards_in(trail.my_shown)) <= set(view.hand)
-        remembered += trail.their_shown != 0
+        m = recall(view)
+        assert set(cards_in(m.their_shown)) <= set(deal.hands[1 - view.seat])
+        assert set(cards_in(m.my_shown)) <= set(view.hand)
+        remembered += m.their_shown != 0
     assert remembered > 1000
 
 
@@ -54,34 +54,38 @@ def test_a_card_taken_from_where_i_laid_it_is_known_to_me():
     two = deal.view(0).hand[0]
     deal.play(cinco.Action("replace", two, 2))
     deal.play(cinco.Action("replace", deal.view(1).hand[0], 2))
-    assert cards_in(recalled(deal.view(0))[1].their_shown) == (two,)
+    assert cards_in(recall(deal.view(0)).their_shown) == (two,)
 
 
 @pytest.mark.parametrize("rules", BOTH_RULES)
 def test_choices_cover_the_legal_actions_exactly(rules):
     for _, view in decisions(("random", "random"), 10, rules):
-        seen, trail = recalled(view)
-        legal = legal_choices(seen.legal, seen.hand, trail.laid_slot)
-        choices = {n for n in range(CHOICES) if legal >> n & 1}
-        assert {choice_of(Act(*a._act), trail.laid_slot) for a in view.legal_actions} == choices
+        d = decision_in(view)
+        choices = {n for n in range(PLAIN_CHOICES) if d.legal >> n & 1}
+        assert {choice_of(Act(*a._act), d) for a in view.legal_actions} == choices
         for choice in choices:
-            act = act_of(choice, seen.hand, trail.laid_slot)
-            assert action_of(*act) in view.legal_actions
-            assert choice_of(act, trail.laid_slot) == choice
+            act = act_of(choice, d)
+            assert action_of(*act) in view.legal_actions and choice_of(act, d) == choice
 
 
 @pytest.mark.parametrize("names", PAIRS)
-def test_each_feature_stays_within_its_own_rows(names):
-    bounds = list(pairwise(features._STARTS))
-    for deal, view in decisions(names, 12, BOTH_RULES[1]):
-        seen, trail = recalled(view)
-        rows = features.own_features(seen, trail) + features.older_features(seen, trail)
-        rows += features.hidden_features(unpacked_state(deal._state), True)
-        assert all(low <= row < high for row, (low, high) in zip(rows, bounds, strict=True))
+def test_each_group_stays_within_its_own_inputs(names):
+    groups = [name for name in GROUPS if "extras" not in name]
+    for deal, view in islice(decisions(names, 6, BOTH_RULES[1]), 400):
+        d = decision_in(view)
+        for group in groups:
+            starts = np.array([0 if name == group else UNREAD for name in GROUPS])
+            inputs = np.zeros(most_inputs([group]), int)
+            count = encode(inputs, starts, d, None)
+            count = encode_hidden(
+                inputs, count, starts, unpacked(deal._state), None, swap_seats(d.memory)
+            )
+            on = inputs[:count].tolist()
+            assert on == sorted(set(on)) and all(0 <= n < GROUPS[group] for n in on)
 
 
 def test_a_situations_key_holds_its_fields():
     view = cinco.Position.parse("hand 1 4 / up 7 / rival 2 / known 5 / last draw steal").view()
-    fields = unpacked(situation_key(*recalled(view), FULL))
+    fields = unpack(situation_key(view._sight, recall(view), FULL))
     assert (fields["face_up"], fields["my_last"], fields["their_last"]) == (5, 0, 1)
     assert (fields["rival_cards"], fields["known"]) == (2, 2)

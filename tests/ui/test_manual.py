@@ -1,17 +1,15 @@
 import re
-from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
 from cinco.core.texts import LANGUAGES, catalogue
 from cinco.game.pictures import deck_sprite
-from cinco.ui import manual
 from cinco.ui.board.extra_pictures import extras_sprite
-from cinco.ui.manual import manual_html
+from cinco.ui.board.manual import manual_html
+from cinco.ui.modules import ASSETS
 from tests.browsing import DESKTOP, PHONE, PORTRAIT
 
-ASSETS = Path(manual.__file__).parent / "assets"
 MISFITS = """() => [...document.querySelectorAll('.manual *:not(use)')].filter(element => {
     const frame = element.parentElement.closest('.manual-felt, .manual').getBoundingClientRect();
     const box = element.getBoundingClientRect();

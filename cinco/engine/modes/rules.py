@@ -3,6 +3,7 @@
 from cinco.core.bits import lowest_bit, popcount
 from cinco.core.jit import called, inlined
 from cinco.engine.chance import NEW_FACE_UP, TAKEN, TAKEN_THIRD, TAKEN_TOO, Luck, pick
+from cinco.engine.config import GOAL
 from cinco.engine.modes.catalogue import WHOLE_HAND
 from cinco.engine.modes.state import (
     CHOOSE,
@@ -33,7 +34,7 @@ from cinco.engine.modes.state import (
     with_last,
 )
 from cinco.engine.rules import legal_kinds, step, turn_ended, with_face_down_chosen
-from cinco.engine.state import ACTING, GOAL, NOTHING, STEAL, Act, State, discards_of, with_centre
+from cinco.engine.state import ACTING, NOTHING, STEAL, Act, State, discards_of, with_centre
 
 _UP_TO_FIVE = (1 << 4 * GOAL) - 1
 Shown = tuple[int, int, int, int]  # a Happening's gave, got, saw and saw_too

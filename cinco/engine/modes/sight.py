@@ -3,10 +3,11 @@
 from typing import NamedTuple
 
 from cinco.core.bits import popcount
-from cinco.core.jit import inlined
+from cinco.core.jit import inlined, unless_none
 from cinco.engine.modes.rules import legal_kinds_with, usable
 from cinco.engine.modes.state import (
     EFFECT,
+    IDLE,
     NO_EXTRA,
     OPEN,
     PEEK_CENTRE,
@@ -34,8 +35,11 @@ class Glimpse(NamedTuple):
     legal: int  # a bit for each kind of action
 
 
-@inlined
-def glimpse_of(s: State, x: Extras) -> Glimpse:
+NO_GLIMPSE = Glimpse(Side(0, 0, 0, 0), Side(0, 0, 0, 0), 0, IDLE, 0, 0, 0, 0)  # of no extras
+
+
+@unless_none
+def glimpse_of(x: Extras, s: State) -> Glimpse:
     """The mover's."""
     looked, hidden = x.doing.looked, popcount(x.theirs.held & ~OPEN)
     return Glimpse(

@@ -3,9 +3,11 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cinco.core.bits import bit_length, popcount
 from cinco.core.jit import inlined
+from cinco.core.storage import load
 from cinco.core.streams import any_bit, word_at
 from cinco.engine.modes.catalogue import CHARACTERS, EFFECTS, EXTRAS, bits_of
 from cinco.engine.state import DISCARD, DONE, DRAW, NOTHING, PASS, REPLACE, STEAL, State, sum_of
@@ -74,12 +76,18 @@ class Happening(NamedTuple):
 
 
 IDLE = Doing(NO_EXTRA, 0, 0, 0)
+_ANY_HAPPENING = Happening._make([0] * len(Happening._fields))
 
 
 @inlined
 def number_of(extra: int) -> int:
     """Of the highest extra in a mask."""
     return bit_length(extra) - 1 if extra else NO_EXTRA
+
+
+@inlined
+def happening_at(rows: NDArray[np.int64], index: int) -> Happening:
+    return load(rows[index], _ANY_HAPPENING)
 
 
 @inlined

@@ -3,10 +3,10 @@
 import re
 from functools import cache
 from importlib.resources import files
+from typing import Protocol
 from xml.etree import ElementTree
 
-from cinco.game.cards import DECK, Card
-from cinco.game.pictures.faces import back, face
+from cinco.game.pictures.faces import all_faces, back, face
 
 __all__ = ["back_svg", "card_svg", "deck_sprite"]
 
@@ -15,9 +15,17 @@ _VIEW_BOX = 'viewBox="0 0 200 310"'
 _USE = re.compile(r'<use href="#([\w-]+)"([^>]*?) ?/>')
 
 
-def card_svg(card: Card) -> str:
+class _Card(Protocol):
+    @property
+    def rank(self) -> int: ...
+
+    @property
+    def suit(self) -> str: ...
+
+
+def card_svg(card: _Card) -> str:
     """A card as a standalone picture. It has no ids, so any number can share a page."""
-    return _standalone(str(card), face(card))
+    return _standalone(str(card), face(card.rank, card.suit))
 
 
 def back_svg() -> str:
@@ -28,7 +36,7 @@ def back_svg() -> str:
 @cache
 def deck_sprite() -> str:
     """An unseen SVG with a symbol for each card (`card-5-oros`) and for the back (`card-back`)."""
-    drawings = {f"{card.rank}-{card.suit}": face(card) for card in DECK} | {"back": back()}
+    drawings = all_faces() | {"back": back()}
     parts = "".join(f'<g id="{name}">{part}</g>' for name, part in _parts().items())
     symbols = "".join(
         f'<symbol id="card-{name}" {_VIEW_BOX}>{drawing}</symbol>'

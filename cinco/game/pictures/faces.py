@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from cinco.game.cards import Card, Suit
 from cinco.game.pictures.layouts import HANDS, pips
 
 _FIGURES = {10: "sota", 11: "caballo", 12: "rey"}
@@ -16,16 +15,21 @@ class _Livery(NamedTuple):
 
 
 _LIVERIES = {
-    Suit.OROS: _Livery("#7d4700", "#dd8420", "#2f6aa8", 0),
-    Suit.COPAS: _Livery("#a51d1d", "#c22f2a", "#3f8a4b", 1),
-    Suit.ESPADAS: _Livery("#174a85", "#2f6aa8", "#c22f2a", 2),
-    Suit.BASTOS: _Livery("#1c5c2a", "#3f8a4b", "#8a3f7c", 3),
+    "oros": _Livery("#7d4700", "#dd8420", "#2f6aa8", 0),
+    "copas": _Livery("#a51d1d", "#c22f2a", "#3f8a4b", 1),
+    "espadas": _Livery("#174a85", "#2f6aa8", "#c22f2a", 2),
+    "bastos": _Livery("#1c5c2a", "#3f8a4b", "#8a3f7c", 3),
 }
 
 
-def face(card: Card) -> str:
-    livery = _LIVERIES[card.suit]
-    return _sheet(_frame(livery.breaks) + _picture(card, livery) + _corners(card.rank, livery))
+def all_faces() -> dict[str, str]:
+    """By names such as "5-oros"."""
+    return {f"{rank}-{suit}": face(rank, suit) for rank in range(1, 13) for suit in _LIVERIES}
+
+
+def face(rank: int, suit: str) -> str:
+    livery = _LIVERIES[suit]
+    return _sheet(_frame(livery.breaks) + _picture(rank, suit, livery) + _corners(rank, livery))
 
 
 def back() -> str:
@@ -47,17 +51,17 @@ def _frame(breaks: int) -> str:
     return f'<path d="M9 9V301M191 9V301M9 9{edge}M9 301{edge}" stroke-width="1.6"/>'
 
 
-def _picture(card: Card, livery: _Livery) -> str:
+def _picture(rank: int, suit: str, livery: _Livery) -> str:
     suit = "".join(
-        _use(card.suit, f"translate({x:g} {y:g})rotate({turn:g})scale({scale:g})")
-        for x, y, scale, turn in pips(card)
+        _use(suit, f"translate({x:g} {y:g})rotate({turn:g})scale({scale:g})")
+        for x, y, scale, turn in pips(rank, suit)
     )
-    if card.rank == 1:
+    if rank == 1:
         return _use("wreath", "translate(100 252)scale(1.15)") + suit
-    if card.rank not in _FIGURES:
+    if rank not in _FIGURES:
         return suit
-    x, y = HANDS[card.rank]
-    figure = f'<g fill="{livery.coat}" color="{livery.cloth}">{_use(_FIGURES[card.rank])}</g>'
+    x, y = HANDS[rank]
+    figure = f'<g fill="{livery.coat}" color="{livery.cloth}">{_use(_FIGURES[rank])}</g>'
     return figure + suit + _use("hand", f"translate({x} {y})")
 
 

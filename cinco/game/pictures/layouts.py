@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-from cinco.game.cards import Card, Suit
-
 
 class Place(NamedTuple):
     x: float
@@ -53,10 +51,10 @@ _LONG = {
 HANDS = {10: (155, 124), 11: (159, 102), 12: (156, 122)}
 
 
-def pips(card: Card) -> list[Place]:
+def pips(rank: int, suit: str) -> list[Place]:
     """One place a pip; a figure has one, in its hand."""
-    is_round = card.suit in (Suit.OROS, Suit.COPAS)
-    if card.rank not in HANDS:
-        return (_ROUND if is_round else _LONG)[card.rank]
-    x, y = HANDS[card.rank]
+    is_round = suit in ("oros", "copas")
+    if rank not in HANDS:
+        return (_ROUND if is_round else _LONG)[rank]
+    x, y = HANDS[rank]
     return [Place(x + 2, y - 27, 0.78) if is_round else Place(x, y - 36, 0.85)]

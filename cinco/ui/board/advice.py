@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import Any
 
+from cinco.coach.mistakes import Opinion, distinct
 from cinco.core.documents import Json
 from cinco.core.texts import LANGUAGES
 from cinco.game.rules import Mode
 from cinco.strategy.hints import ActionValue, Hint
-from cinco.strategy.judging import Opinion, distinct
 from cinco.ui.board.showing import shown_action
 from cinco.ui.board.table import Table
 

@@ -1,14 +1,14 @@
 """The coach at the table: whether a move that the reader is about to make is a mistake."""
 
+from cinco.coach.mistakes import grade_of
 from cinco.core.documents import Json
 from cinco.core.texts import LANGUAGES
 from cinco.game.actions import Action
-from cinco.strategy.judging import grade_of
 from cinco.ui import background
+from cinco.ui.background import PENDING
 from cinco.ui.board.advice import opinion_at
 from cinco.ui.board.showing import shown_action
 from cinco.ui.board.table import Table
-from cinco.ui.coach.errands import PENDING
 
 
 def objection_to(action: Action, table: Table) -> Json:

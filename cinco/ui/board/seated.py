@@ -7,8 +7,8 @@ from cinco.core.documents import Json
 from cinco.core.texts import LANGUAGES
 from cinco.game.pictures import deck_sprite
 from cinco.ui.board.extras import extras_constants
+from cinco.ui.board.manual import manual_html
 from cinco.ui.board.menu import MAX_NOTES, MENU
-from cinco.ui.manual import manual_html
 from cinco.ui.page import Page, Refusal, handler
 
 if TYPE_CHECKING:

@@ -8,8 +8,8 @@ from cinco.ui.coach.desk import Desk
 from cinco.ui.page import Refusal, handler
 
 if TYPE_CHECKING:
+    from cinco.coach.mistakes import Opinion
     from cinco.game.position import Position
-    from cinco.strategy.judging import Opinion
 
 
 class AnalysisPage(Desk):
@@ -46,6 +46,6 @@ def position_in(body: Json) -> "Position":
 
 
 def _opinion(position: "Position") -> "Opinion":
-    from cinco.strategy.judging import Opinion
+    from cinco.coach.mistakes import Opinion
 
     return Opinion(position.view(), position.score, position.target)

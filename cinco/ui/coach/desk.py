@@ -25,8 +25,8 @@ class Desk(Page):
 
     @staticmethod
     def warm_up() -> None:
+        from cinco.coach.mistakes import Opinion
         from cinco.game.position import Position
-        from cinco.strategy.judging import Opinion
         from cinco.ui.coach.showing import seen
 
         seen(Opinion(Position((1, 9), 7).view()).quick.view)

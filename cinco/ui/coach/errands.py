@@ -7,10 +7,10 @@ from typing import TypeVar
 
 from cinco.core.documents import Json
 from cinco.ui import background
+from cinco.ui.background import PENDING
 
 Result = TypeVar("Result")
 
-PENDING: Json = {"pending": True}
 _places = threading.BoundedSemaphore(background.MAX_JOBS // 2)  # the rest are for live tables
 
 

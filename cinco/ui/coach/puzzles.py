@@ -11,7 +11,7 @@ class PuzzlePage(Desk):
 
     @handler(warm=True)
     def puzzles(self, body: Json) -> list[Json]:
-        from cinco.strategy.puzzles import load_puzzles
+        from cinco.coach.puzzles import load_puzzles
 
         return [
             {"text": str(puzzle.position), "theme": puzzle.theme, "level": puzzle.level}
@@ -20,7 +20,7 @@ class PuzzlePage(Desk):
 
     @handler(warm=True)
     def puzzle(self, body: Json) -> Json:
-        from cinco.strategy.puzzles import load_puzzles
+        from cinco.coach.puzzles import load_puzzles
         from cinco.ui.coach.showing import shown_puzzle
 
         puzzles = load_puzzles()

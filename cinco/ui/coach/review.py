@@ -4,13 +4,13 @@ from typing import TYPE_CHECKING, Any
 
 from cinco.core.checks import whole_number
 from cinco.core.documents import Json
+from cinco.ui.background import PENDING
 from cinco.ui.board.tavern import Tavern
 from cinco.ui.coach.desk import Desk
-from cinco.ui.coach.errands import PENDING
 from cinco.ui.page import Refusal, handler
 
 if TYPE_CHECKING:
-    from cinco.strategy.review import Review
+    from cinco.coach.review import Review
     from cinco.ui.coach.reviewing import Reviewer
 
 MATCHES_CHARTED = 20
@@ -48,7 +48,7 @@ class ReviewPage(Desk):
     @handler(warm=True)
     def study(self, body: Json) -> Json:
         """One of the reader's decisions: what they could see, and what each move was worth."""
-        from cinco.strategy.review import moment_at
+        from cinco.coach.review import moment_at
         from cinco.ui.board.showing import READER
         from cinco.ui.coach.showing import shown_moment
 

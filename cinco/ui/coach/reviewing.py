@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from concurrent.futures import Future
 
 from cinco import __version__
+from cinco.coach.mistakes import Verdict
+from cinco.coach.review import Moment, Review, moments, move_counts, reviewable
 from cinco.core.documents import Json
-from cinco.game.rules import Mode, Rules
+from cinco.game.rules import Rules
 from cinco.store import Saved
-from cinco.strategy.judging import Verdict
-from cinco.strategy.review import Moment, Review, moments, move_counts, reviewable
-from cinco.strategy.stored import table_of
+from cinco.strategy.files import table_of
 from cinco.ui.coach import errands
 
 VERSION = 1  # of what is kept beside a match
@@ -88,6 +88,6 @@ def kept_rate(saved: Saved) -> Json | None:
 
 def _judge_of(rules: Rules) -> str:
     """Changes with the release and with retraining, as verdicts may."""
-    kinds = ("cuervo", "values") if rules.mode is Mode.TRADITIONAL else ("cuervo",)
+    kinds = ("cuervo",) if rules._has_extras else ("cuervo", "values")
     tables = (table_of(kind, rules).path.read_bytes() for kind in kinds)
     return f"{VERSION} {__version__} {zlib.crc32(b''.join(tables)):08x}"

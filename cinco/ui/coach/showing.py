@@ -1,17 +1,15 @@
 """What the coach's pages are told of positions, hints and replays. The reader sits in seat 0."""
 
+from cinco.coach.mistakes import Opinion, distinct, grade_of
+from cinco.coach.puzzles import Puzzle
+from cinco.coach.review import Moment, Review, moments, position_of, score_before
 from cinco.core.documents import Json
 from cinco.core.texts import LANGUAGES
 from cinco.game.actions import Kind
 from cinco.game.cards import Card, cards_in
 from cinco.game.deal import Deal
-from cinco.game.modes.view import ModeView
 from cinco.game.view import View
-from cinco.strategy.judging import Opinion, distinct, grade_of
-from cinco.strategy.modes.memory import trail_in
-from cinco.strategy.puzzles import Puzzle
-from cinco.strategy.recalling import recalled
-from cinco.strategy.review import Moment, Review, moments, position_of, score_before
+from cinco.strategy.memory import recall
 from cinco.ui.board import showing
 from cinco.ui.board.advice import shown_hint
 from cinco.ui.board.menu import rival_among
@@ -24,9 +22,8 @@ _RECENT = 2  # moves told before a second try
 
 def seen(view: View) -> Json:
     """A decision as its maker has it: of the rival's cards, only those surely known are open."""
-    trail = trail_in(view) if isinstance(view, ModeView) else recalled(view)[1]
     return {
-        "position": showing.shown_position(view, view.hand, cards_in(trail.their_shown)),
+        "position": showing.shown_position(view, view.hand, cards_in(recall(view).their_shown)),
         "legal": list(dict.fromkeys(str(action.kind) for action in view.legal_actions)),
         "usable": usable_extras(view),
         "starter": view.starter,
@@ -108,7 +105,7 @@ def shown_replay(review: Review, number: int) -> Json:
 def _open(deal: Deal, discards: list[Card]) -> Json:
     """The pile is given, since a view would read the whole history for it at every frame."""
     view = deal.view(READER)
-    if isinstance(view, ModeView):
+    if any(deal.opening.extras):
         return _open_with_extras(deal)
     return {
         "hand": card_names(view.hand),

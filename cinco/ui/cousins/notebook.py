@@ -5,7 +5,7 @@ from html import escape
 
 from cinco.core.texts import text
 from cinco.cousins.game.view import View
-from cinco.game.pictures.scenes import READER, _row, _styled
+from cinco.game.scenes import READER, _row, _styled
 from cinco.ui.cousins.page import CousinsTable
 from cinco.ui.shell import Shell
 

@@ -8,8 +8,8 @@ import pandas as pd
 from cinco.stats import approximations, exact
 from cinco.stats.estimates import where
 from cinco.stats.shelf import table_of
+from cinco.strategy.play import LATE_HAND
 from cinco.strategy.players import PLAYERS
-from cinco.strategy.playing import LATE_HAND
 from cinco.ui import plots
 from cinco.ui.dashboard import parts
 from cinco.ui.dashboard.blocks import Block, Chart, Sheet

@@ -4,6 +4,7 @@ from typing import Any
 
 import pandas as pd
 
+from cinco.engine.config import TARGETS
 from cinco.game.rules import ENDINGS, CallRule
 from cinco.stats import deals
 from cinco.stats.estimates import where
@@ -23,7 +24,7 @@ class Deals(Topic):
 
     player = choice(PLAYERS, "cuervo")
     rival = choice(PLAYERS, "cuervo")
-    target = choice((15, 45))
+    target = choice(TARGETS)
 
     def answer(self) -> str:
         usual, words = where(self._summary(), call="own_turn"), self.words

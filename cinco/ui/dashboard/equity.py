@@ -4,6 +4,7 @@ from typing import Any
 
 import pandas as pd
 
+from cinco.engine.config import TARGETS
 from cinco.stats import strength
 from cinco.stats.shelf import table_of
 from cinco.ui import plots
@@ -15,7 +16,7 @@ class Equity(Topic):
     key = "equity"
     bar = ("target", "call")
 
-    target = choice((15, 45))
+    target = choice(TARGETS)
     call = call_rule()
 
     def answer(self) -> str:

@@ -9,12 +9,12 @@ import panel as pn
 from cinco.core.checks import brief, named
 from cinco.core.tables import TableError
 from cinco.core.texts import language_named
-from cinco.ui.cousins.topic import Cousins
 from cinco.ui.dashboard import parts
 from cinco.ui.dashboard.approximation import Approximation
 from cinco.ui.dashboard.arena import Arena
 from cinco.ui.dashboard.balance import Balance
 from cinco.ui.dashboard.calibration import Calibration
+from cinco.ui.dashboard.cousins import Cousins
 from cinco.ui.dashboard.deals import Deals
 from cinco.ui.dashboard.equity import Equity
 from cinco.ui.dashboard.laboratory import Laboratory

@@ -6,9 +6,9 @@ block. To add one, subclass Topic and list it in `cinco.ui.dashboard.page.TOPICS
 """
 
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import wraps
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar, Protocol
 
 import pandas as pd
 import panel as pn
@@ -19,9 +19,6 @@ from cinco.core.checks import named
 from cinco.game.rules import CallRule
 from cinco.stats.estimates import where
 from cinco.ui.plots.words import Words
-
-if TYPE_CHECKING:
-    from cinco.ui.dashboard.blocks import Block
 
 Data = Callable[[Any], pd.DataFrame]
 _REPAINT_MS = 400
@@ -59,6 +56,15 @@ def row_of(frame: pd.DataFrame, **wanted: object) -> Any:
     return next(where(frame, **wanted).itertuples())
 
 
+class Section(Protocol):
+    """What the page asks of each of a topic's blocks."""
+
+    name: str
+    panel: Any
+
+    def refresh(self) -> None: ...
+
+
 class Topic(param.Parameterized):
     key: ClassVar[str]
     domains: ClassVar[tuple[str, ...]] = ()  # catalogues to look in before `stats`
@@ -75,7 +81,7 @@ class Topic(param.Parameterized):
         """One line of plain text, computed from the data."""
         raise NotImplementedError
 
-    def blocks(self) -> list["Block"]:
+    def blocks(self) -> Sequence[Section]:
         raise NotImplementedError
 
     def sources(self) -> list[Any]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import panel as pn
 
 from cinco.game.cards import SUITS, Card
-from cinco.game.pictures.scenes import READER, cards_html
+from cinco.game.scenes import READER, cards_html
 from cinco.ui.notebook.exercises import check
 
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from cinco.core.checks import brief, named
-from cinco.game.pictures.scenes import paper, paragraph, say
+from cinco.game.scenes import paper, paragraph, say
 
 ANSWERS: dict[str, float | bool] = {
     "sum": 23,

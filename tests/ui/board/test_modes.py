@@ -16,10 +16,10 @@ from cinco.strategy.players import Player
 from cinco.ui.board import hosting
 from cinco.ui.board.extras import words_for
 from cinco.ui.board.ladder import Ladder
+from cinco.ui.board.manual import manual_html
 from cinco.ui.board.sandbox import Sandbox, Setup
 from cinco.ui.board.showing import shown_action
 from cinco.ui.board.tavern import Tavern
-from cinco.ui.manual import manual_html
 from tests import seeds
 from tests.coaching import packed
 from tests.modes.playing import holding

@@ -9,9 +9,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from cinco.coach.puzzles import THEMES
+from cinco.coach.review import move_counts
 from cinco.core.texts import catalogue
-from cinco.strategy.puzzles import THEMES
-from cinco.strategy.review import move_counts
 from cinco.ui import background
 from cinco.ui.board import hosting
 from cinco.ui.board.showing import card_names

@@ -13,7 +13,7 @@ import pytest
 from cinco.core.tables import tables_folder
 from cinco.core.texts import LANGUAGES
 from cinco.stats import deals
-from cinco.strategy.modes.balance import NAMES, save_balance
+from cinco.training.balance import NAMES, save_balance
 from cinco.ui import background
 from cinco.ui.dashboard.downloads import csv_of, parquet_of
 from cinco.ui.dashboard.openings import warm_up

@@ -1,0 +1,1 @@
+"""What judges a game: mistakes, reviews and puzzles."""

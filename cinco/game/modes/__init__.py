@@ -1,1 +1,0 @@
-"""Deals and views of Estándar and Desafíos."""

@@ -1,0 +1,175 @@
+"""Trained networks in table files. Their shapes are checked here, since kernels check nothing.
+
+A strategy file has its policy in `weights`, any `critic`, and any value network in `appraiser`. In
+layout 2 the provenance has the Shape of each. Layout 1 has none: its networks all had the same.
+"""
+
+from dataclasses import asdict
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cinco.core.tables import Table, TableError, load_table, read_table, save_table
+from cinco.core.vectors import WIDTH
+from cinco.engine.modes.catalogue import EXTRA_NAMES
+from cinco.game.rules import Mode, Rules
+from cinco.strategy.choices import ALL_CHOICES, PLAIN_CHOICES
+from cinco.strategy.encoding import HIDDEN_GROUPS
+from cinco.strategy.network import UNIT, Network, Shape, network_of
+from cinco.strategy.values import value_outputs
+
+Arrays = dict[str, NDArray[Any]]
+LAYOUT = 2
+POLICY, CRITIC, VALUES = "weights", "critic", "appraiser"
+
+# What layout 1 left unused had served its exploiters and critics.
+_PLAIN = (("own", 6668), ("unused", 7507))
+FIRST_SHAPES = {
+    "traditional": Shape((*_PLAIN, ("outputs", 30)), (64,), discreet=False),
+    "extras": Shape(
+        (*_PLAIN, ("outputs", 46), ("extras", 10628), ("unused", 640)), (64,), discreet=False
+    ),
+    "values": Shape(
+        (("own", 6668), ("older", 5408), ("unused", 2099), ("outputs", 281)), (128,), 1024
+    ),
+}
+
+
+class Weights(NamedTuple):
+    """A network as it is stored."""
+
+    rows: NDArray[np.int16]
+    shape: Shape
+
+    @property
+    def network(self) -> Network:
+        return network_of(self.rows, self.shape)
+
+
+class Strategy(NamedTuple):
+    policy: Weights
+    critic: Weights | None = None
+    values: Weights | None = None
+
+
+def table_name(kind: str, rules: Rules) -> str:
+    return f"{kind}-{rules.mode if rules._has_extras else rules.call}"
+
+
+def table_of(kind: str, rules: Rules) -> Table:
+    return load_table(table_name(kind, rules))
+
+
+def strategy_file(path: Path) -> Table:
+    """One that a user has named."""
+    path = path.expanduser()
+    if not path.is_file():
+        raise ValueError(f"There is no strategy file at {path}.")
+    table = read_table(path)
+    if POLICY not in table.arrays:
+        raise ValueError(f"{path} is not a strategy. `cinco train` writes one as cuervo-RULE.npz.")
+    return table
+
+
+def choices_in(rules: Rules) -> int:
+    return ALL_CHOICES if rules._has_extras else PLAIN_CHOICES
+
+
+def checked(table: Table, name: str, *shape: int | None) -> NDArray[Any]:
+    """An array of whole numbers. None in `shape` stands for any length."""
+    array = table[name]
+    fits = array.ndim == len(shape) and all(
+        wanted in (None, length) for wanted, length in zip(shape, array.shape, strict=True)
+    )
+    if (
+        table.provenance.get("layout") not in (1, LAYOUT)
+        or not fits
+        or array.dtype.kind not in "iu"
+    ):
+        raise _unfit(table)
+    return array
+
+
+def policy_weights(table: Table, rules: Rules) -> Weights:
+    if rules._has_extras and table.provenance.get("extras") != list(EXTRA_NAMES):
+        raise TableError(
+            f"The table {table.path} was trained with other cards or characters. "
+            "Train it again with `cinco train --mode`, or delete it to use the shipped table."
+        )
+    shape = _shape(table, POLICY, FIRST_SHAPES["extras" if rules._has_extras else "traditional"])
+    cheats = set(shape.groups) & set(HIDDEN_GROUPS)
+    if shape.outputs < choices_in(rules) or shape.unit != UNIT or cheats:
+        raise _unfit(table)
+    return Weights(checked(table, POLICY, shape.rows, WIDTH), shape)
+
+
+def critic_weights(table: Table) -> Weights | None:
+    """It sees both hands. The points after a choice are its output plus the last output."""
+    if CRITIC not in table.provenance.get("shapes", ()):
+        return None
+    shape = _shape(table, CRITIC)
+    if shape.outputs != _shape(table, POLICY).outputs + 1:
+        raise _unfit(table)
+    return Weights(checked(table, CRITIC, shape.rows, WIDTH), shape)
+
+
+def strategy_in(table: Table) -> Strategy:
+    """For whichever rules it was trained."""
+    rules = Rules(mode=Mode.STANDARD) if "extras" in table.provenance else Rules()
+    values = None
+    if "extras" not in table.provenance and VALUES in table.provenance.get("shapes", [VALUES]):
+        values = value_weights(table)
+    return Strategy(policy_weights(table, rules), critic_weights(table), values)
+
+
+def value_weights(table: Table) -> Weights:
+    shape = _shape(table, VALUES, FIRST_SHAPES["values"])
+    if shape.outputs != value_outputs(PLAIN_CHOICES):
+        raise _unfit(table)
+    if table.provenance["layout"] == 1:  # the two halves of the hidden layer lay apart
+        halves = checked(table, VALUES, 2, shape.rows // 2, WIDTH)
+        return Weights(halves.swapaxes(0, 1).reshape(-1, WIDTH), shape)
+    return Weights(checked(table, VALUES, shape.rows, WIDTH), shape)
+
+
+@lru_cache(maxsize=4)
+def value_network(table: Table) -> Network:
+    return value_weights(table).network
+
+
+def save_strategy(
+    rules: Rules, strategy: Strategy, more: Arrays, folder: Path | None, **made: Any
+) -> Path:
+    named = zip((POLICY, CRITIC, VALUES), strategy, strict=True)
+    networks = {name: weights for name, weights in named if weights}
+    arrays = {name: weights.rows for name, weights in networks.items()}
+    shapes = {name: asdict(weights.shape) for name, weights in networks.items()}
+    made |= {"rules": rules.call, "layout": LAYOUT, "shapes": shapes}
+    if rules._has_extras:
+        made["extras"] = EXTRA_NAMES
+    return save_table(table_name("cuervo", rules), arrays | more, folder, **made)
+
+
+def _shape(table: Table, name: str, in_first_layout: Shape | None = None) -> Shape:
+    try:
+        shape = in_first_layout
+        if table.provenance["layout"] != 1:
+            stored = table.provenance["shapes"][name]
+            parts = tuple((str(part), int(lines)) for part, lines in stored["parts"])
+            widths = tuple(map(int, stored["widths"]))
+            shape = Shape(parts, widths, int(stored["unit"]), bool(stored["discreet"]))
+    except (LookupError, TypeError, ValueError, OverflowError):
+        raise _unfit(table) from None
+    if not (shape and shape.is_sound()):
+        raise _unfit(table)
+    return shape
+
+
+def _unfit(table: Table) -> TableError:
+    return TableError(
+        f"The table {table.path} is not laid out as this Cinco needs. "
+        "Build it again, or delete it to use the shipped table."
+    )

@@ -1,1 +1,0 @@
-"""Players, training, hints and balance for Estándar and Desafíos."""

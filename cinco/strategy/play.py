@@ -1,0 +1,221 @@
+"""The play loop: deals of any mode played on inside a kernel, with both memories kept up."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cinco.core.bits import popcount, signed
+from cinco.core.jit import called, inlined, unless_none
+from cinco.core.streams import any_bit, below, stream_key, word_at
+from cinco.engine.chance import CHANCE_LANE, PLAYER_LANE, Luck, moment
+from cinco.engine.config import RESULTS
+from cinco.engine.modes.rules import step_with
+from cinco.engine.modes.sight import as_rival_sees_it, glimpse_of
+from cinco.engine.modes.state import NO_EXTRA, Extras, Happening, Pools, dealt_extras, first_extras
+from cinco.engine.opening import open_deal, position, some_cards
+from cinco.engine.rules import points, step
+from cinco.engine.sight import Sight, sight_of
+from cinco.engine.state import ALL_CARDS, NOTHING, OVER, PASS, Act, State
+from cinco.game.extras import both_pools
+from cinco.game.rules import CallRule, Rules
+from cinco.strategy.baselines import random_act
+from cinco.strategy.choices import Decision, decision_of
+from cinco.strategy.hands import SMALL_CARDS
+from cinco.strategy.memory import BLANK, Memory, remember, remember_plain, swap_seats
+from cinco.strategy.policy import Policy, choose
+
+Streams = tuple[int, int, int]  # the keys of chance, of the starter and of the other player
+Policies = tuple[Policy, Policy]  # the starter's and the other's
+UserPlayers = Callable[[int, Sight, int], Act]  # of a policy's negative kind, a sight and a word
+
+# How a deal begins. The last two are random positions, as `Deal.arrange` could set up.
+OPENING, LATE, ANYWHERE = range(3)
+LATE_DECK, LATE_HAND = 10, 6  # the most cards in the deck and in a hand of a late position
+_SIZES = np.array([1, 1, 1, 2, 2, 2, 2, 2, 3, 3, 3, 3, 4, 4, 5, 8])
+_LASTS = np.array([*range(PASS + 1), NOTHING, NOTHING])
+_EMPTIES = np.array([0, 0, 0, 0, 0, 1, 1, 2])
+_ARRANGING = -5  # where a random position reads the stream of chance
+
+OUTCOMES = len(RESULTS)
+POINTS = np.array(RESULTS, np.float64)
+_MOST_POINTS = max(RESULTS)
+_RESULT_OF_POINTS = np.searchsorted(RESULTS, np.arange(-_MOST_POINTS, _MOST_POINTS + 1))
+
+
+class World(NamedTuple):
+    """A deal in play, as the player to move has it."""
+
+    state: State
+    extras: Extras | None
+    memory: Memory
+    rivals_memory: Memory
+    at_once: int  # 1 under that call rule
+
+
+class Dealer(NamedTuple):
+    """What decides how each numbered deal begins."""
+
+    seed: int
+    at_once: int
+    pools: tuple[Pools, Pools] | None
+    swapped: int = 0  # 1 gives each seat the other's cards, though not its extras
+
+
+def dealer_of(rules: Rules, seed: int, swapped: bool = False) -> Dealer:
+    at_once = rules.call is CallRule.AT_ONCE
+    return Dealer(signed(seed), int(at_once), both_pools(rules), int(swapped))
+
+
+@called
+def begin(dealer: Dealer, number: int, start: int) -> tuple[World, int, Streams]:
+    """A deal's first position, its starter's seat and its streams."""
+    key = stream_key(dealer.seed, number, CHANCE_LANE)
+    s, starter = open_deal(key, None)
+    if start == LATE:
+        s = _late_position(word_at(key, _ARRANGING))
+    elif start == ANYWHERE:
+        s = _any_position(word_at(key, _ARRANGING))
+    first = stream_key(dealer.seed, number, PLAYER_LANE + starter)
+    second = stream_key(dealer.seed, number, PLAYER_LANE + 1 - starter)
+    starter ^= dealer.swapped
+    extras = _deal_extras(dealer.pools, key, starter)
+    return World(s, extras, BLANK, BLANK, dealer.at_once), starter, (key, first, second)
+
+
+@unless_none
+def _deal_extras(pools: tuple[Pools, Pools], key: int, mover: int) -> Extras:
+    other = 1 - mover
+    return first_extras(
+        dealt_extras(key, mover, pools[mover]), dealt_extras(key, other, pools[other])
+    )
+
+
+@called
+def _late_position(key: int) -> State:
+    """Hands, deck size and last actions drawn evenly; all other cards are discards."""
+    mine = some_cards(word_at(key, 0), ALL_CARDS, 1 + below(word_at(key, 1), LATE_HAND))
+    theirs = some_cards(word_at(key, 2), ALL_CARDS ^ mine, 1 + below(word_at(key, 3), LATE_HAND))
+    rest = ALL_CARDS ^ mine ^ theirs
+    face_up = any_bit(word_at(key, 4), rest)
+    stock = some_cards(word_at(key, 5), rest ^ face_up, 3 + below(word_at(key, 6), LATE_DECK))
+    lasts = below(word_at(key, 7), PASS + 1), below(word_at(key, 8), PASS + 1)
+    return position(mine, theirs, face_up, rest ^ face_up ^ stock, lasts, (0, 0), 0)
+
+
+@called
+def _any_position(key: int) -> State:
+    """The mover's cards lean small, as in positions worth a question; the rival's are any."""
+    size = _one_of(_SIZES, key, 0)
+    small = some_cards(word_at(key, 1), SMALL_CARDS, below(word_at(key, 2), size + 1))
+    mine = small | some_cards(word_at(key, 3), ALL_CARDS ^ small, size - popcount(small))
+    discards = some_cards(word_at(key, 4), ALL_CARDS ^ mine, 2 * _one_of(_EMPTIES, key, 5))
+    rest = ALL_CARDS ^ mine ^ discards
+    theirs = some_cards(word_at(key, 6), rest, _one_of(_SIZES, key, 7))
+    lasts = _one_of(_LASTS, key, 8), _one_of(_LASTS, key, 9)
+    empties = _one_of(_EMPTIES, key, 10), _one_of(_EMPTIES, key, 11)
+    face_up = any_bit(word_at(key, 12), rest ^ theirs)
+    return position(mine, theirs, face_up, discards, lasts, empties, word_at(key, 13) & 1)
+
+
+@inlined
+def _one_of(numbers: NDArray[np.int64], key: int, n: int) -> int:
+    return int(numbers[below(word_at(key, n), len(numbers))])
+
+
+@inlined
+def streams_from(word: int) -> Streams:
+    """For a play-out."""
+    return word_at(word, 1), word_at(word, 2), word_at(word, 3)
+
+
+@inlined
+def players_word(w: World, streams: Streams) -> int:
+    return word_at(streams[2] if w.state.turn & 1 else streams[1], _moment(w.state, w.extras))
+
+
+@inlined
+def luck_of(w: World, streams: Streams) -> Luck:
+    return Luck(word_at(streams[0], _moment(w.state, w.extras)), 0)
+
+
+@inlined
+def _moment(s: State, extras: Extras | None) -> int:
+    return moment(s.turn, s.phase) if extras is None else extras.moves
+
+
+@inlined
+def decision_at(w: World) -> Decision:
+    return decision_of(sight_of(w.state), glimpse_of(w.extras, w.state), w.memory)
+
+
+@inlined
+def advance(w: World, act: Act, luck: Luck) -> World:
+    """The world after a legal action."""
+    after, extras, mine, theirs = _step(w, w.extras, act, luck)
+    if after.turn == w.state.turn:
+        return World(after, extras, mine, theirs, w.at_once)
+    return World(after, extras, theirs, mine, w.at_once)
+
+
+@inlined
+def _step(
+    w: World, extras: Extras | None, act: Act, luck: Luck
+) -> tuple[State, Extras | None, Memory, Memory]:
+    s = w.state
+    if extras is None:
+        after, got = step(s, act, luck, w.at_once == 1)
+        cards, rival_cards = popcount(s.mine ^ act.card ^ got), popcount(s.theirs & ~got)
+        mine = remember_plain(w.memory, Happening(
+            s.turn, act.kind, act.slot, NO_EXTRA, act.card, got, 0, 0, s.face_up, 0,
+            cards, rival_cards,
+        ))  # fmt: skip
+        return after, extras, mine, swap_seats(mine)  # without a peek, both remember the same
+    after, extras_after, h = step_with(s, extras, act, luck)
+    theirs = swap_seats(remember(swap_seats(w.rivals_memory), as_rival_sees_it(h)))
+    return after, extras_after, remember(w.memory, h), theirs
+
+
+@called
+def play_out(
+    w: World, policies: Policies | None, streams: Streams, users: UserPlayers | None
+) -> tuple[State, Extras | None]:
+    """Play to the end. None stands for `random` on both sides, compiled with no memory at all."""
+    while w.state.phase < OVER:
+        d, word = decision_at(w), players_word(w, streams)
+        if policies is None:
+            act = random_act(d.sight, d.glimpse, word)
+        else:
+            policy = policies[1] if w.state.turn & 1 else policies[0]
+            if users is not None and policy.kind < 0:
+                act = users(policy.kind, d.sight, word)
+            else:
+                act = choose(policy, d, word)
+        w = advance(w, act, luck_of(w, streams))
+    return w.state, w.extras
+
+
+@unless_none
+def by_place(policies: tuple[Policy, Policy], starter: int) -> Policies:
+    """From those of seats 0 and 1."""
+    return (policies[1], policies[0]) if starter else policies
+
+
+@called
+def result_of(w: World, act: Act, policy: Policy, streams: Streams) -> int:
+    """The mover's result, as an index of RESULTS, if `policy` plays on for both after `act`."""
+    last, _ = play_out(advance(w, act, luck_of(w, streams)), (policy, policy), streams, None)
+    return result_index(net_points(last, w.state.turn))
+
+
+@inlined
+def net_points(last: State, turn: int) -> int:
+    """What a finished deal was worth to whoever moved on `turn`, less the rival's points."""
+    mine, theirs = points(last)
+    return theirs - mine if (last.turn ^ turn) & 1 else mine - theirs
+
+
+@inlined
+def result_index(worth: int) -> int:
+    return int(_RESULT_OF_POINTS[worth + _MOST_POINTS])

@@ -1,1 +1,0 @@
-"""How the shipped strategies and their values are learned."""

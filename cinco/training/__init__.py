@@ -1,0 +1,1 @@
+"""What runs beforehand: training networks, building their tables, and measuring them."""
