@@ -12,8 +12,8 @@ from cinco.strategy.hints import REFINED
 def _hints() -> list[Finding]:
     views = _views(deals=100)
     return [
-        _timed("Hint from the tables", views, 0, target_ms=1),
-        _timed("Hint refined as at the table", views[::50], REFINED, target_ms=1000),
+        _timed("Instant hint", views, 0, target_ms=10),
+        _timed("Hint refined as at the table", views[::25], REFINED, target_ms=1000),
     ]
 
 

@@ -11,7 +11,10 @@ from cinco.cli.running import AsJson, Call, ModeName, Seed, Workers
 from cinco.cli.train import recipes
 
 if TYPE_CHECKING:
+    from cinco.game.rules import Rules
     from cinco.strategy.arena import Edge
+
+_MOST_OPENINGS = 100_000
 
 
 @app.command()
@@ -76,6 +79,10 @@ def exploit(
     player: Annotated[str, Argument(help="The frozen player, or a strategy file.")] = "cuervo",
     deals: Annotated[str, Option(metavar="N", help="To train the best response on.")] = "100M",
     test_deals: Annotated[str, Option(metavar="N", help="Fresh ones, to measure it.")] = "4M",
+    openings: Annotated[
+        str | None,
+        Option(metavar="N", help="Train nothing: change only his first move, in N openings."),
+    ] = None,
     call: Call = "own_turn",
     mode: ModeName = "traditional",
     seed: Annotated[int, Option(metavar="S")] = 1,
@@ -89,6 +96,10 @@ def exploit(
     from cinco.strategy.registry import player_or_file
 
     name, rules = player_or_file(player), Rules(call, mode)
+    if openings is not None:
+        dealt = count("The number of openings", openings, 2, _MOST_OPENINGS)
+        _first_moves(name, rules, dealt, seed_number(seed), as_json)
+        return
     training = count("The number of deals", deals, 1, MAX_DEALS)
     testing = count("The number of test deals", test_deals, 2, MAX_DEALS)
     found = recipes().exploit(name, rules, training, testing, seed_number(seed), progress_bar)
@@ -100,6 +111,24 @@ def exploit(
     print(f"After {training:,} deals, a best response to {name} ({played}) wins a deal:")
     print(f"{_told(found)}, on {found.samples:,} fresh deals.")
     print("This is a lower bound: a better response may exist.")
+
+
+def _first_moves(name: str, rules: "Rules", openings: int, seed: int, as_json: bool) -> None:
+    from cinco.cli.progress import progress_bar
+    from cinco.strategy.policy import NETWORK
+    from cinco.strategy.registry import policy_for
+    from cinco.training.accuracy import first_move_gains
+
+    policy = policy_for(name, rules)
+    if policy.kind != NETWORK:
+        raise ValueError(f"--openings needs a network, such as cuervo, and {name} is not one.")
+    with progress_bar("Openings", "openings") as show:
+        mean, most = first_move_gains(policy, rules, openings, seed, progress=show)
+    if as_json:
+        print(json.dumps({"player": name, "seed": seed, "most": most, **_fields(mean)}))
+    else:
+        print(f"Changing only the first move of {name} gains {_told(mean)} points a deal,")
+        print(f"and {most:+.2f} in the worst of {openings:,} openings.")
 
 
 def _fields(found: "Edge") -> dict[str, object]:

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from cinco.game.actions import Action
 from cinco.game.view import View
-from cinco.strategy.hints import REFINED, ActionValue, Hint, hint
+from cinco.strategy.estimates import BEYOND_ERROR
+from cinco.strategy.hints import LEAST_COST, REFINED, ActionValue, Hint, hint
 
-LEAST_COST = 0.1  # points
 MIXED_FROM = 0.05  # the guide says to play such a move now and then
 
 
@@ -52,9 +52,9 @@ class Opinion:
         return self._refined
 
     def recommends(self, action: Action) -> bool:
-        """Whether the table's hint put the action first, or told the player to mix it in."""
+        """Whether the instant hint showed it as the best or as good, or said to mix it in."""
         valued = value_in(self.quick, action)
-        return valued.loss == 0 or valued.mix >= MIXED_FROM
+        return valued.about_as_good or valued.mix >= MIXED_FROM
 
     def knows(self, action: Action) -> bool:
         """Whether a verdict on the action needs no more play-outs."""
@@ -66,7 +66,7 @@ class Opinion:
             chance = _chance(value_in(self.quick, action))
             return Verdict(seat, forced, 0.0, 0.0, chance, chance)
         best, made = self.refined().actions[0], value_in(self.refined(), action)
-        mistaken = made.loss >= LEAST_COST and not made.about_as_good
+        mistaken = made.loss >= LEAST_COST and made.loss > BEYOND_ERROR * made.loss_error
         cost, error = (made.loss, made.loss_error) if mistaken else (0.0, 0.0)
         return Verdict(seat, forced, cost, error, _chance(best), _chance(made))
 

@@ -13,13 +13,13 @@ from numpy.typing import NDArray
 
 from cinco.core.bits import bit_length, highest_bit, lowest_bit, popcount
 from cinco.core.jit import called, inlined, kernel, unless_none
-from cinco.core.storage import columns_for, load, stack_array, store
-from cinco.core.streams import any_bit, fraction, word_at
+from cinco.core.storage import columns_for, load, store
+from cinco.core.streams import any_bit, below, fraction, word_at
 from cinco.engine import chance
 from cinco.engine.chance import Luck
 from cinco.engine.config import GOAL
 from cinco.engine.history import Rows
-from cinco.engine.modes.sight import is_secret
+from cinco.engine.modes.sight import Glimpse, is_secret
 from cinco.engine.modes.state import (
     CHOOSE,
     EFFECT,
@@ -60,18 +60,41 @@ from cinco.engine.state import (
 from cinco.game.extras import pools_of
 from cinco.game.rules import CallRule
 from cinco.game.view import View
-from cinco.strategy.choices import ALL_CHOICES, choice_of
-from cinco.strategy.hands import CARDS_OF_GRADE, GRADES, grade_of
+from cinco.strategy.choices import ALL_CHOICES, Decision, choice_of, discreet_card
+from cinco.strategy.hands import CARDS_OF_GRADE, GRADES, grade_of, shape_of
 from cinco.strategy.memory import Memory, first_memory, swap_seats
+from cinco.strategy.network import Floats
 from cinco.strategy.play import World, advance, decision_at
 from cinco.strategy.policy import Policy, probabilities
 
 WHIM = 0.003  # how often the rival is taken to play any choice at all
 MENDED = 1e-9  # the weight left to a particle that the history rules out
+LOW_DECK = 12  # from here on, one big card is told from another
 _RESAMPLE_BELOW = 0.5  # the effective share of the particles
 _SEEN = -1  # the column after a particle's World: those of its hidden cards that were once seen
 
-_new_mix = stack_array(np.float32, ALL_CHOICES)
+_MEMO_LINES = 512
+
+
+class Memo(NamedTuple):
+    """A network's outputs, shared by the particles in which a hand has the same shape."""
+
+    keys: NDArray[np.int64]
+    lines: Floats
+
+
+def new_memo() -> Memo:
+    return Memo(np.zeros(_MEMO_LINES, np.int64), np.empty((_MEMO_LINES, ALL_CHOICES), np.float32))
+
+
+@inlined
+def line_for(memo: Memo, hand: int, s: State, more: int) -> tuple[Floats, bool]:
+    """A line, and whether it is filled in. `more` is anything else that tells worlds apart."""
+    total = sum_of(hand) if s.deck_size <= LOW_DECK else 0
+    key = word_at(word_at(more, shape_of(hand)), total) | 1  # 0 marks an empty line
+    place = below(key, len(memo.keys))
+    known, memo.keys[place] = memo.keys[place] == key, key
+    return memo.lines[place], known
 
 
 class Particles(NamedTuple):
@@ -100,7 +123,7 @@ def possible_worlds(evidence: Evidence, policy: Policy, count: int, key: int) ->
     """`count` equally likely worlds behind a view on turn."""
     like = _example(evidence)
     rows, spare = np.zeros((2, count, columns_for(like) + 1), np.int64)
-    _filter(Particles(rows, like), spare, np.ones(count), evidence, policy, key)
+    _filter(Particles(rows, like), spare, np.ones(count), new_memo(), evidence, policy, key)
     return Particles(rows, like)
 
 
@@ -132,6 +155,7 @@ def _filter(
     particles: Particles,
     spare: Rows,
     weights: NDArray[np.float64],
+    memo: Memo,
     e: Evidence,
     policy: Policy,
     key: int,
@@ -144,8 +168,10 @@ def _filter(
         if happening_at(e.history, index).kind == DONE:  # made with the action before it
             continue
         key_of_move = word_at(key, index)
+        for place in range(len(memo.keys)):
+            memo.keys[place] = 0
         for n in range(len(rows)):
-            weights[n] *= _update(particles, n, e, index, policy, word_at(key_of_move, n))
+            weights[n] *= _update(particles, n, e, index, (policy, memo), word_at(key_of_move, n))
         _resample(rows, spare, weights, word_at(key_of_move, -1), _RESAMPLE_BELOW)
     _resample(rows, spare, weights, word_at(key, -2), np.inf)
 
@@ -179,7 +205,7 @@ def _first_extras(known: tuple[int, Pools, int], word: int, own: bool) -> Extras
 
 @called
 def _update(
-    particles: Particles, n: int, e: Evidence, index: int, policy: Policy, word: int
+    particles: Particles, n: int, e: Evidence, index: int, rival: tuple[Policy, Memo], word: int
 ) -> float:
     """Make a move of the history in one particle. Returns how likely it was there."""
     w, seen, h = world_at(particles, n), particles.rows[n, _SEEN], happening_at(e.history, index)
@@ -196,7 +222,7 @@ def _update(
     offered = int(e.at_once and (declined or (own and following == moves)))
     w = World(s, _given_extra(w.extras, h), w.memory, w.rivals_memory, offered)
     if not own:
-        act, likely = _rivals_act(w, h, policy, word)
+        act, likely = _rivals_act(w, h, rival[0], rival[1], word)
         fit *= likely * _extra_fit(world_at(particles, n).extras, h)
 
     luck = Luck(word, _given(h, face_up))
@@ -243,8 +269,7 @@ def _put_in_rivals_hand(
     placed = cards & (s.theirs if own else s.mine) & seen
     while cards & ~placed:
         card, hand = lowest_bit(cards & ~placed), s.theirs if own else s.mine
-        own_word = _by_mode(w.extras, word, word_at(word, card))
-        s, likely = _put(s, hand & ~placed, card, seen | placed, sure, own_word)
+        s, likely = _put(s, hand & ~placed, card, seen | placed, sure, word_at(word, card))
         weight, placed = weight * likely, placed | card
     return s, weight
 
@@ -309,31 +334,42 @@ def _extra_fit(x: Extras | None, h: Happening) -> float:
 
 
 @inlined
-def _rivals_act(w: World, h: Happening, policy: Policy, word: int) -> tuple[Act, float]:
+def _rivals_act(w: World, h: Happening, policy: Policy, memo: Memo, word: int) -> tuple[Act, float]:
     """His act, with a guess for a card that he gave up unseen, and how likely it was."""
-    d, mix, act, hand = decision_at(w), _new_mix(), _act_in(h), w.state.mine
-    probabilities(policy, d, mix)
+    d, act, hand = decision_at(w), _act_in(h), w.state.mine
+    mix, known = line_for(memo, hand, w.state, _options(d))
+    if not known:
+        probabilities(policy, d, mix)
     whim = WHIM / popcount(d.legal)
     if not (is_secret(h) and h.kind in (REPLACE, CHOOSE) and not h.idle):
         choice = choice_of(act, d)
         alike = popcount(hand & int(CARDS_OF_GRADE[grade_of(act.card)])) if act.card else 1
-        return act, ((mix[choice] if d.legal >> choice & 1 else 0.0) + whim) / alike
+        share, preferred = 1 / alike, discreet_card(act.card, d)
+        if policy.network.discreet and preferred & d.memory.my_shown:
+            share = 1.0 * (preferred == act.card)
+        return act, (mix[choice] * share if d.legal >> choice & 1 else 0.0) + whim / alike
     total, where = 0.0, d.card if h.kind == CHOOSE else h.slot
     for grade in range(GRADES):
-        guess = Act(h.kind, highest_bit(hand & int(CARDS_OF_GRADE[grade])), where)
-        if guess.card:
+        card = highest_bit(hand & int(CARDS_OF_GRADE[grade]))
+        guess = Act(h.kind, discreet_card(card, d) if policy.network.discreet else card, where)
+        if card:
             choice = choice_of(guess, d)
             likely = (mix[choice] if d.legal >> choice & 1 else 0.0) + whim
             total += likely
-            if fraction(word_at(word, -2 - _by_mode(w.extras, choice, grade))) * total <= likely:
+            if fraction(word_at(word, -2 - grade)) * total <= likely:
                 act = guess
     return act, total
 
 
 @inlined
-def _by_mode(extras: Extras | None, traditional: int, other: int) -> int:
-    """Either would do. They keep the seeded hints of each mode as they were released."""
-    return traditional if extras is None else other
+def _options(d: Decision) -> int:
+    """A digest of what else may differ from one particle to another."""
+    return word_at(word_at(d.legal, grade_of(d.card)), _held(d.glimpse))
+
+
+@inlined
+def _held(glimpse: Glimpse | None) -> int:
+    return 0 if glimpse is None else glimpse.mine.held
 
 
 @inlined

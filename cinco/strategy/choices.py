@@ -65,7 +65,7 @@ _FIRST_OF_KIND = np.array([KIND_OF_CHOICE.tolist().index(kind) for kind in range
 _GRADES_OF_SHAPE = ((COUNTS > 0) @ (1 << np.arange(GRADES))).astype(np.int8)
 _OF_KINDS = (np.arange(256)[:, None] >> KIND_OF_CHOICE & 1) @ (1 << np.arange(PLAIN_CHOICES))
 _THREE_GROUPS = 1 << GIVE_UP | 1 << TAKE_FACE_UP | 1 << TAKE_HIDDEN
-_SUMS_MATTER = 8  # with fewer cards in the deck, an approximation is near
+SUMS_MATTER = 8  # with fewer cards in the deck, an approximation is near
 _FACE_DOWN = (1 << CARDLESS) - (1 << TAKE_HIDDEN)
 
 
@@ -135,7 +135,7 @@ def act_of(choice: int, d: Decision) -> Act:
 def discreet_card(card: int, d: Decision) -> int:
     """In its place, one of its grade that the rival knows of, so as to leave him knowing less."""
     shown = d.memory.my_shown & d.sight.hand & int(CARDS_OF_GRADE[grade_of(card)])
-    return highest_bit(shown) if card and shown and d.sight.deck_size >= _SUMS_MATTER else card
+    return highest_bit(shown) if card and shown and d.sight.deck_size >= SUMS_MATTER else card
 
 
 @inlined

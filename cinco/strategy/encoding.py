@@ -150,6 +150,9 @@ def _extras(d: Decision, g: Glimpse) -> Features:
 # The next groups cross nothing. They leave that to a deep network, and take far fewer inputs.
 @inlined
 def _hand(hand: int, total: int, face_up: int) -> Features:
+    small_sum = 0
+    for grade in range(BIG):  # quicker than `sum_of`, whose loop has no fixed length
+        small_sum += (grade + 1) * popcount(hand >> 4 * grade & 0xF)
     return (
         _count(hand, 0, 4),
         _count(hand, 1, 4),
@@ -158,7 +161,7 @@ def _hand(hand: int, total: int, face_up: int) -> Features:
         _count(hand, 4, 4),
         _count(hand, BIG, 6),
         _upto(popcount(hand), 8),
-        _upto(sum_of(hand & SMALL_CARDS), 10),
+        _upto(small_sum, 10),
         _band(total, _SUM),
         _five_after(hand, total, 0),
         _five_after(hand, total, rank_of(face_up)),
@@ -273,7 +276,7 @@ def _count(cards: int, grade: int, size: int) -> Feature:
 def _five_after(hand: int, total: int, taken: int) -> Feature:
     """What giving up a card for one of that rank, or for none, can make: a sum, or a lone 5."""
     spare = total + taken - GOAL
-    possible = 1 <= spare <= 12 and hand >> 4 * (spare - 1) & 0xF != 0
+    possible = (spare >= 1) & (hand >> 4 * min(max(spare - 1, 0), 12) & 0xF != 0)
     return _some(possible * (1 + (popcount(hand) + (taken > 0) == 2)), 2)
 
 

@@ -1,6 +1,8 @@
-"""The numbers behind a hint: from the value network and the action table, then from play-outs.
+"""The numbers behind a hint: at once from what was computed beforehand, then from play-outs.
 
-A mode without those tables has play-outs alone.
+At once, the value network gives each choice's chances. Their mean is then moved to the critic's,
+averaged over the hands that the rival may hold, and corrected by a row of the action table.
+A mode without those has play-outs alone.
 """
 
 from dataclasses import dataclass, replace
@@ -11,28 +13,33 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cinco.core.jit import kernel
-from cinco.engine.config import GOAL
 from cinco.engine.modes.state import CHOOSE
-from cinco.engine.state import CALL, FACE_UP, REPLACE, Act, rank_of, sum_of
+from cinco.engine.state import CALL, FACE_UP, REPLACE, Act, rank_of
 from cinco.game.actions import Action
 from cinco.game.rules import Rules
 from cinco.game.view import View
 from cinco.strategy.action_table import ARRANGED, COMMON, RARE, ActionTable, action_table
-from cinco.strategy.choices import Decision, act_of, choice_of, decision_in
-from cinco.strategy.files import table_of, value_network
+from cinco.strategy.beliefs import LOW_DECK, evidence_in, possible_worlds
+from cinco.strategy.choices import SUMS_MATTER, Decision, act_of, choice_of, decision_in
+from cinco.strategy.critic import mean_points
+from cinco.strategy.files import critic_network, table_of, value_network
 from cinco.strategy.hands import grade_of
 from cinco.strategy.network import Floats, Network
 from cinco.strategy.play import OUTCOMES, POINTS
 from cinco.strategy.policy import Policy, probabilities
 from cinco.strategy.registry import network_policy
-from cinco.strategy.rollouts import play_outs
+from cinco.strategy.rollouts import PlayOuts, play_outs
 from cinco.strategy.situations import FULL, situation_keys
 from cinco.strategy.values import FOR_THE_DEAL, Worths, evaluate, new_evaluation
 
 Numbers = NDArray[Any]
 UNLIKELY = 0.01  # a choice played less often has been learned from fewer play-outs
-LOW_DECK = 12  # from here on, play-outs tell one big card from another
 QUICK_ROLLOUTS, _QUICK_WORLDS = 256, 250  # for an instant hint without tables
+BEYOND_ERROR = 2  # standard errors
+CRITICS_SHARE = 1.0  # of a mean; the rest is the value network's
+_STEPS, _FEWEST_WORLDS, _MOST_WORLDS = 12_000, 300, 2000  # an instant belief: worlds times moves
+_NEARLY_ALL = POINTS.max() - 0.01  # no estimate claims to be certain
+_HAIR = 1e-6
 _ROW_BIAS = 0.03  # in points: how far the value network is expected to be off over a whole row
 _LEAST_VARIANCE = 0.25  # the value network is never as sure as it may seem
 _SPREAD = 2.0  # of a deal's result, in points, when no table says otherwise
@@ -43,13 +50,15 @@ class Knowledge(NamedTuple):
 
     policy: Policy
     tables: tuple[Network, ActionTable] | None
+    critic: Network | None = None
 
 
 def knowledge_of(rules: Rules) -> Knowledge:
-    cuervo, tables = table_of("cuervo", rules), None
-    if not rules._has_extras:
-        tables = value_network(cuervo), action_table(table_of("values", rules))
-    return Knowledge(network_policy(cuervo, rules), tables)
+    cuervo = table_of("cuervo", rules)
+    if rules._has_extras:
+        return Knowledge(network_policy(cuervo, rules), None)
+    tables = value_network(cuervo), action_table(table_of("values", rules))
+    return Knowledge(network_policy(cuervo, rules), tables, critic_network(cuervo))
 
 
 @dataclass(frozen=True)
@@ -79,48 +88,89 @@ class Estimates:
 def estimate(
     view: View, known: Knowledge, worths: Worths = FOR_THE_DEAL, rollouts: int = 0, seed: int = 0
 ) -> Estimates:
-    d, most_worlds = decision_in(view), None
-    if not (rollouts or known.tables):
-        rollouts, most_worlds = QUICK_ROLLOUTS, _QUICK_WORLDS
-    by_rank = rollouts > 0 and view.deck_size <= LOW_DECK
-    moves = _group(view.legal_actions, d.memory.laid_slot, bool(view.centre[0]), by_rank)
+    d, scale = decision_in(view), worths if len(worths) else POINTS
+    by_rank = (rollouts > 0 or not known.tables) and view.deck_size <= LOW_DECK
+    shown = d.memory.my_shown * (known.policy.network.discreet and view.deck_size >= SUMS_MATTER)
+    moves = _group(view.legal_actions, d.memory.laid_slot, bool(view.centre[0]), by_rank, shown)
     if known.tables:
-        e = _from_tables(view, d, moves, known.policy, *known.tables, worths)
+        prior = instant = _from_tables(view, d, moves, known, *known.tables, worths)
     else:
-        e = _from_nothing(view, d, moves, known.policy)
-    if not rollouts:
-        return e
+        prior = _from_nothing(view, d, moves, known.policy)
+        count = min(rollouts or QUICK_ROLLOUTS, QUICK_ROLLOUTS)
+        played = play_outs(view, prior.acts, known.policy, count, seed, _QUICK_WORLDS)
+        instant = _refine(prior, played, scale, None)
+    if rollouts <= (0 if known.tables else QUICK_ROLLOUTS):
+        return instant
+    played = play_outs(view, prior.acts, known.policy, rollouts, seed)
+    return _refine(prior, played, scale, int(np.argmax(instant.chances @ scale)))
 
-    played = play_outs(view, e.acts, known.policy, rollouts, seed, most_worlds)
-    sampling, share = played.errors(e.spread) ** 2, np.ones(len(moves))
-    if known.tables:
+
+def _refine(e: Estimates, played: PlayOuts, scale: Worths, favourite: int | None) -> Estimates:
+    """The `favourite` stays the best move, unless another is better beyond sampling error."""
+    sampling, share = played.errors(e.spread) ** 2, np.ones(len(e.moves))
+    if e.chances.any():
         # Each source is weighted by its precision. Where the tables are plainly further off than
         # their error says, they are trusted that much less.
         doubt = np.maximum(e.errors**2, (played.chances @ POINTS - e.values) ** 2 - sampling)
         share = (doubt + 1e-12) / (doubt + sampling + 1e-12)
     chances = e.chances + share[:, None] * (played.chances - e.chances)
-    best = int(np.argmax(chances @ (worths if len(worths) else POINTS)))
+
+    def errors_against(move: int) -> Numbers:
+        return np.hypot(share * played.errors(e.spread, move, scale), (1 - share) * e.loss_errors)
+
+    worth = chances @ scale
+    best = int(np.argmax(worth))
+    if favourite is not None:
+        surely_better = worth - worth[favourite] > BEYOND_ERROR * errors_against(favourite)
+        best = int(np.argmax(np.where(surely_better, worth, -np.inf)))
+        best = best if surely_better.any() else favourite
+        chances = _put_first(best, chances, scale, e.spread == 0)
     return replace(
         e,
         chances=chances,
-        samples=np.full(len(moves), rollouts),
+        samples=np.full(len(e.moves), played.results.shape[1]),
         errors=np.sqrt(sampling * share),
-        loss_errors=np.hypot(share * played.errors(e.spread, best), (1 - share) * e.loss_errors),
+        loss_errors=errors_against(best),
         rival_five=played.rival_five,
     )
 
 
+def _put_first(best: int, chances: Numbers, scale: Worths, certain: Numbers) -> Numbers:
+    """Moves that came out ahead of it by chance are drawn level. A certain one cannot be."""
+    worth, others = chances @ scale, np.arange(len(chances)) != best
+    if not (worth[others] >= worth[best]).any():
+        return chances
+    level = worth[certain & others].max(initial=worth[best] - _HAIR)
+    wanted = np.where(others, np.minimum(worth, level), level + _HAIR)
+    moved = ~certain & (abs(wanted - worth) > _HAIR / 2)
+    return np.where(moved[:, None], _tilt(chances, scale, wanted), chances)
+
+
+def _tilt(chances: Numbers, scale: Worths, means: Numbers) -> Numbers:
+    """The nearest chances that have those means: exponential tilting, by Newton's method."""
+    chances, means = chances + 1e-6, means.clip(scale.min() + 1e-7, scale.max() - 1e-7)
+    for _ in range(60):
+        chances /= chances.sum(axis=1, keepdims=True)
+        apart = scale - (chances @ scale)[:, None]
+        short = means - chances @ scale
+        if abs(short).max() < _HAIR / 10:
+            break
+        steps = short / ((chances * apart**2).sum(axis=1) + 1e-12)
+        chances *= np.exp(steps.clip(-0.4, 0.4)[:, None] * apart)
+    return np.asarray(chances / chances.sum(axis=1, keepdims=True))
+
+
 @lru_cache(maxsize=1024)
 def _group(
-    actions: tuple[Action, ...], laid_slot: int, looked: bool, by_rank: bool
+    actions: tuple[Action, ...], laid_slot: int, looked: bool, by_rank: bool, shown: int
 ) -> list[list[Action]]:
-    """The actions that are worth the same, the highest card first."""
+    """The actions that are worth the same: first any that give up a `shown` card, then by rank."""
     moves: dict[tuple[int, ...], list[Action]] = {}
-    for action in sorted(actions, key=lambda action: -action._act[1]):
+    for action in sorted(actions, key=lambda a: (not a._act[1] & shown, -a._act[1])):
         act = Act(*action._act)
-        key = *_likeness(act, laid_slot, looked), -rank_of(act.card) * by_rank
+        key = *_likeness(act, laid_slot, looked), rank_of(act.card) * by_rank
         moves.setdefault(key, []).append(action)
-    return [moves[key] for key in sorted(moves)]
+    return [moves[key] for key in sorted(moves, key=lambda key: key[:-1])]
 
 
 def _likeness(act: Act, laid_slot: int, looked: bool) -> tuple[int, int, int]:
@@ -137,44 +187,44 @@ def _from_tables(
     view: View,
     d: Decision,
     moves: list[list[Action]],
-    policy: Policy,
+    known: Knowledge,
     net: Network,
     table: ActionTable,
     worths: Worths,
 ) -> Estimates:
-    """The value network's chances for this very view, corrected by its row of the table."""
     e, choices = new_evaluation(), np.array([choice_of(Act(*m[0]._act), d) for m in moves])
-    certain, five = evaluate(net, policy, d, e, worths)
+    certain = evaluate(net, known.policy, d, e, worths)
+    chances, mix = e.chances[choices].astype(float), e.mix[choices].astype(float)
+    uncertain, means = certain >> choices & 1 == 0, chances @ POINTS
+
+    evidence = evidence_in(view)
+    worlds = min(max(_STEPS // (len(evidence.history) + 1), _FEWEST_WORLDS), _MOST_WORLDS)
+    particles = possible_worlds(evidence, known.policy, worlds, 0)
+    if known.critic:
+        means += CRITICS_SHARE * (mean_points(known.critic, d, particles)[choices] - means)
+
     for level, key in enumerate(situation_keys(d.sight, d.memory)):  # noqa: B007
         row = table.rows.get(key, -1)
         if not d.legal & ~int(table.legal[row]):
             break
-    cells, mix = table.cells[row, choices], e.mix[choices].astype(float)
-    chances, samples = e.chances[choices].astype(float), table.samples[cells]
+    cells = table.cells[row, choices]
+    samples, variance = table.samples[cells], _variance(chances, POINTS)
+    means += table.residuals[cells] * samples / (samples + variance / _ROW_BIAS**2)
+    chances[uncertain] = _tilt(chances, POINTS, means.clip(-_NEARLY_ALL, _NEARLY_ALL))[uncertain]
 
-    apart = POINTS - (chances @ POINTS)[:, None]
-    variance = (chances * apart**2).sum(axis=1) + _LEAST_VARIANCE
-    correction = table.residuals[cells] * samples / (samples + variance / _ROW_BIAS**2)
-    chances *= np.maximum(1 + apart * (correction / variance)[:, None], 0.01)
-    chances /= chances.sum(axis=1, keepdims=True)
-
-    spread = np.sqrt(variance) * (certain >> choices & 1 == 0)
     kind = ARRANGED if not view.cuts else COMMON if level == FULL else RARE
-    errors, loss_errors = table.model_error[:, kind, (mix < UNLIKELY).astype(int)]
-    loss_errors = loss_errors * np.maximum(spread, spread[np.argmax(chances @ POINTS)])
-    five = _known_five(d.memory.their_shown, view.rival_cards, five)
+    shares, loss_shares = table.model_error[:, kind, (mix < UNLIKELY).astype(int)]
+    scale = worths if len(worths) else POINTS
+    spread, stakes = (np.sqrt(_variance(chances, on)) * uncertain for on in (POINTS, scale))
+    loss_errors = loss_shares * np.maximum(stakes, stakes[np.argmax(chances @ scale)])
     return Estimates(
-        moves,
-        mix,
-        chances,
-        samples,
-        spread,
-        errors * spread,
-        loss_errors,
-        five,
-        kind,
-        level != FULL,
-    )
+        moves, mix, chances, samples, spread, shares * spread, loss_errors,
+        particles.rival_five, kind, level != FULL,
+    )  # fmt: skip
+
+
+def _variance(chances: Numbers, scale: Worths) -> Numbers:
+    return np.asarray(chances @ scale**2 - (chances @ scale) ** 2 + _LEAST_VARIANCE)
 
 
 def _from_nothing(view: View, d: Decision, moves: list[list[Action]], policy: Policy) -> Estimates:
@@ -195,11 +245,3 @@ def _from_nothing(view: View, d: Decision, moves: list[list[Action]], policy: Po
 @kernel
 def _probabilities(policy: Policy, d: Decision, out: Floats) -> None:
     probabilities(policy, d, out)
-
-
-def _known_five(shown: int, rival_cards: int, guess: float) -> float:
-    """The cards seen may settle whether the rival holds 5."""
-    unknown = rival_cards - shown.bit_count()
-    if unknown == 0:
-        return float(sum_of(shown) == GOAL)
-    return 0.0 if sum_of(shown) + unknown > GOAL else guess

@@ -140,6 +140,12 @@ def value_network(table: Table) -> Network:
     return value_weights(table).network
 
 
+@lru_cache(maxsize=4)
+def critic_network(table: Table) -> Network | None:
+    weights = critic_weights(table)
+    return weights.network if weights else None
+
+
 def save_strategy(
     rules: Rules, strategy: Strategy, more: Arrays, folder: Path | None, **made: Any
 ) -> Path:

@@ -15,9 +15,10 @@ from cinco.strategy.play import POINTS
 from cinco.strategy.reasons import reason_for
 from cinco.strategy.values import FOR_THE_DEAL
 
-REFINED = 8000  # play-outs an action that the table asks for
+REFINED = 2500  # play-outs an action that the table asks for
 MAX_ROLLOUTS = 10**7
-_NEGLIGIBLE = 0.02  # points
+LEAST_COST = 0.1  # points: a move that gives up less is as good, to the guide and to the coach
+_SURE_ENOUGH = 1.28  # standard errors: nine times in ten
 _WINS = POINTS > 0
 
 
@@ -32,7 +33,7 @@ class ActionValue(NamedTuple):
     mix: float  # how often El Cuervo plays this, or an action that he holds to be the same
     loss: float  # against the first action, in points; given a score, in points' worth of the game
     loss_error: float
-    about_as_good: bool  # as the first action: the loss is tiny, or within two errors
+    about_as_good: bool  # as the first action: its loss is known to be under LEAST_COST
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ class Hint:
         return reason_for(self.view, self.actions[0].action, self.rival_five).told(language)
 
     def _repr_html_(self) -> str:
-        rows = [_cells(value) for value in self.actions]
+        rows = [_cells(value, not n) for n, value in enumerate(self.actions)]
         return paper(
             paragraph(self.why(READER.language)),
             table((say(f"hint.{column}") for column in rows[0]), (row.values() for row in rows)),
@@ -58,10 +59,10 @@ class Hint:
         )
 
 
-def _cells(value: ActionValue) -> dict[str, str]:
+def _cells(value: ActionValue, first: bool) -> dict[str, str]:
     chances = {"win_deal": value.win_deal, "win_game": value.win_game, "mix": value.mix}
     return {
-        "move": action_name(value.action) + " ★" * value.about_as_good,
+        "move": action_name(value.action) + (" ★" if first else " ≈" * value.about_as_good),
         "value": f"{figure(value.value, '+.2f')} ± {figure(value.error, '.2f')}",
         **{name: figure(chance, ".1%") for name, chance in chances.items() if chance is not None},
     }
@@ -105,7 +106,7 @@ def _rank(e: Estimates, games: Chances | None, worths: Chances) -> tuple[ActionV
             e.mix.tolist(),
             losses.tolist(),
             loss_errors.tolist(),
-            (losses <= np.maximum(2 * loss_errors, _NEGLIGIBLE)).tolist(),
+            (losses + _SURE_ENOUGH * loss_errors < LEAST_COST).tolist(),
             strict=True,
         )
     )

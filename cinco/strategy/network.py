@@ -160,19 +160,35 @@ def _layer(
     weights: Rows, lines: Numbers, levels: Rows | None, count: int, blocks: int, out: Rows
 ) -> None:
     """Add up some lines, each times its level if there are levels, and keep what is above 0."""
-    # Each product loses a half, on average, to rounding down.
-    start = splat(0 if levels is None else count >> 1)
-    for block in range(0, blocks - 1, 2):  # two rows side by side are read a fifth faster
-        left, right = start, start
-        for n in range(count):
-            left = add(left, _times(row(weights, lines[n] * blocks + block), levels, n))
-            right = add(right, _times(row(weights, lines[n] * blocks + block + 1), levels, n))
-        put(out, block, relu(left))
-        put(out, block + 1, relu(right))
-    if blocks & 1:
-        for n in range(count):
-            start = add(start, _times(row(weights, (lines[n] + 1) * blocks - 1), levels, n))
-        put(out, blocks - 1, relu(start))
+    for first in range(0, blocks, 3):  # three rows side by side just fit in AVX2's registers
+        rest, part = blocks - first, (weights, lines, count, blocks, first)
+        if rest >= 3:
+            _side_by_side(3, part, levels, out)
+        elif rest == 2:
+            _side_by_side(2, part, levels, out)
+        else:
+            _side_by_side(1, part, levels, out)
+
+
+@inlined
+def _side_by_side(
+    rows: int, part: tuple[Rows, Numbers, int, int, int], levels: Rows | None, out: Rows
+) -> None:
+    """`rows` is a constant, so that each caller's loop has no test in it."""
+    weights, lines, count, blocks, first = part
+    a = b = c = splat(0 if levels is None else count >> 1)  # a product loses a half to rounding
+    for n in range(count):
+        at = lines[n] * blocks + first
+        a = add(a, _times(row(weights, at), levels, n))
+        if rows > 1:
+            b = add(b, _times(row(weights, at + 1), levels, n))
+        if rows > 2:
+            c = add(c, _times(row(weights, at + 2), levels, n))
+    put(out, first, relu(a))
+    if rows > 1:
+        put(out, first + 1, relu(b))
+    if rows > 2:
+        put(out, first + 2, relu(c))
 
 
 @inlined

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cinco.core.bits import lowest_index
+from cinco.core.bits import lowest_index, popcount
 from cinco.core.jit import called, inlined
 from cinco.core.streams import below, word_at
 from cinco.core.vectors import WIDTH, Rows, align
@@ -103,6 +103,8 @@ def gumbel(word: int, choice: int) -> int:
 
 @inlined
 def _network_choice(policy: Policy, d: Decision, word: int) -> int:
+    if popcount(d.legal) == 1:
+        return lowest_index(d.legal)
     hidden, rest, best = new_hidden(), d.legal, _LOWEST_MARK
     _run(policy.network, d, hidden)
     while rest:

@@ -16,6 +16,7 @@ from cinco.game.view import View
 from cinco.strategy.beliefs import Particles, evidence_in, possible_worlds, world_at
 from cinco.strategy.play import OUTCOMES, POINTS, result_of, streams_from
 from cinco.strategy.policy import Policy
+from cinco.strategy.values import Worths
 
 # Play-outs come in batches with beliefs of their own, whose disagreement counts in the error.
 _BATCHES = 8
@@ -34,10 +35,10 @@ class PlayOuts(NamedTuple):
         return np.asarray(np.array(counts) / self.results.shape[1])
 
     def errors(
-        self, spread: NDArray[np.float64], against: int | None = None
+        self, spread: NDArray[np.float64], against: int | None = None, scale: Worths = POINTS
     ) -> NDArray[np.float64]:
         """Of each act's mean, or of its difference from one act's. `spread` counts as one more."""
-        points = POINTS.astype(np.float32)[self.results]
+        points = scale.astype(np.float32)[self.results]
         if against is not None:
             points = points - points[against]
         count = points.shape[1]
@@ -56,7 +57,7 @@ def play_outs(
     seed: int,
     most_worlds: int | None = None,
 ) -> PlayOuts:
-    evidence, moves = evidence_in(view), np.array(acts, np.int64)
+    evidence, moves = evidence_in(view), np.array(acts, np.int64).reshape(-1, 3)
     affordable = _MOST_STEPS // (len(evidence.history) + 1)
     worlds = min(max(FEWEST_WORLDS, count // 4), most_worlds or _MOST_WORLDS, affordable)
     results, fives = np.zeros((count, len(acts)), np.int8), []

@@ -2,7 +2,7 @@
 
 Its outputs are blocks of a logit for each result: a block for each choice, one common to all, one
 that grows as El Cuervo likes the choice less, and one for each tactic. A choice's logits are the
-sum of its blocks. The last output is the logit that the rival holds 5.
+sum of its blocks. The last output, the logit that the rival holds 5, only helps it to learn.
 """
 
 import math
@@ -55,7 +55,6 @@ FOR_THE_DEAL = np.zeros(0)  # in place of worths: play for points
 TACTICS = 8  # three bits: a sure 5 (4) or a chance of one; a lone 5 (2) or a sum; safe (1) or not
 COMMON, DISLIKED, TACTICAL = range(3)  # blocks, counted from the end of the choices' own
 SHARED_BLOCKS = TACTICAL + TACTICS
-CRITIC_STEPS = 8  # to a point, in a critic's outputs, so that rounding its weights costs less
 DISLIKE_SCALE = 10.0  # in nats
 _SWAY = 0.05  # the gain in worth over points that multiplies a choice's odds by e
 _TOLERANCE = 0.12  # a choice further than this from the best worth is dropped
@@ -79,11 +78,9 @@ def value_outputs(choices: int) -> int:
 
 
 @kernel
-def evaluate(
-    net: Network, policy: Policy, d: Decision, e: Evaluation, worths: Worths
-) -> tuple[int, float]:
-    """Fill in `e`. Returns the choices whose result is certain, and the chance of a rival's 5."""
-    rival_five = predict(net, policy, d, e)
+def evaluate(net: Network, policy: Policy, d: Decision, e: Evaluation, worths: Worths) -> int:
+    """Fill in `e`. Returns the choices whose result is certain."""
+    predict(net, policy, d, e)
     certain, rest = 0, d.legal
     while rest:
         choice = lowest_index(rest)
@@ -95,7 +92,7 @@ def evaluate(
         rest &= rest - 1
     if len(worths):
         _aim(e, d.legal, certain, worths)
-    return certain, rival_five
+    return certain
 
 
 @kernel
@@ -115,8 +112,8 @@ def choose_for_the_game(
 
 
 @called
-def predict(net: Network, policy: Policy, d: Decision, e: Evaluation) -> float:
-    """Fill in `e` as the networks have it. Returns the chance that the rival holds 5."""
+def predict(net: Network, policy: Policy, d: Decision, e: Evaluation) -> None:
+    """Fill in `e` as the networks have it."""
     inputs, hidden = new_inputs(), new_hidden()
     forward(net, inputs, encode(inputs, net.starts, d, d.glimpse), hidden)
     probabilities(policy, d, e.mix)
@@ -133,7 +130,6 @@ def predict(net: Network, policy: Policy, d: Decision, e: Evaluation) -> float:
             e.chances[choice, result] = logit * step
         softmax(e.chances[choice], (1 << OUTCOMES) - 1)
         rest &= rest - 1
-    return 1 / (1 + math.exp(-output(net, hidden, net.outputs - 1) * step))
 
 
 @inlined

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from cinco.core.bits import lowest_index
 from cinco.core.jit import called, kernel
 from cinco.core.running import run
+from cinco.core.storage import stack_array
 from cinco.core.tables import save_table
 from cinco.engine.state import ACTING, OVER
 from cinco.game.deal import Deal
@@ -29,10 +30,11 @@ from cinco.strategy.action_table import (
     action_table_from,
     cells_of,
 )
-from cinco.strategy.choices import Decision, act_of
-from cinco.strategy.estimates import UNLIKELY, Estimates, Knowledge, estimate
+from cinco.strategy.choices import ALL_CHOICES, Decision
+from cinco.strategy.critic import points_in
+from cinco.strategy.estimates import CRITICS_SHARE, UNLIKELY, Estimates, Knowledge, estimate
 from cinco.strategy.files import Arrays, Strategy, strategy_in, table_name, table_of
-from cinco.strategy.network import Network
+from cinco.strategy.network import Floats, Network
 from cinco.strategy.play import (
     OUTCOMES,
     POINTS,
@@ -45,7 +47,16 @@ from cinco.strategy.play import (
     streams_from,
 )
 from cinco.strategy.players import action_by
-from cinco.strategy.policy import GREEDY, NETWORK, NOVICE, RANDOM, Policy, identity_of, policy_of
+from cinco.strategy.policy import (
+    GREEDY,
+    NETWORK,
+    NOVICE,
+    RANDOM,
+    Policy,
+    identity_of,
+    network_act,
+    policy_of,
+)
 from cinco.strategy.registry import policy_named
 from cinco.strategy.rollouts import play_outs
 from cinco.strategy.situations import (
@@ -74,9 +85,10 @@ _MOST_ROWS = (30_000, 6_000, 100)  # by level of detail
 _SURVEYED_DEALS, _FEWEST_VISITS, _AT_A_TIME = 500_000, 5, 5_000
 _EXPECTED, _MIX = OUTCOMES, OUTCOMES + 1  # the columns after a cell's counts of results
 _FINE = 4096  # those two are summed in these steps, since a job's totals are whole numbers
-_ROLLOUTS = 4000
+_ROLLOUTS = 2000
 _UNMEASURED = 0.2  # of the spread: one more sample, all that a very small build may have
 
+_new_means = stack_array(np.float32, ALL_CHOICES)
 Whole = NDArray[np.int64]
 
 
@@ -87,6 +99,7 @@ class Tally(NamedTuple):
     cells: NDArray[np.int32]  # by place in it, and choice
     source: Source
     net: Network
+    critic: Network | None
 
     @property
     def identity(self) -> str:
@@ -94,7 +107,7 @@ class Tally(NamedTuple):
 
     def __call__(self, first: int, stop: int) -> Whole:
         tallies = np.zeros((self.cells.max(initial=-1) + 1, OUTCOMES + 2), np.int64)
-        _tally(tallies, self, new_evaluation(), first, stop)
+        _tally(tallies, self, self.critic, new_evaluation(), first, stop)
         return tallies
 
 
@@ -127,12 +140,13 @@ def action_table_arrays(
 ) -> Arrays:
     assert strategy.values
     policy, net = policy_of(NETWORK, strategy.policy.network), strategy.values.network
+    critic = strategy.critic.network if strategy.critic else None
     source = Source(dealer_of(rules, seed), ADVICE, policy)
     keys, legal = _common_situations(source, min(deals, _SURVEYED_DEALS))
     table, places = hash_table(keys)
     cells = np.full((len(table), cells_of(legal).shape[1]), -1, np.int32)
     cells[places] = cells_of(legal)
-    tallies = run(Tally(table, cells, source, net), deals, **running).whole()
+    tallies = run(Tally(table, cells, source, net, critic), deals, **running).whole()
     results = tallies[:, :OUTCOMES]
     samples = np.maximum(results.sum(axis=1), 1)
     residuals = (results @ POINTS - tallies[:, _EXPECTED] / _FINE) / samples
@@ -145,7 +159,7 @@ def action_table_arrays(
         "deal_results": run(among_the_field(rules, policy, seed), 8 * deals).whole().results,
         "coarseness": np.zeros(MODEL_ERROR_SHAPE, np.int64),
     }
-    known = Knowledge(policy, (net, action_table_from(arrays)))
+    known = Knowledge(policy, (net, action_table_from(arrays)), critic)
     error = _model_error(known, rules, views=min(400, 3 + deals // 2500), seed=seed)
     return {**arrays, "coarseness": np.rint(error * MODEL_ERROR_STEPS).astype(np.int64)}
 
@@ -180,31 +194,46 @@ def _survey(survey: Whole, used: Whole, source: Source, first: int, stop: int) -
 
 
 @kernel
-def _tally(tallies: Whole, job: Tally, e: Evaluation, first: int, stop: int) -> None:
+def _tally(
+    tallies: Whole, job: Tally, critic: Network | None, e: Evaluation, first: int, stop: int
+) -> None:
+    means = _new_means()
     for number in range(first, stop):
         w, visit = begin_visit(job.source, number)
         while w.state.phase < OVER:
             d = decision_at(w)
             if is_recorded(visit, w):
                 predict(job.net, job.source.host, d, e)
-                _tally_choices(tallies, job, e, w, d, play_out_word(visit, w))
+                _expect(means, critic, e, w, d)
+                _tally_choices(tallies, job, (e.mix, means), w, d, play_out_word(visit, w))
             w = advance(w, next_act(job.source, visit, w, d), luck_of(w, visit.streams))
 
 
 @called
+def _expect(means: Floats, critic: Network | None, e: Evaluation, w: World, d: Decision) -> None:
+    """As an instant hint does, but with the rival's true hand as its one sample of the belief."""
+    if critic is not None:
+        points_in(w, critic, d, means)
+    for choice in range(len(means)):
+        mean = expected(e.chances[choice], POINTS)
+        means[choice] = mean if critic is None else mean + CRITICS_SHARE * (means[choice] - mean)
+
+
+@called
 def _tally_choices(
-    tallies: Whole, job: Tally, e: Evaluation, w: World, d: Decision, word: int
+    tallies: Whole, job: Tally, told: tuple[Floats, Floats], w: World, d: Decision, word: int
 ) -> None:
-    rest = d.legal
+    (mix, means), rest = told, d.legal
     while rest:
         choice = lowest_index(rest)
-        result = result_of(w, act_of(choice, d), job.source.host, streams_from(word))
+        act = network_act(job.source.host.network, choice, d)
+        result = result_of(w, act, job.source.host, streams_from(word))
         for level in range(LEVELS_OF_DETAIL):
             cell = job.cells[place_of(job.keys, situation_key(d.sight, d.memory, level)), choice]
             if cell >= 0:
                 tallies[cell, result] += 1
-                tallies[cell, _EXPECTED] += round(expected(e.chances[choice], POINTS) * _FINE)
-                tallies[cell, _MIX] += round(e.mix[choice] * _FINE)
+                tallies[cell, _EXPECTED] += round(means[choice] * _FINE)
+                tallies[cell, _MIX] += round(mix[choice] * _FINE)
         rest &= rest - 1
 
 

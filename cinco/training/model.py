@@ -30,15 +30,19 @@ def forward(params: Params, inputs: Array) -> Array:
 
 
 def hidden_layers(params: Params, inputs: Array) -> list[Array]:
-    first, *inner, _ = params
+    first, inner = params[0], params[1:-1]
     lines = jnp.where(inputs < 0, len(first), inputs)  # past the end, and so left out
     if len(first) <= _FEW_INPUTS:
         on = jnp.zeros((len(inputs), len(first)))
         on = on.at[jnp.arange(len(inputs))[:, None], lines].set(1, mode="drop")
         layers = [jax.nn.relu(on @ first)]
     else:
-        rows = jnp.take(first, lines, axis=0, mode="fill", fill_value=0)
-        layers = [jax.nn.relu(rows.sum(axis=1))]
+        # A column at a time, which on a processor is many times quicker than all at once.
+        def add_column(total: Array, column: Array) -> tuple[Array, None]:
+            return total + jnp.take(first, column, axis=0, mode="fill", fill_value=0), None
+
+        total, _ = jax.lax.scan(add_column, jnp.zeros((len(inputs), first.shape[1])), lines.T)
+        layers = [jax.nn.relu(total)]
     for weights in inner:
         layers.append(jax.nn.relu(jnp.minimum(layers[-1], MOST_ACTIVATION / UNIT) @ weights))
     return layers

@@ -13,6 +13,7 @@ from cinco.core.running import Run, run
 from cinco.engine.modes.catalogue import CHARACTERS, bits_of
 from cinco.game.rules import Mode, Rules
 from cinco.strategy.arena import Edge, edge
+from cinco.strategy.critic import CRITIC_STEPS
 from cinco.strategy.files import (
     Strategy,
     choices_in,
@@ -25,7 +26,7 @@ from cinco.strategy.network import Shape
 from cinco.strategy.play import dealer_of
 from cinco.strategy.policy import ARGMAX, NETWORK, Policy, policy_of
 from cinco.strategy.registry import policy_for, policy_named
-from cinco.strategy.values import CRITIC_STEPS, value_outputs
+from cinco.strategy.values import value_outputs
 from cinco.training import experience
 from cinco.training.action_table import action_table_arrays, save_action_table
 from cinco.training.balance import among_the_field
@@ -53,7 +54,17 @@ FROM_NOTHING = Hyperparameters(
     magnet=0.05,
     averaging=0.1,
 )
-GOING_ON = Hyperparameters(
+# A trained strategy takes small steps, and none until its critic has caught up with it.
+SETTLING = Hyperparameters(
+    rate=(2e-4, 2e-4, 5e-5),
+    critic_rate=(4e-3, 1e-3, 2e-4),
+    entropy=(0.025,),
+    exploration=(0.05, 0.02),
+    magnet=0.2,
+    averaging=0.2,
+    warm_up=0.5,
+)
+NEW_CHOICES = Hyperparameters(
     rate=(3e-3, 2e-4),
     critic_rate=(3e-3, 2e-4),
     entropy=(0.08, 0.025),
@@ -72,7 +83,8 @@ BEST_RESPONSE = Hyperparameters(
 DISTILLATION = Hyperparameters(
     rate=(2.5e-3, 2e-3, 1.4e-3, 9e-4, 4e-4, 5e-5), batch=1024, averaging=0.02, exploration=(0.03,)
 )
-VALUE_NETWORK = Hyperparameters(rate=(2e-3, 2e-4), batch=1024)
+VALUE_NETWORK = Hyperparameters(rate=(1.5e-3, 1.5e-4), averaging=0.2)
+_STUDENTS_TEMPERATURE = 0.75  # a student hedges wherever it cannot follow its teacher
 
 # For each deal of self-play. These deals cost far more, since every choice is played out.
 _VALUES_SHARE, _TABLE_SHARE = 1 / 12, 1 / 40
@@ -125,7 +137,10 @@ def policy_task(rules: Rules, deals: int, seed: int, design: Design) -> Task:
         source = source._replace(stand_in=policy_named("cuervo", rules))
         hyper = replace(DISTILLATION, work=design.work)
         return Task(distillation_loss, hyper, source, choices, deals, model)
-    hyper = replace(FROM_NOTHING if start is None else GOING_ON, work=design.work)
+    hyper = FROM_NOTHING
+    if start:
+        hyper = NEW_CHOICES if start.policy.shape.outputs < choices else SETTLING
+    hyper = replace(hyper, work=design.work)
     critic = _critic_of(start, choices) or _new_critic(rules, seed)
     return Task(policy_loss, hyper, source, choices, deals, model, critic)
 
@@ -191,7 +206,7 @@ class _Stages:
                 return Strategy(begun.weights)
             model = dequantise(begun.weights)
             critic = task.critic and _new_critic(self.rules, self.seed)
-            hyper = replace(task.hyper, warm_up=GOING_ON.warm_up * bool(critic))
+            hyper = replace(task.hyper, warm_up=NEW_CHOICES.warm_up * bool(critic))
             task = replace(task, model=model, critic=critic, hyper=hyper, done=begun.done)
         self.checkpoints.append(self.folder / f"{task.name}.npz")
         with self.bars(label) as progress:
@@ -244,9 +259,12 @@ def _learn_to_play(stages: _Stages, deals: int, design: Design) -> Strategy:
         design = replace(design, start=Strategy(quantise(soften(traditional, 2))))
     task, before = policy_task(rules, deals, stages.seed, design), design.teacher or design.start
     learned = stages.train("Distillation" if design.teacher else "Self-play", task, stage, given)
+    policy = learned.policy
+    if design.teacher:
+        policy = quantise(soften(dequantise(policy), _STUDENTS_TEMPERATURE))
     # A critic begun in this run is too coarse to give hints.
     critic = _critic_of(before, task.choices) and (learned.critic or (before and before.critic))
-    return Strategy(learned.policy, critic, before and before.values)
+    return Strategy(policy, critic, before and before.values)
 
 
 def exploit(name: str, rules: Rules, deals: int, test_deals: int, seed: int, bars: Bars) -> Edge:

@@ -1,0 +1,55 @@
+"""The critic: each choice's points when both hands are known, and their mean over a belief.
+
+It values play in which neither side sees the other's cards. So its mean over the hands that the
+rival may hold is the value of a choice, and not that of a player who could peek.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cinco.core.bits import lowest_index
+from cinco.core.jit import called, kernel
+from cinco.engine.state import rank_of
+from cinco.strategy.beliefs import Memo, Particles, line_for, new_memo, world_at
+from cinco.strategy.choices import ALL_CHOICES, Decision
+from cinco.strategy.encoding import encode, encode_hidden
+from cinco.strategy.hands import GRADES
+from cinco.strategy.network import Floats, Network, forward, new_hidden, new_inputs, output
+from cinco.strategy.play import World
+
+CRITIC_STEPS = 8  # to a point, in its outputs, so that rounding its weights costs less
+
+
+def mean_points(critic: Network, d: Decision, particles: Particles) -> NDArray[np.float64]:
+    """By choice."""
+    totals = np.zeros(ALL_CHOICES)
+    _add_up(totals, critic, d, particles, new_memo())
+    return totals / len(particles.rows)
+
+
+@called
+def points_in(w: World, critic: Network, d: Decision, out: Floats) -> None:
+    """Fill in the legal choices' points."""
+    inputs, hidden, rest = new_inputs(), new_hidden(), d.legal
+    count = encode(inputs, critic.starts, d, d.glimpse)
+    count = encode_hidden(inputs, count, critic.starts, w.state, w.extras, w.rivals_memory)
+    forward(critic, inputs, count, hidden)
+    common, step = output(critic, hidden, critic.outputs - 1), 1 / (CRITIC_STEPS * critic.unit**2)
+    while rest:
+        out[lowest_index(rest)] = (common + output(critic, hidden, lowest_index(rest))) * step
+        rest &= rest - 1
+
+
+@kernel
+def _add_up(
+    totals: NDArray[np.float64], critic: Network, d: Decision, particles: Particles, memo: Memo
+) -> None:
+    for n in range(len(particles.rows)):
+        w, rest = world_at(particles, n), d.legal
+        laid = min(rank_of(w.state.left | w.state.right), GRADES)
+        points, known = line_for(memo, w.state.theirs, w.state, laid)
+        if not known:
+            points_in(w, critic, d, points)
+        while rest:
+            totals[lowest_index(rest)] += points[lowest_index(rest)]
+            rest &= rest - 1
