@@ -57,6 +57,6 @@ SPEEDS = [
 ]
 TARGETS = [
     Target(RANDOM, OPENSPIEL, 12),
-    Target(CUERVO, OPENSPIEL, 1),
+    Target(CUERVO, OPENSPIEL, 0.3),
     Target(FROM_PYTHON, OPENSPIEL_PYTHON, 0.5),
 ]

@@ -1,41 +1,25 @@
 """Cinco: make your hand sum to 5 and call it."""
 
-from typing import Any
-
-from cinco.core import lazy
+import lazy_loader
 
 __version__ = "0.1.0"
 
-_MODULES = {
-    "Action": "game.actions",
-    "Card": "game.cards",
-    "Deal": "game.deal",
-    "Ending": "game.rules",
-    "Event": "game.view",
-    "IllegalAction": "game.actions",
-    "Kind": "game.actions",
-    "Match": "game.match",
-    "Mode": "game.rules",
-    "Outcome": "game.rules",
-    "Position": "game.position",
-    "Rules": "game.rules",
-    "Simulation": "stats.results",
-    "Suit": "game.cards",
-    "View": "game.view",
-    "board": "ui.board.notebook",
-    "cousins": "cousins",
-    "envs": "envs",
-    "hint": "strategy.hints",
-    "player": "strategy.players",
-    "simulate": "stats.simulation",
-}
-
-__all__ = sorted(_MODULES)
-
-
-def __getattr__(name: str) -> Any:
-    return lazy.imported(__name__, _MODULES, name)
-
-
-def __dir__() -> list[str]:
-    return [*__all__, "__version__"]
+# Each name is imported when first used, so that importing the package loads nothing heavy.
+__getattr__, __dir__, __all__ = lazy_loader.attach(
+    __name__,
+    submodules=["cousins", "envs"],
+    submod_attrs={
+        "game.actions": ["Action", "IllegalAction", "Kind"],
+        "game.cards": ["Card", "Suit"],
+        "game.deal": ["Deal"],
+        "game.match": ["Match"],
+        "game.position": ["Position"],
+        "game.rules": ["Ending", "Mode", "Outcome", "Rules"],
+        "game.view": ["Event", "View"],
+        "stats.results": ["Simulation"],
+        "stats.simulation": ["simulate"],
+        "strategy.hints": ["hint"],
+        "strategy.players": ["player"],
+        "ui.board.notebook": ["board"],
+    },
+)

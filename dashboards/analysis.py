@@ -1,5 +1,5 @@
 """The analysis board: `panel serve dashboards/analysis.py --address 127.0.0.1`."""
 
-from cinco.ui.coach.pages import analysis_page
+from cinco.ui.coach.routes import analysis_page
 
 analysis_page().servable(title="Cinco")

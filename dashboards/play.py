@@ -1,5 +1,5 @@
 """The tavern: `panel serve dashboards/play.py --address 127.0.0.1`."""
 
-from cinco.ui.board.page import board_page
+from cinco.ui.board.lobby import board_page
 
 board_page().servable(title="Cinco")

@@ -1,5 +1,5 @@
 """A position played out: `panel serve dashboards/playout.py --address 127.0.0.1`."""
 
-from cinco.ui.coach.pages import playout_page
+from cinco.ui.coach.routes import playout_page
 
 playout_page().servable(title="Cinco")

@@ -1,5 +1,5 @@
 """The puzzles: `panel serve dashboards/puzzles.py --address 127.0.0.1`."""
 
-from cinco.ui.coach.pages import puzzles_page
+from cinco.ui.coach.routes import puzzles_page
 
 puzzles_page().servable(title="Cinco")

@@ -1,5 +1,5 @@
 """The review of a match: `panel serve dashboards/review.py --address 127.0.0.1`."""
 
-from cinco.ui.coach.pages import review_page
+from cinco.ui.coach.routes import review_page
 
 review_page().servable(title="Cinco")

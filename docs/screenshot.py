@@ -11,7 +11,7 @@ from playwright.sync_api import sync_playwright
 
 import cinco
 from cinco.strategy.hints import REFINED
-from cinco.ui.board.tavern import Tavern
+from cinco.ui.board.lobby import LobbyPage
 from cinco.ui.page import handler
 from cinco.ui.shell import Shell
 
@@ -41,7 +41,7 @@ def match_under_way():
     raise RuntimeError("No match came to a position worth showing.")
 
 
-class UnderWay(Tavern):
+class UnderWay(LobbyPage):
     @handler(warm=True)
     def start(self, body):
         self._sit(lambda: self.start_match(match_under_way()))

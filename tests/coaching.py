@@ -7,7 +7,7 @@ from itertools import count
 
 import cinco
 from cinco import Action, Match
-from cinco.ui.board.tavern import Tavern
+from cinco.ui.board.lobby import LobbyPage
 from tests.tabs import Tab
 
 
@@ -46,7 +46,7 @@ def blundered():
 
 def saved(match, token=None):
     """A tab in the menu whose owner has this match, and the match's id."""
-    tab = Tab(Tavern, token)
+    tab = Tab(LobbyPage, token)
     assert "code" not in tab.send("upload", gzip=packed(match))
     return tab, max(tab.page.matches(match.over), key=lambda listed: listed.updated).id
 

@@ -19,7 +19,7 @@ import pytest
 from playwright.sync_api import expect
 
 from cinco.ui.dashboard.page import TOPICS
-from cinco.ui.routes import ROUTES
+from cinco.ui.server.routes import ROUTES
 from tests.browsing import free_port
 from tests.processes import ROOT, wait_until
 from tests.tavern import action

@@ -1,6 +1,6 @@
 """Rivals whose moves owe nothing to any training."""
 
-from cinco.ui.board.tavern import Tavern
+from cinco.ui.board.lobby import LobbyPage
 
 # He plays his extra, and then throws his cards away until he forfeits.
 HOPELESS = ("use", "choose", "refill", "discard", "pass")
@@ -16,7 +16,7 @@ def scripted(kinds):
     return choose
 
 
-class ScriptedTavern(Tavern):
+class ScriptedLobby(LobbyPage):
     """Its matches are saved as any are, but the rival follows a script."""
 
     def __init__(self, rival):
@@ -24,7 +24,7 @@ class ScriptedTavern(Tavern):
         self._script = rival
 
     @property
-    def table(self):
-        if table := super().table:
-            table.rival = self._script
-        return table
+    def session(self):
+        if session := super().session:
+            session.rival = self._script
+        return session

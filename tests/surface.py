@@ -11,7 +11,7 @@ from pkgutil import resolve_name
 import typer
 
 from cinco.cli import app
-from cinco.ui.routes import ROUTES
+from cinco.ui.server.routes import ROUTES
 
 PINNED = Path(__file__).with_suffix(".txt")
 PACKAGES = ("cinco", "cinco.cousins", "cinco.envs")
@@ -59,7 +59,8 @@ def _described(name, value):
     if issubclass(value, Enum):
         return [f"{name}.{member.name} = {member.value!r}" for member in value]
     if issubclass(value, Exception):
-        return [f"{name}, a {value.__base__.__name__}"]
+        built_in = next(base for base in value.__mro__ if base.__module__ == "builtins")
+        return [f"{name}, a {built_in.__name__}"]
     members = _members(value) - (FOR_THE_STORE if name == "cinco.Match" else set())
     lines = [f"{name}.{m}{_parameters(getattr(value, m, None))}" for m in members if m[0] != "_"]
     made_by_users = name.rpartition(".")[0] in PACKAGES and value.__name__ not in ONLY_RETURNED

@@ -4,7 +4,7 @@ import json
 import secrets
 import time
 
-from cinco.ui.link import Link
+from cinco.ui.server.protocol import Link
 
 
 class Tab:

@@ -113,6 +113,14 @@ def cards_in(text):
     return {f"{rank}-{suit}" for rank, suit in CARD.findall(text)}
 
 
+def known_to(view):
+    """Every card that a seat's own view holds, anywhere."""
+    cards = [*view.hand, *view.centre, *view.discards, *view.offer, *sum(view.cuts, ())]
+    for e in view.history:
+        cards += [e.gave, e.got, e.got_too, e.face_up, *e.saw, *sum(e.swapped or (), ())]
+    return {f"{card.rank}-{card.suit}" for card in cards if card}
+
+
 def seen_by_reader(deal, moves, before_done=False):
     """The cards that C22 lets seat 0 have seen after so many moves, from the open record."""
     opening = deal.opening

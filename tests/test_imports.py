@@ -3,7 +3,7 @@ import pytest
 import cinco
 from tests.processes import python
 
-HEAVY = {"numba", "pandas", "panel", "scipy.stats", "pyarrow", "distributed", "jax"}
+HEAVY = {"numba", "pandas", "panel", "scipy.stats", "pyarrow", "distributed", "jax", "pydantic"}
 
 
 def loaded(*arguments):

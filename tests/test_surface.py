@@ -1,7 +1,7 @@
 import re
 from importlib import import_module
 
-from cinco.ui.routes import ROUTES
+from cinco.ui.server.routes import ROUTES
 from tests import surface
 from tests.processes import ROOT
 

@@ -8,7 +8,7 @@ from cinco.core.documents import Json
 from cinco.game import notation
 from cinco.game.match import Match
 from cinco.store import Store
-from cinco.ui.board.showing import READER, shown_position
+from cinco.ui.board.serialise import serialise_position
 
 
 def audit(path: Path, guests: Iterable[Guest]) -> int:
@@ -38,8 +38,8 @@ def _positions(saved: Match) -> dict[int, Json]:
             twin.done()
         elif revision > 1:
             twin.next_deal()
-        view = twin.view(READER)
-        positions[revision] = _cards(shown_position(view, view.hand))
+        view = twin.view(0)
+        positions[revision] = _cards(serialise_position(view, view.hand))
     if twin.journal != saved.journal:
         raise AssertionError("A saved match has other cards than its seed deals.")
     return positions

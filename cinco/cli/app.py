@@ -3,6 +3,7 @@
 import typer
 
 app = typer.Typer(
+    rich_markup_mode=None,
     help="Cinco: play it, simulate it, study it. Without a command it opens the table.",
     add_completion=False,
     pretty_exceptions_enable=False,

@@ -4,10 +4,10 @@ import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 from cinco.cli.app import app
-from cinco.cli.running import AsJson, Call, ModeName, Seed, Workers
+from cinco.cli.options import AsJson, Call, FixedSeed, ModeName, Seed, Workers, argument
 from cinco.cli.train import recipes
 
 if TYPE_CHECKING:
@@ -19,9 +19,7 @@ _MOST_OPENINGS = 100_000
 
 @app.command()
 def arena(
-    players: Annotated[
-        list[str] | None, Argument(help="Names or strategy files; by default, all names.")
-    ] = None,
+    players: Annotated[list[str] | None, argument("PLAYERS")] = None,
     deals: Annotated[str, Option(metavar="N", help="For each pair of players.")] = "1M",
     games: Annotated[
         str, Option(metavar="N", help="Games to 15 of cuervo minding the score against cuervo not.")
@@ -35,7 +33,10 @@ def arena(
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """A round robin. Each shuffle is played twice, with the seats swapped."""
+    """Play a round robin, each shuffle from both seats.
+
+    PLAYERS are names or strategy files. By default all five named players meet.
+    """
     from cinco.cli.progress import progress_bar
     from cinco.core.checks import count, seed_or_fresh
     from cinco.core.running import MAX_DEALS
@@ -76,19 +77,23 @@ def arena(
 
 @app.command()
 def exploit(
-    player: Annotated[str, Argument(help="The frozen player, or a strategy file.")] = "cuervo",
-    deals: Annotated[str, Option(metavar="N", help="To train the best response on.")] = "100M",
-    test_deals: Annotated[str, Option(metavar="N", help="Fresh ones, to measure it.")] = "4M",
+    player: Annotated[str, argument("PLAYER")] = "cuervo",
+    deals: Annotated[str, Option(metavar="N", help="To train the best response on.")] = "3M",
+    test_deals: Annotated[str, Option(metavar="N", help="Fresh ones, to measure it.")] = "1M",
     openings: Annotated[
         str | None,
         Option(metavar="N", help="Train nothing: change only his first move, in N openings."),
     ] = None,
     call: Call = "own_turn",
     mode: ModeName = "traditional",
-    seed: Annotated[int, Option(metavar="S")] = 1,
+    seed: FixedSeed = 1,
     as_json: AsJson = False,
 ) -> None:
-    """Train a best response to a player, and report what it wins. The same command resumes it."""
+    """Measure how far a player can be exploited.
+
+    It trains a best response to PLAYER, a name or a strategy file (by default, cuervo), and
+    reports what that wins. If it is stopped, the same command resumes it.
+    """
     from cinco.cli.progress import progress_bar
     from cinco.core.checks import count, seed_number
     from cinco.core.running import MAX_DEALS

@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Option
 
 from cinco.cli.app import app
-from cinco.cli.running import AsJson, Seed, Workers
+from cinco.cli.options import AsJson, Seed, Workers
 
 _COLUMNS = {
     "extras": {
@@ -30,7 +30,10 @@ def balance(
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Each card and character against the field, each mode's deals, and the ladder."""
+    """Measure the modes' balance.
+
+    It plays each card and character against the field, each mode's deals, and the ladder.
+    """
     from cinco.cli.progress import progress_bar
     from cinco.core.checks import count, seed_or_fresh
     from cinco.core.running import MAX_DEALS

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 from cinco.cli.app import app
-from cinco.cli.running import Call, FixedSeed
+from cinco.cli.options import Call, FixedSeed
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -39,7 +39,10 @@ def calibrate(
         Path | None, Option(metavar="DIR", help="Save the results here, for the dashboard.")
     ] = None,
 ) -> None:
-    """Compare the hints' forecasts with what happens, and follow them against El Cuervo."""
+    """Check whether the hints can be trusted.
+
+    It compares their forecasts with what happens, and follows them against El Cuervo.
+    """
     from cinco.cli.progress import progress_bar
     from cinco.core.checks import count, seed_number
     from cinco.core.running import MAX_DEALS

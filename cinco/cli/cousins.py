@@ -8,10 +8,10 @@ from typing import Annotated, Any
 from typer import Exit, Option, Typer
 
 from cinco.cli.app import app
-from cinco.cli.running import INTERRUPTED, AsJson, Checkpoint, FixedSeed, Scheduler, Seed, Workers
+from cinco.cli.options import INTERRUPTED, AsJson, Checkpoint, FixedSeed, Scheduler, Seed, Workers
 
 cousins = Typer(
-    help="The Cousins' War, by David J. Mortimer. Unofficial, with cards of our own.",
+    help="Study The Cousins' War. It is David J. Mortimer's; our cards are unofficial.",
     no_args_is_help=True,
 )
 app.add_typer(cousins, name="cousins")
@@ -32,9 +32,9 @@ def use_deck(deck: Path | None) -> None:
     """Have this process's table deal new games from a file."""
     if deck is not None:
         from cinco.cousins import load_deck
-        from cinco.ui.cousins.page import CousinsTable
+        from cinco.ui.cousins.page import CousinsPage
 
-        CousinsTable.deck = load_deck(deck)
+        CousinsPage.deck = load_deck(deck)
 
 
 @cousins.command()
@@ -128,7 +128,10 @@ def solve(out: Out = None) -> None:
 
 @cousins.command()
 def exploit() -> None:
-    """Compute exactly how much a perfect opponent gains against the solved battle."""
+    """Check the solved battle.
+
+    It computes exactly how much a perfect opponent gains against it.
+    """
     from cinco.cousins.strategy.exploiting import exploitability
     from cinco.cousins.strategy.plans import load_plans
 
@@ -139,7 +142,10 @@ def exploit() -> None:
 
 @cousins.command()
 def train(deck: DeckFile = None, placing: Placing = "strict", out: Out = None) -> None:
-    """Fit again the judge of standings that the rival and the guide use."""
+    """Fit the judge of standings again.
+
+    The rival and the guide use it.
+    """
     from cinco.cousins import Rules, load_deck
     from cinco.cousins.strategy import training
 
@@ -148,7 +154,7 @@ def train(deck: DeckFile = None, placing: Placing = "strict", out: Out = None) -
 
 @cousins.command()
 def study(
-    games: Annotated[str, Option(metavar="N")] = "200k",
+    games: Annotated[str, Option(metavar="N", help="How many to play.")] = "200k",
     players: Players = ("greedy", "greedy"),
     seed: FixedSeed = 2,
     deck: DeckFile = None,

@@ -4,10 +4,10 @@ import json
 from typing import TYPE_CHECKING, Annotated, Any
 from urllib.parse import parse_qs, urlsplit
 
-from typer import Argument, Option
+from typer import Option
 
 from cinco.cli.app import app
-from cinco.cli.running import AsJson, FixedSeed
+from cinco.cli.options import AsJson, FixedSeed, argument
 
 if TYPE_CHECKING:
     from cinco.game.actions import Action
@@ -18,17 +18,17 @@ _PLACES = ("left", "face-up", "right")
 
 @app.command("hint")
 def hint_command(
-    words: Annotated[
-        list[str],
-        Argument(metavar="POSITION", help='Such as "hand 1 4 9 / up 7 / last draw steal".'),
-    ],
+    words: Annotated[list[str], argument("POSITION")],
     rollouts: Annotated[
         str | None, Option(metavar="N", help="Play-outs an action; by default, as the guide.")
     ] = None,
     seed: FixedSeed = 0,
     as_json: AsJson = False,
 ) -> None:
-    """Value every move of a position, given as its text or as an analysis board's link."""
+    """Value every move of a position.
+
+    POSITION is a text such as "hand 1 4 9 / up 7 / last draw steal", or an analysis board's link.
+    """
     from cinco.core.checks import count
     from cinco.game.position import Position
     from cinco.strategy.hints import MAX_ROLLOUTS, REFINED, hint

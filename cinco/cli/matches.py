@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from cinco.cli.app import app
+from cinco.cli.options import argument
 from cinco.core.checks import brief, named
-from cinco.core.documents import at
+from cinco.core.errors import at
 
 if TYPE_CHECKING:
     from cinco.store import Listed, Owner, Store
@@ -26,7 +27,9 @@ _MOST_BYTES_READ = 32_000_000  # past every game's own limit, so that it is the 
 matches = typer.Typer(help="List, export and import the matches saved on this machine.")
 app.add_typer(matches, name="matches")
 
-Code = Annotated[str | None, typer.Option(help="A player's recovery code.")]
+Code = Annotated[
+    str | None, typer.Option("--code", metavar="CODE", help="A player's recovery code.")
+]
 
 
 @matches.callback(invoke_without_command=True)
@@ -51,15 +54,18 @@ def list_matches(code: Code = None) -> None:
 
 @matches.command("export")
 def export_matches(
-    id: Annotated[
-        str | None, typer.Argument(help="A match's id, or its start; all if none.")
-    ] = None,
+    id: Annotated[str | None, argument("ID")] = None,
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", help="A file for one; a folder for all.")
+        Path | None,
+        typer.Option("--output", "-o", metavar="PATH", help="A file for one; a folder for all."),
     ] = None,
     code: Code = None,
 ) -> None:
-    """Write readable records. A deal, or a Cousins' War, that is still in play is left out."""
+    """Write readable records.
+
+    ID is a match's id, or its start; without one, all are written. A deal, or a Cousins' War, that
+    is still in play is left out.
+    """
     store = _store()
     found = [(o, listed) for o in _owners(store, code) for listed in _matches_of(store, o)]
     if id is None:
@@ -82,11 +88,16 @@ def export_matches(
 
 @matches.command("import")
 def import_matches(
-    files: Annotated[list[Path], typer.Argument(help="Records, as export writes them.")],
+    files: Annotated[list[Path], argument("FILES")],
     code: Code = None,
-    game: Annotated[str, typer.Option(help=f"One of: {', '.join(GAMES)}.")] = "cinco",
+    game: Annotated[
+        str, typer.Option("--game", metavar="GAME", help=f"One of: {', '.join(GAMES)}.")
+    ] = "cinco",
 ) -> None:
-    """Check records move by move and add them to a player's matches: all of them, or none."""
+    """Add records to a player's matches.
+
+    The FILES are checked move by move, and then all are added, or none.
+    """
     game = named("game", game, GAMES)
     kind, store = resolve_name(GAMES[game]), _store()
     owners = _owners(store, code)

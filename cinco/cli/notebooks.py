@@ -3,18 +3,20 @@
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
 from cinco.cli.app import app
+from cinco.cli.options import argument
 
 _PACKAGE = Path(__file__).parent.parent
 
 
 @app.command()
 def notebooks(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to put them.")],
+    folder: Annotated[Path, argument("DIR")],
 ) -> None:
-    """Copy the teaching notebooks, in English and Spanish, to a folder. Nothing is overwritten."""
+    """Copy out the teaching notebooks.
+
+    They go to the folder DIR, in English and in Spanish. Nothing is overwritten.
+    """
     folder = folder.expanduser()
     if folder.exists() and not folder.is_dir():
         raise ValueError(f"{folder} is a file. Name a folder for the notebooks.")

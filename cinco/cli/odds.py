@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from cinco.cli.app import app
-from cinco.cli.running import Call
+from cinco.cli.options import Call
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -19,14 +19,18 @@ _FIGURES = ["estimate", "error"]
 @app.command()
 def odds(
     hand: Annotated[
-        str | None, typer.Option(help='Three cards, such as "1 4 Rey", to see their outlook.')
+        str | None,
+        typer.Option(metavar="CARDS", help='Three cards, such as "1 4 Rey", to see their outlook.'),
     ] = None,
     call: Call = "own_turn",
     as_json: Annotated[
         bool, typer.Option("--json", help="Print one JSON object, with every hand.")
     ] = False,
 ) -> None:
-    """The opening odds: exact counts, and how each hand fares when El Cuervo plays both seats."""
+    """Print the opening odds.
+
+    They are exact counts, and how each hand fares when El Cuervo plays both seats.
+    """
     ranks = None if hand is None else _ranks(hand)
 
     from cinco.stats import openings
@@ -58,7 +62,7 @@ def _ranks(hand: str) -> list[int]:
 
 def _document(hands: "pd.DataFrame", call: str) -> dict[str, Any]:
     from cinco.stats import exact, openings
-    from cinco.stats.shelf import table_of
+    from cinco.stats.table_cache import table_of
 
     sums, distances = exact.opening_sums(), exact.opening_distances()
     return {

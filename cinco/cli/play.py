@@ -17,17 +17,22 @@ DEFAULT_PORT = 5055  # a browser keeps its matches by address and port, so this 
 @app.command()
 def play(
     port: Annotated[
-        int, typer.Option(min=0, max=65535, help="0 takes any free one.")
+        int,
+        typer.Option(min=0, max=65535, metavar="N", help="Where to listen; 0 takes any free one."),
     ] = DEFAULT_PORT,
     host: Annotated[
-        str, typer.Option(help="0.0.0.0 lets in phones on your network that have the access key.")
+        str,
+        typer.Option(
+            metavar="ADDRESS",
+            help="0.0.0.0 lets in phones on your network that have the access key.",
+        ),
     ] = "127.0.0.1",
     browser: Annotated[bool, typer.Option(help="Open the table in a browser.")] = True,
     deck: DeckFile = None,
 ) -> None:
     """Open the tavern: play, learn and see the statistics."""
     from cinco.store.access import access_key
-    from cinco.ui import addresses
+    from cinco.ui.server import addresses
 
     use_deck(deck)
     host = host.strip().strip("[]").lower()
@@ -55,7 +60,7 @@ def play(
     if browser:  # it starts up while Panel loads; its request waits at the open socket
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
 
-    from cinco.ui.server import serve
+    from cinco.ui.server.app import serve
 
     machine = socket.gethostname()
     serve(sockets, key, (host, machine, f"{machine}.local") if key else ())

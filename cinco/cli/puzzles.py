@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Option
 
 from cinco.cli.app import app
-from cinco.cli.running import Call, Seed
+from cinco.cli.options import Call, Seed
 
 
 @app.command("puzzles")

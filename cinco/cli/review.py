@@ -7,11 +7,11 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Argument, Option
+from typer import Option
 
 from cinco.cli.app import app
 from cinco.cli.hint import move_name
-from cinco.cli.running import AsJson
+from cinco.cli.options import AsJson, argument
 
 if TYPE_CHECKING:
     from cinco.coach.mistakes import Opinion
@@ -25,14 +25,20 @@ _GRAPH_WIDTH, _GRAPH_ROWS = 70, 9
 
 @app.command("review")
 def review_command(
-    file: Annotated[Path, Argument(help="A record, from `cinco matches export` or the table.")],
-    seat: Annotated[int, Option(min=0, max=1, help="Whose play. The table seats you in 0.")] = 0,
+    file: Annotated[Path, argument("FILE")],
+    seat: Annotated[
+        int, Option(min=0, max=1, metavar="N", help="Whose play. The table seats you in 0.")
+    ] = 0,
     top: Annotated[int, Option(min=0, metavar="N", help="Mistakes to list.")] = 10,
     moves: Annotated[bool, Option("--moves", help="Every move, with all cards open.")] = False,
     again: Annotated[bool, Option("--again", help="Try the mistakes again.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Review a finished match: winning chances, mistakes by cost, and luck apart from skill."""
+    """Review a finished match.
+
+    It shows winning chances, mistakes by cost, and luck apart from skill. FILE is a record, from
+    `cinco matches export` or from the list of matches.
+    """
     from cinco.coach.review import reviewable
     from cinco.game.match import Match
     from cinco.game.records import MAX_RECORD_BYTES

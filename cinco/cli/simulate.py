@@ -8,7 +8,16 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Exit, Option
 
 from cinco.cli.app import app
-from cinco.cli.running import INTERRUPTED, AsJson, Call, Checkpoint, Scheduler, Seed, Workers
+from cinco.cli.options import (
+    INTERRUPTED,
+    AsJson,
+    Call,
+    Checkpoint,
+    ModeName,
+    Scheduler,
+    Seed,
+    Workers,
+)
 
 if TYPE_CHECKING:
     from cinco.stats.results import Simulation
@@ -22,7 +31,7 @@ def simulate(
         Option(metavar="A B", help="random, novice, greedy, regular or cuervo. A has seat 0."),
     ] = ("cuervo", "cuervo"),
     call: Call = "own_turn",
-    mode: Annotated[str, Option(help="traditional, standard or challenge.")] = "traditional",
+    mode: ModeName = "traditional",
     characters: Annotated[
         tuple[str, str] | None,
         Option(metavar="A B", help="In the challenge mode. By default each deal draws two."),

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from typer import Option
 
 from cinco.cli.app import app
-from cinco.cli.running import FixedSeed, Scheduler, Workers
+from cinco.cli.options import FixedSeed, Scheduler, Workers
 
 _FAMILIES = ("opening", "approximation", "deals", "actions")
 
@@ -35,7 +35,10 @@ def tables(
         Path | None, Option(metavar="DIR", help="Keep progress here; run again to resume.")
     ] = None,
 ) -> None:
-    """Rebuild the simulated tables: opening odds, approximations, deals and action values."""
+    """Rebuild the simulated tables.
+
+    They hold the opening odds, approximations, deals and action values.
+    """
     from cinco.cli.progress import progress_bar
     from cinco.core.checks import count, named, seed_number
     from cinco.core.running import MAX_DEALS

@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Option
 
 from cinco.cli.app import app
-from cinco.cli.running import Call, ModeName
+from cinco.cli.options import Call, FixedSeed, ModeName
 
 
 @app.command()
@@ -16,9 +16,9 @@ def train(
     call: Call = "own_turn",
     mode: ModeName = "traditional",
     deals: Annotated[
-        str | None, Option(metavar="N", help="By default 70M; 35M under at_once, 8M in a mode.")
+        str | None, Option(metavar="N", help="To learn from. By default, 20M; 2M in a mode.")
     ] = None,
-    seed: Annotated[int, Option(help="The same seed learns the same strategy.")] = 1,
+    seed: FixedSeed = 1,
     start: Annotated[
         Path | None,
         Option(
@@ -41,7 +41,8 @@ def train(
         ),
     ] = None,
     out: Annotated[
-        Path | None, Option(help="By default your own tables, which the game then uses.")
+        Path | None,
+        Option(metavar="DIR", help="By default your own tables, which the game then uses."),
     ] = None,
 ) -> None:
     """Train El Cuervo and his hints. If it is stopped, the same command resumes it."""

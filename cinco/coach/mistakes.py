@@ -4,6 +4,7 @@ from enum import StrEnum
 from functools import partial
 from typing import NamedTuple
 
+from cinco.core.errors import InputError
 from cinco.game.actions import Action
 from cinco.game.view import View
 from cinco.strategy.estimates import BEYOND_ERROR
@@ -75,7 +76,7 @@ def value_in(hint: Hint, action: Action) -> ActionValue:
     for valued in hint.actions:
         if valued.action == action:
             return valued
-    raise ValueError(f"It is not legal now to {action}.")
+    raise InputError("That move is not legal now: {action}.", action=action)
 
 
 def distinct(hint: Hint) -> list[ActionValue]:

@@ -1,14 +1,18 @@
 """Puzzles, and the file that holds them. `cinco puzzles` writes one; see docs/coach.md."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import Field
 
 from cinco.coach.mistakes import suitless
-from cinco.core.checks import brief, named, whole_number
-from cinco.core.documents import Json, at, compact, fields, items, parsed
+from cinco.core.documents import Json, compact, parse_json
+from cinco.core.errors import InputError, NewerFormat, at
+from cinco.core.schemas import Schema, between, one_of
 from cinco.core.tables import SHIPPED_FOLDER, tables_folder
 from cinco.engine.config import RESULTS
 from cinco.game.actions import Action, Kind
@@ -88,48 +92,47 @@ def _written(puzzle: Puzzle) -> Json:
     }
 
 
+class _File(Schema):
+    format: str
+    version: Annotated[int, between(1, 10**6)]
+    puzzles: list[Any] = Field(min_length=1, max_length=MAX_PUZZLES)
+    command: str = ""
+
+
+_Value = Annotated[float, Field(ge=-_MOST, le=_MOST)]
+_Cost = Annotated[float, Field(ge=0, le=2 * _MOST)]
+_Move = tuple[Annotated[str, one_of("kind of action", Kind)], int | None, int | None, _Value, _Cost]
+
+
+class _Entry(Schema):
+    position: str
+    theme: Annotated[str, one_of("theme", THEMES)]
+    level: Annotated[str, one_of("level", LEVELS)]
+    rival_five: float = Field(ge=0, le=1)
+    moves: list[Annotated[_Move, Field(strict=False)]]  # JSON has no tuples
+
+
 def read_puzzles(source: str | bytes) -> tuple[Puzzle, ...]:
-    value = parsed("The file", source, MAX_BYTES)
-    file = fields("The file", value, ("format", "version", "puzzles"), ("command",))
-    if str(file["format"]).strip().lower() != FORMAT:
-        raise ValueError(f'These are not puzzles: the file lacks "format": "{FORMAT}".')
-    if whole_number("The version", file["version"], 1, 10**6) > VERSION:
-        raise ValueError("A newer Cinco wrote these puzzles. Upgrade Cinco to open them.")
+    file = _File.read(parse_json("The file", source, MAX_BYTES))
+    if file.format.strip().lower() != FORMAT:
+        raise InputError('These are not puzzles: the file lacks "format": "{name}".', name=FORMAT)
+    if file.version > VERSION:
+        raise NewerFormat("A newer Cinco wrote these puzzles. Upgrade Cinco to open them.")
     puzzles = []
-    for number, entry in enumerate(items("'puzzles'", file["puzzles"], 1, MAX_PUZZLES), start=1):
-        with at(f"Puzzle {number}"):
-            puzzles.append(_read(entry))
+    for number, value in enumerate(file.puzzles, start=1):
+        with at("Puzzle {number}", number=number):
+            entry = _Entry.read(value)
+            position = Position.parse(entry.position)
+            answers = _answers(position, entry.moves)
+        puzzles.append(Puzzle(position, entry.theme, entry.level, entry.rival_five, answers))
     return tuple(puzzles)
 
 
-def _read(value: Any) -> Puzzle:
-    entry = fields("A puzzle", value, ("position", "theme", "level", "rival_five", "moves"))
-    position = Position.parse(entry["position"])
-    return Puzzle(
-        position,
-        named("theme", entry["theme"], THEMES),
-        named("level", entry["level"], LEVELS),
-        _figure(entry["rival_five"], 0, 1),
-        _answers(position, entry["moves"]),
-    )
-
-
-def _answers(position: Position, value: Any) -> tuple[Answer, ...]:
-    legal = {compact(suitless(action)): action for action in position.view().legal_actions}
-    answers = []
-    for move in items("'moves'", value, len(legal), len(legal)):
-        kind, rank, slot, worth, cost = items("A move", move, 5, 5)
-        name = [str(named("kind of action", kind, Kind)), rank, slot]
-        action = legal.pop(compact(name), None)
-        if action is None:
-            raise ValueError(f"The move {brief(name)} is not legal, or is listed twice.")
-        answers.append(Answer(action, _figure(worth, -_MOST, _MOST), _figure(cost, 0, 2 * _MOST)))
+def _answers(position: Position, moves: list[_Move]) -> tuple[Answer, ...]:
+    legal = {suitless(action): action for action in position.view().legal_actions}
+    if Counter(move[:3] for move in moves) != Counter(legal.keys()):
+        raise InputError("Each legal move must be listed once, and no other.")
+    answers = tuple(Answer(legal[move[:3]], *move[3:]) for move in moves)
     if answers[0].cost:
-        raise ValueError("The first move is the solution, so it must cost 0.")
-    return tuple(answers)
-
-
-def _figure(value: Any, lowest: float, highest: float) -> float:
-    if type(value) not in (int, float) or not lowest <= value <= highest:
-        raise ValueError(f"Expected a number from {lowest} to {highest}, not {brief(value)}.")
-    return float(value)
+        raise InputError("The first move is the solution, so it must cost 0.")
+    return answers

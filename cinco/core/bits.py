@@ -9,12 +9,12 @@ from typing import Any
 
 from llvmlite import binding, ir
 from numba import config, types
-from numba.core import cgutils
 
 from cinco.core.jit import Function, inlined, lowered
+from cinco.core.numba_internals import declare_function
 
 WORD = 2**64 - 1
-_I64, _I128 = ir.IntType(64), ir.IntType(128)
+_BIT, _I64, _I128 = ir.IntType(1), ir.IntType(64), ir.IntType(128)
 
 
 def compiled_as(
@@ -43,7 +43,7 @@ def popcount(word: int) -> int:
     return (int(word) & WORD).bit_count()
 
 
-@compiled_as(lambda builder, word: builder.sub(_I64(64), builder.ctlz(word, cgutils.false_bit)))
+@compiled_as(lambda builder, word: builder.sub(_I64(64), builder.ctlz(word, _BIT(0))))
 def bit_length(word: int) -> int:
     return (int(word) & WORD).bit_length()
 
@@ -84,7 +84,7 @@ def select(condition: int, yes: int, no: int) -> int:
 
 def _emit_deposit(builder: Any, bits: Any, mask: Any) -> Any:
     pdep = ir.FunctionType(_I64, [_I64, _I64])
-    function = cgutils.get_or_insert_function(builder.module, pdep, "llvm.x86.bmi.pdep.64")
+    function = declare_function(builder.module, pdep, "llvm.x86.bmi.pdep.64")
     return builder.call(function, [bits, mask])
 
 
@@ -108,19 +108,14 @@ def _nth_bit_anywhere(mask: int, n: int) -> int:
     return mask & 1 << place
 
 
-def _has_fast_deposit() -> bool:
-    if config.CPU_NAME or config.CPU_FEATURES is not None:  # compiling for some other processor
-        return False
-    if binding.get_host_cpu_name() in ("bdver4", "znver1", "znver2"):  # microcoded, and slow
-        return False
-    try:
-        return bool(binding.get_host_cpu_features().get("bmi2"))
-    except RuntimeError:
-        return False
-
-
+# ARM machines have no such instruction; nor may a processor that is named in numba's settings.
+_HAS_DEPOSIT = (
+    binding.get_process_triple().startswith("x86_64")
+    and binding.get_host_cpu_features()["bmi2"]
+    and not config.CPU_NAME
+)
 # nth_bit(mask, n): the set bit of `mask` that has n set bits below it, or 0.
-nth_bit = _nth_bit_by_deposit if _has_fast_deposit() else _nth_bit_anywhere
+nth_bit = _nth_bit_by_deposit if _HAS_DEPOSIT else _nth_bit_anywhere
 
 
 @inlined
@@ -128,7 +123,7 @@ def lowest_bit(mask: int) -> int:
     return mask & -mask
 
 
-@compiled_as(lambda builder, word: builder.cttz(word, cgutils.true_bit))
+@compiled_as(lambda builder, word: builder.cttz(word, _BIT(1)))
 def lowest_index(word: int) -> int:
     """Of the lowest bit that is set. There must be one."""
     return (int(word) & -int(word)).bit_length() - 1

@@ -10,12 +10,28 @@ from typing import Any
 import numpy as np
 
 import cinco
+from cinco.core.errors import at
 from cinco.core.jit import source_digest
+from cinco.core.schemas import Schema
 from cinco.core.totals import Totals, leaves, shaped_like
 
 FORMAT = 1
 MAX_BYTES = 2**28
 _KIND = "cinco checkpoint"
+
+
+class Progress(Schema):
+    """What a checkpoint holds, but for its checksum."""
+
+    kind: str
+    format: int
+    job: str
+    code: str
+    first: int
+    done: int
+    seconds: float
+    totals: list[list[int | float]]
+    seed: int | None = None
 
 
 def code_version(job: object) -> str:
@@ -34,41 +50,42 @@ class Checkpoint:
     def __init__(self, path: str | PathLike[str], job: object, first: int) -> None:
         self._path = checked_path("The checkpoint", path)
         self._about = {"job": identity_of(job), "code": code_version(job), "first": first}
+        self._seed = getattr(job, "seed", None)  # so that a run may be resumed without naming it
 
     def load(self, zeros: Totals, deals: int) -> tuple[Totals, int, float] | None:
         """The totals, deals and seconds so far; None if there is no file yet."""
         saved = read_checkpoint(self._path)
         if saved is None:
             return None
-        for key, what in ("job", "run"), ("first", "first deal"), ("code", "version of Cinco"):
-            if saved[key] != self._about[key]:
+        for key, what in ("code", "version of Cinco"), ("job", "run"), ("first", "first deal"):
+            if (found := getattr(saved, key)) != self._about[key]:
                 raise ValueError(
-                    f"The checkpoint {self._path} is of another {what}: {saved[key]!r}, "
+                    f"The checkpoint {self._path} is of another {what}: {found!r}, "
                     f"not {self._about[key]!r}. Name another file, or delete it to start again."
                 )
-        if saved["done"] > deals:
+        if saved.done > deals:
             raise ValueError(
-                f"The checkpoint {self._path} already holds {saved['done']:,} deals, "
+                f"The checkpoint {self._path} already holds {saved.done:,} deals, "
                 f"more than the {deals:,} asked for."
             )
         values = (
             np.array(numbers, zero.dtype).reshape(zero.shape)[()]
-            for numbers, zero in zip(saved["totals"], map(np.asarray, leaves(zeros)), strict=True)
+            for numbers, zero in zip(saved.totals, map(np.asarray, leaves(zeros)), strict=True)
         )
-        return shaped_like(zeros, values), saved["done"], saved["seconds"]
+        return shaped_like(zeros, values), saved.done, saved.seconds
 
     def save(self, totals: object, done: int, seconds: float) -> None:
         """Whole or not at all."""
         numbers = [np.ravel(leaf).tolist() for leaf in leaves(totals)]
         saved = {"kind": _KIND, "format": FORMAT, **self._about}
-        saved |= {"done": done, "seconds": seconds, "totals": numbers}
+        saved |= {"done": done, "seconds": seconds, "totals": numbers, "seed": self._seed}
         self._path.parent.mkdir(parents=True, exist_ok=True)
         unfinished = self._path.with_name(f".{self._path.name}.unfinished")
         unfinished.write_text(json.dumps(saved | {"sha256": _digest(saved)}) + "\n", "ascii")
         put_in_place(unfinished, self._path)
 
 
-def read_checkpoint(path: str | PathLike[str]) -> dict[str, Any] | None:
+def read_checkpoint(path: str | PathLike[str]) -> Progress | None:
     path = checked_path("The checkpoint", path)
     if not path.exists():
         return None
@@ -85,7 +102,8 @@ def read_checkpoint(path: str | PathLike[str]) -> dict[str, Any] | None:
         raise ValueError(f"The checkpoint {path} is from a newer Cinco. Upgrade to resume it.")
     if saved.pop("sha256", None) != _digest(saved):
         raise ValueError(f"{path} is damaged, or is not a checkpoint. It was left as it is.")
-    return dict(saved)
+    with at(str(path)):
+        return Progress.read(saved)
 
 
 def checked_path(what: str, path: object) -> Path:

@@ -8,6 +8,8 @@ from collections.abc import Iterable
 from decimal import Decimal
 from typing import TypeVar
 
+from cinco.core.errors import InputError, Phrase
+
 Name = TypeVar("Name", bound=str)
 
 MAX_SEED = 2**64 - 1
@@ -21,8 +23,12 @@ def whole_number(what: str, value: object, lowest: int, highest: int) -> int:
     except TypeError:
         number = None
     if number is None or isinstance(value, bool) or not lowest <= number <= highest:
-        raise ValueError(
-            f"{what} must be a whole number from {lowest:,} to {highest:,}, not {brief(value)}."
+        raise InputError(
+            "{what} must be a whole number from {lowest} to {highest}, not {value}.",
+            what=Phrase(what),
+            lowest=int(lowest),
+            highest=int(highest),
+            value=brief(value),
         )
     return number
 
@@ -49,7 +55,12 @@ def named(what: str, value: object, names: Iterable[Name]) -> Name:
         for name in choices:
             if name == wanted:
                 return name
-    raise ValueError(f"Unknown {what} {brief(value)}. Choose from: {', '.join(choices)}.")
+    raise InputError(
+        "Unknown {what} {value}. Choose from: {choices}.",
+        what=Phrase(what),
+        value=brief(value),
+        choices=", ".join(choices),
+    )
 
 
 def count(what: str, value: object, lowest: int, highest: int) -> int:
@@ -64,7 +75,7 @@ def count(what: str, value: object, lowest: int, highest: int) -> int:
 def brief(value: object) -> str:
     """A value for a message, cut short."""
     if isinstance(value, int) and value.bit_length() > 200:
-        return "a number that large"
+        return f"about 2^{value.bit_length()}"
     text = repr(value)
     return text if len(text) <= 60 else f"{text[:57]}..."
 

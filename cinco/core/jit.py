@@ -4,10 +4,10 @@ numba's own cache misses an edit in any file but the kernel's, so ours lives in 
 after all the sources that the kernel's module imports, directly or not.
 """
 
+import ast
 import atexit
 import hashlib
 import os
-import re
 import shutil
 import tempfile
 import time
@@ -18,11 +18,11 @@ from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 import numba
-from numba.core.caching import FunctionCache
-from numba.core.typing.templates import infer_global
-from numba.extending import lower_builtin, models, overload, register_model, type_callable
+from llvmlite import binding
+from numba.extending import lower_builtin, overload, type_callable
 
 from cinco.core.folders import cache_folder
+from cinco.core.numba_internals import NO_RUNTIME, cache_in, compile_calls_as
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 First = TypeVar("First")
@@ -30,11 +30,8 @@ Result = TypeVar("Result")
 Rest = ParamSpec("Rest")
 
 _PACKAGE = Path(__file__).parent.parent
-_IMPORT = re.compile(rb"^ *(?:from (cinco[\w.]*) import (\([^)]*|.*)|import (cinco[\w.]*))", re.M)
 _UNUSED_SECONDS = 30 * 24 * 3600
-# Without numba's runtime a kernel cannot allocate, and threads share no reference counts.
-_OPTIONS = {"_nrt": False, "error_model": "numpy"}
-_COMPILED: list[object] = []  # numba's types hold these only weakly
+_OPTIONS = {**NO_RUNTIME, "error_model": "numpy"}
 
 
 def inlined(function: Function) -> Function:
@@ -48,23 +45,11 @@ def called(function: Function) -> Function:
 
 
 def _jitable(function: Function, forceinline: bool) -> Function:
-    """As numba's `register_jitable`, which would compile it again for each kind of caller."""
     if not numba.config.DISABLE_JIT:
         unwrapped = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
         compiled = numba.njit(forceinline=forceinline, **unwrapped, **_OPTIONS)(function)
-        _COMPILED.append(compiled)
-        infer_global(function, _ForAnyConstant(compiled))
+        compile_calls_as(function, compiled)
     return function
-
-
-class _ForAnyConstant(numba.types.Dispatcher):  # type: ignore[misc]
-    """numba would compile a function once more for each constant that it is given."""
-
-    def get_call_type(self, context: Any, args: Any, kws: Any) -> Any:
-        return super().get_call_type(context, tuple(map(numba.types.unliteral, args)), kws)
-
-
-register_model(_ForAnyConstant)(models.OpaqueModel)
 
 
 def unless_none(
@@ -120,29 +105,8 @@ def _cached(function: Function, nogil: bool) -> Function:
     if numba.config.DISABLE_JIT:
         return function
     compiled = numba.njit(nogil=nogil, **_OPTIONS)(function)
-    users_folder = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = str(compiled_folder(source_digest(function.__module__)))
-    try:
-        compiled._cache = _ForgivingCache(function)
-    finally:
-        numba.config.CACHE_DIR = users_folder
+    cache_in(compiled_folder(source_digest(function.__module__)), compiled)
     return cast(Function, compiled)
-
-
-class _ForgivingCache(FunctionCache):  # type: ignore[misc]
-    """A file cut short by a power cut, or a full disk, only costs compiling again."""
-
-    def load_overload(self, *arguments: Any) -> Any:
-        try:
-            return super().load_overload(*arguments)
-        except Exception:
-            with suppress(OSError):
-                self.flush()
-            return None
-
-    def save_overload(self, *arguments: Any) -> None:
-        with suppress(OSError):
-            super().save_overload(*arguments)
 
 
 def entry(compiled: Function, *example: object) -> Function:
@@ -168,27 +132,30 @@ def source_digest(module: str) -> str:
             waiting += _imports(name)
     digest = hashlib.sha256()
     for name in sorted(filter(_source, reached)):
-        digest.update(name.encode() + b"\0" + _source(name))
+        digest.update(f"{name}\0{_source(name)}".encode())
     return digest.hexdigest()[:16]
 
 
 @cache
-def _source(module: str) -> bytes:
+def _source(module: str) -> str:
     """Empty for a name that is no module."""
     path = _PACKAGE.parent.joinpath(*module.split("."))
     for file in (path.with_suffix(".py"), path / "__init__.py"):
         if file.is_file():
-            return file.read_bytes().replace(b"\r\n", b"\n")
-    return b""
+            return file.read_text(encoding="utf-8")
+    return ""
 
 
 @cache
 def _imports(module: str) -> list[str]:
     """Every name that a module imports from the package, since any may be a module too."""
     names = []
-    for parent, members, whole in _IMPORT.findall(_source(module)):
-        names += [parent or whole, *(b"%s.%s" % (parent, m) for m in re.findall(rb"\w+", members))]
-    return [name.decode() for name in names]
+    for node in ast.parse(_source(module)).body:
+        if isinstance(node, ast.ImportFrom):
+            names += [str(node.module), *(f"{node.module}.{each.name}" for each in node.names)]
+        elif isinstance(node, ast.Import):
+            names += [each.name for each in node.names]
+    return [name for name in names if name.startswith(_PACKAGE.name)]
 
 
 @cache
@@ -197,7 +164,9 @@ def compiled_folder(digest: str) -> Path:
     parent = Path(os.environ.get("NUMBA_CACHE_DIR") or cache_folder()) / "cinco-kernels"
     # numba's own index would hand code without the checks to a run that asks for them.
     checked = "-boundscheck" if numba.config.BOUNDSCHECK else ""
-    folder = parent / f"{digest}-{numba.__version__}{checked}"
+    # Machines that share a home would otherwise number their files alike, and load each other's.
+    processor = numba.config.CPU_NAME or binding.get_host_cpu_name()
+    folder = parent / f"{digest}-{numba.__version__}-{processor}{checked}"
     try:
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()

@@ -7,10 +7,10 @@ from typing import Any, TypeVar
 import numba
 import numpy as np
 from numba import types
-from numba.core import cgutils
 from numpy.typing import NDArray
 
 from cinco.core.jit import lowered
+from cinco.core.numba_internals import allocate_on_stack, array_at
 from cinco.core.totals import leaves, shaped_like
 
 Value = TypeVar("Value")  # whole numbers and Nones, in tuples nested to any depth
@@ -22,17 +22,14 @@ def stack_array(dtype: Any, *shape: int) -> Callable[[], NDArray[Any]]:
     example = np.zeros(shape, dtype)
 
     def emit(context: Any, builder: Any, kinds: Any) -> Any:
-        item, array = context.get_data_type(kind.dtype), context.make_array(kind)(context, builder)
-        data = cgutils.alloca_once(builder, item, math.prod(shape))
+        data = allocate_on_stack(builder, context.get_data_type(kind.dtype), math.prod(shape))
         data.align = 64
         size, strides, itemsize = (
             [context.get_constant(types.intp, n) for n in numbers]
             for numbers in (shape, example.strides, [example.itemsize])
         )
-        context.populate_array(
-            array, data=data, shape=size, strides=strides, itemsize=itemsize[0], meminfo=None
-        )
-        return array._getvalue()
+        layout = {"shape": size, "strides": strides, "itemsize": itemsize[0]}
+        return array_at(context, builder, kind, data=data, **layout)
 
     return lowered(lambda: kind, emit)(lambda: example.copy())
 

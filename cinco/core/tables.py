@@ -20,6 +20,7 @@ import numpy as np
 from numpy.lib import format as npy
 from numpy.typing import ArrayLike, NDArray
 
+from cinco.core.errors import InputError, Phrase
 from cinco.core.folders import data_folder
 
 FORMAT = 1
@@ -29,7 +30,7 @@ _ABOUT = "about.json"
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, TypeError, RuntimeError)
 
 
-class TableError(ValueError):
+class TableError(InputError):
     """A table is missing or cannot be read. The message says what to do."""
 
 
@@ -43,7 +44,7 @@ class Table:
 
     def __getitem__(self, name: str) -> NDArray[Any]:
         if name not in self.arrays:
-            raise TableError(f"The table {self.path} has no {name!r}. {_remedy(self.path)}")
+            raise _fault(self.path, Phrase("has no {name}", name=repr(name)))
         return self.arrays[name]
 
 
@@ -67,7 +68,7 @@ def read_table(path: Path) -> Table:
     try:
         status = path.stat()
     except FileNotFoundError:
-        raise TableError(f"The table {path} is missing. {_remedy(path)}") from None
+        raise _fault(path, Phrase("is missing")) from None
     return _read(path, (status.st_mtime_ns, status.st_size, status.st_ino))
 
 
@@ -127,17 +128,20 @@ def _read(path: Path, _revision: tuple[int, ...]) -> Table:
     except TableError:
         raise
     except (*_DAMAGE, ValueError, OSError) as error:
-        raise TableError(f"The table {path} is damaged. {_remedy(path)}") from error
+        raise _fault(path, Phrase("is damaged")) from error
 
 
 def _unpacked(path: Path, archive: zipfile.ZipFile) -> Table:
     if sum(entry.file_size for entry in archive.infolist()) > MAX_BYTES:
-        raise TableError(f"The table {path} unpacks to more than 2 GiB. {_remedy(path)}")
+        raise _fault(path, Phrase("unpacks to more than 2 GiB"))
     about = json.loads(archive.read(_ABOUT))
     if about["format"] > FORMAT:
         raise TableError(
-            f"The table {path} has format {about['format']}, and this Cinco reads up to "
-            f"{FORMAT}. Upgrade Cinco, or delete the file to use the shipped table."
+            "The table {path} has format {version}, and this Cinco reads up to {known}. "
+            "Upgrade Cinco, or delete the file to use the shipped table.",
+            path=path,
+            version=about["format"],
+            known=FORMAT,
         )
     members = [name for name in archive.namelist() if name != _ABOUT]
     arrays = {name.removesuffix(".npy"): _array(archive.read(name)) for name in members}
@@ -154,7 +158,12 @@ def _array(content: bytes) -> NDArray[Any]:
     return flat.reshape(shape, order="F" if fortran else "C")
 
 
-def _remedy(path: Path) -> str:
+def unfit(table: Table) -> TableError:
+    return _fault(table.path, Phrase("is not laid out as this Cinco needs"))
+
+
+def _fault(path: Path, fault: Phrase) -> TableError:
+    remedy = Phrase("Build it again, or delete it to use the shipped table.")
     if path.parent == SHIPPED_FOLDER:
-        return "It ships with Cinco: install Cinco again."
-    return "Build it again, or delete it to use the shipped table."
+        remedy = Phrase("It ships with Cinco: install Cinco again.")
+    return TableError("The table {path} {fault}. {remedy}", path=path, fault=fault, remedy=remedy)

@@ -1,19 +1,25 @@
 """What the pages say, in each language.
 
 Each area of the app has a gettext catalogue per language, `cinco/locale/LANGUAGE/DOMAIN.po`.
-Messages are looked up by key, and name their blanks in braces: `{count}`.
+Messages are looked up by key, and name their blanks in braces. With a blank `{count}`, a message
+under `KEY.one` is its singular. Whole numbers are written as the language has them.
 """
 
 from collections.abc import Mapping
 from functools import cache
+from numbers import Integral
 from pathlib import Path
 from types import MappingProxyType
 
+from babel import Locale
 from babel.messages.pofile import read_po
+from babel.numbers import format_decimal
 
 from cinco.core.checks import named
+from cinco.core.errors import Phrase
 
 LANGUAGES = ("es", "en")
+LANGUAGE_COOKIE = "cinco-language"  # the choice made on a page, for those that the server writes
 LOCALE_FOLDER = Path(__file__).parent.parent / "locale"
 
 
@@ -43,4 +49,33 @@ def catalogue(domain: str, language: str) -> Mapping[str, str]:
 
 def text(domain: str, language: str, key: str, /, **blanks: object) -> str:
     """One message with its blanks filled."""
-    return catalogue(domain, language)[key].format(**blanks)
+    return fill(catalogue(domain, language), language, key, blanks)
+
+
+def fill(texts: Mapping[str, str], language: str, key: str, blanks: Mapping[str, object]) -> str:
+    message, count = texts[key], blanks.get("count")
+    if isinstance(count, Integral):
+        message = texts.get(f"{key}.{_locale(language).plural_form(int(count))}", message)
+    return message.format(**{name: render(value, language) for name, value in blanks.items()})
+
+
+def render(value: object, language: str) -> str:
+    """An error, a Phrase or a whole number in the language. Anything else stays as it is."""
+    if isinstance(value, Integral) and not isinstance(value, bool):
+        return format_number(int(value), language)
+    if not isinstance(value, Phrase) or language == "en":
+        return str(value)
+    message = catalogue("errors", language).get(value.key)
+    return fill({"": message}, language, "", value.values) if message else str(value)
+
+
+def format_number(value: float, language: str, decimals: int = 0, sign: bool = False) -> str:
+    """With a true minus sign, and never as minus zero."""
+    rounded, digits = round(value, decimals) + 0, f"#,##0.{'0' * decimals}".rstrip(".")
+    pattern = f"{'+' * sign}{digits};−{digits}"
+    return format_decimal(rounded, pattern, _locale(language))
+
+
+@cache
+def _locale(language: str) -> Locale:
+    return Locale.parse(language_named(language))

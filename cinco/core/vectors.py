@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 from numba.extending import models, register_model
 from numpy.typing import NDArray
 
 from cinco.core.bits import signed
 from cinco.core.jit import lowered
+from cinco.core.numba_internals import check_bounds, declare_function
 
 WIDTH = 64
 Row = NDArray[np.int16]
@@ -52,7 +52,7 @@ def _address(context: Any, builder: Any, kinds: Any, rows: Any, index: Any) -> A
     array = context.make_array(kinds[0])(context, builder, rows)
     index = context.cast(builder, index, kinds[1], types.int64)
     if context.enable_boundscheck:
-        cgutils.do_boundscheck(context, builder, index, builder.sdiv(array.nitems, _I64(WIDTH)))
+        check_bounds(context, builder, index, builder.sdiv(array.nitems, _I64(WIDTH)))
     return builder.gep(builder.bitcast(array.data, _NARROW.as_pointer()), [index])
 
 
@@ -127,7 +127,7 @@ def positives(a: Row) -> int:
 
 def _emit_dot(context: Any, builder: Any, kinds: Any, a: Any, b: Any) -> Any:
     name, signature = f"llvm.vector.reduce.add.v{WIDTH}i32", ir.FunctionType(_I32, [_WIDE])
-    total = cgutils.get_or_insert_function(builder.module, signature, name)
+    total = declare_function(builder.module, signature, name)
     return builder.sext(builder.call(total, [_products(builder, a, b)]), _I64)
 
 

@@ -1,30 +1,20 @@
 """The Cousins' War, designed by David J. Mortimer. Unofficial, and with cards of our own."""
 
-from typing import Any
+import lazy_loader
 
-from cinco.core import lazy
-
-_MODULES = {
-    "Action": "game.actions",
-    "Game": "game.game",
-    "House": "game.cards",
-    "IllegalAction": "game.game",
-    "Rules": "game.rules",
-    "View": "game.view",
-    "dumps": "game.records",
-    "hint": "strategy.guide",
-    "load_deck": "game.deckfile",
-    "loads": "game.records",
-    "player": "strategy.players",
-    "simulate": "stats.simulation",
-}
-
-__all__ = sorted(_MODULES)
-
-
-def __getattr__(name: str) -> Any:
-    return lazy.imported(__name__, _MODULES, name)
-
-
-def __dir__() -> list[str]:
-    return __all__
+# Each name is imported when first used, so that importing the package loads nothing heavy.
+__getattr__, __dir__, __all__ = lazy_loader.attach(
+    __name__,
+    submod_attrs={
+        "game.actions": ["Action"],
+        "game.cards": ["House"],
+        "game.deckfile": ["load_deck"],
+        "game.game": ["Game", "IllegalAction"],
+        "game.records": ["dumps", "loads"],
+        "game.rules": ["Rules"],
+        "game.view": ["View"],
+        "stats.simulation": ["simulate"],
+        "strategy.guide": ["hint"],
+        "strategy.players": ["player"],
+    },
+)

@@ -6,11 +6,12 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from cinco.core.checks import brief, named, whole_number
+from cinco.core.errors import InputError
 from cinco.engine.modes.catalogue import EXTRA_NAMES
 from cinco.game.cards import DECK, Card
 
 
-class IllegalAction(ValueError):
+class IllegalAction(InputError):
     """The rules do not allow this action now."""
 
 
@@ -59,19 +60,25 @@ class Action:
         kind = named("kind of action", kind, Kind)
         if kind in (Kind.REPLACE, Kind.DISCARD) or (kind is Kind.CHOOSE and (card or take)):
             if not isinstance(card, Card):
-                raise ValueError(f"A {kind} needs the Card to give up, not {brief(card)}.")
+                raise InputError(
+                    "A {kind} needs the Card to give up, not {value}.", kind=kind, value=brief(card)
+                )
         elif card is not None:
-            raise ValueError(f"A {kind} takes no card; only a replace or a discard does.")
+            raise InputError("A {kind} takes no card; only a replace or a discard does.", kind=kind)
         if kind is Kind.REPLACE:
             slot = whole_number("A replace's slot", slot, 0, 2)
         elif slot is not None:
-            raise ValueError(f"A {kind} takes no slot; only a replace does.")
+            raise InputError("A {kind} takes no slot; only a replace does.", kind=kind)
         if kind is Kind.USE:
             extra = named("extra", extra, EXTRA_NAMES)
         elif extra is not None:
-            raise ValueError(f"A {kind} names no extra; only a use does.")
+            raise InputError("A {kind} names no extra; only a use does.", kind=kind)
         if take is not None and not (kind is Kind.CHOOSE and isinstance(take, Card)):
-            raise ValueError(f"Only a choose has a Card to take; not a {kind} of {brief(take)}.")
+            raise InputError(
+                "Only a choose has a Card to take; not a {kind} of {value}.",
+                kind=kind,
+                value=brief(take),
+            )
         where = EXTRA_NAMES.index(extra) if extra else 1 << take.index if take else slot or 0
         act = KINDS.index(kind), 1 << card.index if card else 0, where
         vars(self).update(kind=kind, card=card, slot=slot, extra=extra, take=take, _act=act)

@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from cinco.core.checks import brief, named, whole_number
+from cinco.core.errors import InputError
 from cinco.engine.config import FORFEIT_EMPTIES, GOAL, HAND_SIZE
 from cinco.engine.opening import position
 from cinco.engine.state import NOTHING, State, with_centre
@@ -74,13 +75,13 @@ def starter_of(opening: Opening) -> int:
     """Who starts, if the opening is one that C2 and C3 can give."""
     ties = [first.rank == second.rank for first, second in opening.cuts]
     if ties != [True] * (len(ties) - 1) + [False] or any(a == b for a, b in opening.cuts):
-        raise ValueError("The cuts must be of two cards each, and all but the last must tie.")
+        raise InputError("The cuts must be of two cards each, and all but the last must tie.")
     for seat, cards in opening.returned:
         whole_number("The seat of a returned hand", seat, 0, 1)
         if len(set(cards)) != HAND_SIZE or len(cards) != HAND_SIZE or _total(cards) != GOAL:
-            raise ValueError("Only a hand of three cards that sum to 5 is dealt again.")
+            raise InputError("Only a hand of three cards that sum to 5 is dealt again.")
     if any(len(hand) != HAND_SIZE or _total(hand) == GOAL for hand in opening.hands):
-        raise ValueError("An opening hand has three cards, and they do not sum to 5.")
+        raise InputError("An opening hand has three cards, and they do not sum to 5.")
     first, second = opening.cuts[-1]
     return int(second.rank < first.rank)
 
@@ -102,10 +103,16 @@ def _check_enough(cards: list[Any]) -> None:
     )
     for card, copies in Counter(c for c in cards if isinstance(c, Card)).items():
         if copies > 1:
-            raise ValueError(f"The {card} is named {copies} times; the deck has one.")
+            raise InputError(
+                "The {card} is named {copies} times; the deck has one.", card=card, copies=copies
+            )
     for rank, copies in ranks.items():
         if copies > 4:
-            raise ValueError(f"There are {copies} cards of rank {rank}; the deck has four.")
+            raise InputError(
+                "There are {copies} cards of rank {rank}; the deck has four.",
+                copies=copies,
+                rank=rank,
+            )
     if len(cards) == len(DECK):
         raise ValueError("All 48 cards are named, so the deck is empty and the deal is over.")
 
@@ -121,5 +128,5 @@ def _last_action(name: object) -> int:
         return NOTHING
     kind = named("last action", name, Kind)
     if kind in (Kind.CALL, Kind.DONE, Kind.USE, Kind.CHOOSE):
-        raise ValueError(f"A {kind} cannot be the last action of a deal that goes on.")
+        raise InputError("A {kind} cannot be the last action of a deal that goes on.", kind=kind)
     return KINDS.index(kind)

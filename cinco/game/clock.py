@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Hashable
 
 from cinco.core.documents import Json
+from cinco.core.errors import InputError
 
 TURN_SECONDS, OFFER_SECONDS, EXTRA_SECONDS = 600, 480, 300
 
@@ -54,7 +55,7 @@ class Clock:
 
     def extend(self, acted: bool = False) -> None:
         if not self.may_extend(acted):
-            raise ValueError("«+5» comes once a turn, from minute 8, and only before acting.")
+            raise InputError("«+5» comes once a turn, from minute 8, and only before acting.")
         self._extended = True
 
     def state(self) -> Json:

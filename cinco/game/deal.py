@@ -8,6 +8,7 @@ import numpy as np
 
 from cinco.core.bits import signed
 from cinco.core.checks import MAX_SEED, seed_or_secret, whole_number
+from cinco.core.errors import InputError, at
 from cinco.core.streams import stream_key, word_at
 from cinco.engine import chance, single
 from cinco.engine.modes.catalogue import names_in
@@ -95,10 +96,8 @@ class Deal:
         deal._begin(deal._state, _key(seed, number), preamble, returned)
         deal._hand_out(opening.extras, whole=True)
         for count, move in enumerate(moves, start=1):
-            try:
+            with at("Move {number} ({action})", number=count, action=move.action):
                 deal._repeat(move)
-            except ValueError as error:
-                raise ValueError(f"Move {count} ({move.action}): {error}") from error
         return deal
 
     def _begin(
@@ -256,11 +255,11 @@ class Deal:
         return sight_of(turned(s)), glimpse_off_turn(extras)
 
     def _illegal(self, action: object) -> IllegalAction:
-        return IllegalAction(objection(self.view(self._to_move or 0), action))
+        return objection(self.view(self._to_move or 0), action)
 
     def _repeat(self, move: Move) -> None:
         if self._to_move is not None and move.seat != self._to_move:
-            raise ValueError(f"It is seat {self._to_move}'s turn.")
+            raise InputError("It is seat {seat}'s turn.", seat=self._to_move)
         given = [
             *zip((chance.TAKEN, chance.TAKEN_TOO, chance.TAKEN_THIRD), move.drew, strict=False),
             *zip(
@@ -274,9 +273,9 @@ class Deal:
             self._given = 0
         made = self._last_move
         if list(made.drew) != sorted(move.drew):
-            raise ValueError("It cannot have taken those cards.")
+            raise InputError("It cannot have taken those cards.")
         if made.centre != tuple(move.centre):
-            raise ValueError("That centre cannot have followed it.")
+            raise InputError("That centre cannot have followed it.")
 
     def _repr_html_(self) -> str:
         return deal_html(self.view(0)._scene, self.hands, self.centre)

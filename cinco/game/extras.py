@@ -3,6 +3,7 @@
 from typing import Any
 
 from cinco.core.checks import brief, named
+from cinco.core.errors import InputError
 from cinco.engine.modes.catalogue import (
     CHARACTERS,
     EXTRA_NAMES,
@@ -47,7 +48,7 @@ def held_extras(rules: Rules, key: int, names: Any, whole: bool) -> list[int] | 
     pools = both_pools(rules)
     if pools is None:
         if names is not None and any(pair("extras", names)):
-            raise ValueError("The traditional mode has no extras.")
+            raise InputError("The traditional mode has no extras.")
         return None
     if names is None:
         return [dealt_extras(key, seat, pools[seat]) for seat in (0, 1)]
@@ -64,8 +65,13 @@ def _checked(rules: Rules, seat: int, names: Any, whole: bool) -> int:
         pools = bits_of(*CHARACTERS), 0
     counts = [(held & pool).bit_count() for pool in pools if pool]
     if sum(counts) != len(names) or max(counts) > 1 or (whole and min(counts) < 1):
-        lists = " and ".join(f"one of {', '.join(names_in(pool))}" for pool in pools if pool)
-        raise ValueError(f"Seat {seat} is dealt {lists}; not {brief(names)}.")
+        lists = " + ".join(f"({', '.join(names_in(pool))})" for pool in pools if pool)
+        raise InputError(
+            "Seat {seat} is dealt one of each of {lists}; not {value}.",
+            seat=seat,
+            lists=lists,
+            value=brief(names),
+        )
     return held
 
 

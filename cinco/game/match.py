@@ -3,10 +3,12 @@
 import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
+from numbers import Integral
 from typing import Any, Self
 
 from cinco.core.checks import brief, named, seed_or_secret, whole_number
-from cinco.core.documents import Json, NewerFormat, at
+from cinco.core.documents import Json
+from cinco.core.errors import InputError, NewerFormat, at
 from cinco.engine.config import TARGETS
 from cinco.game import notation, records
 from cinco.game.actions import Action, IllegalAction, Kind
@@ -58,9 +60,9 @@ class Match:
         return match
 
     def _prepare(self, target: Any, rules: Any, seed: Any, details: Any) -> None:
-        if type(target) is not int or target not in TARGETS:
-            raise ValueError(f"A match is played to 15 or to 45, not {brief(target)}.")
-        self.target: int = target
+        if not isinstance(target, Integral) or target not in TARGETS:
+            raise InputError("A match is played to 15 or to 45, not {value}.", value=brief(target))
+        self.target = int(target)
         self.rules = checked_rules(rules)
         self.details = notation.read_details({} if details is None else details)
         self._seed = seed_or_secret(seed)
@@ -204,17 +206,17 @@ class Match:
     def from_json(record: str | bytes) -> "Match":
         """A record's match, every move checked. An unfinished one goes on with new deals."""
         stated = records.read_record(record)
-        match = Match._blank(stated, seed=None)
-        for number, deal in enumerate(stated["deals"], start=1):
-            with at(f"Deal {number}"):
-                match._replay(records.read_deal(deal))
+        match = Match._blank(stated.target, stated.rules, None, stated.details)
+        for number, deal in enumerate(stated.deals, start=1):
+            with at("Deal {number}", number=number):
+                match._replay(records.RecordedDeal.read(deal))
         match._conclude(stated)
         return match
 
-    def _replay(self, deal: Json) -> None:
-        self._reopen(deal["opening"])
-        for number, move in enumerate(deal["moves"], start=1):
-            with at(f"move {number}"):
+    def _replay(self, deal: records.RecordedDeal) -> None:
+        self._reopen(deal.opening)
+        for number, move in enumerate(deal.moves, start=1):
+            with at("move {number}", number=number):
                 if self._held:
                     self.done()
                 self._repeat(notation.read_move(move))
@@ -223,21 +225,21 @@ class Match:
             deal, ending=outcome and outcome.ending.value, points=outcome and list(outcome.points)
         )
 
-    def _conclude(self, record: Json) -> None:
-        finish = None if record.get("finish") is None else named("finish", record["finish"], Finish)
+    def _conclude(self, record: records.Record) -> None:
+        finish = None if record.finish is None else named("finish", record.finish, Finish)
         if finish in (Finish.TIME, Finish.RESIGNATION):
             if not self._deals:
-                raise ValueError(f"The record ends by {finish}, but has no deal.")
-            self._lose(1 - whole_number("The winner's seat", record.get("winner"), 0, 1), finish)
+                raise InputError("The record ends by {finish}, but has no deal.", finish=finish)
+            self._lose(1 - whole_number("The winner's seat", record.winner, 0, 1), finish)
         elif not self._deals:
             self._deal_next()
         elif not self.deal.outcome:
-            raise ValueError(
+            raise InputError(
                 "The last deal is unfinished, so its cards are no secret and it cannot be played "
                 "on. Remove it from the record."
             )
-        if finish:
-            records.check_stated({"finish": finish.value}, finish=self.finish and self.finish.value)
+        if finish and finish is not self.finish:
+            records.check_stated(record, finish=self.finish and self.finish.value)
         records.check_stated(record, score=list(self.score), winner=self.winner)
 
     # What a store keeps. The header and the journal hold the seed and the hidden cards.
@@ -272,7 +274,8 @@ class Match:
         """The match that gave this `header()` and `journal`, card for card."""
         if header["version"] > JOURNAL_VERSION:
             raise NewerFormat("A newer Cinco saved this match. Upgrade Cinco to open it.")
-        match = cls._blank(header, header["seed"])
+        rules = notation.read_rules(header["rules"])
+        match = cls._blank(header["target"], rules, header["seed"], header["details"])
         for entry in journal:
             if "opening" in entry:
                 match._reopen(notation.read_opening(entry["opening"]))
@@ -287,20 +290,19 @@ class Match:
         return match
 
     @classmethod
-    def _blank(cls, setup: Json, seed: int | None) -> Self:
+    def _blank(cls, target: int, rules: Rules, seed: int | None, details: Any) -> Self:
         match = cls.__new__(cls)
-        rules = notation.read_rules(setup.get("rules", {}))
-        match._prepare(setup.get("target"), rules, seed, setup.get("details"))
+        match._prepare(target, rules, seed, details)
         return match
 
     def _reopen(self, opening: Opening) -> None:
         if self._deals and self.phase is not Phase.DEAL_OVER:
-            raise ValueError("The match was over." if self.over else "The last deal was not over.")
+            raise InputError("The match was over." if self.over else "The last deal was not over.")
         self._begin(Deal.replay(opening, (), self.rules, self._seed, len(self._deals)))
 
     def _repeat(self, move: Move) -> None:
         if self._held or self._loss:
-            raise ValueError("No move was due.")
+            raise InputError("No move was due.")
         self.deal._repeat(move)
         self._moved(move)
 

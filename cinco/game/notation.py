@@ -1,18 +1,21 @@
 """Cards, moves and openings as JSON values, for records and saves."""
 
-import dataclasses
 import re
 import unicodedata
 from collections.abc import Mapping
-from typing import Any
+from typing import Annotated, Any
 
-from cinco.core.checks import brief, whole_number
-from cinco.core.documents import Json, fields, items
+from pydantic import Field, PlainValidator
+
+from cinco.core.checks import brief
+from cinco.core.documents import Json
+from cinco.core.errors import InputError
+from cinco.core.schemas import Schema, between
 from cinco.engine.config import HAND_SIZE
 from cinco.game.actions import Action
 from cinco.game.cards import DECK, Card
 from cinco.game.moves import Cards, Move, Opening
-from cinco.game.rules import Mode, Rules
+from cinco.game.rules import CallRule, Mode, Rules
 
 MAX_DETAILS, MAX_DETAIL_LENGTH = 32, 200
 _MAX_CUTS = 256
@@ -29,7 +32,43 @@ def read_card(name: Any) -> Card:
         words = unicodedata.normalize("NFKC", name[:60]).lower().split()
         if typed := _TYPED_CARD.fullmatch(" ".join(words)):
             return Card(_FIGURES.get(typed[1]) or int(typed[1]), typed[2])
-    raise ValueError(f"{brief(name)} is not a card. Write one as '5 de oros'.")
+    raise InputError("{value} is not a card. Write one as '5 de oros'.", value=brief(name))
+
+
+_Card = Annotated[Card, PlainValidator(read_card)]
+_Seat = Annotated[int, between(0, 1)]
+_PAIR = Field(min_length=2, max_length=2)
+_Hand = Annotated[list[_Card], Field(min_length=HAND_SIZE, max_length=HAND_SIZE)]
+
+
+class _Move(Schema):
+    seat: _Seat
+    action: str
+    card: _Card | None = None
+    slot: int | None = None
+    extra: str | None = None
+    take: _Card | None = None
+    drew: list[_Card] = Field([], max_length=3)
+    centre: list[_Card] = Field([], max_length=3)
+
+
+class _Returned(Schema):
+    seat: _Seat
+    hand: _Hand
+
+
+class _Opening(Schema):
+    cuts: list[Annotated[list[_Card], _PAIR]] = Field(min_length=1, max_length=_MAX_CUTS)
+    hands: Annotated[list[_Hand], _PAIR]
+    centre: list[_Card] = Field(min_length=3, max_length=3)
+    returned: list[_Returned] = Field([], max_length=_MAX_CUTS)
+    extras: Annotated[list[Annotated[list[str], Field(max_length=2)]], _PAIR] = Field([[], []])
+
+
+class _Rules(Schema):
+    call: str = CallRule.OWN_TURN
+    mode: str = Mode.TRADITIONAL
+    characters: Annotated[list[str], _PAIR] | None = None
 
 
 def written_move(move: Move) -> Json:
@@ -48,15 +87,9 @@ def written_move(move: Move) -> Json:
 
 
 def read_move(value: Any) -> Move:
-    optional = ("card", "slot", "extra", "take", "drew", "centre")
-    move = fields("A move", value, ("seat", "action"), optional)
-    card, take = (None if move.get(n) is None else read_card(move[n]) for n in ("card", "take"))
-    return Move(
-        _seat(move["seat"]),
-        Action(move["action"], card, move.get("slot"), extra=move.get("extra"), take=take),
-        _cards("'drew'", move.get("drew", []), 0, 3),
-        _cards("'centre'", move.get("centre", []), 0, 3),
-    )
+    move = _Move.read(value)
+    action = Action(move.action, move.card, move.slot, extra=move.extra, take=move.take)
+    return Move(move.seat, action, tuple(move.drew), tuple(move.centre))
 
 
 def written_opening(opening: Opening) -> Json:
@@ -70,20 +103,13 @@ def written_opening(opening: Opening) -> Json:
 
 
 def read_opening(value: Any) -> Opening:
-    opening = fields("The opening", value, ("cuts", "hands", "centre"), ("returned", "extras"))
-    cuts = [_cards("A cut", cut, 2, 2) for cut in items("'cuts'", opening["cuts"], 1, _MAX_CUTS)]
-    returned = items("'returned'", opening.get("returned", []), 0, _MAX_CUTS)
-    first, second = (
-        _cards("A hand", h, HAND_SIZE, HAND_SIZE) for h in items("'hands'", opening["hands"], 2, 2)
-    )
-    by_seat = items("'extras'", opening.get("extras", [[], []]), 2, 2)
-    extras = [tuple(items("A seat's extras", names, 0, 2)) for names in by_seat]
+    opening = _Opening.read(value)
     return Opening(
-        tuple((cut[0], cut[1]) for cut in cuts),
-        tuple(map(_returned_hand, returned)),
-        (first, second),
-        _cards("The centre", opening["centre"], 3, 3),
-        (extras[0], extras[1]),
+        tuple((first, second) for first, second in opening.cuts),
+        tuple((returned.seat, tuple(returned.hand)) for returned in opening.returned),
+        (tuple(opening.hands[0]), tuple(opening.hands[1])),
+        tuple(opening.centre),
+        (tuple(opening.extras[0]), tuple(opening.extras[1])),
     )
 
 
@@ -95,18 +121,24 @@ def written_rules(rules: Rules) -> Json:
 
 
 def read_rules(value: Any) -> Rules:
-    return Rules(**fields("'rules'", value, (), [rule.name for rule in dataclasses.fields(Rules)]))
+    return Rules(**dict(_Rules.read(value)))
 
 
 def read_details(value: Any) -> Json:
     """A few short labels, such as the rival's level."""
     if not isinstance(value, Mapping) or len(value) > MAX_DETAILS:
-        raise ValueError(f"The details must be up to {MAX_DETAILS} labels, not {brief(value)}.")
+        raise InputError(
+            "The details must be up to {most} labels, not {value}.",
+            most=MAX_DETAILS,
+            value=brief(value),
+        )
     for name, label in value.items():
         if not (isinstance(name, str) and _short(name) and _short(label)):
-            raise ValueError(
-                f"The detail {brief(name)} must be a whole number, true, false "
-                f"or up to {MAX_DETAIL_LENGTH} characters of text."
+            raise InputError(
+                "The detail {name} must be a whole number, true, false "
+                "or up to {most} characters of text.",
+                name=brief(name),
+                most=MAX_DETAIL_LENGTH,
             )
     return dict(value)
 
@@ -115,21 +147,6 @@ def _short(label: Any) -> bool:
     if isinstance(label, str):
         return len(label) <= MAX_DETAIL_LENGTH
     return label is None or (isinstance(label, int) and label.bit_length() <= 64)
-
-
-def _returned_hand(value: Any) -> tuple[int, Cards]:
-    returned = fields("A returned hand", value, ("seat", "hand"))
-    return _seat(returned["seat"]), _cards(
-        "A returned hand", returned["hand"], HAND_SIZE, HAND_SIZE
-    )
-
-
-def _seat(value: Any) -> int:
-    return whole_number("The seat", value, 0, 1)
-
-
-def _cards(what: str, value: Any, fewest: int, most: int) -> Cards:
-    return tuple(map(read_card, items(what, value, fewest, most)))
 
 
 def _names(cards: Cards) -> list[str]:

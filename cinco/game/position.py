@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from typing import Self
 
 from cinco.core.checks import named, seed_number, whole_number
+from cinco.core.errors import InputError
 from cinco.engine.config import MAX_SCORE, TARGETS
 from cinco.engine.state import ACTING, FACE_UP
 from cinco.game import position_text
@@ -19,7 +20,6 @@ from cinco.game.actions import Kind
 from cinco.game.arranging import _listed, pair
 from cinco.game.cards import DECK, Card
 from cinco.game.deal import Deal
-from cinco.game.position_text import BadPosition
 from cinco.game.rules import Rules, traditional_rules
 from cinco.game.view import View, on_turn
 
@@ -43,7 +43,9 @@ class Position:
     def __post_init__(self) -> None:
         """Gives each value one spelling, so that equal positions are equal, and checks them."""
         if whole_number("The target", self.target, 1, MAX_SCORE) not in TARGETS:
-            raise BadPosition("target", target=self.target)
+            raise InputError(
+                "A game goes to 15 points and a series to 45, not {target}.", target=self.target
+            )
         vars(self).update(
             hand=_sorted_ranks("The hand", self.hand),
             face_up=_sorted_ranks("The face-up card", [self.face_up])[0],
@@ -116,12 +118,24 @@ class Position:
         seen = Counter((*self.hand, self.face_up, *self.known, *self.discards))
         for rank, copies in seen.items():
             if copies > 4:
-                raise BadPosition("copies", copies=copies, rank=rank)
+                raise InputError(
+                    "There are {copies} cards of rank {rank}; the deck has four.",
+                    copies=copies,
+                    rank=rank,
+                )
         if len(self.known) > self.rival_cards:
-            raise BadPosition("known", known=len(self.known), held=self.rival_cards)
+            raise InputError(
+                "{known} of the rival's cards are known, but the rival holds {held}.",
+                known=len(self.known),
+                held=self.rival_cards,
+            )
         named_cards = len(self.hand) + self.rival_cards + len(self.discards) + 3
         if named_cards >= len(DECK):
-            raise BadPosition("no_deck", count=named_cards)
+            raise InputError(
+                "The hands, the centre and the discards take {taken} of the 48 cards, "
+                "which leaves no deck.",
+                taken=named_cards,
+            )
         return list((Counter(card.rank for card in DECK) - seen).elements())
 
     def __str__(self) -> str:
@@ -146,7 +160,12 @@ def _last_action(name: object) -> Kind | None:
 def _score(score: object, target: int) -> tuple[int, int]:
     mine, theirs = (whole_number("A score", n, 0, MAX_SCORE) for n in pair("score", score))
     if mine != theirs and max(mine, theirs) >= target:
-        raise BadPosition("over", mine=mine, theirs=theirs, target=target)
+        raise InputError(
+            "At {mine} to {theirs} a game to {target} is already over.",
+            mine=mine,
+            theirs=theirs,
+            target=target,
+        )
     return mine, theirs
 
 

@@ -6,23 +6,12 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from cinco.core.checks import brief
-from cinco.core.texts import text as message
+from cinco.core.errors import InputError
 from cinco.game.actions import Kind
 from cinco.game.rules import CallRule, Rules
 
 MAX_LENGTH = 1000
 EXAMPLE = "hand 1 4 / up 7 / rival 3 / last draw steal"
-
-
-class BadPosition(ValueError):
-    """Its message is in English; `key` and `blanks` let a page tell it in Spanish too."""
-
-    def __init__(self, fault: str, /, **blanks: object) -> None:
-        super().__init__(fault)
-        self.key, self.blanks = f"position.{fault}", {"example": EXAMPLE, **blanks}
-
-    def __str__(self) -> str:
-        return message("position", "en", self.key, **self.blanks)
 
 
 def _by_word(spellings: Mapping[Any, str]) -> dict[str, Any]:
@@ -89,15 +78,26 @@ def text_of(fields: Mapping[str, Any]) -> str:
 def fields_in(text: object) -> dict[str, Any]:
     """The arguments of the Position that a text names."""
     parts, flags = _split(_words(text))
-    for needed in ("hand", "up"):
-        if needed not in parts:
-            raise BadPosition(f"lacks.{needed}")
+    if "hand" not in parts:
+        raise InputError(
+            "The position does not name the hand. Write it like: {example}", example=EXAMPLE
+        )
+    if "up" not in parts:
+        raise InputError(
+            "The position does not name the face-up card. Write it like: {example}", example=EXAMPLE
+        )
     fields = dict(flags)
     for part, words in parts.items():
         name, read, count = _READERS[part]
         values = tuple(map(read, [] if count is None and words in _NO_CARDS else words))
-        if count is not None and len(values) != count:
-            raise BadPosition(f"takes.{count}", part=part, count=len(values))
+        if count == 1 != len(values):
+            raise InputError('"{part}" takes one value, not {given}.', part=part, given=len(values))
+        if count == 2 != len(values):
+            raise InputError(
+                "\"{part}\" takes two values, the mover's and the rival's, not {given}.",
+                part=part,
+                given=len(values),
+            )
         fields[name] = values[0] if count == 1 else values
     return fields
 
@@ -111,7 +111,11 @@ def _words(text: object) -> list[str]:
     if not isinstance(text, str):
         raise ValueError(f"A position is a text such as {EXAMPLE!r}, not {brief(text)}.")
     if len(text) > MAX_LENGTH:
-        raise BadPosition("too_long", most=f"{MAX_LENGTH:,}", count=f"{len(text):,}")
+        raise InputError(
+            "A position has at most {most} characters, not {given}.",
+            most=MAX_LENGTH,
+            given=len(text),
+        )
     letters = unicodedata.normalize("NFKD", text).casefold()
     bare = "".join(c for c in letters if unicodedata.category(c) not in ("Mn", "Cf"))
     # A "?" or a minus sign is kept, to be refused: dropping it would name another position.
@@ -126,15 +130,19 @@ def _split(words: list[str]) -> tuple[dict[str, list[str]], dict[str, Any]]:
     for word in words:
         if word in _PARTS:
             if _PARTS[word] in parts:
-                raise BadPosition("twice", part=_PARTS[word])
+                raise InputError('The position says "{part}" twice.', part=_PARTS[word])
             values = parts[_PARTS[word]] = []
         elif word in _FLAGS:
             name, value = _FLAGS[word]
             if flags.setdefault(name, value) != value:
-                raise BadPosition("contradiction", word=word)
+                raise InputError('"{word}" contradicts an earlier word of the position.', word=word)
             values = None
         elif values is None:
-            raise BadPosition("stray", word=brief(word))
+            raise InputError(
+                "{word} is no part of a position. Write it like: {example}",
+                word=brief(word),
+                example=EXAMPLE,
+            )
         else:
             values.append(word)
     return parts, flags
@@ -142,20 +150,25 @@ def _split(words: list[str]) -> tuple[dict[str, list[str]], dict[str, Any]]:
 
 def _number(word: str) -> int:
     if not re.fullmatch(r"-?[0-9]+", word):
-        raise BadPosition("number", word=brief(word))
+        raise InputError("{word} is not a number.", word=brief(word))
     return int(word)
 
 
 def _rank(word: str) -> int:
     rank = _FIGURES.get(word) or (int(word) if re.fullmatch(r"[0-9]+", word) else 0)
     if not 1 <= rank <= 12:
-        raise BadPosition("card", word=brief(word))
+        raise InputError(
+            "{word} is not a card: write 1 to 12, Sota, Caballo or Rey.", word=brief(word)
+        )
     return rank
 
 
 def _kind(word: str) -> Kind | None:
     if word not in _KINDS:
-        raise BadPosition("action", word=brief(word))
+        raise InputError(
+            "{word} is not a last action: use draw, steal, replace, discard, pass or none.",
+            word=brief(word),
+        )
     kind: Kind | None = _KINDS[word]
     return kind
 

@@ -3,19 +3,43 @@
 import json
 from collections.abc import Iterable
 from dataclasses import asdict
-from typing import Any
+from typing import Annotated, Any
 
-from cinco.core.checks import brief, named, whole_number
-from cinco.core.documents import Json, fields, items, parsed
+from pydantic import Field, PlainValidator
+
+from cinco.core.checks import brief, whole_number
+from cinco.core.documents import Json, parse_json
+from cinco.core.errors import InputError, NewerFormat
+from cinco.core.schemas import Schema, one_of
 from cinco.engine.config import TURN_CAP
 from cinco.game import notation
 from cinco.game.deal import Deal
-from cinco.game.rules import Ending
+from cinco.game.moves import Opening
+from cinco.game.rules import Ending, Rules
 
 FORMAT, VERSION = "cinco-match", 1
 MAX_RECORD_BYTES = 16_000_000
 MAX_DEALS = 500
 _MAX_MOVES = 2 * TURN_CAP  # under at_once a turn can be an action and its done
+
+
+class Record(Schema):
+    format: str
+    version: int
+    target: int
+    rules: Annotated[Rules, PlainValidator(notation.read_rules)]
+    deals: list[Any] = Field(max_length=MAX_DEALS)  # each is read as it is replayed
+    details: Any = None
+    score: list[int] | None = None
+    winner: int | None = None
+    finish: str | None = None
+
+
+class RecordedDeal(Schema):
+    opening: Annotated[Opening, PlainValidator(notation.read_opening)]
+    moves: list[Any] = Field(max_length=_MAX_MOVES)
+    points: list[int] | None = None
+    ending: Annotated[str, one_of("ending", Ending)] | None = None
 
 
 def write_record(summary: Json, deals: Iterable[Deal]) -> str:
@@ -25,26 +49,22 @@ def write_record(summary: Json, deals: Iterable[Deal]) -> str:
     return _laid_out(record, "") + "\n"
 
 
-def read_record(source: str | bytes) -> Json:
-    """Its fields, of which the format, the version and the number of deals are checked."""
-    record = _checked_format(parsed("The record", source, MAX_RECORD_BYTES))
-    return record | {"deals": items("'deals'", record["deals"], 0, MAX_DEALS)}
+def read_record(source: str | bytes) -> Record:
+    value = parse_json("The record", source, MAX_RECORD_BYTES)
+    _check_format(value)
+    return Record.read(value)
 
 
-def read_deal(value: Any) -> Json:
-    deal = fields("A deal", value, ("opening", "moves"), ("points", "ending"))
-    deal["opening"] = notation.read_opening(deal["opening"])
-    deal["moves"] = items("'moves'", deal["moves"], 0, _MAX_MOVES)
-    if deal.get("ending") is not None:
-        deal["ending"] = named("ending", deal["ending"], Ending).value
-    return deal
-
-
-def check_stated(stated: Json, **found: Any) -> None:
-    """What a record states must be what its moves give."""
+def check_stated(stated: Schema, **found: Any) -> None:
+    """Whatever a record states must be what its moves give."""
     for name, value in found.items():
-        if stated.get(name, value) != value:
-            raise ValueError(f"{name!r} says {brief(stated[name])}, but the moves give {value!r}.")
+        if name in stated.model_fields_set and getattr(stated, name) != value:
+            raise InputError(
+                "{name} says {stated}, but the moves give {found}.",
+                name=repr(name),
+                stated=brief(getattr(stated, name)),
+                found=brief(value),
+            )
 
 
 def _written_deal(deal: Deal) -> Json:
@@ -71,15 +91,23 @@ def _line(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def _checked_format(value: Any) -> Json:
+def _check_format(value: Any) -> None:
+    """Before the other fields, which another format or a later version need not have."""
     head = {name.strip().lower(): v for name, v in value.items()} if isinstance(value, dict) else {}
+    if head.get("game") == "cousins-war":
+        raise InputError(
+            "This is a record of The Cousins' War. "
+            "Import it with `cinco matches import --game cousins`."
+        )
     if str(head.get("format")).strip().lower() != FORMAT:
-        raise ValueError(f'This is not a record of a Cinco match: it lacks "format": "{FORMAT}".')
+        raise InputError(
+            'This is not a record of a Cinco match: it lacks "format": "{name}".', name=FORMAT
+        )
     version = whole_number("The record's version", head.get("version"), 1, 10**6)
     if version > VERSION:
-        raise ValueError(
-            f"The record has version {version}, and this Cinco reads up to {VERSION}. "
-            "Upgrade Cinco to open it."
+        raise NewerFormat(
+            "The record has version {version}, and this Cinco reads up to {known}. "
+            "Upgrade Cinco to open it.",
+            version=version,
+            known=VERSION,
         )
-    required = ("format", "version", "target", "rules", "deals")
-    return fields("The record", value, required, ("details", "score", "winner", "finish"))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from cinco.core.checks import brief, named
+from cinco.core.errors import InputError
 from cinco.engine.modes.catalogue import CHARACTERS
 
 
@@ -38,10 +39,14 @@ class Rules:
     ) -> None:
         call, mode = named("call rule", call, CallRule), named("mode", mode, Mode)
         if mode is not Mode.TRADITIONAL and call is not CallRule.OWN_TURN:
-            raise ValueError(f"The {mode} mode is played with the own_turn call rule only.")
+            raise InputError(
+                "The {mode} mode is played with the own_turn call rule only.", mode=mode
+            )
         if characters is not None:
             if mode is not Mode.CHALLENGE:
-                raise ValueError(f"Only the challenge mode has characters, not the {mode} one.")
+                raise InputError(
+                    "Only the challenge mode has characters, not the {mode} one.", mode=mode
+                )
             if not isinstance(characters, list | tuple) or len(characters) != 2:
                 raise ValueError(
                     f"Give two characters, for seats 0 and 1, not {brief(characters)}."

@@ -2,17 +2,16 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
-from html import escape
-from importlib.resources import files
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from cinco.core.texts import language_named, text
+from cinco.core.templates import template
+from cinco.core.texts import format_number, language_named, text
 from cinco.game.actions import Action, Kind
 from cinco.game.cards import Card
 from cinco.game.pictures import back_svg, card_svg
 from cinco.game.rules import Outcome
 
+Pile = tuple[list[str], str]  # its cards as SVG, and its caption
 _MOST_DISCARDS = 6
 
 
@@ -52,10 +51,12 @@ def say(key: str, /, **blanks: object) -> str:
     return text("notebook", READER.language, key, **blanks)
 
 
-def figure(value: float, form: str) -> str:
-    """A number with the reader's decimal and thousands marks."""
-    written = format(value, form).replace("-", "−")
-    return written.translate(str.maketrans(",.", ".,")) if READER.language == "es" else written
+def number(value: float, decimals: int = 0, sign: bool = False) -> str:
+    return format_number(value, READER.language, decimals, sign)
+
+
+def percent(chance: float, decimals: int = 0) -> str:
+    return f"{number(100 * chance, decimals)}%"
 
 
 def action_name(action: Action) -> str:
@@ -67,7 +68,7 @@ def action_name(action: Action) -> str:
 
 
 def cards_html(*hands: Iterable[Card]) -> str:
-    return _styled("cinco-felt", _row(*(_pile(hand, "") for hand in hands)))
+    return str(_macros().felt([[_pile(hand, "") for hand in hands]]))
 
 
 def view_html(view: Scene) -> str:
@@ -87,32 +88,21 @@ def deal_html(view: Scene, hands: Sequence[Sequence[Card]], centre: Sequence[Car
     return _table(view, far, centre, near)
 
 
-def paper(*parts: str, look: str = "") -> str:
-    """A sheet of `paragraph`s and `table`s."""
-    return _styled(f"cinco-paper {look}", "".join(parts))
+def paper(*lines: str, table: Sequence[Iterable[str]] = (), look: str = "") -> str:
+    """A sheet of text. Any table follows the first line, and its first row is its headings."""
+    return str(_macros().paper(lines, table, look))
 
 
-def paragraph(words: str) -> str:
-    return f"<p>{escape(words)}</p>"
-
-
-def table(headings: Iterable[str], rows: Iterable[Iterable[str]]) -> str:
-    head = "".join(f"<th>{escape(heading)}</th>" for heading in headings)
-    body = "".join(f"<tr>{''.join(f'<td>{escape(c)}</td>' for c in row)}</tr>" for row in rows)
-    return f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
-
-
-def _table(view: Scene, far: str, centre: Iterable[Card | None], near: str) -> str:
+def _table(view: Scene, far: Pile, centre: Iterable[Card | None], near: Pile) -> str:
     middle = [_pile([None], say("deck", count=view.deck_size)), _pile(centre, say("centre"))]
     if discards := view.discards:
         middle.append(_pile(discards[-_MOST_DISCARDS:], say("discards", count=len(discards))))
     if view.offer:
         middle.append(_pile(view.offer, say("offer")))
-    status = f'<p class="cinco-status">{escape(_status(view))}</p>'
-    return _styled("cinco-felt", _row(far) + _row(*middle) + _row(near) + status)
+    return str(_macros().felt([[far], middle, [near]], _status(view)))
 
 
-def _hand(view: Scene, seat: int, who: str, cards: Sequence[Card | None]) -> str:
+def _hand(view: Scene, seat: int, who: str, cards: Sequence[Card | None]) -> Pile:
     last: Kind | None = view.last_actions[seat]
     notes = [
         all(cards) and say("sum", total=sum(card.rank for card in cards if card)),
@@ -131,19 +121,9 @@ def _status(view: Scene) -> str:
     return say("over", ending=say(f"ending.{view.outcome.ending}"), first=first, second=second)
 
 
-def _pile(cards: Iterable[Card | None], caption: str) -> str:
-    faces = "".join(card_svg(card) if card else back_svg() for card in cards)
-    return f'<div class="cinco-pile"><div>{faces}</div>{escape(caption)}</div>'
+def _pile(cards: Iterable[Card | None], caption: str) -> Pile:
+    return [card_svg(card) if card else back_svg() for card in cards], caption
 
 
-def _row(*piles: str) -> str:
-    return f'<div class="cinco-row">{"".join(piles)}</div>'
-
-
-def _styled(classes: str, inside: str) -> str:
-    return f'<style>{_css()}</style><div class="{classes}">{inside}</div>'
-
-
-@cache
-def _css() -> str:
-    return files("cinco.game.pictures").joinpath("notebook.css").read_text(encoding="utf-8")
+def _macros() -> Any:
+    return template("game/pictures/notebook.html").module

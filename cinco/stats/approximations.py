@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from cinco.core.checks import named
 from cinco.core.tables import Table
 from cinco.stats.estimates import TIED, WON, Columns, framed, share
-from cinco.stats.shelf import remembered, table_of
+from cinco.stats.table_cache import cached_frame, table_of
 
 __all__ = ["by_final", "by_late_position", "rarity"]
 
@@ -38,12 +38,12 @@ def by_late_position(call: str = "own_turn") -> pd.DataFrame:
     return _by_late_position(table_of("approximation", call))
 
 
-@remembered
+@cached_frame
 def _rarity(table: Table) -> pd.DataFrame:
     return _with_players(table, {}, {"reach": _measures(table["final"].sum((1, 2)))["reach"]})
 
 
-@remembered
+@cached_frame
 def _by_final(table: Table, by: str) -> pd.DataFrame:
     bands, other = (_SUM_BANDS, 2) if by == "sum" else (_CARD_BANDS, 1)
     measures = _measures(np.add.reduceat(table["final"].sum(other), list(bands.values()), axis=1))
@@ -51,7 +51,7 @@ def _by_final(table: Table, by: str) -> pd.DataFrame:
     return _with_players(table, {by: bands}, measures)
 
 
-@remembered
+@cached_frame
 def _by_late_position(table: Table) -> pd.DataFrame:
     counts = np.add.reduceat(table["late"][:, 1:, :, 1:], list(_SUM_BANDS.values()), axis=2)
     counts = np.concatenate([counts.sum(3, keepdims=True), counts], axis=3)

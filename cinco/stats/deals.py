@@ -14,7 +14,7 @@ from cinco.engine.config import RESULTS
 from cinco.game.rules import CallRule
 from cinco.stats import estimates as e
 from cinco.stats.games import game_measures
-from cinco.stats.shelf import remembered, table_of
+from cinco.stats.table_cache import cached_frame, table_of
 
 __all__ = ["deal_lengths", "game_lengths", "results", "summary"]
 
@@ -55,7 +55,7 @@ def _by_call(work: Callable[..., pd.DataFrame], *pair_and_more: object) -> pd.Da
     return pd.concat(frames, names=["call"]).reset_index(level="call").reset_index(drop=True)
 
 
-@remembered
+@cached_frame
 def _summary(table: Table, player: str, rival: str, target: int) -> pd.DataFrame:
     by_starter, turns = _counts(table, player, rival)
     measures = {
@@ -68,19 +68,19 @@ def _summary(table: Table, player: str, rival: str, target: int) -> pd.DataFrame
     return e.framed({}, measures)
 
 
-@remembered
+@cached_frame
 def _results(table: Table, player: str, rival: str) -> pd.DataFrame:
     counts = e.result_counts(_counts(table, player, rival)[0].sum(0))
     return e.framed({"result": RESULTS}, {"chance": e.share(counts, counts.sum())})
 
 
-@remembered
+@cached_frame
 def _deal_lengths(table: Table, player: str, rival: str) -> pd.DataFrame:
     turns = _counts(table, player, rival)[1][1:]
     return _lengths("turns", e.share(turns, turns.sum()))
 
 
-@remembered
+@cached_frame
 def _game_lengths(table: Table, player: str, rival: str, target: int) -> pd.DataFrame:
     return _lengths("deals", _games(table, player, rival, target)["by_length"])
 

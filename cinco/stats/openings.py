@@ -7,7 +7,7 @@ from cinco.core.tables import Table
 from cinco.engine.config import GOAL
 from cinco.stats.estimates import framed, outcome_measures
 from cinco.stats.exact import HANDS
-from cinco.stats.shelf import remembered, table_of
+from cinco.stats.table_cache import cached_frame, table_of
 
 __all__ = ["by_hand", "by_seat"]
 
@@ -25,7 +25,7 @@ def by_seat(call: str = "own_turn") -> pd.DataFrame:
     return _by_seat(table_of("opening", call))
 
 
-@remembered
+@cached_frame
 def _by_hand(table: Table) -> pd.DataFrame:
     dealt = [number for number, hand in enumerate(HANDS) if sum(hand) != GOAL]
     frame = framed({"hand": dealt, "seat": SEATS}, outcome_measures(table["outcomes"][0, dealt]))
@@ -33,6 +33,6 @@ def _by_hand(table: Table) -> pd.DataFrame:
     return pd.concat([cards, frame], axis=1)
 
 
-@remembered
+@cached_frame
 def _by_seat(table: Table) -> pd.DataFrame:
     return framed({"seat": SEATS}, outcome_measures(table["outcomes"][0].sum(0)))

@@ -1,6 +1,5 @@
 """Many deals between two players, and what came of them."""
 
-import re
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -17,7 +16,7 @@ from cinco.engine.config import TURN_CAP
 from cinco.engine.state import ENDINGS
 from cinco.game.notation import written_rules
 from cinco.game.rules import Rules, checked_rules
-from cinco.stats.contenders import PythonDuel, duel_of, identity_of, name_of
+from cinco.stats.players import PythonDuel, duel_of, identity_of, name_of
 from cinco.stats.results import Counts, Simulation
 from cinco.strategy.duel import Duel, Rows
 
@@ -78,6 +77,10 @@ class _Counting:
     with_rows: bool
 
     @property
+    def seed(self) -> int:
+        return self.duel.seed
+
+    @property
     def identity(self) -> str:
         duel = self.duel
         return (
@@ -116,8 +119,7 @@ def _seed(seed: int | None, checkpoint: str | PathLike[str] | None) -> int:
     if seed is not None:
         return seed
     saved = None if checkpoint is None else read_checkpoint(checkpoint)
-    found = saved and re.match(r"seed (\d+),", saved["job"])
-    return int(found[1]) if found else seed_or_fresh(None)
+    return seed_or_fresh(saved and saved.seed)
 
 
 def _parquet(folder: str | PathLike[str], identity: str) -> Sink:

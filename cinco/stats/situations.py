@@ -12,7 +12,7 @@ from scipy.sparse import coo_array
 from cinco.core.checks import named
 from cinco.core.tables import Table
 from cinco.game.rules import Rules
-from cinco.stats.shelf import table_of
+from cinco.stats.table_cache import table_of
 from cinco.strategy import situations
 from cinco.strategy.action_table import action_value_columns
 from cinco.strategy.choices import CHOICE_NAMES

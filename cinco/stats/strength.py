@@ -6,7 +6,7 @@ import pandas as pd
 from cinco.core.tables import Table
 from cinco.game.rules import Rules
 from cinco.stats.estimates import framed, normal, share
-from cinco.stats.shelf import remembered, table_of
+from cinco.stats.table_cache import cached_frame, table_of
 from cinco.strategy.equity import match_equity
 
 __all__ = ["arena", "calibration", "equity"]
@@ -37,7 +37,7 @@ def calibration(call: str = "own_turn") -> pd.DataFrame:
     return frame[frame["samples"] > 0].reset_index(drop=True)
 
 
-@remembered
+@cached_frame
 def _equity(values: Table, call: str, target: int) -> pd.DataFrame:
     chances, errors = match_equity(Rules(call), target)
     figures = normal(chances, errors, values["deal_results"].sum())

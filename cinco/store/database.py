@@ -33,9 +33,9 @@ class StoreError(OSError):
 
     def __init__(self, code: str, **blanks: object) -> None:
         self.code, self._blanks = code, blanks
-        super().__init__(self.said_in("en"))
+        super().__init__(self.render("en"))
 
-    def said_in(self, language: str) -> str:
+    def render(self, language: str) -> str:
         return text("store", language, self.code, **self._blanks)
 
 

@@ -7,7 +7,8 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, Protocol
 from weakref import WeakValueDictionary
 
-from cinco.core.documents import Json, NewerFormat, compact
+from cinco.core.documents import Json, compact
+from cinco.core.errors import NewerFormat
 from cinco.store.database import Database, StoreError
 from cinco.store.owners import Owner
 from cinco.store.values import Values

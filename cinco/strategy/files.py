@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cinco.core.tables import Table, TableError, load_table, read_table, save_table
+from cinco.core.tables import Table, TableError, load_table, read_table, save_table, unfit
 from cinco.core.vectors import WIDTH
 from cinco.engine.modes.catalogue import EXTRA_NAMES
 from cinco.game.rules import Mode, Rules
@@ -89,20 +89,21 @@ def checked(table: Table, name: str, *shape: int | None) -> NDArray[Any]:
         or not fits
         or array.dtype.kind not in "iu"
     ):
-        raise _unfit(table)
+        raise unfit(table)
     return array
 
 
 def policy_weights(table: Table, rules: Rules) -> Weights:
     if rules._has_extras and table.provenance.get("extras") != list(EXTRA_NAMES):
         raise TableError(
-            f"The table {table.path} was trained with other cards or characters. "
-            "Train it again with `cinco train --mode`, or delete it to use the shipped table."
+            "The table {path} was trained with other cards or characters. "
+            "Train it again with `cinco train --mode`, or delete it to use the shipped table.",
+            path=table.path,
         )
     shape = _shape(table, POLICY, FIRST_SHAPES["extras" if rules._has_extras else "traditional"])
     cheats = set(shape.groups) & set(HIDDEN_GROUPS)
     if shape.outputs < choices_in(rules) or shape.unit != UNIT or cheats:
-        raise _unfit(table)
+        raise unfit(table)
     return Weights(checked(table, POLICY, shape.rows, WIDTH), shape)
 
 
@@ -112,7 +113,7 @@ def critic_weights(table: Table) -> Weights | None:
         return None
     shape = _shape(table, CRITIC)
     if shape.outputs != _shape(table, POLICY).outputs + 1:
-        raise _unfit(table)
+        raise unfit(table)
     return Weights(checked(table, CRITIC, shape.rows, WIDTH), shape)
 
 
@@ -128,7 +129,7 @@ def strategy_in(table: Table) -> Strategy:
 def value_weights(table: Table) -> Weights:
     shape = _shape(table, VALUES, FIRST_SHAPES["values"])
     if shape.outputs != value_outputs(PLAIN_CHOICES):
-        raise _unfit(table)
+        raise unfit(table)
     if table.provenance["layout"] == 1:  # the two halves of the hidden layer lay apart
         halves = checked(table, VALUES, 2, shape.rows // 2, WIDTH)
         return Weights(halves.swapaxes(0, 1).reshape(-1, WIDTH), shape)
@@ -168,14 +169,7 @@ def _shape(table: Table, name: str, in_first_layout: Shape | None = None) -> Sha
             widths = tuple(map(int, stored["widths"]))
             shape = Shape(parts, widths, int(stored["unit"]), bool(stored["discreet"]))
     except (LookupError, TypeError, ValueError, OverflowError):
-        raise _unfit(table) from None
+        raise unfit(table) from None
     if not (shape and shape.is_sound()):
-        raise _unfit(table)
+        raise unfit(table)
     return shape
-
-
-def _unfit(table: Table) -> TableError:
-    return TableError(
-        f"The table {table.path} is not laid out as this Cinco needs. "
-        "Build it again, or delete it to use the shipped table."
-    )

@@ -7,7 +7,7 @@ import numpy as np
 
 from cinco.core.checks import seed_number, whole_number
 from cinco.game.actions import Action
-from cinco.game.scenes import READER, action_name, figure, paper, paragraph, say, table
+from cinco.game.scenes import READER, action_name, number, paper, percent, say
 from cinco.game.view import View, on_turn
 from cinco.strategy.equity import Chances, stakes_at
 from cinco.strategy.estimates import Estimates, estimate, knowledge_of
@@ -50,12 +50,13 @@ class Hint:
 
     def _repr_html_(self) -> str:
         rows = [_cells(value, not n) for n, value in enumerate(self.actions)]
+        headings = [say(f"hint.{column}") for column in rows[0]]
         return paper(
-            paragraph(self.why(READER.language)),
-            table((say(f"hint.{column}") for column in rows[0]), (row.values() for row in rows)),
-            paragraph(say("hint.about_as_good")),
-            paragraph(say("hint.rival_five", chance=figure(self.rival_five, ".0%"))),
-            paragraph(say("hint.coarse")) if self.coarse else "",
+            self.why(READER.language),
+            say("hint.about_as_good"),
+            say("hint.rival_five", chance=percent(self.rival_five)),
+            *[say("hint.coarse")] * self.coarse,
+            table=[headings, *(row.values() for row in rows)],
         )
 
 
@@ -63,8 +64,8 @@ def _cells(value: ActionValue, first: bool) -> dict[str, str]:
     chances = {"win_deal": value.win_deal, "win_game": value.win_game, "mix": value.mix}
     return {
         "move": action_name(value.action) + (" ★" if first else " ≈" * value.about_as_good),
-        "value": f"{figure(value.value, '+.2f')} ± {figure(value.error, '.2f')}",
-        **{name: figure(chance, ".1%") for name, chance in chances.items() if chance is not None},
+        "value": f"{number(value.value, 2, sign=True)} ± {number(value.error, 2)}",
+        **{name: percent(chance, 1) for name, chance in chances.items() if chance is not None},
     }
 
 

@@ -105,9 +105,7 @@ class Design:
 
 
 def default_deals(rules: Rules) -> int:
-    if rules._has_extras:
-        return 8_000_000
-    return 70_000_000 if rules.call == "own_turn" else 35_000_000
+    return 2_000_000 if rules._has_extras else 20_000_000
 
 
 def source_of(rules: Rules, seed: int, scenarios: Scenarios, host: Policy) -> Source:

@@ -1,13 +1,14 @@
 """What a game's page is built on. It knows nothing of Panel: `Shell` carries its messages."""
 
 from collections.abc import Callable
-from concurrent.futures import Future
 from typing import Any, ClassVar, NamedTuple, Protocol, TypeVar, overload
 
+from pydantic import ConfigDict
+
 from cinco.core.documents import Json
-from cinco.core.texts import catalogue
+from cinco.core.schemas import Schema
+from cinco.core.texts import catalogue, fill
 from cinco.store import Game, Listed, Owner, Saved, open_store
-from cinco.ui import background
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 Result = TypeVar("Result")
@@ -24,9 +25,16 @@ class Refusal(ValueError):
         self.key, self.blanks = key, blanks
 
 
+class Body(Schema):
+    """The shape of a message's body. A handler names one as the type of its `body`."""
+
+    model_config = ConfigDict(extra="ignore")
+
+
 class Handling(NamedTuple):
     warm: bool
     move: bool
+    read: Callable[[Json], Any]  # checks the body
 
 
 @overload
@@ -41,7 +49,8 @@ def handler(method: Any = None, /, *, warm: bool = False, move: bool = False) ->
     """
 
     def marked(method: Any) -> Any:
-        method.handling = Handling(warm or move, move)
+        shape = method.__annotations__.get("body")
+        method.handling = Handling(warm or move, move, getattr(shape, "read", dict))
         return method
 
     return marked(method) if method else marked
@@ -61,20 +70,25 @@ class Connection(Protocol):
 
     def refresh(self, everywhere: bool = False) -> None: ...
 
-    def follow(self, future: Future[Result], then: Callable[[Result], object]) -> None: ...
+    def later(self, work: Callable[[], Result], then: Callable[[Result], object]) -> bool: ...
 
 
 class Page:
-    """One tab's side of a game. `script` and `styles` are paths under ui/assets."""
+    """One tab's side of a game. `script` and `styles` are paths under ui/assets.
+
+    `modules` are patterns for what the script imports, besides the scripts of `common/`.
+    """
 
     title: ClassVar[str] = "Cinco"
     script: ClassVar[str]
+    modules: ClassVar[tuple[str, ...]] = ()
     styles: ClassVar[tuple[str, ...]] = ()
     domains: ClassVar[tuple[str, ...]] = ()
     game: ClassVar[str] = ""
 
     language = "en"
     saved: Saved | None = None
+    seat = 0  # from which this tab plays its match
     _link: Connection
 
     @classmethod
@@ -112,7 +126,8 @@ class Page:
 
     def text(self, key: str, /, **blanks: object) -> str:
         catalogues = (catalogue(domain, self.language) for domain in (*self.domains, "shell"))
-        return next((texts[key] for texts in catalogues if key in texts), key).format(**blanks)
+        texts = next((texts for texts in catalogues if key in texts), {key: key})
+        return fill(texts, self.language, key, blanks)
 
     def push(self, type: str, data: Any = None) -> None:
         """Tells this tab something, once the transaction in hand is committed."""
@@ -124,10 +139,7 @@ class Page:
 
     def later(self, work: Callable[[], Result], then: Callable[[Result], object]) -> bool:
         """Runs `work` in the background, and then `then` like a handler. False if too busy."""
-        future = background.submit(work)
-        if future:
-            self._link.follow(future, then)
-        return future is not None
+        return self._link.later(work, then)
 
     def start_match(self, game: Game, imported: bool = False) -> Saved:
         self.saved = open_store().matches.add(self.owner, self.game, game, self.restore, imported)

@@ -4,37 +4,35 @@ import asyncio
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import panel as pn
 import param
-from panel.custom import JSComponent
-from panel.io.resources import LOCAL_DIST
-from panel.io.state import set_curdoc
+from bokeh.document import Document
 
 from cinco.core.documents import compact
-from cinco.core.texts import LANGUAGES, catalogue, preferred_language
-from cinco.ui.link import MAX_MESSAGE_BYTES, Link
-from cinco.ui.modules import ASSETS, asset, import_map, specifier
+from cinco.core.texts import LANGUAGE_COOKIE, LANGUAGES, catalogue, preferred_language
 from cinco.ui.page import BEAT_SECONDS, Page
+from cinco.ui.resources import ASSETS, asset, import_map, specifier
+from cinco.ui.server.panel_internals import ModuleComponent, keep_offline
+from cinco.ui.server.protocol import MAX_MESSAGE_BYTES, Link
 
-LANGUAGE_COOKIE = "cinco-language"
 NOTEBOOK_HEIGHT = 620
 
 
-class Shell(JSComponent):
+class Shell(ModuleComponent):
     """The game stays in `page`, a plain attribute: a browser can rewrite any parameter."""
 
     setup = param.String(doc="Texts and constants, as JSON. Never read back.")
 
-    _esm = ASSETS / "shell" / "render.js"
+    _esm = ASSETS / "common/connection/render.js"
 
     def __init__(self, page: Page | type[Page], **params: Any) -> None:
         self.page = page() if isinstance(page, type) else page
         document = pn.state.curdoc
         served = bool(document and document.session_context)
-        sheets = ("theme.css", "shell/shell.css", *self.page.styles)
+        sheets = ("common/theme.css", "common/connection/shell.css", *self.page.styles)
         super().__init__(  # type: ignore[no-untyped-call]
             **{
                 "setup": _setup(type(self.page)),  # type: ignore[arg-type]
@@ -51,17 +49,12 @@ class Shell(JSComponent):
         self._answering: int | None = None  # the thread that is inside _handle_msg
         if document and served:
             keep_offline()
-            self._schedule = document.add_next_tick_callback
+            self._schedule = partial(_next_tick, document)
             document.on_session_destroyed(lambda _: link.close())
         self._served = served
 
-    def _process_importmap(self) -> dict[str, Any]:  # type: ignore[override]
-        return {"imports": import_map("shell/mount.js", self.page.script)}
-
-    def _process_bokeh_event(self, doc: Any, event: Any) -> None:
-        """Panel's own, less the busy indicator, whose bookkeeping costs as much as a move."""
-        with set_curdoc(doc):
-            self._process_event(event)
+    def modules(self) -> dict[str, str]:
+        return import_map(self.page.script, *self.page.modules)
 
     def _handle_msg(self, data: Any) -> None:
         if not self._served:
@@ -85,10 +78,9 @@ class Shell(JSComponent):
             self._send_msg(f"[{','.join(texts)}]")
 
 
-def keep_offline() -> None:
-    """A session made by a reconnection has had no page, and Panel would link its CSS to a CDN."""
-    if document := pn.state.curdoc:
-        document._template_variables.setdefault("dist_url", LOCAL_DIST)
+def _next_tick(document: Document, flush: Callable[[], None]) -> None:
+    if document.session_context:  # else the tab has left, and Bokeh has taken its document apart
+        document.add_next_tick_callback(flush)
 
 
 def request_language() -> str:

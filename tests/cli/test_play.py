@@ -14,7 +14,7 @@ import psutil
 import pytest
 
 from cinco.cli.play import _invite
-from cinco.ui import addresses
+from cinco.ui.server import addresses
 from tests.browsing import PATIENCE, Served, wait_until
 from tests.processes import python
 

@@ -32,7 +32,7 @@ def endless_run(saved, *arguments):
     arguments = [sys.executable, *COMMAND, "--deals", "1e12", "--checkpoint", saved, *arguments]
     with subprocess.Popen(arguments, cwd=ROOT, stdout=-1, stderr=-1, encoding="utf-8") as process:
         try:
-            wait_until(lambda: process.poll() or (read_checkpoint(saved) or {}).get("done"))
+            wait_until(lambda: process.poll() or getattr(read_checkpoint(saved), "done", 0))
             yield process
         finally:
             process.kill()
@@ -83,7 +83,7 @@ def test_ctrl_c_reports_what_was_finished(tmp_path):
     result = json.loads(printed)
     assert (process.returncode, result["complete"]) == (130, False)
     assert result["deals"] == sum(result["endings"].values())
-    assert result["deals"] == read_checkpoint(tmp_path / "run.json")["done"]
+    assert result["deals"] == read_checkpoint(tmp_path / "run.json").done
     assert "Stopped after" in complaint
 
 
@@ -91,7 +91,7 @@ def test_a_killed_run_resumes_to_the_same_totals_and_rows(tmp_path):
     saved, rows = tmp_path / "run.json", tmp_path / "rows"
     with endless_run(saved, "--out", rows, "--workers", "1") as process:
         process.kill()
-    deals = read_checkpoint(saved)["done"] + 50_000
+    deals = read_checkpoint(saved).done + 50_000
     resumed = cinco.simulate(deals, RANDOM, checkpoint=saved, out=rows)
     straight = cinco.simulate(deals, RANDOM, seed=resumed.seed)
     assert resumed.to_dict() == straight.to_dict() | {"seconds": resumed.seconds}

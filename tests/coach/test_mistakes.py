@@ -6,7 +6,7 @@ import cinco
 from cinco import Action, Deal, Position
 from cinco.coach import mistakes
 from cinco.coach.mistakes import Opinion, grade_of
-from cinco.strategy.hints import REFINED
+from cinco.strategy.hints import LEAST_COST, REFINED
 
 CALL, DRAW = Action("call"), Action("draw")
 LONE_FIVE = "hand 5 / up 9"
@@ -24,19 +24,20 @@ def opinion_given(monkeypatch, quick, refined):
     return Opinion(real.view)
 
 
-SHUNNED, COSTLY = {"loss": 1, "mix": 0}, {"loss": 0.5, "about_as_good": False}
+SHUNNED = {"about_as_good": False, "mix": 0}
+COSTLY = {"loss": 0.5, "loss_error": 0.01}
 
 
 @pytest.mark.parametrize(
     ("quick", "refined", "cost"),
     [
         (SHUNNED, COSTLY, 0.5),
-        (SHUNNED, {"loss": 0.1, "about_as_good": False}, 0.1),
-        (SHUNNED, {"loss": 0.099, "about_as_good": False}, 0),  # too small
-        (SHUNNED, {"loss": 0.5, "about_as_good": True}, 0),  # within sampling error
-        (SHUNNED, {"loss": 0, "about_as_good": True}, 0),  # the refined hint's choice
-        ({"loss": 0, "mix": 0}, COSTLY, 0),  # the table's choice
-        ({"loss": 1, "mix": 0.05}, COSTLY, 0),  # the guide says to mix it in
+        (SHUNNED, {"loss": 0.1, "loss_error": 0.01}, 0.1),
+        (SHUNNED, {"loss": 0.099, "loss_error": 0.01}, 0),  # too small
+        (SHUNNED, {"loss": 0.5, "loss_error": 0.25}, 0),  # within sampling error
+        (SHUNNED, {"loss": 0, "loss_error": 0}, 0),  # the refined hint's choice
+        ({"about_as_good": True, "mix": 0}, COSTLY, 0),  # the instant hint showed ★ or ≈
+        ({"about_as_good": False, "mix": 0.05}, COSTLY, 0),  # the guide says to mix it in
     ],
 )
 def test_what_makes_a_mistake(monkeypatch, quick, refined, cost):
@@ -58,6 +59,20 @@ def test_hidden_cards_do_not_change_a_verdict():
     assert first == second and first.cost > 0
 
 
+def test_a_move_shown_as_good_is_never_a_mistake_and_is_known_to_be_close():
+    match, cuervo, marked = cinco.Match(15, seed=4), cinco.player("cuervo", seed=2), 0
+    while match.to_move is not None:
+        view = match.view(match.to_move)
+        opinion = Opinion(view, match.score)
+        for valued in (*opinion.quick.actions[1:], *opinion.refined().actions[1:]):
+            if valued.about_as_good:
+                assert opinion.verdict(valued.action).cost == 0
+                assert valued.loss + valued.loss_error < LEAST_COST
+                marked += 1
+        match.play(cuervo.choose(view, match.score))
+    assert marked > 3
+
+
 def test_an_illegal_move_has_no_verdict():
-    with pytest.raises(ValueError, match="not legal now to refill"):
+    with pytest.raises(ValueError, match="not legal now: refill"):
         Opinion(Position.parse(LONE_FIVE).view()).verdict(Action("refill"))

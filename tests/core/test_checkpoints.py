@@ -85,7 +85,7 @@ def test_a_folder_in_use_is_left_alone(saved, tmp_path):
 
 
 def test_the_samples_of_format_1_open(tmp_path):
-    assert read_checkpoint(SAMPLE)["done"] == 10
+    assert read_checkpoint(SAMPLE).done == 10
     shutil.copy(SAMPLE.with_name("deals-1.parquet"), tmp_path)
     cinco.simulate(10, RANDOM, out=tmp_path / "new")
     old, new = (pd.read_parquet(tmp_path / name) for name in ("deals-1.parquet", "new"))

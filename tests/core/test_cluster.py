@@ -147,4 +147,4 @@ def test_a_scheduler_that_goes_away_leaves_a_checkpoint(tmp_path, monkeypatch):
             checkpoint=saved,
             progress=lambda so_far: so_far.deals and local.close(),
         )
-    assert cinco.core.checkpoints.read_checkpoint(saved)["done"] > 0
+    assert cinco.core.checkpoints.read_checkpoint(saved).done > 0

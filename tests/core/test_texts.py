@@ -1,3 +1,4 @@
+import re
 from string import Formatter
 
 import pytest
@@ -6,12 +7,13 @@ from cinco.core.texts import (
     LANGUAGES,
     LOCALE_FOLDER,
     catalogue,
+    format_number,
     language_named,
     preferred_language,
     text,
 )
 
-DOMAINS = sorted({path.stem for path in LOCALE_FOLDER.glob("*/*.po")})
+DOMAINS = sorted({path.stem for path in LOCALE_FOLDER.glob("en/*.po")})
 
 
 def blanks(message):
@@ -25,6 +27,20 @@ def test_no_translation_is_missing(domain):
     for key in spanish:
         assert spanish[key].strip() and english[key].strip(), key
         assert blanks(spanish[key]) == blanks(english[key]), key
+
+
+def test_a_count_of_one_is_singular_and_thousands_are_grouped():
+    told = [text("stats", "es", "laboratory.finished", count=n, seconds="0") for n in (1, 2500)]
+    assert told == ["1 partida en 0 s.", "2.500 partidas en 0 s."]
+    assert format_number(-1234.5, "es", 2) == "−1.234,50"
+    assert format_number(-0.001, "en", 2, sign=True) == "+0.00"
+
+
+@pytest.mark.parametrize("domain", DOMAINS)
+def test_no_english_article_stands_before_a_number(domain):
+    """It would be wrong before 8 and 11. The results of dice are words."""
+    messages = catalogue(domain, "en").values()
+    assert not [m for m in messages if re.search(r"\ban? {(?!result|claim|attack)", m)]
 
 
 def test_a_message_is_found_by_its_key():

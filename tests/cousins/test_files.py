@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as some
 
+from cinco.core.errors import InputError
 from cinco.cousins import Rules, dumps, load_deck, loads
 from cinco.cousins.game.deckfile import parse_deck, read_deck
 from tests.cousins.playing import finished, mover, positions
@@ -37,7 +38,6 @@ def test_the_shipped_deck_has_two_or_three_battles_in_each_region():
     [
         TEXT.encode("utf-8-sig"),
         TEXT.encode("utf-16"),
-        TEXT.encode("cp1252"),
         TEXT.replace(" = ", " =\xa0").encode(),
         TEXT.replace("\n", "\r\n").encode(),
         TEXT.replace("\n", "\r").encode(),
@@ -45,7 +45,7 @@ def test_the_shipped_deck_has_two_or_three_battles_in_each_region():
         TEXT.replace("any_region", "Any Region").replace("points = 2", 'points = "2"').encode(),
         TEXT.replace("1461-03-29", '"1461-03-29"').replace("ñ", "n\u0303").encode(),
     ],
-    ids=range(9),
+    ids=range(8),
 )
 def test_a_deck_reads_the_same_however_it_was_saved(tmp_path, saved):
     (tmp_path / "deck.toml").write_bytes(saved)
@@ -55,16 +55,20 @@ def test_a_deck_reads_the_same_however_it_was_saved(tmp_path, saved):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"south"', '"wales"', "battle 1 (St Albans): field 'region': Unknown region 'wales'"),
-        ("points = 3", "points = 4", "battle 5 (Towton): field 'points'"),
-        ("points = 3", "pionts = 3", "battle 5 (Towton): Unknown field 'pionts'"),
-        ("date = 1460-12-30", "", "battle 3 (Wakefield): field 'date': It is missing"),
+        ('"south"', '"wales"', "[[battle]] 1 (St Albans): field 'region': Unknown region 'wales'"),
+        ("points = 3", "points = 4", "[[battle]] 5 (Towton): field 'points'"),
+        ("points = 3", "pionts = 3", "[[battle]] 5 (Towton): Unknown field 'pionts'"),
+        ("date = 1460-12-30", "", "[[battle]] 3 (Wakefield): field 'date': It is missing"),
         ("1461-03-29", "1461", "Towton and Mortimer's Cross: field 'date'"),
-        ('to = "north"', 'to = "york"', "event 1 (Border Wardens): field 'main': field 'to'"),
-        ("any = 1", "any = 6", "event 1 (Border Wardens): field 'rounds': field 'any'"),
+        (
+            'to = "north"',
+            'to = "york"',
+            "[[event]] 1 (Border Wardens): field 'main': entry 1: field 'to'",
+        ),
+        ("any = 1", "any = 6", "[[event]] 1 (Border Wardens): field 'rounds': field 'any'"),
         ('2, from = "supply", to = "field"', '2, from = "supply", to = "north"', "French cubes"),
         ('"Barnet"', '"towton"', "field 'name': Two cards"),
-        ('forbid = "move"', 'forbid = "recruit"', "change 1 (Bitter Winter): field 'forbid'"),
+        ('forbid = "move"', 'forbid = "recruit"', "[[change]] 1 (Bitter Winter): field 'forbid'"),
         ("format = 1", "format = 2", "format 2"),
         ("[[battle]]", "[[battle]", "not valid TOML"),
     ],
@@ -72,6 +76,15 @@ def test_a_deck_reads_the_same_however_it_was_saved(tmp_path, saved):
 def test_a_mistake_names_the_card_and_the_field(old, new, message):
     with pytest.raises(ValueError, match=re.escape(message)):
         parse_deck(TEXT.replace(old, new, 1))
+
+
+@pytest.mark.parametrize("saved", [TEXT.encode("cp1252"), TEXT.encode() + b"# \xf1"], ids=range(2))
+def test_a_byte_that_is_not_utf_8_is_refused_with_its_line(saved):
+    line = next(
+        n for n, row in enumerate(saved.split(b"\n"), 1) if "\ufffd" in row.decode(errors="replace")
+    )
+    with pytest.raises(ValueError, match=f"Line {line} is not UTF-8"):
+        read_deck(saved)
 
 
 def test_a_card_with_any_name_can_be_played():
@@ -107,7 +120,7 @@ def test_any_bytes_are_refused_or_are_a_deck(data):
     try:
         deck = read_deck(data)
     except ValueError as error:
-        assert type(error) is ValueError and str(error).endswith(".")
+        assert type(error) is InputError and str(error).endswith(".")
     else:
         assert parse_deck(deck.text) == deck and Rules(deck=deck)._box["points"].max() <= 3
 

@@ -98,7 +98,7 @@ def unfinished():
         ('{"a": NaN}', "out of range"),
         ('"\\ud800"', "half of a Unicode"),
         (edited(version=2), "Upgrade Cinco"),
-        (edited(seed=1), "unknown field 'seed'"),
+        (edited(seed=1), "Unknown field 'seed'"),
         (edited(score=[99, 0]), r"'score' says \[99, 0\]"),
         (edited(target=45), "'finish' says 'points'"),
         (edited(deals=json.loads(SAMPLE)["deals"] * 2), "match was over"),

@@ -99,6 +99,29 @@ def test_instant_hints_lie_within_their_errors_of_play_outs():
     assert 0.6 < np.sqrt(np.mean(np.square(scores))) < 1.5
 
 
+def test_the_star_moves_only_to_a_move_that_is_better_beyond_error():
+    """With few play-outs, which would often put another move first by chance."""
+    for _, view in islice(decisions(("cuervo", "novice"), 30), 0, None, 7):
+        star, refined = cinco.hint(view).actions[0].action, cinco.hint(view, 100)
+        later = next(v for v in refined.actions if v.action == star)
+        assert later.loss == 0 or later.loss > 2 * later.loss_error
+
+
+def test_the_instant_chance_that_he_holds_five_is_the_refined_one():
+    deal, fives = cinco.Deal(seed=11), []
+    while deal.to_move is not None:
+        view = deal.view(deal.to_move)
+        hint = cinco.hint(view)
+        fives.append(hint.rival_five - cinco.hint(view, 1).rival_five)
+        deal.play(hint.actions[0].action)
+    assert 0 < np.abs(fives).max() < 0.2
+
+
+def test_no_trick_beats_his_own_first_move_with_3_5_8():
+    actions = hinted("hand 3 5 8 / up 1", rollouts=4000).actions
+    assert actions[0].value - max(actions, key=lambda v: v.mix).value < 0.4
+
+
 def test_play_outs_agree_with_playing_the_position_in_python():
     position = cinco.Position.parse("hand 2 9 / up 4 / rival 2")
     cuervo, nets = cinco.player("cuervo", 1), []

@@ -1,6 +1,10 @@
+import json
+import re
+
 import numpy as np
 
-from cinco.core.tables import load_table
+from cinco.core.tables import load_table, read_table, save_table
+from tests.processes import ROOT
 from tests.strategy.playthrough import printed
 
 
@@ -14,3 +18,17 @@ def test_calibration_is_measured_and_saved(home):
     assert cases[0, :3].sum() > 60 and cases[0, 7:].sum() > 60 and cases[1, 3:].sum() > 30
     chance = np.sqrt(forecast * (1 - forecast) * cases)
     assert (abs(forecast - happened) * cases <= 4 * chance + 1).all()
+
+
+def test_instant_hints_are_judged_on_three_kinds_of_position():
+    report = printed("calibrate", "--positions", "2", "--decisions", "0", "--deals", "0")
+    losses = re.findall(r"given up by the first move +([\d.]+)", report)
+    assert len(losses) == 3 and all(float(loss) < 0.3 for loss in losses)
+
+
+def test_a_better_first_move_is_found_for_a_player_that_has_holes(tmp_path):
+    table = read_table(ROOT / "tests/samples/strategy-1.npz")
+    blank = {**table.arrays, "weights": table["weights"] * 0}
+    path = save_table("blank", blank, tmp_path, **table.provenance)
+    found = json.loads(printed("exploit", str(path), "--openings", "3", "--json"))
+    assert found["most"] >= found["net"] > 0.1

@@ -1,4 +1,4 @@
-import icon from "cinco/art/icon.svg";
+import icon from "cinco/common/art/icon.svg";
 
 export function start(link) {
   window.link = link;

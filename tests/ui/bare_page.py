@@ -9,6 +9,7 @@ from cinco.ui.page import Page, Refusal, handler
 
 class Bare(Page):
     script = Path(__file__).with_suffix(".js").as_posix()
+    modules = ("common/art/icon.svg",)
     game = "cinco"
     restore = staticmethod(Match.restore)
 
@@ -59,9 +60,9 @@ def bare_page():
 
 
 if __name__ == "__main__":
-    from cinco.ui.addresses import listening
-    from cinco.ui.routes import Route
-    from cinco.ui.server import serve
+    from cinco.ui.server.addresses import listening
+    from cinco.ui.server.app import serve
+    from cinco.ui.server.routes import Route
 
     routes = {"/": Route("tests.ui.bare_page:bare_page", "Bare")}
     serve(listening("127.0.0.1", int(sys.argv[-1])), routes=routes)

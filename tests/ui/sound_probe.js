@@ -1,10 +1,10 @@
 // Measures the sound modules for test_sound.py, without a loudspeaker.
-import { EFFECTS, createEffects } from "cinco/sound/effects";
-import { createGuitar } from "cinco/sound/guitar";
-import { PIECES } from "cinco/sound/pieces";
-import { createRecord } from "cinco/sound/record";
-import { perform } from "cinco/sound/score";
-import { createSound } from "cinco/sound/sound";
+import { EFFECTS, createEffects } from "cinco/common/sound/effects";
+import { createGuitar } from "cinco/common/sound/guitar";
+import { PIECES } from "cinco/common/sound/pieces";
+import { createPlaylist } from "cinco/common/sound/playlist";
+import { perform } from "cinco/common/sound/score";
+import { createSound } from "cinco/common/sound/sound";
 
 const RATE = 22050;
 const studio = (seconds) => new OfflineAudioContext(2, Math.ceil(seconds * RATE), RATE);
@@ -39,7 +39,7 @@ window.probe = {
   async record(track, seconds) {
     const context = studio(seconds);
     const titles = [];
-    const advance = createRecord(context, context.destination, (t) => titles.push(t), track);
+    const advance = createPlaylist(context, context.destination, (t) => titles.push(t), track);
     for (let time = 0; time < seconds - 0.1; time += 0.5) {
       context.suspend(time).then(() => (advance(), context.resume()));
     }

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from tornado.httputil import HTTPHeaders, HTTPServerRequest, RequestStartLine
 
 from cinco.ui.dashboard.page import TOPICS, Dashboard
-from cinco.ui.doors import Door
+from cinco.ui.server.access import Access
 
 ODD = ["", "-1", "0", "13", "1e99", "nan", "None", "{x}", "<x-bold>", "5·5·5·5", "9" * 5000]
 TEXTS = st.sampled_from(ODD) | st.text(max_size=12)
@@ -39,6 +39,6 @@ def test_nothing_but_the_key_opens_the_door(host, path, query, cookie):
         headers = HTTPHeaders({"Host": f"{host}:5055", "Cookie": f"cinco-key={cookie}"})
         line = RequestStartLine("GET", f"{path}?{urlencode(query)}", "HTTP/1.1")
         request = HTTPServerRequest(start_line=line, headers=headers)
-        return Door(frozenset(["localhost"]), KEY).match(request)["target_kwargs"]["reason"]
+        return Access(frozenset(["localhost"]), KEY).match(request)["target_kwargs"]["reason"]
 
     assert (reason(query), reason(query | {"key": KEY})) == ("key", "welcome")

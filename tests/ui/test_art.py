@@ -9,9 +9,9 @@ import cinco.ui
 from cinco.core.texts import catalogue
 from cinco.engine.modes.catalogue import CHARACTERS, EXTRA_NAMES, LADDER
 from cinco.game.pictures import deck_sprite
-from cinco.ui.board.extra_pictures import extras_sprite
+from cinco.ui.board.extras import extras_sprite
 
-ART = Path(cinco.ui.__file__).parent / "assets" / "art"
+ART = Path(cinco.ui.__file__).parent / "assets/common/art"
 DRAWINGS = {path.name: path.read_text(encoding="utf-8") for path in sorted(ART.glob("*.svg"))}
 MOODS = ("idle", "thinking", "pleased", "startled", "gloating", "glum")
 

@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 
 from cinco.cousins import load_deck, loads
 from cinco.cousins.strategy.match import Match
-from cinco.ui.cousins.page import CousinsTable
+from cinco.ui.cousins.page import CousinsPage
 from tests.browsing import DESKTOP, PHONE
 from tests.fuzzing import json_values
 from tests.tabs import Tab
@@ -23,7 +23,7 @@ READY = ".desk[data-turn], .verdict:not([hidden])"
 
 
 def seated(**body):
-    tab = Tab(CousinsTable)
+    tab = Tab(CousinsPage)
     assert "code" not in tab.send("start", **{"house": "york", "rival": "greedy", **body})
     return tab
 
@@ -47,7 +47,7 @@ def test_nothing_hidden_is_sent_and_a_save_resumes():
     assert {len(e["action"]) for e in rivals if e.get("action", {}).get("kind") == "swap"} == {1}
     assert str(tab.page.saved.game._seed) not in json.dumps(tab.received)
     tab.page.saved.forget()
-    assert Tab(CousinsTable, tab.token, tab.match).state == tab.state
+    assert Tab(CousinsPage, tab.token, tab.match).state == tab.state
     record = tab.send("record")["value"]
     assert Match.from_json(record).view == loads(record).view("lancaster")
 
@@ -67,7 +67,7 @@ def test_the_server_judges_every_move():
     "body", [{"house": "tudor"}, {"variant": "yes"}, {"rival": 3}, {"deck": "%%"}, {"deck": "AAAA"}]
 )
 def test_a_bad_start_is_refused(body):
-    tab = Tab(CousinsTable)
+    tab = Tab(CousinsPage)
     assert tab.send("start", **{"house": "york", **body})["text"]
     assert tab.state == {"table": None, "saves": [], "ownDeck": False}
 
@@ -95,7 +95,7 @@ def test_a_deck_comes_from_the_browser_or_the_command_line(monkeypatch, tmp_path
         "tewkesbury" in seated(deck=base64.b64encode(text.encode()).decode()).state["table"]["deck"]
     )
     (tmp_path / "deck.toml").write_text(text, encoding="utf-8")
-    monkeypatch.setattr(CousinsTable, "deck", load_deck(tmp_path / "deck.toml"))
+    monkeypatch.setattr(CousinsPage, "deck", load_deck(tmp_path / "deck.toml"))
     assert "tewkesbury" in seated().state["table"]["deck"]
 
 

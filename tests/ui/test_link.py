@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from cinco import Match
 from cinco.store import Store, open_store
-from cinco.ui import background
-from cinco.ui.link import BURST, MAX_MESSAGE_BYTES
 from cinco.ui.page import handler
+from cinco.ui.server import background
+from cinco.ui.server.protocol import BURST, MAX_MESSAGE_BYTES
 from tests.browsing import wait_until
 from tests.fuzzing import json_values, mutated
 from tests.tabs import Tab
@@ -141,7 +141,7 @@ def test_too_long_a_message_is_refused(tab):
 
 
 def test_too_many_messages_must_wait(tab, monkeypatch):
-    monkeypatch.setattr("cinco.ui.link.MESSAGES_A_SECOND", 0)
+    monkeypatch.setattr("cinco.ui.server.protocol.MESSAGES_A_SECOND", 0)
     for _ in range(2 * BURST):
         tab.link.receive(json.dumps(tab.message("write", text="x")))
     assert BURST - 5 < len(tab.state["notes"]) <= BURST and "retry" in tab.received[-1]

@@ -5,9 +5,9 @@ import pytest
 
 from cinco.core.texts import LANGUAGES, catalogue
 from cinco.game.pictures import deck_sprite
-from cinco.ui.board.extra_pictures import extras_sprite
+from cinco.ui.board.extras import extras_sprite
 from cinco.ui.board.manual import manual_html
-from cinco.ui.modules import ASSETS
+from cinco.ui.resources import ASSETS
 from tests.browsing import DESKTOP, PHONE, PORTRAIT
 
 MISFITS = """() => [...document.querySelectorAll('.manual *:not(use)')].filter(element => {
@@ -25,8 +25,8 @@ def host_page(language):
     return (
         f'<!doctype html><html lang="{language}"><title>Cinco</title>'
         '<meta name="viewport" content="width=device-width">'
-        f"<style>{asset('theme.css')}{asset('manual.css')}</style>"
-        f"{deck_sprite()}{extras_sprite()}{asset('art/icons.svg')}{manual_html(language)}"
+        f"<style>{asset('common/theme.css')}{asset('board/manual.css')}</style>"
+        f"{deck_sprite()}{extras_sprite()}{asset('common/art/icons.svg')}{manual_html(language)}"
     )
 
 
@@ -57,7 +57,7 @@ def test_the_spanish_says_vos():
 def test_every_picture_is_in_the_sprites():
     wanted = set(re.findall(r'href="#([\w-]+)"', manual_html("es")))
     assert len(wanted) > 20
-    sprites = deck_sprite() + extras_sprite() + asset("art/icons.svg")
+    sprites = deck_sprite() + extras_sprite() + asset("common/art/icons.svg")
     assert wanted <= set(re.findall(r'id="([\w-]+)"', sprites))
 
 

@@ -1,11 +1,30 @@
+"""The browser's modules: each page carries all that it imports, and nothing of another page."""
+
+import re
 from base64 import b64decode
+from pkgutil import resolve_name
 
-from cinco.ui.modules import import_map
+import pytest
+
+from cinco.ui.resources import ASSETS, import_map
+
+IMPORTED = re.compile(r'^import .* from "(.+)";$', re.M)
+PAGES = (
+    *("board.lobby:LobbyPage", "cousins.page:CousinsPage", "coach.playout:PlayoutPage"),
+    *("coach.review:ReviewPage", "coach.puzzles:PuzzlePage", "coach.analysis:AnalysisPage"),
+)
 
 
-def test_imports_are_followed_and_made_absolute():
-    imports = import_map("shell/link.js")
-    assert {"cinco/shell/wire", "cinco/shell/memory"} <= imports.keys()
-    assert "cinco/shell/mount" not in imports
-    source = b64decode(imports["cinco/shell/link"].partition(",")[2]).decode()
-    assert 'from "cinco/shell/wire"' in source and '"./' not in source
+@pytest.mark.parametrize("name", PAGES)
+def test_every_import_is_in_the_pages_map(name):
+    page = resolve_name(f"cinco.ui.{name}")
+    imports = import_map(page.script, *page.modules)
+    sources = (b64decode(url.partition(",")[2]).decode() for url in imports.values())
+    wanted = {specifier for source in sources for specifier in IMPORTED.findall(source)}
+    assert len(wanted) > 20 and wanted <= imports.keys()
+
+
+def test_what_two_pages_share_is_in_common():
+    for path in ASSETS.rglob("*.js"):
+        folders = {name.split("/")[1] for name in IMPORTED.findall(path.read_text("utf-8"))}
+        assert folders <= {"common", path.relative_to(ASSETS).parts[0]}, path

@@ -5,10 +5,10 @@ from bokeh.server.connection import ServerConnection
 from tornado.websocket import WebSocketClosedError
 
 from benchmarks.tavern.session import Session
-from cinco.ui import server
-from cinco.ui.addresses import listening
-from cinco.ui.doors import Door
-from cinco.ui.routes import Route
+from cinco.ui.server import app as server
+from cinco.ui.server.access import Access
+from cinco.ui.server.addresses import listening
+from cinco.ui.server.routes import Route
 
 
 def test_no_answer_waits_for_nagles_algorithm(monkeypatch):
@@ -21,7 +21,7 @@ def test_no_answer_waits_for_nagles_algorithm(monkeypatch):
 
     async def visit():
         sockets, routes = listening("127.0.0.1", 0), {"/": Route("panel:Spacer", "")}
-        running = server._started(sockets, Door(frozenset(), None), routes)
+        running = server._start(sockets, Access(frozenset(), None), routes)
         try:
             (await Session.opened(f"http://127.0.0.1:{sockets[0].getsockname()[1]}")).close()
         finally:
@@ -34,7 +34,7 @@ def test_no_answer_waits_for_nagles_algorithm(monkeypatch):
 
 def test_a_write_to_a_tab_that_left_is_no_fault_but_others_are_logged(caplog):
     async def fail_unawaited():
-        running = server._started([], Door(frozenset(), None), {"/": Route("panel:Spacer", "")})
+        running = server._start([], Access(frozenset(), None), {"/": Route("panel:Spacer", "")})
         for error in (WebSocketClosedError(), KeyError("a real fault")):
             asyncio.get_running_loop().create_future().set_exception(error)
         running.stop()

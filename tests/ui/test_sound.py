@@ -7,7 +7,7 @@ import pytest
 
 import cinco.ui
 
-MODULES = Path(cinco.ui.__file__).parent / "assets" / "sound"
+MODULES = Path(cinco.ui.__file__).parent / "assets/common/sound"
 PROBE = Path(__file__).with_name("sound_probe.js")
 EFFECTS = ("card", "shuffle", "steal", "call", "win", "lose", "tap", "extra", "foiled")
 MUSIC_PEAK, EFFECT_PEAK = 0.65, 0.35  # together, at full volume, they still do not clip
@@ -16,7 +16,7 @@ MUSIC_PEAK, EFFECT_PEAK = 0.65, 0.35  # together, at full volume, they still do 
 @pytest.fixture
 def page(chromium):
     imports = {
-        f"cinco/sound/{path.stem}": "data:text/javascript;base64,"
+        f"cinco/common/sound/{path.stem}": "data:text/javascript;base64,"
         + b64encode(path.read_bytes()).decode()
         for path in MODULES.glob("*.js")
     }

@@ -9,7 +9,7 @@ from benchmarks.tavern.audit import audit
 from benchmarks.tavern.crowds import load, saves, visits
 from benchmarks.tavern.guest import Guest, Refused
 from benchmarks.tavern.kills import kills
-from cinco.ui.server import MAX_FRAME_BYTES
+from cinco.ui.server.app import MAX_FRAME_BYTES
 
 
 def test_players_at_once_are_shown_their_own_saved_cards(server):

@@ -4,11 +4,14 @@ The deck travels with the record, so that retuning the cards never changes a sav
 """
 
 import json
-from collections.abc import Iterable
-from typing import Any
+from typing import Annotated
+
+from pydantic import ConfigDict, Field
 
 from cinco.core.checks import brief
-from cinco.core.documents import Json, NewerFormat, parsed
+from cinco.core.documents import Json, parse_json
+from cinco.core.errors import NewerFormat
+from cinco.core.schemas import Schema
 from cinco.cousins.engine.state import RULES_VERSION
 from cinco.cousins.game.deckfile import parse_deck
 from cinco.cousins.game.game import Game, Move
@@ -27,11 +30,11 @@ def dumps(game: Game) -> str:
 def loads(text: str | bytes, seed: int | None = None) -> Game:
     """The game that `dumps` wrote, ready to go on with chance from `seed`."""
     record = read(text)
-    return replayed(record, _field(record, "moves", list), seed)
+    return replay(record, record.get("moves"), seed)
 
 
 def read(text: str | bytes) -> Json:
-    record = parsed("The record", text, MOST_BYTES)
+    record = parse_json("The record", text, MOST_BYTES)
     if not isinstance(record, dict) or record.get("game") != _NAME:
         raise ValueError("This is not a record of The Cousins' War.")
     return record
@@ -50,24 +53,33 @@ def header_of(game: Game) -> Json:
     }
 
 
-def replayed(header: Json, moves: Iterable[object], seed: int | None) -> Game:
+class _Header(Schema):
+    model_config = ConfigDict(extra="ignore")  # a saved match adds its seed and its sides
+
+    deck: str
+    variant: bool
+    placing: str
+    opening: list[int]
+
+
+class _Versions(Schema):
+    model_config = ConfigDict(extra="ignore")
+
+    format: int
+    rules: int
+
+
+class _Moves(Schema):
+    moves: list[Annotated[tuple[str, list[int]], Field(strict=False)]]  # action, and its chance
+
+
+def replay(header: Json, moves: object, seed: int | None) -> Game:
+    versions = _Versions.read(header)
     for key, known in (("format", FORMAT), ("rules", RULES_VERSION)):
-        if (version := _field(header, key, int)) != known:
+        if (version := getattr(versions, key)) != known:
             fault = NewerFormat if version > known else ValueError
             raise fault(f"This record has {key} {brief(version)}; this Cinco reads {known}.")
-    deck = parse_deck(_field(header, "deck", str))
-    rules = Rules(_field(header, "variant", bool), _field(header, "placing", str), deck)
-    return Game.replay(_field(header, "opening", list), map(_move, moves), rules, seed)
-
-
-def _field(record: Json, key: str, kind: type) -> Any:
-    if not isinstance(record.get(key), kind):
-        raise ValueError(f"The record's '{key}' is missing or is no {kind.__name__}.")
-    return record[key]
-
-
-def _move(entry: Any) -> Move:
-    match entry:
-        case [str(action), [*chance]]:
-            return Move(action, tuple(chance))
-    raise ValueError(f"A move is an action and a list of what chance brought, not {brief(entry)}.")
+    stated = _Header.read(header)
+    rules = Rules(stated.variant, stated.placing, parse_deck(stated.deck))
+    made = [Move(action, tuple(chance)) for action, chance in _Moves.read({"moves": moves}).moves]
+    return Game.replay(stated.opening, made, rules, seed)

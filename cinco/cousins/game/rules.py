@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from cinco.core.checks import brief, named
+from cinco.core.errors import InputError
 from cinco.cousins.engine import state as st
 from cinco.cousins.engine.single import Records, blank
 from cinco.cousins.game.actions import KINDS, Kind
@@ -55,7 +56,7 @@ class Rules:
         if not isinstance(self.deck, Deck):
             raise ValueError(f"The deck must come from load_deck, not be {brief(self.deck)}.")
         if self.variant and not self.deck.changes:
-            raise ValueError("Times of Change needs a deck with [[change]] cards.")
+            raise InputError("Times of Change needs a deck with [[change]] cards.")
 
     @cached_property
     def _ids(self) -> tuple[str, ...]:

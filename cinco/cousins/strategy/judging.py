@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from cinco.core.bits import popcount
 from cinco.core.jit import called
-from cinco.core.tables import TableError, load_table
+from cinco.core.tables import load_table, unfit
 from cinco.cousins.engine import board
 from cinco.cousins.engine import state as st
 from cinco.cousins.engine.state import YORK, State
@@ -22,7 +22,7 @@ Weights = NDArray[np.float64]
 def load_weights() -> Weights:
     table = load_table(TABLE)
     if table["weights"].shape != SHAPE:
-        raise TableError(f"The table {table.path} is no judge of standings. Delete it.")
+        raise unfit(table)
     return np.array(table["weights"], np.float64)
 
 

@@ -28,7 +28,7 @@ class Match:
 
     @classmethod
     def restore(cls, header: Json, journal: Sequence[Any]) -> Self:
-        game = records.replayed(header, journal, header["seed"])
+        game = records.replay(header, list(journal), header["seed"])
         return cls(game, header["seed"], header["house"], header["rival"])
 
     @classmethod

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cinco.core.tables import Table, TableError, load_table
+from cinco.core.tables import Table, load_table, unfit
 from cinco.cousins.strategy.exchange import SHAPE
 
 TABLE = "cousins-battle"
@@ -40,6 +40,6 @@ def _assembled(table: Table) -> Plans:
     plans = np.zeros(SHAPE, PLAN)
     for name in PLAN.names or ():
         if table[name].shape != plans[name].shape:
-            raise TableError(f"The table {table.path} is no solved battle. Delete it.")
+            raise unfit(table)
         plans[name] = table[name]
     return plans

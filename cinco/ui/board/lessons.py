@@ -12,9 +12,11 @@ from cinco.game.deal import Deal
 from cinco.game.match import Match
 from cinco.game.view import View
 from cinco.ui.board.menu import LESSON_NAMES
-from cinco.ui.board.showing import READER, shown_action
-from cinco.ui.board.table import Table, Unsaved
+from cinco.ui.board.serialise import serialise_action
+from cinco.ui.board.session import Session, Unsaved
 from cinco.ui.page import Refusal
+
+_PUPIL = 0  # the seat for which the lessons are arranged
 
 
 class Step(NamedTuple):
@@ -41,7 +43,7 @@ class Lesson:
 
     def expected(self, view: View) -> Action:
         """The script's next move for the seat to move."""
-        step = (self.steps if view.seat == READER else self.replies)[_moves_made(view)]
+        step = (self.steps if view.seat == _PUPIL else self.replies)[_moves_made(view)]
         return next(filter(step.fits, view.legal_actions))
 
 
@@ -94,21 +96,21 @@ LESSONS = {
 }
 
 
-class LessonTable(Table):
+class LessonSession(Session):
     """Takes only the lesson's own moves."""
 
     def __init__(self, name: Any) -> None:
         self.name = named("lesson", name, LESSON_NAMES)
         self.lesson = LESSONS[self.name]
         kept = Unsaved(Match.from_deal(self.lesson.deal()))
-        super().__init__(kept, "lesson", self.lesson.expected, scored=False)
+        super().__init__(kept, _PUPIL, "lesson", self.lesson.expected, scored=False)
 
     def play(self, action: Action) -> None:
         if self.deciding and not self.lesson.steps[_moves_made(self.view)].fits(action):
             raise Refusal("refusal.lesson")
         super().play(action)
 
-    def shown(self) -> Json:
+    def state(self) -> Json:
         number = LESSON_NAMES.index(self.name) + 1
         lesson = {
             "name": self.name,
@@ -116,6 +118,8 @@ class LessonTable(Table):
             "of": len(LESSON_NAMES),
             "next": LESSON_NAMES[number] if number < len(LESSON_NAMES) else None,
             "step": _moves_made(self.view) - (not self.deciding),  # names its text
-            "expected": shown_action(self.lesson.expected(self.view)) if self.deciding else None,
+            "expected": serialise_action(self.lesson.expected(self.view))
+            if self.deciding
+            else None,
         }
-        return super().shown() | {"lesson": lesson}
+        return super().state() | {"lesson": lesson}

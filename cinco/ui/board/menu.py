@@ -1,10 +1,13 @@
 """The menu: its entries, each named by the key of its text, and its list of matches."""
 
 from collections.abc import Sequence
+from typing import Annotated
 
 from cinco.core.documents import Json
-from cinco.engine.modes.catalogue import LADDER, POWER_CARDS, QUICK_CARDS
+from cinco.core.schemas import one_of
+from cinco.engine.modes.catalogue import GUEST, LADDER, POWER_CARDS, QUICK_CARDS
 from cinco.store import Listed
+from cinco.ui.page import Body
 
 LESSON_NAMES = ("sum", "lone", "replace", "repeat", "steal", "safe", "empty", "nearest")
 MAX_NOTES = 20_000  # characters
@@ -36,23 +39,37 @@ MENU: Json = {
 }
 
 
+class NewMatch(Body):
+    """What was chosen on the menu and in Opciones."""
+
+    mode: Annotated[str, one_of("mode", MODES)]
+    target: int = 15
+    call: str = "own_turn"
+    level: str = KEEPER
+    hints: bool = False
+    rival: str | None = None  # these two are for Desafíos
+    character: str = GUEST
+
+
 def mode_of(ruled: str, details: Json) -> str:
     """`ruled` is the rules' mode. An imported record's details may name any, or none."""
     return "tutorial" if (ruled, details.get("mode")) == ("traditional", "tutorial") else str(ruled)
 
 
-def rival_among(characters: Sequence[str] | None) -> str:
-    """Whoever sits across the table."""
-    return characters[1] if characters and characters[1] in LADDER else KEEPER
+def rival_among(characters: Sequence[str] | None, seat: int) -> str:
+    """Whoever sits across from the seat."""
+    return characters[1 - seat] if characters and characters[1 - seat] in LADDER else KEEPER
 
 
-def listed_match(listed: Listed) -> Json:
+def serialise_listed(listed: Listed, seat: int) -> Json:
     summary, rules = listed.summary, listed.summary["rules"]
-    standing = {name: summary[name] for name in ("score", "target", "winner")}
+    score, winner = summary["score"], summary["winner"]
     return {
         "id": listed.id,
         "when": listed.updated,
         "mode": mode_of(rules.get("mode", "traditional"), summary["details"]),
-        "rival": rival_among(rules.get("characters")),
-        **standing,
+        "rival": rival_among(rules.get("characters"), seat),
+        "score": [score[seat], score[1 - seat]],
+        "target": summary["target"],
+        "winner": None if winner is None else int(winner != seat),
     }

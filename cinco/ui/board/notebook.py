@@ -12,7 +12,8 @@ from cinco.game.actions import Action
 from cinco.game.deal import Deal
 from cinco.game.rules import Rules
 from cinco.game.view import View
-from cinco.ui.board.sandbox import Sandbox, Setup
+from cinco.ui.board.standalone import Setup, StandalonePage
+from cinco.ui.server.panel_internals import extension_loaded
 from cinco.ui.shell import NOTEBOOK_HEIGHT, Shell
 
 
@@ -38,7 +39,7 @@ def board(
     """
     language = None if language is None else language_named(language)
     height = whole_number("The height", height, 320, 4000)
-    page = Sandbox(Setup(rival, deal, rules, target, seed, bool(hints)), language)
-    if "ipykernel" in sys.modules and not pn.extension._loaded:
+    page = StandalonePage(Setup(rival, deal, rules, target, seed, bool(hints)), language)
+    if "ipykernel" in sys.modules and not extension_loaded():
         pn.extension(inline=True)  # inline, so that it needs no network
     return Shell(page, height=height, sizing_mode="stretch_width")

@@ -4,45 +4,43 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 from cinco.core.documents import Json
-from cinco.ui.coach.desk import Desk
-from cinco.ui.page import Refusal, handler
+from cinco.ui.coach.page import CoachPage
+from cinco.ui.page import Body, handler
 
 if TYPE_CHECKING:
     from cinco.coach.mistakes import Opinion
     from cinco.game.position import Position
 
 
-class AnalysisPage(Desk):
+class PositionText(Body):
+    text: str
+
+    def position(self) -> "Position":
+        from cinco.game.position import Position
+
+        return Position.parse(self.text)
+
+
+class AnalysisPage(CoachPage):
     script = "coach/analysis.js"
 
     @handler(warm=True)
-    def position(self, body: Json) -> Json:
+    def position(self, body: PositionText) -> Json:
         """The position in its one spelling, with the table's hint."""
-        from cinco.ui.board.advice import shown_hint
-        from cinco.ui.coach.showing import seen
+        from cinco.ui.board.hints import serialise_hint
+        from cinco.ui.coach.serialise import serialise_decision
 
-        position = position_in(body)
+        position = body.position()
         hint = _opinion(position).quick
-        shown = {"text": str(position), "fields": asdict(position), "hint": shown_hint(hint)}
-        return seen(hint.view) | shown
+        shown = {"text": str(position), "fields": asdict(position), "hint": serialise_hint(hint)}
+        return serialise_decision(hint.view) | shown
 
     @handler(warm=True)
-    def refine(self, body: Json) -> Json:
-        from cinco.ui.coach.showing import judged
+    def refine(self, body: PositionText) -> Json:
+        from cinco.ui.coach.serialise import serialise_opinion
 
-        position = position_in(body)
-        return self.errand.answer(position, lambda: judged(_opinion(position)))
-
-
-def position_in(body: Json) -> "Position":
-    """The reason for a refusal is told in the reader's language."""
-    from cinco.game.position import Position
-    from cinco.game.position_text import BadPosition
-
-    try:
-        return Position.parse(body.get("text", ""))
-    except BadPosition as fault:
-        raise Refusal(fault.key, **fault.blanks) from fault
+        position = body.position()
+        return self.job.answer(position, lambda: serialise_opinion(_opinion(position)))
 
 
 def _opinion(position: "Position") -> "Opinion":

@@ -1,19 +1,18 @@
-"""The page at `/playout?position=TEXT`: the tavern's table, at one deal from a given position."""
+"""The page at `/playout?position=TEXT`: the board, at one deal from a given position."""
 
-from cinco.core.documents import Json
-from cinco.ui.board.tavern import Tavern
-from cinco.ui.coach.analysis import position_in
+from cinco.ui.board.lobby import LobbyPage
+from cinco.ui.coach.analysis import PositionText
 from cinco.ui.page import handler
 
 
-class Playout(Tavern):
-    script = "coach/playout.js"
-    domains = (*Tavern.domains, "coach", "position")
+class PlayoutPage(LobbyPage):
+    script = "board/playout.js"
+    domains = (*LobbyPage.domains, "coach")
 
     @handler(warm=True)
-    def sit(self, body: Json) -> None:
-        from cinco.ui.coach.position_table import PositionTable
+    def sit(self, body: PositionText) -> None:
+        from cinco.ui.coach.playout_session import PositionSession
 
-        table = PositionTable(position_in(body))
+        session = PositionSession(body.position())
         self._stand()
-        self._lesson = table
+        self._unsaved = session

@@ -2,11 +2,15 @@
 
 from cinco.core.checks import whole_number
 from cinco.core.documents import Json
-from cinco.ui.coach.desk import Desk
-from cinco.ui.page import handler
+from cinco.ui.coach.page import CoachPage
+from cinco.ui.page import Body, handler
 
 
-class PuzzlePage(Desk):
+class _Number(Body):
+    number: int
+
+
+class PuzzlePage(CoachPage):
     script = "coach/puzzles.js"
 
     @handler(warm=True)
@@ -19,10 +23,10 @@ class PuzzlePage(Desk):
         ]
 
     @handler(warm=True)
-    def puzzle(self, body: Json) -> Json:
+    def puzzle(self, body: _Number) -> Json:
         from cinco.coach.puzzles import load_puzzles
-        from cinco.ui.coach.showing import shown_puzzle
+        from cinco.ui.coach.serialise import serialise_puzzle
 
         puzzles = load_puzzles()
-        number = whole_number("The puzzle's number", body.get("number"), 1, len(puzzles))
-        return shown_puzzle(puzzles[number - 1])
+        number = whole_number("The puzzle's number", body.number, 1, len(puzzles))
+        return serialise_puzzle(puzzles[number - 1])

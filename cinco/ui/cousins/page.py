@@ -1,22 +1,35 @@
 """The page at /cousins. The engine is imported late, so that the page shows at once."""
 
-import base64
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from pydantic import Base64Bytes, Field
+
 from cinco.core.documents import Json
-from cinco.ui.page import Page, Refusal, handler
+from cinco.ui.page import Body, Page, Refusal, handler
 
 if TYPE_CHECKING:
     from cinco.cousins.game.cards import Deck
     from cinco.cousins.strategy.match import Match
 
 
-class CousinsTable(Page):
+class _OwnDeck(Body):
+    deck: Base64Bytes | None = Field(None, strict=False)  # the file, if the browser has one
+
+
+class _NewGame(_OwnDeck):
+    house: str
+    rival: str = "cuervo"
+    variant: bool = False
+    placing: str = "strict"
+
+
+class CousinsPage(Page):
     title = "The Cousins’ War"
     script = "cousins/main.js"
+    modules = ("cousins/*.js", "cousins/*.svg", "common/art/icons.svg", "common/art/cuervo.svg")
     styles = (
-        *("art/moods.css", "board/base.css", "board/papers.css"),
-        *(f"cousins/{name}.css" for name in ("table", "map", "cards", "field", "gate", "phone")),
+        *("common/art/moods.css", "common/base.css", "common/dialogs.css"),
+        *(f"cousins/{name}.css" for name in ("table", "map", "cards", "field", "lobby", "phone")),
     )
     domains = ("cousins",)
     game = "cousins"
@@ -41,10 +54,10 @@ class CousinsTable(Page):
         if self.saved is None:
             waiting = [{"id": m.id, "updated": m.updated, **m.summary} for m in self.matches(False)]
             return {"table": None, "saves": waiting, "ownDeck": self.deck is not None}
-        from cinco.ui.cousins.showing import table_of
+        from cinco.ui.cousins.serialise import serialise_table
 
         place = {"id": self.saved.id, "turn": self.saved.revision, "rival": self._match.rival}
-        return {"table": place | table_of(self._match.view)}
+        return {"table": place | serialise_table(self._match.view)}
 
     @property
     def _match(self) -> "Match":
@@ -54,12 +67,12 @@ class CousinsTable(Page):
         return match
 
     @handler(warm=True)
-    def start(self, body: Json) -> None:
+    def start(self, body: _NewGame) -> None:
         from cinco.cousins.game.rules import Rules
         from cinco.cousins.strategy.match import Match
 
-        rules = Rules(body.get("variant", False), body.get("placing", "strict"), self._deck(body))
-        self.start_match(Match.start(rules, body.get("house"), body.get("rival", "cuervo")))
+        rules = Rules(body.variant, body.placing, self._deck(body))
+        self.start_match(Match.start(rules, body.house, body.rival))
 
     @handler(warm=True)
     def resume(self, body: Json) -> None:
@@ -84,12 +97,13 @@ class CousinsTable(Page):
     @handler(warm=True)
     def guide(self, body: Json) -> None:
         from cinco.cousins.strategy.guide import hint
-        from cinco.ui.cousins.showing import hint_of
+        from cinco.ui.cousins.serialise import serialise_hint
 
         view, turn = self._match.view, len(self._match.journal)
         place = {"id": self.saved and self.saved.id, "turn": turn}
         if view.legal_actions and not self.later(
-            lambda: hint_of(hint(view, seed=turn)), lambda found: self.push("hint", place | found)
+            lambda: serialise_hint(hint(view, seed=turn)),
+            lambda found: self.push("hint", place | found),
         ):
             raise Refusal("refusal.busy")
 
@@ -100,21 +114,21 @@ class CousinsTable(Page):
         return self._match.to_json()
 
     @handler
-    def cards(self, body: Json) -> Json:
-        from cinco.ui.cousins.showing import deck_of
+    def cards(self, body: _OwnDeck) -> Json:
+        from cinco.ui.cousins.serialise import serialise_deck
 
-        return deck_of(self._deck(body))
+        return serialise_deck(self._deck(body))
 
-    def _deck(self, body: Json) -> "Deck":
-        """The file that the browser sent, in base 64, or else this server's."""
+    def _deck(self, body: _OwnDeck) -> "Deck":
+        """The file that the browser sent, or else this server's."""
         from cinco.cousins.game.deckfile import load_deck, read_deck
 
-        if isinstance(body.get("deck"), str):
-            return read_deck(base64.b64decode(body["deck"], validate=True))
+        if body.deck is not None:
+            return read_deck(body.deck)
         return self.deck or load_deck()
 
 
 def cousins_page() -> Any:
     from cinco.ui.shell import Shell
 
-    return Shell(CousinsTable)
+    return Shell(CousinsPage)

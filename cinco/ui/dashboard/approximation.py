@@ -7,7 +7,7 @@ import pandas as pd
 
 from cinco.stats import approximations, exact
 from cinco.stats.estimates import where
-from cinco.stats.shelf import table_of
+from cinco.stats.table_cache import table_of
 from cinco.strategy.play import LATE_HAND
 from cinco.strategy.players import PLAYERS
 from cinco.ui import plots

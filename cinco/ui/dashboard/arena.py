@@ -6,7 +6,7 @@ import pandas as pd
 
 from cinco.stats import strength
 from cinco.stats.estimates import where
-from cinco.stats.shelf import table_of
+from cinco.stats.table_cache import table_of
 from cinco.ui import plots
 from cinco.ui.dashboard import parts
 from cinco.ui.dashboard.blocks import Block, Chart, Sheet

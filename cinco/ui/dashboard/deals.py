@@ -8,7 +8,7 @@ from cinco.engine.config import TARGETS
 from cinco.game.rules import ENDINGS, CallRule
 from cinco.stats import deals
 from cinco.stats.estimates import where
-from cinco.stats.shelf import table_of
+from cinco.stats.table_cache import table_of
 from cinco.strategy.players import PLAYERS
 from cinco.ui import plots
 from cinco.ui.dashboard import parts

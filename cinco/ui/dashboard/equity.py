@@ -6,7 +6,7 @@ import pandas as pd
 
 from cinco.engine.config import TARGETS
 from cinco.stats import strength
-from cinco.stats.shelf import table_of
+from cinco.stats.table_cache import table_of
 from cinco.ui import plots
 from cinco.ui.dashboard.blocks import Block, Chart
 from cinco.ui.dashboard.topic import Topic, call_rule, choice, row_of

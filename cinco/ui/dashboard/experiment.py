@@ -7,7 +7,7 @@ from cinco.core.running import worker_count
 from cinco.game.rules import Rules
 from cinco.stats.results import Simulation
 from cinco.stats.simulation import simulate
-from cinco.ui.background import give_way
+from cinco.ui.server.background import give_way
 
 MAX_DEALS = 100_000_000
 _AT_A_TIME = 2

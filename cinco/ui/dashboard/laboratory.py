@@ -139,9 +139,9 @@ class Laboratory(Topic):
         number, latest = self.words.number, run.latest
         done, seconds = (latest.deals, latest.seconds) if latest else (0, 0.0)
         if done == run.deals:
-            return self.say("finished", done=number(done), seconds=number(seconds, 1))
+            return self.say("finished", count=done, seconds=number(seconds, 1))
         if run.finished.is_set():
-            return self.say("cancelled", done=number(done), wanted=number(run.deals))
+            return self.say("cancelled", done=done, count=run.deals)
         if not done:
             return self.say("waiting")
         left = number(seconds * (run.deals - done) / done)

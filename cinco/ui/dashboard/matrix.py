@@ -6,8 +6,8 @@ import pandas as pd
 
 from cinco.game.position import Position
 from cinco.stats import decisions
-from cinco.stats.shelf import table_of
 from cinco.stats.situations import ASPECTS
+from cinco.stats.table_cache import table_of
 from cinco.ui import plots
 from cinco.ui.dashboard.blocks import Block, Chart, Sheet
 from cinco.ui.dashboard.moves import move_name, moves_html

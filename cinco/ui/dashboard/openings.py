@@ -10,12 +10,13 @@ from cinco.game.rules import ENDINGS, Rules
 from cinco.stats import exact, openings
 from cinco.stats.estimates import where
 from cinco.stats.first_moves import hinted_moves
-from cinco.stats.shelf import table_of
-from cinco.ui import background, plots
+from cinco.stats.table_cache import table_of
+from cinco.ui import plots
 from cinco.ui.dashboard import parts
 from cinco.ui.dashboard.blocks import Block, Chart, Sheet
 from cinco.ui.dashboard.moves import moves_html
 from cinco.ui.dashboard.topic import Topic, call_rule, choice, reading, row_of
+from cinco.ui.server import background
 
 _RANKS = range(1, 13)
 _MOVES_SHOWN = 6

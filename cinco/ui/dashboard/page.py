@@ -8,7 +8,7 @@ import panel as pn
 
 from cinco.core.checks import brief, named
 from cinco.core.tables import TableError
-from cinco.core.texts import language_named
+from cinco.core.texts import language_named, render
 from cinco.ui.dashboard import parts
 from cinco.ui.dashboard.approximation import Approximation
 from cinco.ui.dashboard.arena import Arena
@@ -23,7 +23,9 @@ from cinco.ui.dashboard.openings import Openings
 from cinco.ui.dashboard.steals import Steals
 from cinco.ui.dashboard.topic import Topic
 from cinco.ui.plots.words import Words
-from cinco.ui.shell import keep_offline, request_language
+from cinco.ui.resources import asset
+from cinco.ui.server.panel_internals import keep_offline
+from cinco.ui.shell import request_language
 
 TOPICS: dict[str, type[Topic]] = {
     topic.key: topic
@@ -68,14 +70,16 @@ class Shown:
                     block.refresh()
                 self._write()
             except TableError as error:
-                self.headline.object = parts.tag("p", error, "notice")
+                self.headline.object = parts.tag(
+                    "p", render(error, self.topic.words.language), "notice"
+                )
 
     def _write(self) -> None:
         topic, words = self.topic, self.topic.words
         question = parts.tag("h2", topic.say("question"))
         self.headline.object = question + parts.tag("p", topic.answer(), "answer")
         made = (
-            words.say("made_by", samples=words.number(p["samples"]), command=p["command"])
+            words.say("made_by", count=p["samples"], command=p["command"])
             for p in (table.provenance for table in topic.sources())
         )
         self.foot.object = "".join(parts.tag("p", line) for line in (words.say("foot"), *made))
@@ -88,7 +92,7 @@ class Dashboard:
         self.location, self.language, self.key = location, language, next(iter(TOPICS))
         self.shown: dict[str, Shown] = {}
         self.panel = parts.box("page")
-        self.panel.stylesheets = [parts.css("theme"), *self.panel.stylesheets]
+        self.panel.stylesheets = [asset("common/theme.css"), *self.panel.stylesheets]
         self._open(query)
 
     @property
@@ -126,7 +130,7 @@ class Dashboard:
                 self.shown[self.key] = Shown(self._filtered(query))
             self._stage.objects = [self.shown[self.key].panel]
         except TableError as error:
-            self._stage.objects, notices = [], [str(error)]
+            self._stage.objects, notices = [], [render(error, self.language)]
         notices += [Words(self.language).say("ignored", what=what) for what in self._ignored]
         self._notice.object = "".join(parts.tag("p", notice, "notice") for notice in notices)
         self._ignored = []

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from functools import cache
 from html import escape
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -15,30 +14,33 @@ from cinco.game.pictures import card_svg
 from cinco.ui.dashboard.topic import Topic
 from cinco.ui.plots.canvas import names
 from cinco.ui.plots.words import Words
+from cinco.ui.resources import asset
 
-_ASSETS = Path(__file__).parent.parent / "assets"
 _LONGEST_ENTRY = 40
 _picture = cache(card_svg)
 
 
-@cache
-def css(name: str) -> str:
-    return (_ASSETS / f"{name}.css").read_text(encoding="utf-8")
-
-
 def box(kind: str, *parts: Any) -> Any:
     """A container that `boxes.css` lays out as its `kind`."""
-    return pn.Column(*parts, css_classes=[kind], stylesheets=[css("stats/boxes")], margin=0)
+    return pn.Column(
+        *parts, css_classes=[kind], stylesheets=[asset("dashboard/boxes.css")], margin=0
+    )
 
 
 def html(kind: str, markup: str = "") -> Any:
     return pn.pane.HTML(  # type: ignore[no-untyped-call]
-        markup, css_classes=[kind], stylesheets=[css("stats/text")], margin=0, disable_math=True
+        markup,
+        css_classes=[kind],
+        stylesheets=[asset("dashboard/text.css")],
+        margin=0,
+        disable_math=True,
     )
 
 
 def widget(kind: Any, look: str = "plain", **options: Any) -> Any:
-    return kind(css_classes=[look], stylesheets=[css("stats/controls")], margin=0, **options)
+    return kind(
+        css_classes=[look], stylesheets=[asset("dashboard/controls.css")], margin=0, **options
+    )
 
 
 def control(topic: Topic, name: str) -> Any:

@@ -6,8 +6,8 @@ import pandas as pd
 
 from cinco.stats import decisions
 from cinco.stats.estimates import where
-from cinco.stats.shelf import table_of
 from cinco.stats.situations import ASPECTS, KNOWN
+from cinco.stats.table_cache import table_of
 from cinco.ui import plots
 from cinco.ui.dashboard.blocks import Block, Chart
 from cinco.ui.dashboard.topic import Topic, call_rule, choice, reading, row_of

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from cinco.core.checks import brief, named
-from cinco.game.scenes import paper, paragraph, say
+from cinco.game.scenes import paper, say
 
 ANSWERS: dict[str, float | bool] = {
     "sum": 23,
@@ -31,7 +31,7 @@ class Verdict:
 
     def _repr_html_(self) -> str:
         look = {True: "cinco-right", False: "cinco-wrong", None: ""}[self.right]
-        return paper(paragraph(self.words), look=look)
+        return paper(self.words, look=look)
 
 
 def check(exercise: str, answer: object = ...) -> Verdict:

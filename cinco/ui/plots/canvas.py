@@ -21,7 +21,7 @@ BLUE, ORANGE, GREEN, VERMILION, SKY, PURPLE, YELLOW, GREY = (
     "#0072b2", "#e69f00", "#009e73", "#d55e00", "#56b4e9", "#cc79a7", "#f0e442", "#8c8c8c",
 )  # fmt: skip
 SERIES = (BLUE, ORANGE, GREEN, PURPLE, SKY, VERMILION, YELLOW, GREY)
-_TICKS = Path(__file__).parent.parent / "assets" / "stats" / "ticks.js"
+_TICKS = Path(__file__).parent.parent / "assets" / "dashboard" / "ticks.js"
 
 
 def canvas(height: int, **options: Any) -> Any:

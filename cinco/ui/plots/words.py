@@ -5,11 +5,10 @@ from collections import ChainMap
 from collections.abc import Mapping
 from typing import Any
 
-from cinco.core.texts import catalogue, language_named
+from cinco.core.texts import catalogue, fill, format_number, language_named
 
 _POINTS = {"net", "gain", "value", "starter_net"}  # shown with their sign
 _AMOUNTS = {"points", "turns", "game_deals"}
-_SPANISH_MARKS = str.maketrans(",.", ".,")
 
 
 def is_chance(measure: str) -> bool:
@@ -29,7 +28,7 @@ class Words:
         self._texts: Mapping[str, str] = dict(ChainMap(*catalogues))
 
     def say(self, key: str, /, **blanks: object) -> str:
-        return self._texts[key].format(**blanks)
+        return fill(self._texts, self.language, key, blanks)
 
     def column(self, name: str) -> str:
         """A column's heading; one without a message keeps its name."""
@@ -45,10 +44,7 @@ class Words:
         return f"{self.name('measure', measure)} ({unit or self.say('unit.net')})"
 
     def number(self, value: float, decimals: int = 0, sign: bool = False) -> str:
-        if not math.isfinite(value):
-            return "–"
-        written = f"{value:{'+' if sign else ''}z,.{decimals}f}".replace("-", "−")
-        return written.translate(_SPANISH_MARKS) if self.language == "es" else written
+        return format_number(value, self.language, decimals, sign) if math.isfinite(value) else "–"
 
     def figure(self, measure: str, value: float, error: float = math.nan) -> str:
         """A value with as many decimals as its error warrants."""

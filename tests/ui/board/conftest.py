@@ -2,7 +2,7 @@ from concurrent.futures import Future
 
 import pytest
 
-from cinco.ui import background
+from cinco.ui.server import background
 
 
 @pytest.fixture(autouse=True)

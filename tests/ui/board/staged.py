@@ -7,25 +7,26 @@ from pathlib import Path
 import panel as pn
 
 import cinco
-from cinco.ui.board.sandbox import Sandbox, Setup
-from cinco.ui.board.tavern import Tavern
+from cinco.ui.board.lobby import LobbyPage
+from cinco.ui.board.standalone import Setup, StandalonePage
 from cinco.ui.shell import Shell
-from tests.scripted import ScriptedTavern, scripted
+from tests.scripted import ScriptedLobby, scripted
 
 
 def page(clock=None, rival=("draw", "pass"), call="own_turn", seed=None, played=0, **position):
     if clock:  # a file that holds the time
-        tavern = Tavern(now=lambda: float(Path(clock).read_text(encoding="utf-8")))
+        tavern = LobbyPage(now=lambda: float(Path(clock).read_text(encoding="utf-8")))
         tavern.lease = math.inf
         return tavern
     if position.pop("tavern", False):
-        return ScriptedTavern(scripted(rival))
+        return ScriptedLobby(scripted(rival))
+    seat = position.pop("seat", 0)
     rules = cinco.Rules(call, position.pop("mode", "traditional"), position.pop("characters", None))
     rival = scripted(rival)
     deal = cinco.Deal.arrange(**position, rules=rules) if position else None
     for _ in range(played):
         deal.play(rival(deal.view(deal.to_move)))
-    return Sandbox(Setup(rival, deal, rules, 15, seed, hints=True))
+    return StandalonePage(Setup(rival, deal, rules, 15, seed, hints=True, seat=seat))
 
 
 Shell(page(**json.loads(pn.state.session_args.get("scene", [b"{}"])[0]))).servable()

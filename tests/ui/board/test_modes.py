@@ -13,17 +13,17 @@ from cinco.engine.modes import catalogue as extras
 from cinco.engine.modes.catalogue import EXTRA_NAMED, GUEST, LADDER, WHOLE_HAND, Manner
 from cinco.store import Store, open_store
 from cinco.strategy.players import Player
-from cinco.ui.board import hosting
+from cinco.ui.board import matches
 from cinco.ui.board.extras import words_for
 from cinco.ui.board.ladder import Ladder
+from cinco.ui.board.lobby import LobbyPage
 from cinco.ui.board.manual import manual_html
-from cinco.ui.board.sandbox import Sandbox, Setup
-from cinco.ui.board.showing import shown_action
-from cinco.ui.board.tavern import Tavern
+from cinco.ui.board.serialise import serialise_action
+from cinco.ui.board.standalone import Setup, StandalonePage
 from tests import seeds
 from tests.coaching import packed
 from tests.modes.playing import holding
-from tests.scripted import HOPELESS, ScriptedTavern, scripted
+from tests.scripted import HOPELESS, ScriptedLobby, scripted
 from tests.tabs import Tab
 from tests.tavern import assert_nothing_hidden, cards_in, seen_by_extras, seen_by_reader
 
@@ -36,7 +36,7 @@ def table(tab):
     return tab.state["table"]
 
 
-def started(page=Tavern, token=None, **wanted):
+def started(page=LobbyPage, token=None, **wanted):
     tab = Tab(page, token)
     assert "code" not in tab.send("start", **wanted)
     return tab
@@ -50,7 +50,7 @@ def play_until(tab, choose, finished=lambda table: table["winner"] is not None):
         elif table(tab)["phase"] == "acted":
             reply = tab.send("play", kind="done")
         else:
-            reply = tab.send("play", **shown_action(choose(match.view(0))))
+            reply = tab.send("play", **serialise_action(choose(match.view(0))))
         assert "code" not in reply
     return match
 
@@ -67,7 +67,7 @@ def whimsical(seed):
 
 
 def hopeless():
-    return ScriptedTavern(scripted(HOPELESS))
+    return ScriptedLobby(scripted(HOPELESS))
 
 
 def won_against(rival, token=None):
@@ -80,7 +80,7 @@ def earned(tab):
     return tab.send("ladder")["value"]
 
 
-def with_every_rung_open(page=Tavern):
+def with_every_rung_open(page=LobbyPage):
     tab = Tab(page)
     for name in LADDER:
         tab.page.owner.set(f"beaten.{name}", True)
@@ -88,7 +88,7 @@ def with_every_rung_open(page=Tavern):
 
 
 def staged(deal, rival=("pass", "draw")):
-    return Tab(Sandbox(Setup(scripted(rival), deal, None, 15, None, hints=False)))
+    return Tab(StandalonePage(Setup(scripted(rival), deal, None, 15, None, hints=False)))
 
 
 def ranks(cards):
@@ -104,7 +104,7 @@ MATCHES = [{"mode": "standard"}] + [
 @pytest.mark.parametrize("wanted", MATCHES, ids=lambda wanted: wanted.get("rival", "standard"))
 def test_no_state_and_no_archive_holds_a_hidden_card_or_extra(request, wanted):
     seeds.begin(request.node.nodeid, 1)
-    tab = with_every_rung_open(ScriptedTavern(whimsical(1)))
+    tab = with_every_rung_open(ScriptedLobby(whimsical(1)))
     tab.send("start", target=45, **wanted)
     match, extras_in_play = tab.page.saved.game, 2 * len(CARDS) if len(wanted) == 1 else 2
 
@@ -182,7 +182,7 @@ def test_a_match_resumes_in_the_middle_of_a_choice(reader_starts):
     tab.send("play", kind="use", extra="magpie")
     before = table(tab)["position"]
     tab.page.saved.forget()
-    again = Tab(Tavern, tab.token, tab.match)
+    again = Tab(LobbyPage, tab.token, tab.match)
     assert table(again)["position"] == before and table(again)["legal"] == ["choose"]
     gave, took = before["hand"][0], before["offer"][0]
     assert "code" not in again.send("play", kind="choose", card=gave, take=took)
@@ -195,9 +195,9 @@ class TestLadder:
         opened = {"beaten": [FOOT], "rivals": [FOOT, SECOND], "characters": [GUEST, FOOT]}
         assert table(tab)["earned"] and earned(tab) == opened
         assert (
-            Ladder(Store(open_store().database.path).owners.of_browser(tab.token)).shown() == opened
+            Ladder(Store(open_store().database.path).owners.of_browser(tab.token)).state() == opened
         )
-        assert earned(Tab(Tavern)) == NOTHING_EARNED
+        assert earned(Tab(LobbyPage)) == NOTHING_EARNED
         assert "code" not in tab.send("rematch") and table(tab)["rival"] == FOOT
         assert "code" not in tab.send("start", mode="challenge", rival=SECOND, character=FOOT)
         assert tab.send("start", mode="challenge", rival=THIRD)["code"] == "ladder.locked_rival"
@@ -212,7 +212,7 @@ class TestLadder:
         ],
     )
     def test_a_message_cannot_open_what_is_locked(self, wanted, code):
-        tab = Tab(Tavern)
+        tab = Tab(LobbyPage)
         assert tab.send("start", mode="challenge", **wanted)["code"] == code
         assert tab.send("history")["value"]["matches"] == []
 
@@ -238,7 +238,7 @@ class TestLadder:
         assert earned(tab) == NOTHING_EARNED
 
     def test_a_recovery_code_joins_the_wins_of_both(self):
-        first, second = Tab(Tavern), Tab(Tavern)
+        first, second = Tab(LobbyPage), Tab(LobbyPage)
         first.page.owner.set(f"beaten.{FOOT}", True)
         second.page.owner.set(f"beaten.{THIRD}", True)
         second.send("recover", code=first.page.owner.code)
@@ -247,7 +247,7 @@ class TestLadder:
 
 @pytest.mark.parametrize("characters", [None, (GUEST, GUEST)])
 def test_an_imported_challenge_may_have_any_characters(characters):
-    tab = Tab(Tavern)
+    tab = Tab(LobbyPage)
     match = cinco.Match(rules=cinco.Rules(mode="challenge", characters=characters))
     tab.send("upload", gzip=packed(match))
     tab.send("resume", match=tab.state["unfinished"]["id"])
@@ -276,11 +276,11 @@ def test_every_effect_is_told_and_every_extra_is_in_the_manual(language):
 
 def test_only_a_match_in_a_mode_waits_for_the_modes_to_compile(monkeypatch):
     earlier, compiled = started(mode="standard"), threading.Event()
-    monkeypatch.setattr(hosting, "rehearse_modes", compiled.wait)
+    monkeypatch.setattr(matches, "warm_up_modes", compiled.wait)
     traditional = started(mode="traditional")
     assert table(traditional)["mode"] == "traditional"
 
-    starter, resumer = Tab(Tavern), Tab(Tavern, earlier.token)
+    starter, resumer = Tab(LobbyPage), Tab(LobbyPage, earlier.token)
     waiting = {
         starter: starter.message("start", mode="standard"),
         resumer: resumer.message("resume", match=earlier.match),

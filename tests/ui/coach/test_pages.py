@@ -12,17 +12,17 @@ from hypothesis import strategies as st
 from cinco.coach.puzzles import THEMES
 from cinco.coach.review import move_counts
 from cinco.core.texts import catalogue
-from cinco.ui import background
-from cinco.ui.board import hosting
-from cinco.ui.board.showing import card_names
-from cinco.ui.board.tavern import Tavern
-from cinco.ui.coach import errands, reviewing
+from cinco.ui.board import matches
+from cinco.ui.board.lobby import LobbyPage
+from cinco.ui.board.serialise import card_names
+from cinco.ui.coach import jobs, reviewer
 from cinco.ui.coach.analysis import AnalysisPage
-from cinco.ui.coach.desk import Desk
-from cinco.ui.coach.playout import Playout
+from cinco.ui.coach.page import CoachPage
+from cinco.ui.coach.playout import PlayoutPage
 from cinco.ui.coach.puzzles import PuzzlePage
 from cinco.ui.coach.review import ReviewPage
-from cinco.ui.modules import ASSETS
+from cinco.ui.resources import ASSETS
+from cinco.ui.server import background
 from tests.coaching import BLUNDER, answer, blundered, saved, with_extras_played, with_lone_five
 from tests.tabs import Tab
 
@@ -47,8 +47,8 @@ def at_once(monkeypatch):
 @pytest.fixture
 def seated(monkeypatch):
     def seat(mode):
-        monkeypatch.setattr(hosting, "new_match", lambda _: with_lone_five(mode))
-        tab = Tab(Tavern)
+        monkeypatch.setattr(matches, "new_match", lambda _: with_lone_five(mode))
+        tab = Tab(LobbyPage)
         assert "code" not in tab.send("start", mode=mode)
         return tab
 
@@ -119,7 +119,7 @@ def test_nobody_reviews_anothers_match_or_an_unfinished_one(seated, message):
 
 
 def test_a_review_goes_in_slices_and_is_worked_out_once(monkeypatch, at_once):
-    monkeypatch.setattr(reviewing, "SLICE_SECONDS", 0)
+    monkeypatch.setattr(reviewer, "SLICE_SECONDS", 0)
     match = blundered()
     (tab, id), [total] = reviewer_of(match), move_counts(match)
     told = [tab.send("review")["value"] for _ in range(total)]
@@ -154,7 +154,7 @@ def test_the_first_format_of_a_kept_rate_is_read():
 
 def test_study_leaves_half_of_the_pool_to_the_tables(monkeypatch):
     monkeypatch.setattr(background, "submit", lambda work: Future())
-    taken = list(filter(None, (errands.submit(dict) for _ in range(background.MAX_JOBS))))
+    taken = list(filter(None, (jobs.submit(dict) for _ in range(background.MAX_JOBS))))
     for future in taken:
         future.set_result({})
     assert len(taken) == background.MAX_JOBS // 2
@@ -170,7 +170,7 @@ def test_a_position_is_respelled_valued_and_refused_in_the_readers_language():
 
 
 def test_playing_a_position_out_keeps_what_was_known_and_saves_nothing():
-    tab = Tab(Playout)
+    tab = Tab(PlayoutPage)
     tab.send("sit", text="hand 5 / up 9 / rival 2 / known 2 3")
     assert tab.state["hint"]["rival_five"] == 1
     tab.send("play", kind="call")
@@ -184,7 +184,7 @@ def test_no_message_makes_a_page_fail():
         review: ["review", "replay", "study", "trend"],
         Tab(AnalysisPage): ["position", "refine"],
         Tab(PuzzlePage): ["puzzle"],
-        Tab(Playout): ["sit", "consult"],
+        Tab(PlayoutPage): ["sit", "consult"],
     }
     messages = st.sampled_from([(tab, name) for tab, names in tabs.items() for name in names])
     values = st.sampled_from([None, True, -1, 0, 1, 1.5, 10**20, "", "{x}", [], [1], {"a": 1}, id])
@@ -201,6 +201,6 @@ def test_no_message_makes_a_page_fail():
 
 def test_every_text_that_a_script_names_exists():
     source = "".join(path.read_text(encoding="utf-8") for path in (ASSETS / "coach").glob("*.js"))
-    keys = [key for domain in Desk.domains for key in catalogue(domain, "en")]
+    keys = [key for domain in CoachPage.domains for key in catalogue(domain, "en")]
     assert len(keys) == len(set(keys))
     assert {*re.findall(r'\bt\("([^"]+)"', source), *(f"theme.{t}" for t in THEMES)} <= set(keys)

@@ -14,11 +14,11 @@ from cinco.core.tables import tables_folder
 from cinco.core.texts import LANGUAGES
 from cinco.stats import deals
 from cinco.training.balance import NAMES, save_balance
-from cinco.ui import background
 from cinco.ui.dashboard.downloads import csv_of, parquet_of
 from cinco.ui.dashboard.openings import warm_up
 from cinco.ui.dashboard.page import TOPICS, Dashboard
 from cinco.ui.plots.words import Words
+from cinco.ui.server import background
 
 
 @pytest.fixture(scope="module", autouse=True)

@@ -1,5 +1,5 @@
 // The turn's clock. The server keeps the time; this counts down from its last word.
-import { fill, h, icon, set } from "cinco/board/dom";
+import { fill, h, icon, set } from "cinco/common/dom";
 
 const WARNING_SECONDS = 120;
 

@@ -1,14 +1,14 @@
 // The coach: a word before a costly move is carried out.
-import { h } from "cinco/board/dom";
-import { plain } from "cinco/board/fields";
-import { patiently } from "cinco/coach/asking";
+import { h } from "cinco/common/dom";
+import { plain } from "cinco/common/fields";
+import { poll } from "cinco/common/polling";
 
 export function createCoach({ t, words, language, link, dialogs, settings }) {
   const watches = (table) => table.coached && table.phase === "turn" && settings.get("coach");
 
   /** Resolves to the objection, or to nothing if there is none. */
   async function objectionTo(action, wanted) {
-    const answer = await patiently(link, "consult", action, { wanted });
+    const answer = await poll(link, "consult", action, { wanted });
     return answer?.value?.cost ? answer.value : null;
   }
 

@@ -1,7 +1,7 @@
 // The end of a deal, with both hands open, and of the game.
-import { h, picture, refill } from "cinco/board/dom";
-import { stacksOf } from "cinco/board/hand";
-import { who } from "cinco/board/words";
+import { stacksOf } from "cinco/common/cards/hand";
+import { who } from "cinco/common/cards/words";
+import { h, picture, refill } from "cinco/common/dom";
 
 export function createEnding({ t, words }) {
   const element = h("section.ending", { hidden: true, "aria-labelledby": "ending-title" });

@@ -1,5 +1,5 @@
 // The paper beside the cards: the guide's advice, or a lesson's next step.
-import { h, icon, iconButton, refill } from "cinco/board/dom";
+import { h, icon, iconButton, refill } from "cinco/common/dom";
 
 const ALTERNATIVES = 3;
 const MIXED_FROM = 0.05; // rarer moves are not worth a mention
@@ -36,7 +36,7 @@ export function createGuide(context) {
   }
 
   function source({ status, rollouts, coarse, tabled }) {
-    const line = t(`guide.${tabled || rollouts ? "source" : "rough"}.${status}`, { count: words.whole(rollouts) });
+    const line = t(`guide.${tabled || rollouts ? "source" : "rough"}.${status}`, { count: rollouts });
     const rough = coarse && !rollouts; // play-outs are of this very position, however rare
     return h("p.source", { "data-status": status }, rough && h("b", {}, t("guide.rare"), " "), line);
   }

@@ -1,6 +1,6 @@
 // Desafíos: the animals in order, and the character to face them as. The server says what is open.
-import { fill, h, icon, set } from "cinco/board/dom";
-import { extraCard } from "cinco/board/extras";
+import { extraCard } from "cinco/common/cards/extras";
+import { fill, h, icon, set } from "cinco/common/dom";
 
 export async function openLadder(context) {
   const { t, words, link, send, start, dialogs, settings, portraitOf } = context;

@@ -1,11 +1,12 @@
 // The Cinco page: joins the room to the server, the sound and the keyboard.
-import icons from "cinco/art/icons.svg";
-import backdrop from "cinco/art/tavern.svg";
-import vinyl from "cinco/art/vinyl.svg";
-import { h, markup } from "cinco/board/dom";
-import { createRoom } from "cinco/board/room";
-import { createSettings } from "cinco/board/settings";
-import { createSound } from "cinco/sound/sound";
+import { createLayout } from "cinco/board/layout";
+import vinyl from "cinco/board/vinyl.svg";
+import icons from "cinco/common/art/icons.svg";
+import backdrop from "cinco/common/art/tavern.svg";
+import { h, markup } from "cinco/common/dom";
+import { listenForKeys } from "cinco/common/keys";
+import { createSettings } from "cinco/common/settings";
+import { createSound } from "cinco/common/sound/sound";
 
 export function start(link) {
   const { deck, manual, modes } = link.constants;
@@ -44,7 +45,7 @@ export function start(link) {
     const art = { vinyl, manual };
     earlier?.stop();
     earlier?.element.remove();
-    room = createRoom({ link, embedded: state.embedded, art, root, settings, sound, onSheet, hasKeyboard });
+    room = createLayout({ link, embedded: state.embedded, art, root, settings, sound, onSheet, hasKeyboard });
     root.append(room.element);
     room.show(state, Boolean(earlier));
     applySettings();
@@ -52,18 +53,10 @@ export function start(link) {
     if (inOptions) room.element.querySelector("[name=language]:checked").focus();
   }
 
-  function onKey(event) {
-    const typing = event.composedPath()[0].matches?.("textarea, select, input[type=text]");
-    if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || (typing && event.key !== "Escape")) return;
-    if (!room?.press(event.key.toLowerCase())) return;
-    event.preventDefault();
-    event.stopPropagation();
-  }
-
   link.on("state", (state) => {
     if (room) return room.show(state);
     if (state.language) link.language = state.language;
-    (state.embedded ? root : document).addEventListener("keydown", onKey);
+    listenForKeys(state.embedded ? root : document, (key) => room?.press(key));
     build();
   });
   link.on("language", () => room && build());

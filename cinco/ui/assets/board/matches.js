@@ -1,23 +1,22 @@
 // The reader's saved matches: the list, export and import, and the recovery code.
-import { fill, h } from "cinco/board/dom";
-import { plain } from "cinco/board/fields";
-import { openReview } from "cinco/board/ways";
+import { openReview } from "cinco/board/next_steps";
+import { fill, h } from "cinco/common/dom";
+import { plain } from "cinco/common/fields";
+import { base64Of } from "cinco/common/files";
 
 const READ_AT_MOST = 32e6; // bytes: more than the server accepts, so it names the limit
 
 /** The bytes as they are, since the server knows the encodings that editors save in. */
 async function packed(file) {
   const stream = file.slice(0, READ_AT_MOST).stream().pipeThrough(new CompressionStream("gzip"));
-  const bytes = new Uint8Array(await new Response(stream).arrayBuffer());
-  return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+  return base64Of(new Response(stream));
 }
 
 // A toast would lie under the dialog, so these sheets show a refusal themselves.
 const QUIET = { quiet: true };
 
 export async function openMatches(context, outcome = "", pages = 1) {
-  const { t, send, link, dialogs, language } = context;
-  const date = new Intl.DateTimeFormat(language, { dateStyle: "medium", timeStyle: "short" });
+  const { t, send, link, dialogs } = context;
   const status = h("p.status", { role: "status" }, outcome);
 
   async function save(match) {
@@ -44,7 +43,7 @@ export async function openMatches(context, outcome = "", pages = 1) {
       "li",
       { "data-result": result },
       h("b", {}, `${score[0]}–${score[1]}`),
-      h("span", {}, `${t(`matches.${result}`)} · ${context.words.matchName(match)}`, h("small", {}, `${t(`target.${target}`)} · ${date.format(when * 1000)}`)),
+      h("span", {}, `${t(`matches.${result}`)} · ${context.words.matchName(match)}`, h("small", {}, `${t(`target.${target}`)} · ${context.words.when(when)}`)),
       winner === null ? plain(t("menu.resume"), resume) : [plain(t("review"), () => openReview(id)), plain(t("export"), () => save(id))],
     );
   }

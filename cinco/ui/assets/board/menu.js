@@ -1,9 +1,9 @@
 // The tavern's door: «¿Cómo querés jugar?». Its entries come from the server (cinco/ui/board/menu.py).
-import { KEEPER } from "cinco/board/cast";
-import { h, icon, picture, refill } from "cinco/board/dom";
-import { extraCard } from "cinco/board/extras";
-import { plain, segmented } from "cinco/board/fields";
-import { CHOICES } from "cinco/board/settings";
+import { extraCard } from "cinco/common/cards/extras";
+import { KEEPER } from "cinco/common/cards/rival";
+import { h, icon, picture, refill } from "cinco/common/dom";
+import { plain, segmented } from "cinco/common/fields";
+import { CHOICES } from "cinco/common/settings";
 
 export function createMenu(context, sheets) {
   const { t, portraitOf, settings, send, start, menu } = context;

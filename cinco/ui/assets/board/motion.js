@@ -1,5 +1,5 @@
 // Cards in flight. The table is always drawn as it will be; a copy of the card flies to its place.
-import { h, picture } from "cinco/board/dom";
+import { h, picture } from "cinco/common/dom";
 
 export const SPEEDS = { slow: 1.7, normal: 1, fast: 0.5, none: 0 };
 const [FLIGHT, NUDGE] = [420, 600];

@@ -1,5 +1,5 @@
 // The notepad: free notes, the score by deal, and every move as far as the reader saw it.
-import { fill, h, iconButton, refill, set } from "cinco/board/dom";
+import { fill, h, iconButton, refill, set } from "cinco/common/dom";
 
 const TABS = ["notes", "score", "archive"];
 const SAVE_AFTER = 300; // milliseconds without typing

@@ -1,9 +1,9 @@
 // Opciones.
-import { h } from "cinco/board/dom";
-import { field, plain, segmented } from "cinco/board/fields";
-import { CHOICES } from "cinco/board/settings";
+import { h } from "cinco/common/dom";
+import { field, plain, segmented } from "cinco/common/fields";
+import { LANGUAGES } from "cinco/common/language";
+import { CHOICES } from "cinco/common/settings";
 
-const LANGUAGES = [["es", "Español"], ["en", "English"]];
 const ORDERS = { speed: ["slow", "normal", "fast", "none"], level: CHOICES.level.toReversed(), call: CHOICES.call, coach: CHOICES.coach, hints: CHOICES.hints };
 const KEYS = [["1–6", "actions"], ["7, 8", "extras"], ["0", "done"], ["Esc", "cancel"], ["⇧ ← →", "order"], ["S", "say"], ["G", "guide"], ["N", "notepad"], ["M", "manual"]];
 

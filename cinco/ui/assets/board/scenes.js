@@ -1,8 +1,8 @@
 // What is acted out between two published states: the cut, the dealing, each move, a new centre.
-import { fill, h, picture } from "cinco/board/dom";
-import { createFeats } from "cinco/board/feats";
-import { after } from "cinco/board/position";
-import { who } from "cinco/board/words";
+import { createExtraScenes } from "cinco/board/extra_scenes";
+import { after } from "cinco/common/cards/position";
+import { who } from "cinco/common/cards/words";
+import { fill, h, picture } from "cinco/common/dom";
 
 // His moods follow the kind of a move and nothing else, so they cannot betray a card.
 const MOODS = [
@@ -74,7 +74,7 @@ export function createScenes(context, board, motion, { narrate, speak }) {
     await Promise.all([...gathered, ...laid]);
   }
 
-  const feat = createFeats(context, board, motion, { shown: () => shown, draw, display, newCentre, handSpot });
+  const feat = createExtraScenes(context, board, motion, { shown: () => shown, draw, display, newCentre, handSpot });
 
   /** His face, his remark, and the move in words. Only the last line stays, so it names his extra. */
   function tell(event) {

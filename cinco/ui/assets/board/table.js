@@ -1,21 +1,22 @@
 // A live match: the position, the controls and the guide, wired to the server.
-import { createChoice } from "cinco/board/choosing";
 import { createClock } from "cinco/board/clock";
 import { createCoach } from "cinco/board/coach";
-import { ACTIONS, createControls } from "cinco/board/controls";
-import { createDirector } from "cinco/board/director";
-import { fill, focused, h, set } from "cinco/board/dom";
 import { createEnding } from "cinco/board/ending";
 import { createGuide } from "cinco/board/guide";
-import { markActions } from "cinco/board/marks";
 import { createMotion } from "cinco/board/motion";
+import { lastWord, lessonStep, nextSteps } from "cinco/board/next_steps";
 import { createNotepad } from "cinco/board/notepad";
-import { createPosition } from "cinco/board/position";
-import { objectionTo, promptFor, refusalOf } from "cinco/board/prompts";
+import { createPlayback } from "cinco/board/playback";
 import { makeReorderable } from "cinco/board/reorder";
 import { createScenes } from "cinco/board/scenes";
-import { createSlate } from "cinco/board/slate";
-import { lastWord, lessonStep, waysOn } from "cinco/board/ways";
+import { createScoreboard } from "cinco/board/scoreboard";
+import { ACTIONS, createControls } from "cinco/common/cards/controls";
+import { markActions } from "cinco/common/cards/marks";
+import { createPosition } from "cinco/common/cards/position";
+import { objectionTo, promptFor, refusalOf } from "cinco/common/cards/prompts";
+import { createSelection } from "cinco/common/cards/selection";
+import { fill, focused, h, set } from "cinco/common/dom";
+import { pressed } from "cinco/common/keys";
 
 const REACTIONS = { you: ["glum", "win"], rival: ["gloating", "lose"], both: ["startled", "tap"] };
 
@@ -25,12 +26,12 @@ export function createTable(context) {
   let playing = false; // a scene is being acted out
   let asking = false; // a move is on its way to the server
 
-  const open = () => table?.phase === "turn" || table?.phase === "acted";
-  const idle = () => open() && !playing && !asking;
+  const open = () => Boolean(table) && table.phase !== "over";
+  const idle = () => open() && table.phase !== "waiting" && !playing && !asking;
   const whenIdle = (handle) => (...details) => idle() && handle(...details);
 
   const offered = () => open() && table.position.offer?.length > 0;
-  const choice = createChoice({ legal: (kind) => table.legal.includes(kind), offered, play, refuse, changed: chose });
+  const choice = createSelection({ legal: (kind) => table.legal.includes(kind), offered, play, refuse, changed: chose });
   const board = createPosition(context, whenIdle(tap), {
     objection: (name) => (idle() ? objectionTo(context, table, name) : ""),
     play: whenIdle((extra) => play({ kind: "use", extra })),
@@ -41,19 +42,19 @@ export function createTable(context) {
   const notepad = createNotepad(context);
   const handlers = { onKind: whenIdle(choice.kind), onDone: whenIdle(done), onCancel: choice.cancel };
   const controls = createControls(context, handlers, clock.extend, clock.timer, notepad.button);
-  const [slate, guide, ending] = [createSlate(context), createGuide(context), createEnding(context)];
+  const [scoreboard, guide, ending] = [createScoreboard(context), createGuide(context), createEnding(context)];
   const [news, prompt, bubble] = [h("span.news"), h("b.next"), h("p.bubble", { "aria-hidden": "true" })];
   const motion = createMotion(settings);
   const scenes = createScenes(context, board, motion, {
     narrate: (line) => fill(news, line),
     speak: (line) => fill(bubble, line),
   });
-  const director = createDirector(scenes, motion, { settle, playing: lock });
+  const playback = createPlayback(scenes, motion, { settle, playing: lock });
 
   const element = h(
     ".table",
     { onpointerdown: () => playing && motion.hurry() },
-    [board.elements, bubble, slate.element, h("p.prompt", {}, news, " ", prompt), guide.element],
+    [board.elements, bubble, scoreboard.element, h("p.prompt", {}, news, " ", prompt), guide.element],
     [ending.element, controls.element, notepad.element, scenes.stage, motion.layer],
   );
   makeReorderable(board.hand, { onOrder: reorder, onDrop: drop });
@@ -205,11 +206,11 @@ export function createTable(context) {
     if (arrived) choice.reset();
     if (arrived) set(prompt, { "data-refusal": null });
     set(element, { "data-mode": table.mode });
-    slate.draw(table);
+    scoreboard.draw(table);
     clock.draw(table.clock);
     notepad.draw(table);
     drawControls();
-    ending.draw(open() ? null : table, open() ? [] : waysOn(context, table, ask), lastWord(context, table));
+    ending.draw(open() ? null : table, open() ? [] : nextSteps(context, table, ask), lastWord(context, table));
     if (!arrived) return;
     if (!open()) conclude();
     else announce([prompt.textContent, table.lesson && lessonStep(context, table).text].filter(Boolean).join(" "));
@@ -238,20 +239,19 @@ export function createTable(context) {
     redraw: () => table && drawControls(),
     show(state) {
       hint = state.hint ?? null;
-      if (!table) slate.draw(state.table);
-      director.show(state.table);
+      if (!table) scoreboard.draw(state.table);
+      playback.show(state.table);
     },
-    resume: director.resume,
+    resume: playback.resume,
     /** True if the key meant something. */
     press(key) {
       if (playing) motion.hurry();
-      keys[key]?.();
-      return Object.hasOwn(keys, key);
+      return pressed(keys, key);
     },
     stop() {
       clock.stop();
       notepad.save();
-      director.stop();
+      playback.stop();
       motion.hurry();
     },
   };

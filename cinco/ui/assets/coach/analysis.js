@@ -1,10 +1,10 @@
 // The analysis board: any position, by hand or from its text, with the value of every move.
-import { fill, h, rankOf, set } from "cinco/board/dom";
-import { latestOnly, patiently } from "./asking.js";
-import { addressAs, button, linkTo, openDesk, redraw, switches } from "./desk.js";
-import { editor, textOf, without } from "./editor.js";
-import { createFelt } from "./felt.js";
-import { advised, circumstances, valueList } from "./values.js";
+import { editor, textOf, without } from "cinco/coach/editor";
+import { addressAs, button, linkTo, createLayout, redraw, switches } from "cinco/coach/layout";
+import { createPositionView } from "cinco/coach/position_view";
+import { advised, circumstances, valueList } from "cinco/coach/values";
+import { fill, h, rankOf, set } from "cinco/common/dom";
+import { latestOnly, poll } from "cinco/common/polling";
 
 const EXAMPLE = "hand 1 4 9 / up 7 / rival 3 / last draw steal";
 const TAPPED = { centre: "face_up", rival: "known", pile: "discards" };
@@ -29,7 +29,7 @@ export function start(link) {
     fields = answer.ok ? shown.fields : (fields ?? shown?.fields);
     if (answer.ok) addressAs({ position: (typed = shown.text) });
     draw(true);
-    const better = answer.ok && (await patiently(link, "refine", { text }, { wanted }));
+    const better = answer.ok && (await poll(link, "refine", { text }, { wanted }));
     if (!better?.ok) return;
     [shown.hint, refined] = [better.value, true];
     draw(false, tab === "editor");
@@ -49,7 +49,7 @@ export function start(link) {
   function build(context) {
     const { t, words } = context;
     const playOut = h("a.plain.go", {}, t("analysis.play"));
-    const felt = createFelt(context, h(".bar", {}, playOut, button("share", t("analysis.share"), share)));
+    const felt = createPositionView(context, h(".bar", {}, playOut, button("share", t("analysis.share"), share)));
     const box = h("input", { type: "text", name: "position", "aria-label": t("analysis.text"), autocomplete: "off", autocapitalize: "off", spellcheck: "false" });
     const onsubmit = (event) => (event.preventDefault(), analyse(textIn(box.value)));
     const form = h("form.inline.top", { onsubmit }, box, h("button.plain", { type: "submit" }, t("analysis.go")));
@@ -68,7 +68,7 @@ export function start(link) {
 
     function values() {
       const { hint } = shown;
-      const source = refined ? t("guide.source.refined", { count: words.whole(hint.rollouts) }) : t("guide.source.refining");
+      const source = refined ? t("guide.source.refined", { count: hint.rollouts }) : t("guide.source.refining");
       return [
         advised(context, hint),
         h("p", {}, t("guide.rival_five_now", { chance: words.percent(hint.rival_five) })),
@@ -104,7 +104,7 @@ export function start(link) {
     return { felt: felt.element, paper: [form, notice, tabs, body] };
   }
 
-  const root = openDesk(link, "analysis", build);
+  const root = createLayout(link, "analysis", build);
   link.on("language", () => trouble && analyse(typed));
   analyse(typed);
   return root;

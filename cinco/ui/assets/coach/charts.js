@@ -1,5 +1,5 @@
 // The review's two charts: the chances through a match, and the error rate over matches.
-import { h, set } from "cinco/board/dom";
+import { h, set } from "cinco/common/dom";
 
 const [WIDTH, HEIGHT] = [1000, 100];
 const MOST_POINTS = 2000;
@@ -46,13 +46,12 @@ export function createGraph({ t }, { chances, starts, marks }, onSeek) {
   return { element: h("figure.graph", {}, h("figcaption", {}, t("review.graph"), reading), slider), point };
 }
 
-export function trendChart({ t, words, language }, { rates, left }, current) {
+export function trendChart({ t, words }, { rates, left }, current) {
   const highest = Math.max(1, ...rates.map(({ rate }) => rate));
-  const date = new Intl.DateTimeFormat(language, { dateStyle: "medium", timeStyle: "short" });
   function bar({ match, rate, when }) {
-    const label = t("trend.bar", { date: date.format(when * 1000), rate: words.whole(rate) });
+    const label = t("trend.bar", { date: words.when(when), count: Math.round(rate) });
     const attributes = { href: `?${new URLSearchParams({ match })}`, title: label, "aria-label": label, "aria-current": match === current && "page" };
-    return h("li", {}, h("a", { ...attributes, "data-key": `trend-${match}` }, words.whole(rate), h("i", { style: `--share:${rate / highest}` })));
+    return h("li", {}, h("a", { ...attributes, "data-key": `trend-${match}` }, words.number(rate), h("i", { style: `--share:${rate / highest}` })));
   }
   return [
     h("h3", {}, t("trend.title")),

@@ -1,6 +1,6 @@
 // Setting up a position by hand. It only writes the position's text; the server judges it.
-import { h, picture } from "cinco/board/dom";
-import { switches } from "./desk.js";
+import { switches } from "cinco/coach/layout";
+import { h, picture } from "cinco/common/dom";
 
 const ZONES = ["hand", "face_up", "known", "discards"];
 const RANKS = Array.from({ length: 12 }, (_, index) => index + 1);

@@ -1,10 +1,11 @@
 // The puzzles: one at a time on the felt, or all of them to choose from.
-import { fill, h } from "cinco/board/dom";
-import { latestOnly } from "./asking.js";
-import { addressAs, button, linkTo, openDesk, pressed, redraw, switches } from "./desk.js";
-import { createFelt } from "./felt.js";
-import { drawQuiz, newQuiz } from "./quiz.js";
-import { circumstances } from "./values.js";
+import { addressAs, button, linkTo, createLayout, redraw, switches } from "cinco/coach/layout";
+import { createPositionView } from "cinco/coach/position_view";
+import { drawQuiz, newQuiz } from "cinco/coach/quiz";
+import { circumstances } from "cinco/coach/values";
+import { fill, h } from "cinco/common/dom";
+import { pressed } from "cinco/common/keys";
+import { latestOnly } from "cinco/common/polling";
 
 const LEVELS = ["easy", "medium", "hard"];
 const MEMORY = "puzzles.solved.1"; // positions' texts, which outlast a new set's numbers
@@ -42,7 +43,7 @@ export function start(link) {
 
   function build(context) {
     const { t } = context;
-    const felt = createFelt(context);
+    const felt = createPositionView(context);
     const [tabs, body] = [h(".tabbed"), h(".leaf", { tabindex: 0, role: "group", "aria-label": t("puzzles") })];
     const next = () => open(following());
 
@@ -95,7 +96,7 @@ export function start(link) {
     return { felt: felt.element, paper: [tabs, body], press: (key) => felt.press(key) || (Boolean(quiz) && pressed({ n: next }, key)) };
   }
 
-  const root = openDesk(link, "puzzles", build);
+  const root = createLayout(link, "puzzles", build);
   load();
   return root;
 }

@@ -1,8 +1,8 @@
 // "Find a good move": a puzzle, or a second try at a mistake.
-import { h, rankOf } from "cinco/board/dom";
-import { button } from "./desk.js";
-import { entryFor } from "./felt.js";
-import { advised, valueList } from "./values.js";
+import { button } from "cinco/coach/layout";
+import { entryFor } from "cinco/coach/position_view";
+import { advised, valueList } from "cinco/coach/values";
+import { h, rankOf } from "cinco/common/dom";
 
 /** `question` has a position, its legal kinds, and every move with its cost. */
 export const newQuiz = (question) => ({ question, tried: null, misses: 0, result: null });

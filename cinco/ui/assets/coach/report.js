@@ -1,10 +1,10 @@
 // The review's sheets of paper: the summary, the mistakes, and the move on show.
-import { h } from "cinco/board/dom";
-import { who } from "cinco/board/words";
-import { trendChart } from "./charts.js";
-import { button, linkTo } from "./desk.js";
-import { entryFor } from "./felt.js";
-import { advised, gradeChip, valueList } from "./values.js";
+import { trendChart } from "cinco/coach/charts";
+import { button, linkTo } from "cinco/coach/layout";
+import { entryFor } from "cinco/coach/position_view";
+import { advised, gradeChip, valueList } from "cinco/coach/values";
+import { who } from "cinco/common/cards/words";
+import { h } from "cinco/common/dom";
 
 export const placeName = (t, { deal, move }) => t("review.place", { deal: deal + 1, move: move + 1 });
 
@@ -18,9 +18,8 @@ export function narrated({ t, words }, move) {
 }
 
 export function summary(context, review, trend, retry) {
-  const { t, words, language } = context;
+  const { t, words } = context;
   const { score, winner, finish, ledger, decisions, mistake_count, rate } = review;
-  const tenths = new Intl.NumberFormat(language, { minimumFractionDigits: 1, maximumFractionDigits: 1, signDisplay: "exceptZero" });
   const entries = [["losses", -ledger.losses], ["gifts", ledger.gifts], ["luck", ledger.luck], ["margin", ledger.margin]];
   const largest = Math.max(1, ...entries.map(([, points]) => Math.abs(points)));
   const entry = ([name, points]) =>
@@ -28,11 +27,11 @@ export function summary(context, review, trend, retry) {
       "div",
       { "data-entry": name, "data-sign": Math.sign(points), style: `--share:${Math.abs(points) / largest}` },
       h("dt", {}, t(`ledger.${name}`)),
-      h("dd", {}, h("i"), h("b", {}, tenths.format(points).replace("-", "−"))),
+      h("dd", {}, h("i"), h("b", {}, words.points(points, 1))),
     );
   return [
     h("h2", {}, t(`review.won.${who(winner)}`, { mine: score[0], theirs: score[1] }), finish !== "points" && ` ${t(`review.by.${finish}`)}`),
-    h("p", {}, t("review.tally", { decisions, mistakes: mistake_count, rate: words.whole(rate ?? 0) })),
+    h("p", {}, t("review.tally", { decisions, mistakes: mistake_count, rate: words.number(rate ?? 0) })),
     mistake_count > 0 && h(".choices", {}, button("onward", t("review.retry_all"), () => retry(review.mistakes[0]), ".go")),
     h("h3", {}, t("ledger.title")),
     h("dl.ledger", {}, entries.map(entry)),

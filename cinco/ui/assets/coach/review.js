@@ -1,12 +1,13 @@
 // The review of a finished match: a replay with all cards open, and a second try at each mistake.
-import { fill, h, set } from "cinco/board/dom";
-import { latestOnly, patiently } from "./asking.js";
-import { createGraph } from "./charts.js";
-import { addressAs, button, openDesk, pressed, redraw, switches } from "./desk.js";
-import { createFelt } from "./felt.js";
-import { drawQuiz, newQuiz } from "./quiz.js";
-import { madeMove, mistakeList, moveSheet, narrated, placeName, summary } from "./report.js";
-import { circumstances } from "./values.js";
+import { createGraph } from "cinco/coach/charts";
+import { addressAs, button, createLayout, redraw, switches } from "cinco/coach/layout";
+import { createPositionView } from "cinco/coach/position_view";
+import { drawQuiz, newQuiz } from "cinco/coach/quiz";
+import { madeMove, mistakeList, moveSheet, narrated, placeName, summary } from "cinco/coach/report";
+import { circumstances } from "cinco/coach/values";
+import { fill, h, set } from "cinco/common/dom";
+import { pressed } from "cinco/common/keys";
+import { latestOnly, poll } from "cinco/common/polling";
 
 const TABS = ["summary", "mistakes", "move"];
 const TREND_PAUSE_MS = 400;
@@ -25,14 +26,14 @@ export function start(link) {
 
   /** The server's answer, or null if it refused or the reader has moved on. */
   async function ask(type, body, options) {
-    const answer = await patiently(link, type, { match: review.match, ...body }, options);
+    const answer = await poll(link, type, { match: review.match, ...body }, options);
     if (answer && !answer.ok) link.toast(answer.text);
     return answer?.ok ? answer.value : null;
   }
 
   async function load() {
     const meanwhile = (told) => ((progress = told), draw());
-    const { ok, value, text } = await patiently(link, "review", { match: link.query.get("match") }, { meanwhile });
+    const { ok, value, text } = await poll(link, "review", { match: link.query.get("match") }, { meanwhile });
     if (!ok) return (trouble = text), draw();
     review = value;
     chances = review.chances.flat();
@@ -86,7 +87,7 @@ export function start(link) {
     const stepper = ([name, [sign, , onclick]]) =>
       h(`button.action.step${sign ? ".sign" : ""}`, { "data-step": name, "aria-label": t(`step.${name}`), title: t(`step.${name}`), onclick }, sign ?? t(`step.${name}`));
     const [where, steppers] = [h(".where"), Object.entries(moves).map(stepper)];
-    const felt = createFelt(context, h(".bar", {}, where, steppers));
+    const felt = createPositionView(context, h(".bar", {}, where, steppers));
     const [top, tabs, body] = [h(".top"), h(".tabbed"), h(".leaf", { tabindex: 0, role: "group", "aria-label": t("review") })];
     let graph = null;
 
@@ -148,7 +149,7 @@ export function start(link) {
     return { felt: felt.element, paper: [top, tabs, body], press: (key) => felt.press(key) || (Boolean(review) && !retrying && pressed(keys, key)) };
   }
 
-  const root = openDesk(link, "review", build, () => review?.rival);
+  const root = createLayout(link, "review", build, () => review?.rival);
   load();
   return root;
 }

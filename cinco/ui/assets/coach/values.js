@@ -1,5 +1,5 @@
 // What each move is worth, as a list with a bar for each.
-import { h } from "cinco/board/dom";
+import { h } from "cinco/common/dom";
 
 const BAR_SPAN = 2; // points behind the best at which a bar is empty
 const MIXED_FROM = 0.05;

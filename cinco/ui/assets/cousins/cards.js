@@ -1,7 +1,7 @@
 // The face of a card, written from what it does, so that anybody's deck can be shown.
-import { h } from "cinco/board/dom";
-import sprite from "./sprite.svg";
-import { HOUSES, cube, drawing, rose } from "./pieces.js";
+import { h } from "cinco/common/dom";
+import { HOUSES, cube, drawing, rose } from "cinco/cousins/pieces";
+import sprite from "cinco/cousins/sprite.svg";
 
 const emblem = (card) => drawing(sprite.includes(`id="cw-${card.id}" viewBox="0 0 48 48"`) ? card.id : card.kind, "emblem");
 

@@ -1,8 +1,8 @@
 // The two camps, and the field between them with its troops and dice.
-import cuervo from "cinco/art/cuervo.svg";
-import { h, markup, refill, set } from "cinco/board/dom";
-import { cubes, die, drawing, resultDice, rivalOf, rose } from "./pieces.js";
-import { troops } from "./scene.js";
+import cuervo from "cinco/common/art/cuervo.svg";
+import { h, markup, refill, set } from "cinco/common/dom";
+import { cubes, die, drawing, resultDice, rivalOf, rose } from "cinco/cousins/pieces";
+import { troops } from "cinco/cousins/scene";
 
 function createCamp({ t, words }, table, house) {
   const mine = house === table.house;

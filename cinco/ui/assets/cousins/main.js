@@ -1,13 +1,14 @@
-// The Cousins' War: the gate or the table, the corner tools, and the keyboard.
-import icons from "cinco/art/icons.svg";
-import { createDialogs } from "cinco/board/dialogs";
-import { fill, h, icon, iconButton, markup, set } from "cinco/board/dom";
-import { createSettings } from "cinco/board/settings";
-import { createSound } from "cinco/sound/sound";
-import { createGate } from "./gate.js";
-import { manual, options } from "./sheets.js";
-import sprite from "./sprite.svg";
-import { createTable } from "./table.js";
+// The Cousins' War: the lobby or the table, the corner tools, and the keyboard.
+import icons from "cinco/common/art/icons.svg";
+import { createDialogs } from "cinco/common/dialogs";
+import { fill, h, icon, iconButton, markup, set } from "cinco/common/dom";
+import { listenForKeys, pressed } from "cinco/common/keys";
+import { createSettings } from "cinco/common/settings";
+import { createSound } from "cinco/common/sound/sound";
+import { createLobby } from "cinco/cousins/lobby";
+import { manual, options } from "cinco/cousins/sheets";
+import sprite from "cinco/cousins/sprite.svg";
+import { createTable } from "cinco/cousins/table";
 
 export function start(link) {
   const { t } = link;
@@ -61,19 +62,16 @@ export function start(link) {
     gate = state.table ? null : JSON.stringify(state);
     applySettings();
     table = state.table && createTable(room, state.table);
-    fill(screen, table?.element ?? createGate(room, state));
+    fill(screen, table?.element ?? createLobby(room, state));
     drawTools();
     tools.querySelector(".hint-button")?.setAttribute("aria-pressed", settings.get("guide"));
     table?.begin();
   }
 
   // On the document, since a button that has been used is gone, and the focus with it.
-  document.addEventListener("keydown", (event) => {
+  listenForKeys(document, (key, event) => {
     const ours = event.composedPath().includes(element) || event.target === document.body;
-    if (!ours || !element.isConnected || dialogs.current() || event.ctrlKey || event.metaKey || event.altKey) return;
-    const command = Object.hasOwn(commands, event.key.toLowerCase()) && commands[event.key.toLowerCase()];
-    if (command) command();
-    if (command || table?.onKey(event.key)) event.preventDefault();
+    return ours && element.isConnected && !dialogs.current() && (pressed(commands, key) || table?.onKey(key));
   });
   for (const gesture of ["click", "keyup"]) element.addEventListener(gesture, () => sound.start());
   link.on("state", show);

@@ -1,8 +1,8 @@
 // England: who holds each region, where the battles are, and the round.
-import { fill, h, markup, refill, set } from "cinco/board/dom";
-import england from "./map.svg";
-import { HOUSES, REGIONS, cubes, drawing, rose } from "./pieces.js";
-import { controller } from "./scene.js";
+import { fill, h, markup, refill, set } from "cinco/common/dom";
+import england from "cinco/cousins/map.svg";
+import { HOUSES, REGIONS, cubes, drawing, rose } from "cinco/cousins/pieces";
+import { controller } from "cinco/cousins/scene";
 
 // Places are in the map's own 500 × 630 units. A site says on which side its name goes.
 const PLAQUES = { north: [268, 140], central: [258, 303], south: [268, 487] };

@@ -1,5 +1,5 @@
 // How long each event stays on show, and the cubes that fly.
-import { cube } from "./pieces.js";
+import { cube } from "cinco/cousins/pieces";
 
 const MILLISECONDS = {
   round: 900, change: 1800, passed: 700, committed: 700, chosen: 1000, die: 950, cubes: 650, french: 650,

@@ -1,5 +1,5 @@
 // The bits on the table: roses, cubes, dice and emblems.
-import { h, markup } from "cinco/board/dom";
+import { h, markup } from "cinco/common/dom";
 
 const PIPS = [[4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
 

@@ -1,5 +1,5 @@
 // What lies on the table after any number of the game's events.
-import { HOUSES, REGIONS, rivalOf } from "./pieces.js";
+import { HOUSES, REGIONS, rivalOf } from "cinco/cousins/pieces";
 
 const each = (make) => Object.fromEntries(HOUSES.map((house) => [house, make()]));
 

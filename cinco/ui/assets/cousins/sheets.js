@@ -1,12 +1,12 @@
 // The manual and the options.
-import { h } from "cinco/board/dom";
-import { segmented } from "cinco/board/fields";
-import { cardFace } from "./cards.js";
-import { resultDice } from "./pieces.js";
-import { createWords } from "./words.js";
+import { h } from "cinco/common/dom";
+import { segmented } from "cinco/common/fields";
+import { LANGUAGES } from "cinco/common/language";
+import { cardFace } from "cinco/cousins/cards";
+import { resultDice } from "cinco/cousins/pieces";
+import { createWords } from "cinco/cousins/words";
 
 const CHAPTERS = { aim: 2, round: 5, commands: 6, events: 2, battle: 6, variant: 1, guide: 2, keys: 1 }; // and their paragraphs
-const LANGUAGES = [["es", "Español"], ["en", "English"]];
 
 export function manual({ link, t }, deck) {
   const context = { t, words: createWords(t, link.language, deck) };

@@ -1,13 +1,13 @@
 // One game on the table. New events are shown one by one; then it is somebody's turn.
-import { fill, focused, h, set } from "cinco/board/dom";
-import { plain } from "cinco/board/fields";
-import { createChoosing } from "./choosing.js";
-import { createField } from "./field.js";
-import { createMap } from "./map.js";
-import { SOUNDS, fly, pauseAfter } from "./motion.js";
-import { HOUSES, rivalOf, rose } from "./pieces.js";
-import { apply, openingScene, regionsHeld } from "./scene.js";
-import { createWords } from "./words.js";
+import { fill, focused, h, set } from "cinco/common/dom";
+import { plain } from "cinco/common/fields";
+import { createField } from "cinco/cousins/field";
+import { createMap } from "cinco/cousins/map";
+import { SOUNDS, fly, pauseAfter } from "cinco/cousins/motion";
+import { HOUSES, rivalOf, rose } from "cinco/cousins/pieces";
+import { apply, openingScene, regionsHeld } from "cinco/cousins/scene";
+import { createSelection } from "cinco/cousins/selection";
+import { createWords } from "cinco/cousins/words";
 
 const RETRY_MILLISECONDS = 2000;
 const sleep = (milliseconds) => new Promise((wake) => setTimeout(wake, milliseconds));
@@ -19,7 +19,7 @@ export function createTable(room, table) {
   const scene = openingScene(table.start);
   let [shown, playing, stopped, hurry] = [0, false, false, false];
 
-  const choosing = createChoosing(context, { onPlay: play, onRegions: (regions) => map.offer(regions) });
+  const choosing = createSelection(context, { onPlay: play, onRegions: (regions) => map.offer(regions) });
   const [map, field] = [createMap(context, table, choosing.pickRegion), createField(context, table)];
   const lines = h("ol", { "aria-live": "polite" });
   const log = h("section.chronicle", { "aria-label": t("log"), tabindex: 0 }, h("h2", {}, t("log")), lines);
@@ -120,10 +120,10 @@ export function createTable(room, table) {
   }
 
   function onKey(key) {
-    const step = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 }[key];
+    const step = { arrowleft: -1, arrowup: -1, arrowright: 1, arrowdown: 1 }[key];
     const current = focused(element);
     if (/^[1-6]$/.test(key)) choosing.hand.children[key - 1]?.click();
-    else if (key === "Escape") playing ? (hurry = true) : choosing.back();
+    else if (key === "escape") playing ? (hurry = true) : choosing.back();
     else if (step && current !== log) {
       const buttons = [...element.querySelectorAll('.options button:not([aria-disabled="true"]), .hand button[aria-disabled="false"]')];
       buttons.at((buttons.indexOf(current) + step) % buttons.length)?.focus();

@@ -1,25 +1,19 @@
 // Cards, choices and events in words.
-import { REGIONS, resultOf } from "./pieces.js";
+import { createFormats } from "cinco/common/formats";
+import { REGIONS, resultOf } from "cinco/cousins/pieces";
 
 const LANGUAGES = ["es", "en"]; // the order of a card's names
 
 export function createWords(t, language, deck) {
   const either = new Intl.ListFormat(language, { type: "disjunction" });
-  const signed = (number) => (number > 0 ? `+${number}` : `−${-number}`);
+  const { number, signed, percent } = createFormats(language);
   const capital = (text) => text[0].toUpperCase() + text.slice(1);
-  const number = (value, digits) => value.toLocaleString(language, { minimumFractionDigits: digits, maximumFractionDigits: digits });
 
   const name = (card) => deck[card].names[LANGUAGES.indexOf(language)];
   const house = (which) => t(`house.${which}`);
   const zone = (which) => t(`zone.${which}`);
   const result = ([matching, face]) => t(`result.${matching}`, { face });
-  const counted = (whose, count) => t(`cubes.${whose}.${count === 1 ? "one" : "many"}`, { count });
-
-  /** Rounding must not turn "very likely" into "certain". */
-  function percent(chance) {
-    const rounded = Math.round(chance * 100);
-    return rounded === 0 && chance > 0 ? "<1%" : rounded === 100 && chance < 1 ? ">99%" : `${rounded}%`;
-  }
+  const counted = (whose, count) => t(`cubes.${whose}`, { count });
 
   function places(zones) {
     const everywhere = REGIONS.every((region) => zones.includes(region));

@@ -1,0 +1,72 @@
+"""Every private part of numba that Cinco uses, for want of a public way.
+
+`pyproject.toml` bounds numba's version for their sake, and tests/core/test_jit.py tries each.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import numba
+from numba.core import cgutils
+from numba.core.caching import FunctionCache
+from numba.core.typing.templates import infer_global
+from numba.extending import models, register_model
+
+# Without numba's runtime a kernel cannot allocate, and threads share no reference counts.
+NO_RUNTIME = {"_nrt": False}
+
+declare_function = cgutils.get_or_insert_function
+check_bounds = cgutils.do_boundscheck
+allocate_on_stack = cgutils.alloca_once
+
+_COMPILED: list[object] = []  # numba's types hold these only weakly
+
+
+def compile_calls_as(function: Callable[..., Any], compiled: Any) -> None:
+    """As `register_jitable`, which would compile the function again for each kind of caller."""
+    _COMPILED.append(compiled)
+    infer_global(function, _ForAnyConstant(compiled))
+
+
+class _ForAnyConstant(numba.types.Dispatcher):  # type: ignore[misc]
+    """numba would compile a function once more for each constant that it is given."""
+
+    def get_call_type(self, context: Any, args: Any, kws: Any) -> Any:
+        return super().get_call_type(context, tuple(map(numba.types.unliteral, args)), kws)
+
+
+register_model(_ForAnyConstant)(models.OpaqueModel)
+
+
+def cache_in(folder: Path, compiled: Any) -> None:
+    """As `cache=True`, in a folder of our choosing."""
+    users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+    try:
+        compiled._cache = _ForgivingCache(compiled.py_func)
+    finally:
+        numba.config.CACHE_DIR = users_folder
+
+
+class _ForgivingCache(FunctionCache):  # type: ignore[misc]
+    """A file cut short by a power cut, or a full disk, only costs compiling again."""
+
+    def load_overload(self, *arguments: Any) -> Any:
+        try:
+            return super().load_overload(*arguments)
+        except Exception:
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, *arguments: Any) -> None:
+        with suppress(OSError):
+            super().save_overload(*arguments)
+
+
+def array_at(context: Any, builder: Any, kind: Any, **layout: Any) -> Any:
+    """An array over memory that numba does not own: its `data`, `shape`, `strides`, `itemsize`."""
+    array = context.make_array(kind)(context, builder)
+    context.populate_array(array, meminfo=None, **layout)
+    return array._getvalue()

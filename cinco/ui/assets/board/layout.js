@@ -1,0 +1,101 @@
+// The room in one language: the menu or the table, the corner tools, and the sheets they open.
+import { openLadder } from "cinco/board/ladder";
+import { openMatches, openRecovery } from "cinco/board/matches";
+import { createMenu, openTutorial } from "cinco/board/menu";
+import { createMusicButton } from "cinco/board/music_button";
+import { openOptions } from "cinco/board/options";
+import { createTable } from "cinco/board/table";
+import { createRival } from "cinco/common/cards/rival";
+import { createDialogs } from "cinco/common/dialogs";
+import { fill, h, iconButton, markup, set } from "cinco/common/dom";
+
+const ANNOUNCEMENTS_KEPT = 12;
+
+export function createLayout(host) {
+  const { link, settings, art, embedded } = host;
+  let [table, state, starting] = [null, null, false];
+  const cast = createRival(link, () => state?.table?.rival);
+  const { t, language } = cast;
+
+  const log = h(".unseen", { role: "log", "aria-live": "polite" });
+  const dialogs = createDialogs(t, host.onSheet);
+  const context = { ...host, ...cast, menu: link.constants.menu, dialogs, announce, send, start };
+  const sheets = {
+    options: () => openOptions(context, sheets),
+    tutorial: () => openTutorial(context, sheets),
+    ladder: () => openLadder(context),
+    matches: () => openMatches(context),
+    recovery: () => openRecovery(context),
+    manual: () => dialogs.open("manual", t("manual"), markup(art.manual[language])),
+  };
+
+  const toggleGuide = () => settings.set("guide", !settings.get("guide"));
+  const guideButton = iconButton("hint", t("guide"), toggleGuide);
+  const menuButton = iconButton("menu", t("menu"), () => send({ type: "menu" }));
+  const tools = h(".tools", {}, menuButton, iconButton("manual", t("manual"), sheets.manual), iconButton("options", t("options"), sheets.options), guideButton);
+  const [menu, vinyl] = [createMenu(context, sheets), createMusicButton(context)];
+  const screen = h(".screen");
+  const turnPhone = !embedded && h("p.turn-phone", {}, t("turn_phone"));
+  const element = h(".room", { lang: language }, screen, tools, vinyl.element, turnPhone, log, dialogs.element);
+
+  function announce(line) {
+    if (line) log.append(h("p", {}, line));
+    if (log.children.length > ANNOUNCEMENTS_KEPT) log.firstChild.remove();
+  }
+
+  /** Resolves to the server's answer. A refusal about a move is shown at the table. */
+  async function send({ type, ...body }) {
+    const answer = await link.send(type, body, { quiet: true });
+    if (table && answer.code?.startsWith("refusal.")) table.complain(answer.text);
+    else if (answer.code && answer.code !== "stale") link.toast(answer.text);
+    return answer;
+  }
+
+  async function start(mode, characters = {}) {
+    if (starting) return; // a second tap while the engine warms up must not start a second match
+    const [target, level, call, hints] = ["target", "level", "call", "hints"].map(settings.get);
+    starting = true;
+    await send({ type: "start", mode, target, level, call, hints, ...characters });
+    starting = false;
+  }
+
+  function leaveTable() {
+    table?.stop();
+    table = null;
+  }
+
+  /** `seen`: the table was on show a moment ago, in another language. */
+  function show(next, seen = false) {
+    const arriving = next.table?.id !== state?.table?.id || !state;
+    const wasShown = Boolean(state);
+    state = next;
+    if (arriving) {
+      leaveTable();
+      table = state.table && createTable(context);
+      if (seen) table?.resume(state.table);
+      fill(screen, (table ?? menu).element);
+    }
+    menuButton.hidden = !table || embedded;
+    guideButton.hidden = !state.table?.guided;
+    if (table) table.show(state);
+    else menu.draw(state);
+    if (arriving && wasShown && !table) menu.focus();
+  }
+
+  function drawSettings(piece) {
+    vinyl.draw(piece);
+    set(guideButton, { "aria-pressed": String(settings.get("guide")) });
+    set(element, { "data-speed": settings.get("speed") });
+    table?.redraw();
+  }
+
+  /** True if the key meant something. */
+  function press(key) {
+    if (dialogs.current()) return false;
+    const own = { m: sheets.manual, g: !guideButton.hidden && toggleGuide }[key];
+    if (own) own();
+    return Boolean(own) || Boolean(table?.press(key));
+  }
+
+  return { element, show, drawSettings, press, sheets, dialogs, stop: leaveTable };
+}

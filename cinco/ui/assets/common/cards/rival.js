@@ -1,0 +1,21 @@
+// Who sits across the table. Texts name him by the blank {rival}.
+import { createWords } from "cinco/common/cards/words";
+import { markup } from "cinco/common/dom";
+
+export const KEEPER = "cuervo";
+
+/** `seated()` gives the rival's name in the catalogue, or nothing for El Cuervo. */
+export function createRival(link, seated) {
+  const { language } = link;
+  const { extras, portraits } = link.constants.modes;
+  const rival = () => seated() ?? KEEPER;
+  const t = (key, blanks) => link.t(key, { rival: extras[rival()][language].name, ...blanks });
+
+  /** His own line for the occasion, or else the house's. */
+  function says(occasion) {
+    const own = `says.${rival()}.${occasion}`;
+    return t(own) === own ? t(`says.${occasion}`) : t(own);
+  }
+
+  return { t, language, extras, rival, says, words: createWords(t, language, extras), portraitOf: (name) => markup(portraits[name]) };
+}

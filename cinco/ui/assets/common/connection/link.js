@@ -1,0 +1,50 @@
+// What a page's script is given: texts, events, and `send`. See docs/serving.md.
+import { createWire } from "cinco/common/connection/wire";
+import { download } from "cinco/common/files";
+import { chosenLanguage, createTranslator, keepLanguage } from "cinco/common/language";
+import { browserStorage, noStorage, tabStorage } from "cinco/common/storage";
+
+export function createLink(setup, notices, served) {
+  const listeners = new Map();
+  const emit = (name, data) => {
+    for (const listener of listeners.get(name) ?? []) {
+      try {
+        listener(data);
+      } catch (error) {
+        reportError(error); // a fault in drawing must not stop the messages
+      }
+    }
+  };
+  const translators = Object.fromEntries(Object.entries(setup.texts).map(([language, texts]) => [language, createTranslator(texts, language)]));
+  const link = {
+    state: null,
+    warm: false,
+    online: false,
+    language: chosenLanguage(Object.keys(setup.texts)),
+    constants: setup.constants,
+    maxBytes: setup.maxBytes,
+    query: new URLSearchParams(location.search),
+    remember: browserStorage.set,
+    recall: browserStorage.get,
+    download,
+    on: (name, listener) => listeners.set(name, [...(listeners.get(name) ?? []), listener]),
+    t: (key, blanks) => translators[link.language](key, blanks),
+    toast: (text) => notices.toast(text, link.t("shell.dismiss")),
+    setLanguage(language) {
+      if (!Object.hasOwn(setup.texts, language)) return;
+      keepLanguage(language);
+      link.language = language;
+      emit("language", language);
+      wire.greet();
+    },
+    async send(type, body = {}, { quiet = false } = {}) {
+      const { value, code, text } = await wire.send(type, body);
+      if (code && code !== "stale" && !quiet) link.toast(text);
+      return { ok: !code, value, code, text };
+    },
+  };
+  // Notebook cells share a tab, so they cannot share its memory.
+  const memory = served ? tabStorage : noStorage();
+  const wire = createWire({ link, setup, memory, emit, banner: notices.banner });
+  return { link, wire };
+}

@@ -1,0 +1,23 @@
+// Numbers and dates as the reader's language writes them.
+
+export function createFormats(language) {
+  const formats = new Map();
+
+  function number(value, digits = 0, signDisplay = "auto") {
+    const key = `${digits} ${signDisplay}`;
+    const options = { minimumFractionDigits: digits, maximumFractionDigits: digits, signDisplay, useGrouping: true };
+    if (!formats.has(key)) formats.set(key, new Intl.NumberFormat(language, options));
+    return formats.get(key).format(value).replace("-", "−");
+  }
+
+  /** Rounding must not turn "very likely" into "certain". */
+  function percent(chance) {
+    if (chance > 0 && chance < 0.005) return "<1%";
+    if (chance < 1 && chance >= 0.995) return ">99%";
+    return `${number(chance * 100)}%`;
+  }
+
+  const signed = (value, digits = 0) => number(value, digits, "exceptZero");
+  const when = (seconds, dateStyle = "medium") => new Date(seconds * 1000).toLocaleString(language, { dateStyle, timeStyle: "short" });
+  return { number, signed, percent, when };
+}

@@ -1,0 +1,53 @@
+// Before a game: choose a house and the rules, or take up a saved game.
+import { h, set } from "cinco/common/dom";
+import { segmented } from "cinco/common/fields";
+import { base64Of } from "cinco/common/files";
+import { createFormats } from "cinco/common/formats";
+import { HOUSES, rose } from "cinco/cousins/pieces";
+
+const CHOICES = { rival: ["cuervo", "greedy", "random"], variant: [false, true], placing: ["strict", "lenient"] };
+const MOST_DECK_BYTES = 64_000;
+
+export function createLobby({ link, t, ownDeck }, state) {
+  const chosen = (name) => CHOICES[name].find((value) => value === link.recall(`cousins.${name}`)) ?? CHOICES[name][0];
+  const notice = h("p.notice", { role: "status" }, ownDeck.name ? t("deck.loaded", ownDeck) : state.ownDeck && t("deck.server"));
+  let busy = false;
+
+  async function enter(type, body) {
+    if (busy) return; // a second tap while the engine warms up must not start a second game
+    busy = true;
+    notice.textContent = link.warm ? "" : t("warming");
+    const { text } = await link.send(type, body, { quiet: true });
+    notice.textContent = text ?? "";
+    busy = false;
+  }
+
+  function start(house) {
+    const settings = Object.fromEntries(Object.keys(CHOICES).map((name) => [name, chosen(name)]));
+    enter("start", { house, ...settings, deck: ownDeck.deck });
+  }
+
+  async function loadDeck({ target }) {
+    const [file] = target.files;
+    if (!file) return;
+    const deck = await base64Of(file.slice(0, MOST_DECK_BYTES + 1));
+    const { ok, text } = await link.send("cards", { deck }, { quiet: true });
+    Object.assign(ownDeck, ok ? { deck, name: file.name } : { deck: undefined, name: undefined });
+    notice.textContent = ok ? t("deck.loaded", ownDeck) : text;
+    target.value = "";
+  }
+
+  const banner = (house) => h(`button.banner.${house}`, { onclick: () => start(house) }, rose(house), h("span", {}, t("play_as")), h("b", {}, t(`house.${house}`)));
+  const setting = (name) =>
+    segmented(name, t(name), CHOICES[name].map((value) => [value, t(`${name}.${value}`)]), chosen(name), (value) => link.remember(`cousins.${name}`, value));
+
+  function save({ id, house, round, updated }) {
+    const when = createFormats(link.language).when(updated, "short");
+    return h("button.plain.save", { onclick: () => enter("resume", { id }) }, rose(house), t("resume", { round }), h("small", {}, when));
+  }
+
+  const picker = h("label.plain.picker", {}, t("deck.load"), h("input.unseen", { type: "file", accept: ".toml,.txt", onchange: loadDeck }));
+  const scroll = h(".scroll", {}, Object.keys(CHOICES).map(setting), h(".saves", {}, state.saves.map(save), picker), notice);
+  const heading = h("header", {}, h("h1", {}, "The Cousins’ War"), h("p", {}, t("tagline")));
+  return set(h("main.gate", {}, heading, HOUSES.map(banner), scroll, h("p.credit", {}, t("credit"))), { tabindex: -1 });
+}

@@ -1,0 +1,101 @@
+"""A seat's guide and coach: a hint at once, refined in the background, and a word on a mistake."""
+
+from collections.abc import Callable
+from typing import Any
+
+from cinco.coach.mistakes import Opinion, distinct, grade_of
+from cinco.core.documents import Json
+from cinco.core.errors import InputError
+from cinco.core.texts import LANGUAGES
+from cinco.game.actions import Action
+from cinco.game.rules import Mode
+from cinco.strategy.hints import ActionValue, Hint
+from cinco.ui.board.serialise import serialise_action
+from cinco.ui.board.session import Session
+from cinco.ui.server import background
+from cinco.ui.server.background import PENDING
+
+Later = Callable[[Callable[[], Any], Callable[[Any], object]], bool]
+
+_DIGITS = 4
+
+
+def opinion_at(session: Session) -> Opinion:
+    """On the decision in hand. The guide and the coach share it, so they cannot disagree."""
+    cache, score = session.cache, session.match.score if session.scored else None
+    if cache.get("opinion", (None,))[0] != session.step:
+        cache["opinion"] = session.step, Opinion(session.view, score, session.match.target)
+    opinion: Opinion = cache["opinion"][1]
+    return opinion
+
+
+def hint_for(session: Session, later: Later, changed: Callable[[], None]) -> Json | None:
+    """Worked out once a decision, for all the seat's tabs. `changed` hears of the refinement."""
+    cache, step = session.cache, session.step
+    if not (session.guided and session.deciding):
+        cache.pop("advice", None)
+        return None
+    if cache.get("advice", {}).get("step") == step:
+        return dict(cache["advice"])
+
+    opinion = opinion_at(session)
+    advice = cache["advice"] = serialise_hint(opinion.quick) | {"step": step, "status": "table"}
+
+    def refine() -> Json:
+        # A quick player has often moved on by the time a worker is free.
+        return serialise_hint(opinion.refined()) if cache.get("advice") is advice else {}
+
+    def show(refined: Json) -> None:
+        if cache.get("advice") is advice:
+            advice.update(refined, status="refined")
+            changed()
+
+    if len(advice["actions"]) > 1:
+        advice["status"] = "refining" if later(refine, show) else "busy"
+    return dict(advice)
+
+
+def objection_to(action: Action, session: Session) -> Json:
+    """Empty if there is none. A server too busy to judge lets the move pass."""
+    if not (session.coached and session.deciding):
+        raise InputError("The coach speaks only in a game with the guide, on your turn.")
+    opinion, cache = opinion_at(session), session.cache
+    if not opinion.knows(action):
+        asked, future = cache.get("consulted", (None, None))
+        if asked is not opinion or future is None:
+            _, future = cache["consulted"] = opinion, background.submit(opinion.refined)
+        if future is None:
+            return {}
+        if not future.done():
+            return PENDING
+        future.result()  # raises if the work did
+    if not (cost := opinion.verdict(action).cost):
+        return {}
+    hint = opinion.refined()
+    return {
+        "cost": round(cost, 4),
+        "grade": str(grade_of(cost)),
+        "best": serialise_action(hint.actions[0].action),
+        "why": {language: hint.why(language) for language in LANGUAGES},
+    }
+
+
+def serialise_hint(hint: Hint) -> Json:
+    return {
+        "actions": list(map(_serialise_value, distinct(hint))),
+        "why": {language: hint.why(language) for language in LANGUAGES},
+        "rival_five": round(hint.rival_five, _DIGITS),
+        "coarse": bool(hint.coarse),
+        "rollouts": hint.rollouts,
+        "tabled": hint.view.rules.mode is Mode.TRADITIONAL,
+    }
+
+
+def _serialise_value(valued: ActionValue) -> Json:
+    names = ("value", "error", "win_deal", "win_game", "mix")
+    figures = {name: getattr(valued, name) for name in names}
+    return {
+        **serialise_action(valued.action),
+        **{name: figure and round(figure, _DIGITS) for name, figure in figures.items()},
+        "about_as_good": valued.about_as_good,
+    }

@@ -1,0 +1,243 @@
+"""The page at `/`: the menu, saved matches with their clock, and the lessons."""
+
+import time
+import zlib
+from base64 import b64decode
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Annotated, Any
+
+from cinco.core.documents import Json
+from cinco.core.errors import InputError
+from cinco.core.schemas import between
+from cinco.store import Saved
+from cinco.ui.board.ladder import Ladder, beaten_in
+from cinco.ui.board.menu import NewMatch, serialise_listed
+from cinco.ui.board.page import BoardPage
+from cinco.ui.page import LEASE_SECONDS, Body, Refusal, handler
+
+if TYPE_CHECKING:
+    from cinco.game.match import Match
+    from cinco.ui.board.clock import TurnClock
+    from cinco.ui.board.session import Session
+
+MATCHES_A_PAGE = 50
+
+
+class MatchId(Body):
+    match: str
+
+
+class _Pages(Body):
+    pages: Annotated[int, between(1, 1000)] = 1
+
+
+class _Upload(Body):
+    gzip: str | None  # in base 64; None if the browser could not read the file
+
+
+class LobbyPage(BoardPage):
+    """`now` is the clock's source of time."""
+
+    game = "cinco"
+    lease: float = LEASE_SECONDS
+
+    def __init__(self, now: Callable[[], float] = time.monotonic) -> None:
+        self._now = now
+        self._session: Session | None = None
+        self._unsaved: Session | None = None
+        self._visible = self._reading = False
+        self._clock_face: tuple[object, ...] = ()
+
+    @staticmethod
+    def restore(header: Any, journal: Any) -> "Match":
+        from cinco.game.match import Match
+
+        return Match.restore(header, journal)
+
+    @property
+    def session(self) -> "Session | None":
+        if self.saved is None:
+            self._session = None
+            return self._unsaved
+        if self._session is None or self._session.kept is not self.saved:
+            from cinco.ui.board.matches import session_at
+
+            self._session = session_at(self.saved, self.seat)
+        return self._session
+
+    @property
+    def clock(self) -> "TurnClock | None":
+        if self.saved is None:
+            return None
+        from cinco.ui.board.clock import TurnClock
+
+        return TurnClock(self._seated(), self._now)
+
+    def state(self) -> Json:
+        state = super().state()
+        self._clock_face = _face(state["table"] and state["table"]["clock"])
+        if state["table"] is None:
+            latest = self.matches(False, limit=1)
+            state["unfinished"] = serialise_listed(latest[0], self.seat) if latest else None
+        elif self.saved and beaten_in(self.saved, self.seat):
+            state["table"]["earned"] = True
+        return state
+
+    def open_match(self, id: object) -> Saved:
+        saved = self.find_match(id)
+        self._warm_up_for(saved.game.rules.mode)
+        return super().open_match(saved.id)
+
+    def beat(self, visible: bool) -> None:
+        self._visible = visible
+        if clock := self.clock:
+            studying = self._reading and clock.session.guided
+            clock.watch(id(self), self.lease if visible and not studying else 0)
+            if not clock.enforce() and _face(clock.state()) != self._clock_face:
+                self.refresh(everywhere=True)
+
+    @handler
+    def reading(self, body: Json) -> None:
+        """The manual or the coach is open or shut. With the guide, that stops the clock."""
+        self._reading = body.get("open") is True
+        self.beat(self._visible)
+
+    @handler(move=True)
+    def consult(self, body: Json) -> Json:
+        """Asks the coach about a move, without making it."""
+        from cinco.ui.board.hints import objection_to
+        from cinco.ui.board.serialise import read_action
+
+        return objection_to(read_action(body), self._seated())
+
+    @handler
+    def tick(self, body: Json) -> None:
+        """The page's own countdown says that «+5» or the end is due."""
+        self.beat(self._visible)
+        self.refresh()
+
+    @handler(move=True)
+    def extend(self, body: Json) -> None:
+        if (clock := self.clock) and not clock.enforce():
+            clock.extend()
+            self.refresh(everywhere=True)
+
+    @handler(warm=True)
+    def start(self, body: NewMatch) -> None:
+        from cinco.ui.board.matches import new_match
+
+        self._warm_up_for(body.mode)
+        self._begin(new_match(body, self.seat))
+
+    @handler(move=True)
+    def rematch(self, body: Json) -> None:
+        from cinco.ui.board.matches import rematch_of
+
+        if not (self.saved and self.saved.game.over):
+            raise Refusal("refusal.no_match")
+        self._begin(rematch_of(self.saved.game))
+
+    @handler(warm=True)
+    def resume(self, body: MatchId) -> None:
+        self._sit(lambda: self.open_match(body.match))
+        self._seated().let_rival_play()
+        self._note_a_win()
+
+    @handler
+    def ladder(self, body: Json) -> Json:
+        return Ladder(self.owner, self.seat).state()
+
+    @handler(warm=True)
+    def lesson(self, body: Json) -> None:
+        from cinco.ui.board.lessons import LessonSession
+
+        lesson = LessonSession(body.get("name"))
+        lesson.begin_deal()
+        self._stand()
+        self._unsaved = lesson
+
+    @handler
+    def menu(self, body: Json) -> None:
+        self._stand()
+
+    @handler
+    def history(self, body: _Pages) -> Json:
+        """Unfinished matches, then finished ones: the latest `pages` of each."""
+        limit = MATCHES_A_PAGE * body.pages
+        lists = [self.matches(finished, limit + 1) for finished in (False, True)]
+        return {
+            "matches": [
+                serialise_listed(match, self.seat) for matches in lists for match in matches[:limit]
+            ],
+            "more": any(len(matches) > limit for matches in lists),
+        }
+
+    @handler(warm=True)
+    def export(self, body: MatchId) -> Json:
+        saved = self.find_match(body.match)
+        return {"name": f"cinco-{saved.id}.json", "text": saved.game.to_json()}
+
+    @handler(warm=True)
+    def upload(self, body: _Upload) -> None:
+        from cinco.game.match import Match
+
+        seated = self.saved
+        self.start_match(Match.from_json(_unpack(body.gzip)), imported=True)
+        self.saved = seated
+        self.refresh()
+
+    @handler
+    def code(self, body: Json) -> str:
+        return self.owner.code
+
+    def _move(self, make: Callable[["Session"], None], ends_turn: bool = False) -> None:
+        super()._move(make, ends_turn)
+        self._note_a_win()
+
+    def _warm_up_for(self, mode: str) -> None:
+        from cinco.ui.board.matches import warm_up_modes
+
+        if mode in ("standard", "challenge"):
+            self.wait_for(warm_up_modes)
+
+    def _note_a_win(self) -> None:
+        if self.saved and self.saved.game.over:
+            Ladder(self.owner, self.seat).note(self.saved)
+
+    def _begin(self, match: "Match") -> None:
+        Ladder(self.owner, self.seat).admit(match.rules)
+        self._sit(lambda: self.start_match(match))
+        self._seated().begin_deal()
+
+    def _sit(self, open_match: Callable[[], Saved]) -> None:
+        self._stand()
+        open_match()
+        self.beat(self._visible)
+
+    def _stand(self) -> None:
+        if clock := self.clock:
+            clock.watch(id(self), 0)
+        self.leave_match()
+        self._unsaved = self._session = None
+        self.refresh()
+
+
+def board_page() -> Any:
+    from cinco.ui.shell import Shell
+
+    return Shell(LobbyPage)
+
+
+def _face(clock: Json | None) -> tuple[object, ...]:
+    """What the page cannot work out by counting down."""
+    return (clock["running"], clock["extendable"]) if clock else ()
+
+
+def _unpack(packed: Any) -> bytes:
+    """A record travels compressed, since a long one would not fit in a message."""
+    from cinco.game.records import MAX_RECORD_BYTES
+
+    try:
+        return zlib.decompressobj(wbits=31).decompress(b64decode(packed), MAX_RECORD_BYTES + 1)
+    except (TypeError, ValueError, zlib.error) as error:
+        raise InputError("The file did not arrive whole.") from error

@@ -1,0 +1,109 @@
+"""A notebook's board: one table, no menu, no clock, nothing saved."""
+
+import logging
+from collections.abc import Callable
+from copy import copy
+from dataclasses import dataclass
+from typing import Any
+
+from cinco.core.checks import brief
+from cinco.core.documents import Json
+from cinco.game.actions import Action
+from cinco.game.deal import Deal
+from cinco.game.match import Match
+from cinco.game.rules import Rules
+from cinco.game.view import View
+from cinco.strategy.players import Player, player
+from cinco.ui.board.page import BoardPage
+from cinco.ui.board.session import Session, Unsaved
+from cinco.ui.page import Refusal, handler
+
+
+class RivalFailed(Refusal):
+    def __init__(self, reason: str) -> None:
+        super().__init__("rival.failed", reason=reason)
+        self.args = (f"The rival could not move: {reason}",)
+
+
+@dataclass
+class Setup:
+    rival: Any
+    deal: Deal | None
+    rules: Rules | None
+    target: int
+    seed: int | None
+    hints: bool
+    seat: int = 0
+
+    def __post_init__(self) -> None:
+        if isinstance(self.rival, str):
+            self.rival = player(self.rival, self.seed)
+        if isinstance(self.rival, type) or not callable(getattr(self.rival, "choose", self.rival)):
+            raise ValueError(
+                "The rival must be a player's name, an object with .choose(view) "
+                f"or a function of a View, not {brief(self.rival)}."
+            )
+        if self.deal is not None:
+            self._check_deal()
+            self.deal = copy(self.deal)
+
+    def _check_deal(self) -> None:
+        if not isinstance(self.deal, Deal):
+            raise ValueError(f"deal must be a cinco.Deal, not {brief(self.deal)}.")
+        if self.deal.outcome:
+            raise ValueError("That deal is over: there is nothing to play.")
+        if self.rules not in (None, self.deal.rules):
+            raise ValueError("A deal has its own rules: give them to Deal or Deal.arrange.")
+
+    def session(self) -> Session:
+        if self.deal is None:
+            match = Match(self.target, self.rules, self.seed)
+        else:
+            match = Match.from_deal(copy(self.deal), self.target)
+        scored = self.deal is None
+        rival = self._chooser(match if scored else None)
+        session = Session(
+            Unsaved(match), self.seat, "notebook", rival, guided=self.hints, scored=scored
+        )
+        session.begin_deal()
+        return session
+
+    def _chooser(self, match: Match | None) -> Callable[[View], Action]:
+        def choose(view: View) -> Action:
+            if match and isinstance(self.rival, Player):
+                return self.rival.choose(view, match.score, match.target)
+            try:
+                action: Action = getattr(self.rival, "choose", self.rival)(view)
+            except Exception as error:  # the user's own code
+                logging.getLogger("cinco").exception("The rival failed.")
+                raise RivalFailed(f"{type(error).__name__}: {error}") from error
+            if not isinstance(action, Action) or action not in view.legal_actions:
+                raise RivalFailed(f"{brief(action)} is not among view.legal_actions")
+            return action
+
+        return choose
+
+
+class StandalonePage(BoardPage):
+    def __init__(self, setup: Setup, language: str | None = None) -> None:
+        self._setup, self._language = setup, language
+        self._session = setup.session()
+
+    @property
+    def session(self) -> Session:
+        return self._session
+
+    def state(self) -> Json:
+        return super().state() | {"embedded": True, "language": self._language}
+
+    @handler(move=True)
+    def rematch(self, body: Json) -> None:
+        self._session = self._setup.session()
+        self.refresh()
+
+    def _move(self, make: Callable[[Session], None], ends_turn: bool = False) -> None:
+        try:
+            super()._move(make, ends_turn)
+        except RivalFailed as failure:  # the reader's own move stands, and must be shown
+            self.push("trouble", self.text(failure.key, **failure.blanks))
+            self.refresh()

@@ -1,0 +1,32 @@
+"""What the coach's pages share. They import the engine late, so that the room shows first."""
+
+from cinco.core.documents import Json
+from cinco.game.pictures import deck_sprite
+from cinco.ui.board.extras import extras_constants
+from cinco.ui.coach.jobs import Job
+from cinco.ui.page import Page
+
+
+class CoachPage(Page):
+    modules = ("coach/*.js", "common/art/icons.svg", "common/art/tavern.svg")
+    styles = (
+        *("common/art/moods.css", "common/base.css"),
+        *("common/cards/cards.css", "common/cards/table.css", "common/dialogs.css"),
+        *("coach/layout.css", "coach/panel.css", "coach/small.css", "common/cards/extras.css"),
+    )
+    domains = ("coach", "board", "modes")
+
+    def __init__(self) -> None:
+        self.job = Job()
+
+    @classmethod
+    def constants(cls) -> Json:
+        return {"deck": deck_sprite(), "modes": extras_constants()}
+
+    @staticmethod
+    def warm_up() -> None:
+        from cinco.coach.mistakes import Opinion
+        from cinco.game.position import Position
+        from cinco.ui.coach.serialise import serialise_decision
+
+        serialise_decision(Opinion(Position((1, 9), 7).view()).quick.view)

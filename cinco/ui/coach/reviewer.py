@@ -1,0 +1,95 @@
+"""Judging a saved match a slice at a time, so that a long one holds up nobody."""
+
+import time
+import zlib
+from collections.abc import Iterator
+from concurrent.futures import Future
+
+from cinco import __version__
+from cinco.coach.mistakes import Verdict
+from cinco.coach.review import Moment, Review, moments, move_counts, reviewable
+from cinco.core.documents import Json
+from cinco.game.rules import Rules
+from cinco.store import Saved
+from cinco.strategy.files import table_of
+from cinco.ui.board.session import seat_key
+from cinco.ui.coach import jobs
+
+VERSION = 1  # of what is kept beside a match
+SLICE_SECONDS = 0.4
+_DIGITS = 4
+
+Slice = list[tuple[int, Verdict]]  # each with its deal's number
+
+
+class Reviewer:
+    """Each deal's verdicts are saved once it is judged, so a review goes on where it was left."""
+
+    def __init__(self, saved: Saved, seat: int) -> None:
+        self.saved, self.match, self._seat = saved, reviewable(saved.game), seat
+        self.review: Review | None = None
+        self._counts, self._judge = move_counts(self.match), _judge_of(self.match.rules)
+        self._verdicts = [self._kept(number) for number in range(len(self._counts))]
+        self._waiting = self._moments([n for n, kept in enumerate(self._verdicts) if not kept])
+        self._slice: Future[Slice] | None = None
+
+    @property
+    def progress(self) -> Json:
+        return {"done": sum(map(len, self._verdicts)), "total": sum(self._counts)}
+
+    def advance(self) -> Review | None:
+        """Takes in the last slice and asks for the next. The review, once it is whole."""
+        if self.review or (self._slice and not self._slice.done()):
+            return self.review
+        judged, self._slice = self._slice.result() if self._slice else [], None
+        self._take(judged)
+        if list(map(len, self._verdicts)) == self._counts:
+            self.review = Review(self.match, self._verdicts, self._seat)
+            rate = {"version": VERSION, "rate": self.review.error_rate}
+            self.saved.set(seat_key("review", self._seat), rate)
+        else:
+            self._slice = jobs.submit(self._judge_some)
+        return self.review
+
+    def _moments(self, numbers: list[int]) -> Iterator[tuple[int, Moment]]:
+        return ((number, moment) for number in numbers for moment in moments(self.match, number))
+
+    def _judge_some(self) -> Slice:
+        judged, deadline = [], time.monotonic() + SLICE_SECONDS
+        for number, moment in self._waiting:
+            seat, forced, *figures = moment.verdict()
+            judged.append((number, Verdict(seat, forced, *(round(x, _DIGITS) for x in figures))))
+            if time.monotonic() >= deadline:
+                break
+        return judged
+
+    def _take(self, judged: Slice) -> None:
+        for number, verdict in judged:
+            self._verdicts[number].append(verdict)
+        for number in {number for number, _ in judged}:
+            if len(verdicts := self._verdicts[number]) == self._counts[number]:
+                self.saved.set(f"review.{number}", {"judge": self._judge, "verdicts": verdicts})
+
+    def _kept(self, number: int) -> list[Verdict]:
+        """Nothing if another judge gave them, or if they are damaged: they can be made again."""
+        kept = self.saved.get(f"review.{number}")
+        try:
+            verdicts = [Verdict(int(s), bool(f), *map(float, x)) for s, f, *x in kept["verdicts"]]
+            fits = kept["judge"] == self._judge and len(verdicts) == self._counts[number]
+            return verdicts if fits else []
+        except (TypeError, ValueError, LookupError):
+            return []
+
+
+def kept_rate(saved: Saved, seat: int) -> Json | None:
+    """The error rate of a match once reviewed, without opening the match."""
+    kept = saved.get(seat_key("review", seat))
+    usable = isinstance(kept, dict) and kept.get("version") == VERSION
+    return {"rate": kept.get("rate")} if usable else None
+
+
+def _judge_of(rules: Rules) -> str:
+    """Changes with the release and with retraining, as verdicts may."""
+    kinds = ("cuervo",) if rules._has_extras else ("cuervo", "values")
+    tables = (table_of(kind, rules).path.read_bytes() for kind in kinds)
+    return f"{VERSION} {__version__} {zlib.crc32(b''.join(tables)):08x}"
