@@ -80,6 +80,7 @@ from cinco.training.experience import (
 )
 
 DEALS = 500_000
+RESULTS_A_DEAL = 8  # plain deals, for match equity, for each one whose choices are played out
 _LAYOUT = 1  # of situations and choices
 _MOST_ROWS = (30_000, 6_000, 100)  # by level of detail
 _SURVEYED_DEALS, _FEWEST_VISITS, _AT_A_TIME = 500_000, 5, 5_000
@@ -156,7 +157,9 @@ def action_table_arrays(
         "counts": results.T.astype(np.min_scalar_type(results.max())),
         "surplus": np.rint(residuals * RESIDUAL_STEPS).clip(-127, 127).astype(np.int8),
         "mix": np.rint(tallies[:, _MIX] / _FINE / samples * MIX_STEPS).astype(np.uint8),
-        "deal_results": run(among_the_field(rules, policy, seed), 8 * deals).whole().results,
+        "deal_results": run(among_the_field(rules, policy, seed), RESULTS_A_DEAL * deals)
+        .whole()
+        .results,
         "coarseness": np.zeros(MODEL_ERROR_SHAPE, np.int64),
     }
     known = Knowledge(policy, (net, action_table_from(arrays)), critic)

@@ -28,7 +28,7 @@ from cinco.strategy.policy import ARGMAX, NETWORK, Policy, policy_of
 from cinco.strategy.registry import policy_for, policy_named
 from cinco.strategy.values import value_outputs
 from cinco.training import experience
-from cinco.training.action_table import action_table_arrays, save_action_table
+from cinco.training.action_table import RESULTS_A_DEAL, action_table_arrays, save_action_table
 from cinco.training.balance import among_the_field
 from cinco.training.experience import Scenarios, Source, collect
 from cinco.training.model import Model, dequantise, initialise, prune, quantise, soften
@@ -58,7 +58,7 @@ FROM_NOTHING = Hyperparameters(
 SETTLING = Hyperparameters(
     rate=(2e-4, 2e-4, 5e-5),
     critic_rate=(4e-3, 1e-3, 2e-4),
-    entropy=(0.025,),
+    entropy=(0.02,),
     exploration=(0.05, 0.02),
     magnet=0.2,
     averaging=0.2,
@@ -230,7 +230,8 @@ def train_cuervo(
 
     if rules._has_extras:  # no tables but how often a deal has each result, for match equity
         with bars("Results") as progress:
-            tally = run(among_the_field(rules, policy, next_seed), tallied, progress=progress)
+            job = among_the_field(rules, policy, next_seed)
+            tally = run(job, RESULTS_A_DEAL * tallied, progress=progress)
         more = {"deal_results": tally.whole().results}
         paths = [save_strategy(rules, strategy, more, folder, samples=deals, **made)]
     else:
