@@ -7,6 +7,7 @@ dependencies:
   - python>=3.11
   - babel>=2.14
   - bokeh>=3.9,<3.11
+  - filelock>=3.16
   - jinja2>=3.1
   - lazy_loader>=0.4
   - numba>=0.68,<0.69

@@ -2,8 +2,11 @@
 
 import random
 
-from cinco import Action, Rules
+from cinco import Action, Match, Rules
+from cinco.game.summary import Summary
+from cinco.store import GameType
 
+CINCO = GameType("cinco", Match.restore, Summary)
 CALL_RULES = [Rules("own_turn"), Rules("at_once")]
 
 

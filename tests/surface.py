@@ -1,4 +1,4 @@
-"""The public surface, a line for each name. `python -m tests.surface` pins it as it is now."""
+"""The public surface, a line for each name. `python -m tests.surface` adds what is new."""
 
 import dataclasses
 import inspect
@@ -46,6 +46,19 @@ def surface():
     return sorted([*lines, *(f"page {path}" for path in ROUTES)])
 
 
+def still_holds(pinned, now):
+    """A signature also holds if it has only gained parameters with defaults, at its end."""
+    if pinned in now or not pinned.endswith(")"):
+        return pinned in now
+    start = pinned[:-1]
+    added = (
+        line[len(start) : -1].strip(", ")
+        for line in now
+        if line.startswith((f"{start}, ", *[start] * start.endswith("(")))
+    )
+    return any(all("=" in part or part == "*" for part in more.split(", ")) for more in added)
+
+
 def commands(name="cinco", command=None):
     command = command or typer.main.get_command(app)
     yield name, [flag for p in command.params for flag in (*p.opts, *p.secondary_opts)]
@@ -86,4 +99,5 @@ def _parameters(value):
 
 
 if __name__ == "__main__":
-    PINNED.write_text("\n".join([*surface(), ""]), encoding="utf-8", newline="\n")
+    lines = sorted({*PINNED.read_text("utf-8").splitlines(), *surface()})
+    PINNED.write_text("\n".join([*lines, ""]), encoding="utf-8", newline="\n")

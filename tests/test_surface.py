@@ -10,8 +10,18 @@ REFERENCE = (ROOT / "docs/reference.md").read_text("utf-8")
 
 def test_nothing_public_comes_or_goes_by_accident():
     pinned, now = set(surface.PINNED.read_text("utf-8").splitlines()), set(surface.surface())
-    gone, new = sorted(pinned - now), sorted(now - pinned)
-    assert (gone, new) == ([], []), "If that is meant, run `python -m tests.surface`."
+    gone, new = (
+        [line for line in pinned if not surface.still_holds(line, now)],
+        sorted(now - pinned),
+    )
+    assert (gone, new) == ([], []), "`python -m tests.surface` pins what is new. Nothing may go."
+
+
+def test_a_signature_may_only_gain_optional_parameters():
+    holds = [
+        surface.still_holds("f(a)", {now}) for now in ("f(a, *, b=1)", "f(a, b)", "f(ab)", "g(a)")
+    ]
+    assert holds == [True, False, False, False]
 
 
 def test_the_reference_lists_every_name_command_and_page():

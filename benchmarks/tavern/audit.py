@@ -8,6 +8,7 @@ from cinco.core.documents import Json
 from cinco.game import notation
 from cinco.game.match import Match
 from cinco.store import Store
+from cinco.ui.board.lobby import LobbyPage
 from cinco.ui.board.serialise import serialise_position
 
 
@@ -17,7 +18,7 @@ def audit(path: Path, guests: Iterable[Guest]) -> int:
     for guest in guests:
         owner = store.owners.of_browser(guest.token)
         positions = {
-            id: _positions(store.matches.open(owner, "cinco", id, Match.restore).game)
+            id: _positions(store.matches.open(owner, LobbyPage.game_type(), id).game)
             for id in {id for id, _, _ in guest.shown}
         }
         for id, at, position in guest.shown:

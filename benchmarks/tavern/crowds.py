@@ -13,6 +13,7 @@ from benchmarks.tavern.laboratory import simulating
 from cinco.core.documents import Json
 from cinco.game.match import Match
 from cinco.store import Store
+from cinco.ui.board.lobby import LobbyPage
 from cinco.ui.page import BEAT_SECONDS
 
 SESSION_SECONDS = 45  # Bokeh frees a session within this long of its tab closing
@@ -122,5 +123,5 @@ def _fill(host: Host, token: str, count: int) -> None:
             match = Match(seed=number)
             if number % 2:
                 match.resign(0)
-            store.matches.add(owner, "cinco", match, Match.restore)
+            store.matches.add(owner, LobbyPage.game_type(), match)
     store.database.close()

@@ -1,13 +1,17 @@
-"""`cinco matches`: list, export and import saved matches."""
+"""`cinco matches`: list, export, import, back up and restore saved matches."""
 
+import csv
+import json
+import os
 import sys
 import time
 from collections.abc import Iterator
+from datetime import UTC, datetime
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Annotated, Any
 
-import typer
+from typer import Context, Option, Typer
 
 from cinco.cli.app import app
 from cinco.cli.options import argument
@@ -15,38 +19,56 @@ from cinco.core.checks import brief, named
 from cinco.core.errors import at
 
 if TYPE_CHECKING:
-    from cinco.store import Listed, Owner, Store
+    from cinco.store import GameType, Listed, Owner, Store
 
-# By the name under which its page saves it. Each class has restore, to_json and from_json.
+# By the name under which its page saves it: its Match, which has restore, to_json and from_json,
+# and the shape of its summary.
 GAMES = {
-    "cinco": "cinco.game.match:Match",
-    "cousins": "cinco.cousins.strategy.match:Match",
+    "cinco": ("cinco.game.match:Match", "cinco.game.summary:Summary"),
+    "cousins": ("cinco.cousins.strategy.match:Match", "cinco.cousins.game.summary:Summary"),
 }
 _MOST_BYTES_READ = 32_000_000  # past every game's own limit, so that it is the one to refuse
+_COLUMNS = (
+    *("id", "code", "game", "updated", "finished", "imported", "mode", "rival"),
+    *("target", "points", "rival_points", "won"),
+)
 
-matches = typer.Typer(help="List, export and import the matches saved on this machine.")
+matches = Typer(help="List, export and back up the matches saved on this machine.")
 app.add_typer(matches, name="matches")
 
-Code = Annotated[
-    str | None, typer.Option("--code", metavar="CODE", help="A player's recovery code.")
-]
+Code = Annotated[str | None, Option("--code", metavar="CODE", help="A player's recovery code.")]
 
 
 @matches.callback(invoke_without_command=True)
-def _bare(context: typer.Context) -> None:
+def _bare(context: Context) -> None:
     if context.invoked_subcommand is None:
         list_matches()
 
 
 @matches.command("list")
-def list_matches(code: Code = None) -> None:
-    """Each player's recovery code and matches, the latest first."""
-    store = _store()
+def list_matches(
+    code: Code = None,
+    as_json: Annotated[
+        bool, Option("--json", help="Print a JSON list, an object a match.")
+    ] = False,
+    as_csv: Annotated[bool, Option("--csv", help="Print CSV, a row a match.")] = False,
+) -> None:
+    """List each player's recovery code and matches."""
+    if as_json and as_csv:
+        raise ValueError("Give --json or --csv, not both.")
+    store, _ = _checked_store()
     owners = _owners(store, code)
-    for owner in owners:
-        print(f"Recovery code {owner.code}")
-        print(*map(_line, _matches_of(store, owner)), "", sep="\n")
-    if owners:
+    rows = (_row(owner, listed) for owner in owners for listed in _matches_of(store, owner))
+    if as_json:
+        print(json.dumps(list(rows)))
+    elif as_csv:
+        writer = csv.DictWriter(sys.stdout, _COLUMNS, lineterminator="\n")
+        writer.writeheader()
+        writer.writerows(rows)
+    elif owners:
+        for owner in owners:
+            print(f"Recovery code {owner.code}")
+            print(*(_line(owner, listed) for listed in _matches_of(store, owner)), "", sep="\n")
         print("To see a player's matches in another browser, enter the code in Opciones.")
     else:
         print(f"No matches are saved in {store.database.path}.")
@@ -56,8 +78,10 @@ def list_matches(code: Code = None) -> None:
 def export_matches(
     id: Annotated[str | None, argument("ID")] = None,
     output: Annotated[
-        Path | None,
-        typer.Option("--output", "-o", metavar="PATH", help="A file for one; a folder for all."),
+        str | None,
+        Option(
+            "--output", "-o", metavar="PATH", help="A file or a folder/ for one; a folder for all."
+        ),
     ] = None,
     code: Code = None,
 ) -> None:
@@ -66,24 +90,22 @@ def export_matches(
     ID is a match's id, or its start; without one, all are written. A deal, or a Cousins' War, that
     is still in play is left out.
     """
-    store = _store()
-    found = [(o, listed) for o in _owners(store, code) for listed in _matches_of(store, o)]
+    from cinco.core.files import checked_path
+
+    path = None if output is None else checked_path("--output", output)
+    store, lost = _checked_store()
     if id is None:
-        if output is None:
+        if path is None:
             raise ValueError("Name a match, or give a folder for all of them with --output.")
-        _export_all(store, found, output)
+        _export_all(store, _all_matches(store, code), path, lost)
         return
-    found = [(owner, listed) for owner, listed in found if listed.id.startswith(id.strip().lower())]
-    if len(found) != 1:
-        raise ValueError(
-            f"{len(found) or 'No'} matches have an id that starts with {brief(id)}. "
-            "`cinco matches` lists them."
-        )
-    record = _record(store, *found[0])
-    if output is None:
+    owner, listed = _one_match(store, code, id)
+    record = _record(store, owner, listed)
+    if path is None:
         sys.stdout.buffer.write(record)
     else:
-        _write_new(output / _file_name(found[0][1]) if output.is_dir() else output, record)
+        folder = path.is_dir() or str(output).endswith(("/", os.sep))
+        _write_new(path / _file_name(listed) if folder else path, record)
 
 
 @matches.command("import")
@@ -91,30 +113,70 @@ def import_matches(
     files: Annotated[list[Path], argument("FILES")],
     code: Code = None,
     game: Annotated[
-        str, typer.Option("--game", metavar="GAME", help=f"One of: {', '.join(GAMES)}.")
+        str, Option("--game", metavar="GAME", help=f"One of: {', '.join(GAMES)}.")
     ] = "cinco",
 ) -> None:
     """Add records to a player's matches.
 
     The FILES are checked move by move, and then all are added, or none.
     """
-    game = named("game", game, GAMES)
-    kind, store = resolve_name(GAMES[game]), _store()
+    kind, (store, _) = _game_type(named("game", game, GAMES)), _checked_store()
     owners = _owners(store, code)
     if len(owners) > 1:
         raise ValueError("Several players have matches here. Choose one with --code.")
-    games = [_read(kind, file) for file in files]
+    games = [_read(kind.name, file) for file in files]
     with store.database.transaction():
         owner = owners[0] if owners else store.owners.new()
-        ids = {store.matches.add(owner, game, g, kind.restore, imported=True).id for g in games}
+        ids = {store.matches.add(owner, kind, each, imported=True).id for each in games}
     print(f"Imported for recovery code {owner.code}")
-    print(*(_line(listed) for listed in _matches_of(store, owner) if listed.id in ids), sep="\n")
+    print(*(_line(owner, m) for m in _matches_of(store, owner) if m.id in ids), sep="\n")
 
 
-def _store() -> "Store":
-    from cinco.store import open_store
+@matches.command()
+def backup(file: Annotated[Path, argument("FILE")]) -> None:
+    """Copy all saved matches to one file.
 
-    return open_store()
+    It is safe while a server is running. A FILE that exists is not overwritten.
+    """
+    store, _ = _checked_store()
+    file = file.expanduser()
+    if file.exists():
+        raise ValueError(f"{file} already exists. Name a new file for the backup.")
+    store.database.back_up(file)
+    print(f"Wrote {file}")
+
+
+@matches.command()
+def restore(file: Annotated[Path, argument("FILE")]) -> None:
+    """Replace all saved matches with a backup's.
+
+    It is safe while a server is running. What FILE replaces is kept beside the store.
+    """
+    store, _ = _checked_store()
+    kept_as = store.database.restore(file.expanduser())
+    print(f"Restored {file}. The matches that it replaced are kept in {kept_as}.")
+
+
+def _checked_store() -> tuple["Store", list[str]]:
+    """The store, mended if need be, and the ids of the matches which that lost."""
+    from cinco.store import DamagedStore, open_store
+
+    store = open_store()
+    try:
+        store.database.check()
+    except DamagedStore as damage:
+        print(
+            f"cinco: {damage}", *(f"  Lost: {id}" for id in damage.lost), sep="\n", file=sys.stderr
+        )
+        return store, damage.lost
+    return store, []
+
+
+def _game_type(name: str) -> "GameType":
+    from cinco.store import GameType
+
+    match, summary = GAMES[name]
+    return GameType(name, lambda *saved: resolve_name(match).restore(*saved), resolve_name(summary))
 
 
 def _owners(store: "Store", code: str | None) -> list["Owner"]:
@@ -124,26 +186,61 @@ def _owners(store: "Store", code: str | None) -> list["Owner"]:
 def _matches_of(store: "Store", owner: "Owner") -> Iterator["Listed"]:
     for game in GAMES:
         for finished in (False, True):
-            yield from store.matches.listed(owner, game, finished)
+            yield from store.matches.listed(owner, _game_type(game), finished)
 
 
-def _line(listed: "Listed") -> str:
+def _all_matches(store: "Store", code: str | None) -> list[tuple["Owner", "Listed"]]:
+    return [(owner, m) for owner in _owners(store, code) for m in _matches_of(store, owner)]
+
+
+def _one_match(store: "Store", code: str | None, id: str) -> tuple["Owner", "Listed"]:
+    found = [(o, m) for o, m in _all_matches(store, code) if m.id.startswith(id.strip().lower())]
+    if len(found) != 1:
+        raise ValueError(
+            f"{len(found) or 'No'} matches have an id that starts with {brief(id)}. "
+            "`cinco matches` lists them."
+        )
+    return found[0]
+
+
+def _row(owner: "Owner", listed: "Listed") -> dict[str, Any]:
+    """No value is text of a user's, so none can be a spreadsheet's formula."""
+    summary, winner = listed.summary, listed.summary["winner"]
+    updated = datetime.fromtimestamp(listed.updated, UTC).isoformat(timespec="seconds")
+    row = dict.fromkeys(_COLUMNS) | listed._asdict() | {"code": owner.code, "updated": updated}
+    if listed.game == "cousins":
+        row["mode"] = "variant" if summary["variant"] else "plain"
+        row["rival"], row["won"] = summary["rival"], winner and winner == summary["house"]
+    else:
+        rival = str(summary["details"].get("rival"))
+        row["mode"] = summary["rules"].get("mode", "traditional")
+        row["rival"] = rival if rival.isascii() and rival.isalpha() and rival != "None" else None
+        row["target"], (row["points"], row["rival_points"]) = summary["target"], summary["score"]
+        row["won"] = None if winner is None else winner == 0
+    return {column: row[column] for column in _COLUMNS}
+
+
+def _line(owner: "Owner", listed: "Listed") -> str:
+    row = _row(owner, listed)
     when = time.strftime("%Y-%m-%d %H:%M", time.localtime(listed.updated))
     stage = "finished" if listed.finished else "unfinished"
-    summary, score = listed.summary, ""
-    if "score" in summary and "target" in summary:
-        score = f"{'-'.join(map(str, summary['score']))} of {summary['target']}"
-    return f"  {listed.id}  {when}  {listed.game:<8} {stage:<11} {score}".rstrip()
+    standing = "{points}-{rival_points} of {target}".format(**row)
+    if listed.game == "cousins":
+        standing = "{house}, round {round}".format(**listed.summary)
+    about = f"{standing:<19} {row['mode']:<12}" + f"against {row['rival']}" * bool(row["rival"])
+    return f"  {listed.id}  {when}  {listed.game:<8} {stage:<11} {about}".rstrip()
 
 
 def _record(store: "Store", owner: "Owner", listed: "Listed") -> bytes:
-    restore = resolve_name(GAMES[listed.game]).restore
-    return bytes(store.matches.open(owner, listed.game, listed.id, restore).game.to_json(), "utf-8")
+    saved = store.matches.open(owner, _game_type(listed.game), listed.id)
+    return bytes(saved.game.to_json(), "utf-8")
 
 
-def _export_all(store: "Store", found: list[tuple["Owner", "Listed"]], folder: Path) -> None:
+def _export_all(
+    store: "Store", found: list[tuple["Owner", "Listed"]], folder: Path, lost: list[str]
+) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    faults = []
+    faults = [f"Match {id} was lost with the damaged file." for id in lost]
     for owner, listed in found:
         if listed.game == "cousins" and not listed.finished:
             print(f"Left out {listed.id}, since an unfinished game would show the rival's hand.")
@@ -153,7 +250,8 @@ def _export_all(store: "Store", found: list[tuple["Owner", "Listed"]], folder: P
         except (OSError, ValueError) as fault:  # one bad save must not cost the rest
             faults.append(str(fault))
     if faults:
-        raise ValueError("\n".join([f"{len(faults)} of {len(found)} were not exported.", *faults]))
+        heading = f"{len(faults)} of {len(found) + len(lost)} were not exported."
+        raise ValueError("\n".join([heading, *faults]))
 
 
 def _file_name(listed: "Listed") -> str:
@@ -161,12 +259,17 @@ def _file_name(listed: "Listed") -> str:
 
 
 def _write_new(path: Path, record: bytes) -> None:
-    if path.is_file() and path.read_bytes() != record:
+    from cinco.core.files import write_whole
+
+    if path.exists() and not path.is_file():  # a device or a pipe, such as /dev/stdout
+        path.write_bytes(record)
+    elif path.is_file() and path.read_bytes() != record:
         raise ValueError(f"{path} already exists. Move it, or choose another --output.")
-    path.write_bytes(record)
+    else:
+        write_whole(path, record)
     print(f"Wrote {path}")
 
 
-def _read(kind: Any, file: Path) -> Any:
+def _read(game: str, file: Path) -> Any:
     with file.open("rb") as opened, at(str(file)):
-        return kind.from_json(opened.read(_MOST_BYTES_READ))
+        return resolve_name(GAMES[game][0]).from_json(opened.read(_MOST_BYTES_READ))

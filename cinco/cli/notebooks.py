@@ -36,11 +36,9 @@ def notebooks(
 
 
 def _copied(original: Path, copy: Path) -> bool:
-    content = original.read_bytes()
-    copy.parent.mkdir(parents=True, exist_ok=True)
-    try:
-        with copy.open("xb") as file:
-            file.write(content)
-    except FileExistsError:
+    from cinco.core.files import write_whole
+
+    if copy.exists():
         return False
+    write_whole(copy, original.read_bytes())
     return True

@@ -24,6 +24,7 @@ def puzzles_command(
     from cinco.coach.mining import in_order, mine
     from cinco.coach.puzzles import FILE_NAME, MAX_PUZZLES, written
     from cinco.core import checks
+    from cinco.core.files import write_whole
     from cinco.core.tables import tables_folder
     from cinco.game.rules import Rules
 
@@ -34,9 +35,8 @@ def puzzles_command(
     if not found:
         raise ValueError("No position had one clearly best move. Try another seed.")
     command = f"cinco puzzles --count {wanted} --call {rules.call} --seed {seed}"
-    draft = folder / f"{FILE_NAME}.part"  # so that a running page never reads half a file
-    draft.write_text(written(found, command), encoding="utf-8", newline="\n")
-    path = draft.replace(folder / FILE_NAME)
+    path = folder / FILE_NAME
+    write_whole(path, written(found, command).encode())
     print(f"Wrote {len(found)} of {wanted} puzzles to {path}")
     print(f"Seed: {seed}")
     for title, names in ("Levels", [p.level for p in found]), ("Themes", [p.theme for p in found]):

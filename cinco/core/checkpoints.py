@@ -2,15 +2,14 @@
 
 import hashlib
 import json
-import os
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 import cinco
 from cinco.core.errors import at
+from cinco.core.files import checked_path, write_whole
 from cinco.core.jit import source_digest
 from cinco.core.schemas import Schema
 from cinco.core.totals import Totals, leaves, shaped_like
@@ -79,10 +78,7 @@ class Checkpoint:
         numbers = [np.ravel(leaf).tolist() for leaf in leaves(totals)]
         saved = {"kind": _KIND, "format": FORMAT, **self._about}
         saved |= {"done": done, "seconds": seconds, "totals": numbers, "seed": self._seed}
-        self._path.parent.mkdir(parents=True, exist_ok=True)
-        unfinished = self._path.with_name(f".{self._path.name}.unfinished")
-        unfinished.write_text(json.dumps(saved | {"sha256": _digest(saved)}) + "\n", "ascii")
-        put_in_place(unfinished, self._path)
+        write_whole(self._path, (json.dumps(saved | {"sha256": _digest(saved)}) + "\n").encode())
 
 
 def read_checkpoint(path: str | PathLike[str]) -> Progress | None:
@@ -104,18 +100,6 @@ def read_checkpoint(path: str | PathLike[str]) -> Progress | None:
         raise ValueError(f"{path} is damaged, or is not a checkpoint. It was left as it is.")
     with at(str(path)):
         return Progress.read(saved)
-
-
-def checked_path(what: str, path: object) -> Path:
-    if not isinstance(path, str | PathLike) or not os.fspath(path):
-        raise ValueError(f"{what} must be a path, not {path!r}.")
-    return Path(os.path.expanduser(path))  # noqa: PTH111 (Path's own raises on an unknown user)
-
-
-def put_in_place(unfinished: Path, path: Path) -> None:
-    with unfinished.open("r+b") as file:
-        os.fsync(file.fileno())
-    unfinished.replace(path)
 
 
 def _digest(saved: dict[str, Any]) -> str:

@@ -33,6 +33,13 @@ def whole_number(what: str, value: object, lowest: int, highest: int) -> int:
     return number
 
 
+def flag(what: str, value: object) -> bool:
+    """True or False, or what equals one. A text such as "no" would otherwise count as true."""
+    if getattr(value, "shape", ()) != () or value not in (True, False):
+        raise ValueError(f"{what} must be True or False, not {brief(value)}.")
+    return bool(value)
+
+
 def seed_number(value: object) -> int:
     return whole_number("The seed", value, 0, MAX_SEED)
 

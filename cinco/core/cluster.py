@@ -66,9 +66,15 @@ class _Tasks:
         self._client, self._with_rows = client, with_rows
         self._mark = _mark_of(job)
         packed = cloudpickle.dumps(job)
-        _wait_for_a_worker(client)
-        _check_workers(client, packed, self._mark)
-        self._packed = client.submit(bytes, packed, pure=False)  # sent once, not with each task
+        # It is sent once, not with each task; and first, since an adaptive cluster may have no
+        # worker until there is work.
+        self._packed = client.submit(bytes, packed, pure=False)
+        try:
+            _wait_for_a_worker(client)
+            _check_workers(client, packed, self._mark)
+        except BaseException:
+            self._packed.release()
+            raise
         self._threads, self._counted = 1, -_COUNT_SECONDS
         self._held: deque[Any] = deque()
 

@@ -10,13 +10,15 @@ import signal
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass
 from os import PathLike
+from pathlib import Path
 from typing import Any, Generic, Protocol
 
 from cinco.core.checkpoints import Checkpoint
-from cinco.core.checks import whole_number
+from cinco.core.checks import brief, whole_number
+from cinco.core.files import checked_path, claim
 from cinco.core.pools import MAX_WORKERS, Job, Pool, chunks, threads, worker_count
 from cinco.core.totals import Totals, added, check_integers
 
@@ -50,6 +52,9 @@ class Run(Generic[Totals]):
 class Sink(Protocol):
     """Takes each deal's row, in order. With one, a job returns `(totals, rows)`."""
 
+    def claim(self, checkpoint: Path | None) -> AbstractContextManager[None]:
+        """Keeps any other run from writing there."""
+
     def begin(self, kept: int | None) -> None:
         """`kept` rows are already there from before a checkpoint; None in a new run."""
 
@@ -78,8 +83,16 @@ def run(
     `Client`, to play there instead. A `checkpoint` file is resumed from, and kept up to date.
     """
     deals = whole_number("The number of deals", deals, 0, MAX_DEALS)
-    with _pool(job, workers, scheduler, sink is not None) as pool:
-        saved = None if checkpoint is None else Checkpoint(checkpoint, job, first)
+    path = None if checkpoint is None else checked_path("The checkpoint", checkpoint)
+    if cancel is not None and not hasattr(cancel, "is_set"):
+        raise ValueError(f"cancel must be a threading.Event, not {brief(cancel)}.")
+    with ExitStack() as stack:
+        pool = stack.enter_context(_pool(job, workers, scheduler, sink is not None))
+        if sink:
+            stack.enter_context(sink.claim(path))
+        if path and (path.is_file() or not path.exists()):  # anything else is refused below
+            stack.enter_context(claim("The checkpoint", path))
+        saved = path and Checkpoint(path, job, first)
         nothing: Any = job(first, first)  # compiles before the clock starts
         zeros = nothing[0] if sink else nothing
         check_integers(zeros)

@@ -7,7 +7,6 @@ holds the format version and the provenance.
 import io
 import json
 import math
-import os
 import zipfile
 import zlib
 from collections.abc import Mapping
@@ -21,6 +20,7 @@ from numpy.lib import format as npy
 from numpy.typing import ArrayLike, NDArray
 
 from cinco.core.errors import InputError, Phrase
+from cinco.core.files import write_whole
 from cinco.core.folders import data_folder
 
 FORMAT = 1
@@ -90,16 +90,7 @@ def save_table(
     provenance = {"seed": seed, "rules": rules, "command": command, "samples": samples, **more}
     packed = _packed(arrays, provenance)
     path = (folder or tables_folder()) / f"{name}.npz"
-    path.parent.mkdir(parents=True, exist_ok=True)
-    unfinished = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        with unfinished.open("wb") as file:
-            file.write(packed)
-            file.flush()
-            os.fsync(file.fileno())
-        unfinished.replace(path)
-    finally:
-        unfinished.unlink(missing_ok=True)
+    write_whole(path, packed)
     return path
 
 

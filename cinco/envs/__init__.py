@@ -6,6 +6,8 @@ from cinco.envs.batch import Batch, Step
 from cinco.envs.encoding import (
     ACTIONS,
     FIELDS,
+    FULL_FIELDS,
+    FULL_OBSERVATION_SIZE,
     OBSERVATION_SIZE,
     action,
     action_mask,
@@ -17,6 +19,8 @@ from cinco.game.rules import Rules, traditional_rules
 __all__ = [
     "ACTIONS",
     "FIELDS",
+    "FULL_FIELDS",
+    "FULL_OBSERVATION_SIZE",
     "OBSERVATION_SIZE",
     "Batch",
     "Step",
@@ -30,11 +34,13 @@ __all__ = [
 ]
 
 
-def pettingzoo_env(rules: Rules | None = None, render_mode: str | None = None) -> Any:
+def pettingzoo_env(
+    rules: Rules | None = None, render_mode: str | None = None, observation: str = "recent"
+) -> Any:
     """A PettingZoo AEC environment; an episode is a deal. Needs the `pettingzoo` extra."""
     from cinco.envs.zoo import wrapped_env
 
-    return wrapped_env(traditional_rules(rules, "An environment"), render_mode)
+    return wrapped_env(traditional_rules(rules, "An environment"), render_mode, observation)
 
 
 def openspiel_game(rules: Rules | None = None) -> Any:
@@ -46,6 +52,6 @@ def openspiel_game(rules: Rules | None = None) -> Any:
 
 def openspiel_resampler(seed: int | None = None) -> Any:
     """For `ISMCTSBot.set_resampler`."""
-    from cinco.envs.spiel import resampler
+    from cinco.envs.spiel import Resampler
 
-    return resampler(seed)
+    return Resampler(seed)

@@ -18,16 +18,21 @@ from cinco.envs.encoding import (
     RECENT,
     act_for,
     is_legal,
+    size_of,
     write_mask,
     write_observation,
+    write_tracked,
 )
+from cinco.envs.tracking import COLUMNS, track
 from cinco.game.actions import IllegalAction
 from cinco.game.rules import CallRule, Rules, traditional_rules
 
 MAX_SIZE = 2**20
 _COUNT = len(ACTIONS)
-# A deal's row: its packed position, then these, then each seat's last events, the newest first.
+# A deal's row: its packed position, then these, then each seat's last events, the newest first,
+# then the cards that each has followed.
 _NUMBER, _STARTER, _KEY, _EVENTS = range(4, 8)
+_TRACKED = _EVENTS + 2 * RECENT
 
 
 class Step(NamedTuple):
@@ -43,7 +48,14 @@ class Step(NamedTuple):
 class Batch:
     """Row `i` plays `Deal(seed, i)`, then `Deal(seed, i + size)`, and so on."""
 
-    def __init__(self, size: int, seed: int | None = None, rules: Rules | None = None) -> None:
+    def __init__(
+        self,
+        size: int,
+        seed: int | None = None,
+        rules: Rules | None = None,
+        observation: str = "recent",
+    ) -> None:
+        self._width = size_of(observation)
         self.size = whole_number("The size of a batch", size, 1, MAX_SIZE)
         self.seed = seed_or_secret(seed)
         self.rules = traditional_rules(rules, "An environment")
@@ -54,7 +66,7 @@ class Batch:
         first = 0 if self._deals is None else int(self._deals[:, _NUMBER].max()) + 1
         if seed is not None:
             self.seed, first = seed_number(seed), 0
-        self._deals = np.zeros((self.size, _EVENTS + 2 * RECENT), np.int64)
+        self._deals = np.zeros((self.size, _TRACKED + 2 * COLUMNS), np.int64)
         _deal_all(self._deals, signed(self.seed), first)
         return self._shown(self._blank())
 
@@ -71,12 +83,13 @@ class Batch:
         if (row := _first_illegal(self._deals, numbers)) >= 0:
             raise IllegalAction(f"Action {given[row]} is not legal in row {row}.")
         step, at_once = self._blank(), self.rules.call is CallRule.AT_ONCE
-        _move_all(self._deals, numbers, signed(self.seed), at_once, step.rewards, step.done)
+        full = self._width > OBSERVATION_SIZE
+        _move_all(self._deals, numbers, signed(self.seed), at_once, full, step.rewards, step.done)
         return self._shown(step)
 
     def _blank(self) -> Step:
         return Step(
-            np.empty((self.size, OBSERVATION_SIZE), np.float32),
+            np.empty((self.size, self._width), np.float32),
             np.empty((self.size, _COUNT), np.bool_),
             np.empty(self.size, np.int8),
             np.zeros((self.size, 2), np.float32),
@@ -121,7 +134,9 @@ def _first_illegal(deals: Any, numbers: Any) -> int:
 
 
 @kernel
-def _move_all(deals: Any, numbers: Any, seed: int, at_once: bool, rewards: Any, done: Any) -> None:
+def _move_all(
+    deals: Any, numbers: Any, seed: int, at_once: bool, full: bool, rewards: Any, done: Any
+) -> None:
     for n in range(len(deals)):
         row = deals[n]
         before = unpacked(row)
@@ -136,6 +151,10 @@ def _move_all(deals: Any, numbers: Any, seed: int, at_once: bool, rewards: Any, 
             event = event_of(seat, act, got, before.face_up)
             _remember(row, seat, event)
             _remember(row, 1 - seat, as_rival_sees(event))
+            if full:
+                track(row[_TRACKED + seat * COLUMNS :], event, seat, row[_STARTER])
+                rivals = row[_TRACKED + (1 - seat) * COLUMNS :]
+                track(rivals, as_rival_sees(event), 1 - seat, row[_STARTER])
 
 
 @kernel
@@ -146,4 +165,6 @@ def _show_all(deals: Any, observations: Any, masks: Any, seats: Any) -> None:
         seats[n] = seat = row[_STARTER] ^ seen.turn & 1
         events = row[_EVENTS + seat * RECENT :]
         write_observation(observations[n], seen, events, seat, row[_STARTER], True)
+        if observations.shape[1] > OBSERVATION_SIZE:
+            write_tracked(observations[n], row[_TRACKED + seat * COLUMNS :], seen)
         write_mask(masks[n], seen.legal, seen.hand)

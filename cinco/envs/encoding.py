@@ -7,12 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cinco.core.bits import lowest_bit, popcount
-from cinco.core.checks import whole_number
+from cinco.core.checks import named, whole_number
 from cinco.core.jit import brief_kernel, inlined
 from cinco.engine import sight
 from cinco.engine.sight import Sight, card_field, field
 from cinco.engine.state import DISCARD, DONE, DRAW, OFFERED, PASS, REPLACE, STEAL, Act, rank_of
+from cinco.envs import tracking
 from cinco.game.actions import KINDS, Action, IllegalAction, action_of
+from cinco.game.cards import mask_of
 from cinco.game.rules import traditional_rules
 from cinco.game.view import View, on_turn
 
@@ -46,13 +48,34 @@ _SIZES = {
 FIELDS = {name: slice(at, at + _SIZES[name]) for name, at in zip(_SIZES, _STARTS, strict=True)}
 _HAND, _FACE_UP, _DISCARDS, _MY_LAST, _RIVAL_LAST, _SUM, *_, _RECENT = _STARTS
 
+# The full observation goes on with the cards that the seat has followed, in `tracking`'s order.
+_FULL_SIZES = _SIZES | {
+    **dict.fromkeys(("rival_known", "rival_possible", "own_known", "own_possible", "laid"), RANKS),
+    "laid_slot": 3,
+}
+*_FULL_STARTS, FULL_OBSERVATION_SIZE = accumulate(_FULL_SIZES.values(), initial=0)
+FULL_FIELDS = {
+    name: slice(at, at + size)
+    for (name, size), at in zip(_FULL_SIZES.items(), _FULL_STARTS, strict=True)
+}
+_SIZE_OF = {"recent": OBSERVATION_SIZE, "full": FULL_OBSERVATION_SIZE}
 
-def observation(view: View) -> Floats:
-    """OBSERVATION_SIZE numbers, laid out as FIELDS says."""
-    out, newest_first = np.empty(OBSERVATION_SIZE, np.float32), np.zeros(RECENT, np.int64)
+
+def size_of(observation: object) -> int:
+    return _SIZE_OF[named("observation", observation, _SIZE_OF)]
+
+
+def observation(view: View, observation: str = "recent") -> Floats:
+    """Numbers laid out as FIELDS says. A "full" one has FULL_FIELDS, which begin alike."""
+    out, newest_first = np.empty(size_of(observation), np.float32), np.zeros(RECENT, np.int64)
     events = _checked(view)._events[: -RECENT - 1 : -1]
     newest_first[: len(events)] = events
     _observe(out, view._sight[:], newest_first, view.seat, view.starter, view.to_move == view.seat)
+    if len(out) > OBSERVATION_SIZE:
+        tracked = np.zeros(tracking.COLUMNS, np.int64)
+        tracked[tracking.RIVAL_KNOWN] = mask_of(view._known[1].shown)
+        history = np.array(view._events, np.int64)
+        _observe_tracked(out, tracked, history, view._sight[:], view.seat, view.starter)
     return out
 
 
@@ -134,6 +157,21 @@ def write_observation(
 
 
 @inlined
+def write_tracked(out: Floats, tracked: Any, seen: Sight) -> None:
+    """What the full observation adds."""
+    # What the starter has laid stays on the table only until the round ends.
+    lying = seen.turn & 1 == 1 or seen.phase == OFFERED
+    for column in range(tracking.LAID_SLOT):
+        cards = tracked[column] * (lying or column != tracking.LAID)
+        if column == tracking.RIVAL_POSSIBLE:
+            cards &= ~seen.face_up * (seen.rival_cards > popcount(tracked[tracking.RIVAL_KNOWN]))
+        for rank in range(RANKS):
+            out[OBSERVATION_SIZE + column * RANKS + rank] = popcount(cards >> 4 * rank & 0xF)
+    for slot in range(3):
+        out[FULL_OBSERVATION_SIZE - 3 + slot] = lying and tracked[tracking.LAID_SLOT] == 1 + slot
+
+
+@inlined
 def _write_move(out: Floats, at: int, event: int, seat: int) -> None:
     out[at + _MINE] = field(event, sight.SEAT) == seat
     out[at + _KIND + field(event, sight.KIND)] = 1
@@ -153,6 +191,15 @@ def _count_card(out: Floats, at: int, card: int) -> None:
 @brief_kernel
 def _observe(out: Floats, seen: Any, events: Any, seat: int, starter: int, to_move: bool) -> None:
     write_observation(out, Sight(*seen), events, seat, starter, to_move)
+
+
+@brief_kernel
+def _observe_tracked(
+    out: Floats, tracked: Any, history: Any, seen: Any, seat: int, starter: int
+) -> None:
+    for index in range(len(history)):
+        tracking.track(tracked, history[index], seat, starter)
+    write_tracked(out, tracked, Sight(*seen))
 
 
 @brief_kernel

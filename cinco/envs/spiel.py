@@ -56,19 +56,23 @@ _SEATS = 0b11  # the first chance node is the cut, whose outcome is the starter'
 
 
 def loaded(rules: Rules) -> Any:
-    if NAME not in pyspiel.registered_names():
-        pyspiel.register_game(_TYPE, CincoGame)
     return pyspiel.load_game(NAME, {"call": str(rules.call)})
 
 
-def resampler(seed: int | None) -> Callable[[Any, int], Any]:
-    rng = Random(seed_or_secret(seed))
-    return lambda state, player: state.resample_from_infostate(player, rng.random)
+class Resampler:
+    def __init__(self, seed: int | None) -> None:
+        self._rng = Random(seed_or_secret(seed))
+
+    def __call__(self, state: "CincoState", player: int) -> "CincoState":
+        return state.resample_from_infostate(player, self._rng.random)
 
 
 class CincoGame(pyspiel.Game):  # type: ignore[misc]
     def __init__(self, params: dict[str, Any] | None = None) -> None:
         super().__init__(_TYPE, _INFO, params or {})
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return loaded, (_rules(self.get_parameters().get("call", CallRule.OWN_TURN)),)
 
     def new_initial_state(self) -> "CincoState":
         return CincoState(self)
@@ -76,10 +80,13 @@ class CincoGame(pyspiel.Game):  # type: ignore[misc]
     def max_chance_nodes_in_history(self) -> int:
         return 3 * TURN_CAP
 
-    def make_py_observer(self, kind: Any = None, params: Any = None) -> "_Observer":
+    def make_py_observer(self, kind: Any = None, params: Any = None) -> "_Observer | None":
+        """There is one: all that a single player knows. None is OpenSpiel's "not supported"."""
+        if params:
+            raise ValueError(f"Cinco's observer takes no parameters, not {params}.")
         own = pyspiel.PrivateInfoType.SINGLE_PLAYER
-        if params or (kind and not (kind.public_info and kind.private_info == own)):
-            raise ValueError("Cinco has one observer: all that a single player knows.")
+        if kind and not (kind.public_info and kind.private_info == own):
+            return None
         return _Observer(bool(kind and kind.perfect_recall))
 
 
@@ -250,3 +257,7 @@ def _told(event: int) -> str:
     parts = {"slot": e.slot, "gave": e.gave, "got": e.got, "and": e.got_too, "showing": e.face_up}
     known = (f"{name} {getattr(x, 'rank', x)}" for name, x in parts.items() if x is not None)
     return " ".join([f"{e.seat} {e.kind}", *known])
+
+
+# As OpenSpiel's own Python games do, since unpickling a state looks its game up by name.
+pyspiel.register_game(_TYPE, CincoGame)

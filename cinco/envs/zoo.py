@@ -7,7 +7,7 @@ import numpy as np
 from cinco.core.checks import named, seed_number, seed_or_secret
 from cinco.core.extras import needing
 from cinco.engine.config import TURN_CAP
-from cinco.envs.encoding import ACTIONS, OBSERVATION_SIZE, action, action_mask, observation
+from cinco.envs.encoding import ACTIONS, action, action_mask, observation, size_of
 from cinco.game.deal import Deal
 from cinco.game.rules import Rules
 from cinco.game.view import View
@@ -20,19 +20,22 @@ with needing("pettingzoo"):
 AGENTS = ("player_0", "player_1")  # by seat
 
 
-def wrapped_env(rules: Rules, render_mode: str | None) -> Any:
-    return OrderEnforcingWrapper(CincoEnv(rules, render_mode))
+def wrapped_env(rules: Rules, render_mode: str | None, observed: str) -> Any:
+    return OrderEnforcingWrapper(CincoEnv(rules, render_mode, observed))
 
 
 class CincoEnv(AECEnv):  # type: ignore[misc]
     metadata: ClassVar = {"name": "cinco_v0", "render_modes": ["ansi"], "is_parallelizable": False}
 
-    def __init__(self, rules: Rules, render_mode: str | None) -> None:
+    def __init__(self, rules: Rules, render_mode: str | None, observed: str) -> None:
         super().__init__()
-        self.render_mode = render_mode and named("render mode", render_mode, ["ansi"])
+        self.render_mode = (
+            None if render_mode is None else named("render mode", render_mode, ["ansi"])
+        )
         self.possible_agents = list(AGENTS)
-        self._observation_spaces = {agent: _observation_space() for agent in AGENTS}
+        self._observation_spaces = {agent: _observation_space(observed) for agent in AGENTS}
         self._action_spaces = {agent: spaces.Discrete(len(ACTIONS)) for agent in AGENTS}
+        self._observed = observed
         self._rules, self._seed, self._number = rules, seed_or_secret(), -1
 
     def observation_space(self, agent: str) -> Any:
@@ -60,7 +63,7 @@ class CincoEnv(AECEnv):  # type: ignore[misc]
 
     def observe(self, agent: str) -> dict[str, Any]:
         view = self.view(agent)
-        return {"observation": observation(view), "action_mask": action_mask(view)}
+        return {"observation": observation(view, self._observed), "action_mask": action_mask(view)}
 
     def step(self, number: int) -> None:
         if self._deal.outcome:
@@ -87,8 +90,8 @@ class CincoEnv(AECEnv):  # type: ignore[misc]
         """There is nothing to release."""
 
 
-def _observation_space() -> Any:
+def _observation_space(observed: str) -> Any:
     return spaces.Dict(
-        observation=spaces.Box(0, TURN_CAP, (OBSERVATION_SIZE,), np.float32),
+        observation=spaces.Box(0, TURN_CAP, (size_of(observed),), np.float32),
         action_mask=spaces.Box(0, 1, (len(ACTIONS),), np.int8),
     )

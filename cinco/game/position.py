@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Self
 
-from cinco.core.checks import named, seed_number, whole_number
+from cinco.core.checks import flag, named, seed_number, whole_number
 from cinco.core.errors import InputError
 from cinco.engine.config import MAX_SCORE, TARGETS
 from cinco.engine.state import ACTING, FACE_UP
@@ -54,7 +54,7 @@ class Position:
             discards=_sorted_ranks("The discards", self.discards),
             last_actions=tuple(map(_last_action, pair("last_actions", self.last_actions))),
             empties=pair("empties", self.empties),
-            starter=bool(self.starter),
+            starter=flag("starter", self.starter),
             rules=traditional_rules(self.rules, "A position"),
             score=None if self.score is None else _score(self.score, self.target),
         )

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Mapping
+from itertools import pairwise
 from typing import Any
 
 from cinco.core.checks import brief
@@ -50,8 +51,14 @@ _KINDS = _by_word(
         Kind.PASS: "pass pasar",
     }
 )
-_IDLE = {"de", "of", "y", "and", "oros", "copas", "espadas", "bastos", "cards", "cartas"}
-_TWO_WORDS = re.compile(r"\b(face|boca|own|at|al) (up|arriba|turn|once|instante)\b")
+_SUITS, _COUNTED = ("oros", "copas", "espadas", "bastos"), ("cards", "cartas", "card", "carta")
+_IDLE = {"de", "of", "y", "and", *_SUITS, *_COUNTED}
+# A "?" or a minus sign is a word, to be refused: dropping it would name another position.
+_WORD = re.compile(r"(?<![\w-])-[0-9]+|[0-9]+|[^\W0-9_]+|\?")
+_COUNT = re.compile(rf"\W*([0-9]+)\s*(?:{'|'.join(_COUNTED)})\b")
+_OF_A_SUIT = re.compile(rf"\b(?:de|of)\W+(?={'|'.join(_SUITS)})")
+_BETWEEN_CARDS = re.compile(r"[\s,;+&·'\"“”‘’«»_–—/|-]*|\.\s+")
+_TWO_WORDS = re.compile(r"\b(face|boca|own|at|al)[\W_]+(up|arriba|turn|once|instante)(?![a-z])")
 
 
 def text_of(fields: Mapping[str, Any]) -> str:
@@ -77,7 +84,7 @@ def text_of(fields: Mapping[str, Any]) -> str:
 
 def fields_in(text: object) -> dict[str, Any]:
     """The arguments of the Position that a text names."""
-    parts, flags = _split(_words(text))
+    parts, flags = _split(_plain(text))
     if "hand" not in parts:
         raise InputError(
             "The position does not name the hand. Write it like: {example}", example=EXAMPLE
@@ -87,8 +94,9 @@ def fields_in(text: object) -> dict[str, Any]:
             "The position does not name the face-up card. Write it like: {example}", example=EXAMPLE
         )
     fields = dict(flags)
-    for part, words in parts.items():
+    for part, rest in parts.items():
         name, read, count = _READERS[part]
+        words = _cards(rest) if count is None else _words(rest)
         values = tuple(map(read, [] if count is None and words in _NO_CARDS else words))
         if count == 1 != len(values):
             raise InputError('"{part}" takes one value, not {given}.', part=part, given=len(values))
@@ -104,10 +112,10 @@ def fields_in(text: object) -> dict[str, Any]:
 
 def ranks_in(text: str) -> list[int]:
     """The cards of a text such as "1, 4 y Rey"."""
-    return [_rank(word) for word in _words(text)]
+    return [_rank(word) for word in _cards(_plain(text))]
 
 
-def _words(text: object) -> list[str]:
+def _plain(text: object) -> str:
     if not isinstance(text, str):
         raise ValueError(f"A position is a text such as {EXAMPLE!r}, not {brief(text)}.")
     if len(text) > MAX_LENGTH:
@@ -118,33 +126,66 @@ def _words(text: object) -> list[str]:
         )
     letters = unicodedata.normalize("NFKD", text).casefold()
     bare = "".join(c for c in letters if unicodedata.category(c) not in ("Mn", "Cf"))
-    # A "?" or a minus sign is kept, to be refused: dropping it would name another position.
-    spaced = " ".join(re.findall(r"(?<![\w-])-[0-9]+|[0-9]+|[^\W0-9_]+|\?", bare))
-    return [word for word in _TWO_WORDS.sub(r"\1\2", spaced).split() if word not in _IDLE]
+    return _TWO_WORDS.sub(r"\1\2", bare)
 
 
-def _split(words: list[str]) -> tuple[dict[str, list[str]], dict[str, Any]]:
-    parts: dict[str, list[str]] = {}
+def _words(text: str) -> list[str]:
+    return [word for word in _WORD.findall(text) if word not in _IDLE]
+
+
+def _cards(text: str) -> list[str]:
+    """A list of cards, perhaps after their number. Any other number in it is refused."""
+    counted = _COUNT.match(text)
+    listed = _OF_A_SUIT.sub("", text[counted.end() if counted else 0 :])
+    cards = [word for word in _WORD.finditer(listed) if word[0] not in _IDLE]
+    if counted and int(counted[1]) != len(cards):
+        raise InputError(
+            "{stated} cards are announced, but {given} are named.",
+            stated=counted[1],
+            given=len(cards),
+        )
+    gaps = [_gap(listed[one.end() : other.start()]) for one, other in pairwise(cards)]
+    breaks = {any(mark in gap for mark in "/|\n") for gap in gaps}  # all of them, or none
+    after = _WORD.findall(listed[cards[-1].end() :]) if cards else []
+    if not all(map(_BETWEEN_CARDS.fullmatch, gaps)) or len(breaks) > 1 or {*after} & {*_COUNTED}:
+        raise InputError(
+            "It is not clear which numbers of {text} are cards. Write them like: {example}",
+            text=brief(text.strip(" /")),
+            example=EXAMPLE,
+        )
+    return [card[0] for card in cards]
+
+
+def _gap(text: str) -> str:
+    """What stands between two cards, without suits or "and"."""
+    bare = _WORD.sub(lambda word: "" if word[0] in (*_SUITS, "y", "and") else word[0], text)
+    return "".join(c for c in bare if unicodedata.category(c) != "So")
+
+
+def _split(text: str) -> tuple[dict[str, str], dict[str, Any]]:
+    """The text that follows each part's word, and what the flags say."""
+    parts: dict[str, str] = {}
     flags: dict[str, Any] = {}
-    values = None
-    for word in words:
-        if word in _PARTS:
-            if _PARTS[word] in parts:
-                raise InputError('The position says "{part}" twice.', part=_PARTS[word])
-            values = parts[_PARTS[word]] = []
-        elif word in _FLAGS:
+    heads = [word for word in _WORD.finditer(text) if word[0] in _PARTS or word[0] in _FLAGS]
+    ends = [*(head.start() for head in heads), len(text)]
+    strays = _words(text[: ends[0]])
+    for head, end in zip(heads, ends[1:], strict=True):
+        word, rest = head[0], text[head.end() : end]
+        if word in _FLAGS:
             name, value = _FLAGS[word]
             if flags.setdefault(name, value) != value:
                 raise InputError('"{word}" contradicts an earlier word of the position.', word=word)
-            values = None
-        elif values is None:
-            raise InputError(
-                "{word} is no part of a position. Write it like: {example}",
-                word=brief(word),
-                example=EXAMPLE,
-            )
+            strays += _words(rest)
+        elif _PARTS[word] in parts:
+            raise InputError('The position says "{part}" twice.', part=_PARTS[word])
         else:
-            values.append(word)
+            parts[_PARTS[word]] = rest
+    if strays:
+        raise InputError(
+            "{word} is no part of a position. Write it like: {example}",
+            word=brief(strays[0]),
+            example=EXAMPLE,
+        )
     return parts, flags
 
 

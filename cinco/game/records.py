@@ -97,7 +97,7 @@ def _check_format(value: Any) -> None:
     if head.get("game") == "cousins-war":
         raise InputError(
             "This is a record of The Cousins' War. "
-            "Import it with `cinco matches import --game cousins`."
+            "Import it at its own table, or with `--game cousins`."
         )
     if str(head.get("format")).strip().lower() != FORMAT:
         raise InputError(

@@ -4,6 +4,7 @@ A file takes its name only when it is whole, so a reader never meets a broken on
 """
 
 import json
+from contextlib import AbstractContextManager
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from cinco.core.checkpoints import checked_path, put_in_place
+from cinco.core.files import checked_path, claim, put_in_place
 from cinco.game.rules import ENDINGS
 from cinco.strategy.duel import ROW, Rows
 
@@ -36,11 +37,20 @@ class ParquetFolder:
         self._writer: Any = None
         self._failed = False
 
-    def begin(self, kept: int | None) -> None:
+    def claim(self, checkpoint: Path | None) -> AbstractContextManager[None]:
         if self._folder.exists() and not self._folder.is_dir():
             raise ValueError(f"The output {self._folder} must be a folder, and it is a file.")
+        inside = checkpoint and checkpoint.resolve().is_relative_to(self._folder.resolve())
+        if checkpoint and inside and not _is_hidden(checkpoint):
+            raise ValueError(
+                f"The checkpoint {checkpoint} is inside the output folder, where readers would "
+                "take it for rows. Put it beside the folder."
+            )
         self._folder.mkdir(parents=True, exist_ok=True)
-        files = sorted(file for file in self._folder.iterdir() if file.name[0] not in "._")
+        return claim("The output folder", self._folder)
+
+    def begin(self, kept: int | None) -> None:
+        files = sorted(file for file in self._folder.iterdir() if not _is_hidden(file))
         if files and kept is None:
             raise ValueError(f"The output folder {self._folder} is not empty. Name a new one.")
         self._settled = self._written = kept or 0
@@ -98,6 +108,11 @@ class ParquetFolder:
         if not about or (about.metadata or {}).get(b"cinco") != self._about[b"cinco"]:
             raise ValueError(f"{file} is damaged, or is not of this run. It was left as it is.")
         return int(about.num_rows)
+
+
+def _is_hidden(file: Path) -> bool:
+    """From readers of Parquet."""
+    return file.name.startswith((".", "_"))
 
 
 def _table(rows: Rows, first: int) -> Any:

@@ -7,11 +7,23 @@ from typing import Any
 
 from cinco.core.documents import compact
 from cinco.core.folders import data_folder
-from cinco.store.database import Database, StoreError
-from cinco.store.matches import DamagedMatch, Game, Listed, Matches, Saved
+from cinco.store.database import DamagedStore, Database, StoreError
+from cinco.store.matches import DamagedMatch, Game, GameType, Listed, Matches, Saved, UnknownMatch
 from cinco.store.owners import Owner, Owners
 
-__all__ = ["DamagedMatch", "Game", "Listed", "Owner", "Saved", "Store", "StoreError", "open_store"]
+__all__ = [
+    "DamagedMatch",
+    "DamagedStore",
+    "Game",
+    "GameType",
+    "Listed",
+    "Owner",
+    "Saved",
+    "Store",
+    "StoreError",
+    "UnknownMatch",
+    "open_store",
+]
 
 _RECEIPTS_KEPT = 50_000
 _LONGEST_REPLY_KEPT = 2_000
@@ -23,10 +35,25 @@ class Store:
         self.owners = Owners(self.database)
         self.matches = Matches(self.database)
 
+    def recover(self, token: str, code: object) -> bool:
+        """Joins a browser to the code's owner, with what it had saved. False if it already was."""
+        with self.database.transaction():
+            heir, former = self.owners.of_code(code), self.owners.of_browser(token)
+            if heir.id == former.id:
+                return False
+            if not self.owners.is_in_use(heir):
+                raise StoreError("unknown_code")
+            self.matches.join(former, heir)
+            self.owners.join(former, heir)
+        return True
+
     def receipt(self, message: str) -> list[Any]:
         """The reply to a message that was already applied, in a list; or an empty list."""
         rows = self.database.run("SELECT value FROM receipts WHERE message = ?", message)
-        return [json.loads(value) for (value,) in rows]
+        try:
+            return [json.loads(value) for (value,) in rows]
+        except (ValueError, TypeError):  # damaged, but it was applied all the same
+            return [None]
 
     def keep_receipt(self, message: str, reply: Any) -> None:
         written = compact(reply)

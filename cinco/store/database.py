@@ -1,20 +1,30 @@
-"""The SQLite file: opening it, transactions, and what to tell the user when it fails."""
+"""The SQLite file: opening it, transactions, backups, and what happens when it fails."""
 
+import secrets
+import shutil
 import sqlite3
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from typing import Any
 
+import psutil
+from filelock import FileLock, Timeout
+
+from cinco.core.files import replacing
 from cinco.core.texts import text
+from cinco.store.salvage import Salvage, salvage
 
 VERSION = 1
+CODE_ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"  # Crockford's: no I, L, O or U to misread
 _APPLICATION_ID = int.from_bytes(b"Cnco")
 _SCHEMA = Path(__file__).with_name("schema.sql")
-_BUSY_SECONDS = 3
+_TABLES = {"owners", "browsers", "owner_values", "matches", "journal", "match_values"}
+_BUSY_SECONDS, _POLL_SECONDS = 3, 0.002
+_NETWORK_FILE_SYSTEMS = ("nfs", "cifs", "smb", "afpfs", "afs", "9p", "webdav", "fuse.sshfs")
 _FAULTS = {
     sqlite3.SQLITE_FULL: "full",
     sqlite3.SQLITE_IOERR: "full",
@@ -39,13 +49,28 @@ class StoreError(OSError):
         return text("store", language, self.code, **self._blanks)
 
 
+class DamagedStore(StoreError):
+    """Raised once the store has been mended, so whatever was being done can be tried again."""
+
+    def __init__(self, kept_as: Path, found: Salvage) -> None:
+        self.lost = found.lost
+        code = "damaged" if found.whole or found.lost else "unreadable"
+        super().__init__(code, path=kept_as, whole=found.whole, lost=len(found.lost))
+
+
 class Database:
-    """Opens when first used. One thread at a time holds it, by `lock`."""
+    """Opens when first used. One thread at a time holds it, by `lock`.
+
+    Each transaction also holds a lock file, so that no other process of ours writes between the
+    reading and the rewriting of a salvage or a restore.
+    """
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self.lock = threading.RLock()
+        self._file_lock = FileLock(path.with_name(f".{path.name}.lock"), thread_local=False)
         self._connection: sqlite3.Connection | None = None
+        self._inode = 0
         self._depth = 0
 
     @property
@@ -54,20 +79,19 @@ class Database:
         return self._connection is not None and self._connection.in_transaction
 
     @contextmanager
-    def transaction(self) -> Iterator[None]:
-        """All of it is committed, or none. An inner one is part of the outer."""
+    def transaction(self, durable: bool = True) -> Iterator[None]:
+        """All of it is committed, or none. An inner one is part of the outer.
+
+        A `durable` one waits for the disk, and so survives a power cut.
+        """
         with self.lock:
             self._depth += 1
             try:
-                yield
-                if self._depth == 1 and self._connection:
-                    with self._explaining():
-                        self._connection.commit()
-            except BaseException:
-                if self._depth == 1 and self._connection:
-                    with suppress(sqlite3.Error):
-                        self._connection.rollback()
-                raise
+                if self._depth > 1:
+                    yield
+                else:
+                    with self._outermost(durable):
+                        yield
             finally:
                 self._depth -= 1
 
@@ -96,20 +120,65 @@ class Database:
                 self._connection.close()
                 self._connection = None
 
+    def check(self) -> None:
+        """Reads every page, and salvages the file if one is bad."""
+        with self.transaction():
+            if self.run("PRAGMA quick_check(1)") != [("ok",)]:
+                raise self._mend()
+
+    def back_up(self, target: Path) -> None:
+        """One file, whole, whatever a server is doing meanwhile."""
+        with self.transaction(), self._explaining(), replacing(target) as unfinished:
+            unfinished.touch(mode=0o600)
+            with closing(sqlite3.connect(unfinished)) as copy:
+                try:
+                    self._opened().backup(copy)
+                    copy.execute("PRAGMA journal_mode = DELETE")
+                except sqlite3.OperationalError as error:
+                    raise OSError(f"Could not write {target}: {error}.") from error
+
+    def restore(self, backup: Path) -> Path:
+        """Gives the file in which the store that it replaces is kept."""
+        with closing(_read_backup(backup)) as source, self.transaction(), self._explaining():
+            kept_as = self._spare_name("replaced")
+            self.back_up(kept_as)
+            source.backup(self._opened())
+        return kept_as
+
+    @contextmanager
+    def _outermost(self, durable: bool) -> Iterator[None]:
+        try:
+            self._file_lock.acquire(timeout=_BUSY_SECONDS, poll_interval=_POLL_SECONDS)
+        except Timeout as error:
+            raise StoreError("busy", path=self.path) from error
+        except OSError as error:
+            raise StoreError("unwritable", path=self.path) from error
+        try:
+            if not self.path.exists() or self.path.stat().st_ino != self._inode:
+                self.close()  # another file has taken its place
+            with self._explaining():
+                self._opened().execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+            yield
+            if self._connection:
+                with self._explaining():
+                    self._connection.commit()
+        except BaseException:
+            if self._connection:
+                with suppress(sqlite3.Error):
+                    self._connection.rollback()
+            raise
+        finally:
+            self._file_lock.release()
+
     def _opened(self) -> sqlite3.Connection:
         if self._connection is None:
             try:
-                self.path.parent.mkdir(parents=True, exist_ok=True)
                 if not self.path.exists():
                     self.path.touch(mode=0o600)  # it holds seeds and recovery codes
+                self._inode = self.path.stat().st_ino
             except OSError as error:
                 raise StoreError("unwritable", path=self.path) from error
-            self._connection = sqlite3.connect(
-                self.path,
-                timeout=_BUSY_SECONDS,
-                isolation_level="IMMEDIATE",
-                check_same_thread=False,
-            )
+            self._connection = _connect(self.path)
             try:
                 self._prepare(self._connection)
             except BaseException:
@@ -118,20 +187,16 @@ class Database:
         return self._connection
 
     def _prepare(self, connection: sqlite3.Connection) -> None:
-        version, application, tables = connection.execute(
-            "SELECT *, (SELECT count(*) FROM sqlite_master) "
-            "FROM pragma_user_version, pragma_application_id"
-        ).fetchone()
-        if tables and application != _APPLICATION_ID:
-            raise self._set_aside()
+        version = _version_of(connection)
+        if version is None:
+            raise self._mend()
         if version > VERSION:
             raise StoreError("newer", path=self.path)
-        # A commit then outlives the process at once, without waiting for the disk.
-        connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
+        # A write-ahead log needs memory that all its users share, which a network cannot give.
+        journal = "DELETE" if _on_a_network(self.path) else "WAL"
+        connection.executescript(f"PRAGMA journal_mode = {journal}; PRAGMA fullfsync = ON")
         if version < VERSION:
-            marks = f"PRAGMA user_version = {VERSION}; PRAGMA application_id = {_APPLICATION_ID}"
-            schema = _SCHEMA.read_text(encoding="utf-8")
-            connection.executescript(f"BEGIN IMMEDIATE; {schema} {marks}; COMMIT")
+            _create_tables(connection)
 
     @contextmanager
     def _explaining(self) -> Iterator[None]:
@@ -142,19 +207,100 @@ class Database:
             if fault is None:
                 raise
             if fault == "damaged":
-                raise self._set_aside() from error
+                raise self._mend() from error
             raise StoreError(fault, path=self.path) from error
 
-    def _set_aside(self) -> StoreError:
-        """Moves the file out of the way, so that the next use starts a new one."""
+    def _mend(self) -> StoreError:
+        """Keeps a copy of the damaged file, and rewrites it with all that is whole."""
         self.close()
-        stem = f"{self.path.stem}.damaged-{time.strftime('%Y%m%d-%H%M%S')}"
-        names = (self.path.with_name(f"{stem}-{n}{self.path.suffix}") for n in count(1))
-        aside = next(name for name in names if not name.exists())
+        kept_as = self._spare_name("damaged")
         try:
-            for ending in ("-wal", "-shm", ""):
+            for ending in ("", "-wal"):
                 with suppress(FileNotFoundError):
-                    Path(f"{self.path}{ending}").rename(f"{aside}{ending}")
-        except OSError:
-            return StoreError("unwritable", path=self.path)
-        return StoreError("damaged", path=aside)
+                    shutil.copy(f"{self.path}{ending}", f"{kept_as}{ending}")
+            with closing(_connect("")) as sound:  # a temporary one
+                _create_tables(sound)
+                with closing(_connect(self.path)) as damaged, sound:
+                    damaged.execute("PRAGMA writable_schema = ON")  # to read a file cut short
+                    found = salvage(damaged, sound, new_code)
+                self._overwrite(sound)
+        except (OSError, sqlite3.Error):
+            return StoreError("full", path=self.path)
+        return DamagedStore(kept_as, found)
+
+    def _overwrite(self, source: sqlite3.Connection) -> None:
+        """Through SQLite if it can, so that a server which has the file open goes on with it."""
+        try:
+            with closing(_connect(self.path)) as target:
+                source.backup(target)
+        except sqlite3.DatabaseError:
+            with replacing(self.path) as unfinished:
+                unfinished.touch(mode=0o600)
+                with closing(_connect(unfinished)) as target:
+                    source.backup(target)
+                for ending in ("-wal", "-shm"):
+                    Path(f"{self.path}{ending}").unlink(missing_ok=True)
+
+    def _spare_name(self, why: str) -> Path:
+        stem = f"{self.path.stem}.{why}-{time.strftime('%Y%m%d-%H%M%S')}"
+        names = (self.path.with_name(f"{stem}-{n}{self.path.suffix}") for n in count(1))
+        return next(name for name in names if not name.exists())
+
+
+def new_code() -> str:
+    """A recovery code."""
+    return "-".join("".join(secrets.choice(CODE_ALPHABET) for _ in range(4)) for _ in range(4))
+
+
+def _connect(path: Path | str) -> sqlite3.Connection:
+    connection = sqlite3.connect(
+        path, timeout=_BUSY_SECONDS, isolation_level="IMMEDIATE", check_same_thread=False
+    )
+    connection.text_factory = lambda data: data.decode(errors="replace")  # one bad byte, one value
+    return connection
+
+
+def _version_of(connection: sqlite3.Connection) -> int | None:
+    """None if it is another program's. One that is new, or made from a `.dump`, has 0."""
+    sql = "SELECT * FROM pragma_user_version, pragma_application_id"
+    version, application = connection.execute(sql).fetchone()
+    tables = {name for (name,) in connection.execute("SELECT tbl_name FROM sqlite_master")}
+    ours = application == _APPLICATION_ID or not tables or tables >= _TABLES
+    return int(version) if ours else None
+
+
+def _create_tables(connection: sqlite3.Connection) -> None:
+    marks = f"PRAGMA user_version = {VERSION}; PRAGMA application_id = {_APPLICATION_ID}"
+    schema = _SCHEMA.read_text(encoding="utf-8")
+    connection.executescript(f"BEGIN IMMEDIATE; {schema} {marks}; COMMIT")
+
+
+def _read_backup(path: Path) -> sqlite3.Connection:
+    """A sound copy of it, in a temporary database."""
+    if not path.is_file():
+        raise ValueError(f"There is no backup at {path}.")
+    copy = _connect("")
+    try:
+        with closing(_connect(path)) as backup:
+            version = _version_of(backup)
+            backup.backup(copy)
+        copy.execute("SELECT count(*) FROM matches")
+        sound = copy.execute("PRAGMA quick_check(1)").fetchall() == [("ok",)]
+    except sqlite3.DatabaseError:
+        version, sound = None, False
+    if version is None or version > VERSION or not sound:
+        copy.close()
+        if version and version > VERSION:
+            raise StoreError("newer", path=path)
+        raise ValueError(f"{path} is damaged, or is no backup of matches. Nothing was changed.")
+    _create_tables(copy)
+    return copy
+
+
+def _on_a_network(path: Path) -> bool:
+    path = path.resolve()
+    mounts = [m for m in psutil.disk_partitions(all=True) if path.is_relative_to(m.mountpoint)]
+    if not mounts:
+        return path.drive.startswith("\\\\")  # a Windows share, by its name
+    mount = max(reversed(mounts), key=lambda m: len(m.mountpoint))
+    return mount.fstype.startswith(_NETWORK_FILE_SYSTEMS) or "remote" in mount.opts.split(",")

@@ -4,11 +4,13 @@ import json
 import secrets
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple, Protocol
 from weakref import WeakValueDictionary
 
 from cinco.core.documents import Json, compact
 from cinco.core.errors import NewerFormat
+from cinco.core.schemas import Schema
 from cinco.store.database import Database, StoreError
 from cinco.store.owners import Owner
 from cinco.store.values import Values
@@ -27,6 +29,15 @@ class Game(Protocol):
 
 Restore = Callable[[Any, Any], Any]  # a header and a journal give the Game again
 
+UNDO_SECONDS = 7 * 24 * 3600  # after which a deleted match is erased
+_DAMAGED, _DELETED = 1, 2  # in the column `damaged`, which hides a match
+
+
+class GameType(NamedTuple):
+    name: str  # under which its matches are saved
+    restore: Restore
+    summary: type[Schema]  # the shape of what its `summary()` gives
+
 
 class Listed(NamedTuple):
     id: str
@@ -44,13 +55,13 @@ class Saved(Values):
 
     def __init__(self, database: Database, id: str, restore: Restore, game: Any = None) -> None:
         self._database, self.id, self._restore, self._game = database, id, restore, game
-        self._stored = len(game.journal) if game else 0
+        self._stored, self._updated = 0, 0.0  # the revision in the file, and its time
         self.shared: dict[str, Any] = {}  # for its tabs; never stored
 
     @property
     def game(self) -> Any:
         if self._game is None:
-            self._game = self._loaded()
+            self._game = self._load()
             self._stored = len(self._game.journal)
         return self._game
 
@@ -68,29 +79,41 @@ class Saved(Values):
 
     def save(self) -> None:
         """Appends what is new in the journal, unless another process got there first."""
-        game, first = self.game, self._stored
+        game, first, now = self.game, self._stored, time.time()
         with self._database.transaction():
             if not self._database.update(
                 "UPDATE matches SET summary = ?, finished = ?, revision = ?, updated = ? "
                 "WHERE id = ? AND revision = ?",
-                *(compact(game.summary()), game.over, self.revision, time.time(), self.id, first),
+                *(compact(game.summary()), game.over, self.revision, now, self.id, first),
             ):
                 raise StoreError("stale")
             entries = enumerate(game.journal[first:], start=first)
             rows = [(self.id, number, compact(entry)) for number, entry in entries]
             self._database.run_each("INSERT INTO journal VALUES (?, ?, ?)", rows)
-        self._stored = self.revision
+        self._stored, self._updated = self.revision, now
+
+    def refresh(self) -> bool:
+        """Forgets the match if another process has changed it, and says whether it did."""
+        sql = "SELECT damaged, revision, updated FROM matches WHERE id = ? AND damaged != ?"
+        if not (rows := self._database.run(sql, self.id, _DELETED)):
+            raise UnknownMatch(self.id)
+        if rows[0][0]:
+            raise DamagedMatch(self.id)
+        stale = self._game is not None and rows[0][1:] != (self._stored, self._updated)
+        if stale:
+            self.forget()
+        return stale
 
     def forget(self) -> None:
         """Drops what is in memory, after a change that was not committed."""
         self._game = None
         self.shared.clear()
 
-    def _loaded(self) -> Any:
-        sql = "SELECT header, revision FROM matches WHERE id = ?"
+    def _load(self) -> Any:
+        sql = "SELECT header, revision, updated FROM matches WHERE id = ?"
         if not (rows := self._database.run(sql, self.id)):
-            raise StoreError("unknown_match")
-        header, revision = rows[0]
+            raise UnknownMatch(self.id)
+        header, revision, self._updated = rows[0]
         sql = "SELECT entry FROM journal WHERE id = ? AND number < ? ORDER BY number"
         entries = self._database.run(sql, self.id, revision)
         try:
@@ -101,6 +124,12 @@ class Saved(Values):
             raise StoreError("newer", path=self._database.path) from error
         except (ValueError, LookupError, TypeError, AttributeError) as error:
             raise DamagedMatch(self.id) from error
+
+
+class UnknownMatch(StoreError):
+    def __init__(self, id: object) -> None:
+        super().__init__("unknown_match")
+        self.id = id
 
 
 class DamagedMatch(StoreError):
@@ -114,42 +143,107 @@ class Matches:
         self._database = database
         self._in_use: WeakValueDictionary[str, Saved] = WeakValueDictionary()
 
-    def add(
-        self, owner: Owner, name: str, game: Game, restore: Restore, imported: bool = False
-    ) -> Saved:
-        saved = Saved(self._database, secrets.token_hex(6), restore, game)
-        saved._stored = 0
+    def add(self, owner: Owner, kind: GameType, game: Game, imported: bool = False) -> Saved:
+        saved = Saved(self._database, secrets.token_hex(6), kind.restore, game)
         with self._database.transaction():
             self._database.run(
                 "INSERT INTO matches VALUES (?, ?, ?, ?, '{}', 0, 0, ?, 0, 0)",
-                *(saved.id, owner.id, name, compact(game.header()), imported),
+                *(saved.id, owner.id, kind.name, compact(game.header()), imported),
             )
             saved.save()
         self._in_use[saved.id] = saved
         return saved
 
-    def open(self, owner: Owner, name: str, id: object, restore: Restore) -> Saved:
+    def open(self, owner: Owner, kind: GameType, id: object) -> Saved:
         """Another owner's match is refused just like one that does not exist."""
         sql = "SELECT 1 FROM matches WHERE id = ? AND owner = ? AND game = ?"
-        if not (isinstance(id, str) and self._database.run(sql, id, owner.id, name)):
-            raise StoreError("unknown_match")
-        return self._in_use.setdefault(id, Saved(self._database, id, restore))
+        if not (isinstance(id, str) and self._database.run(sql, id, owner.id, kind.name)):
+            raise UnknownMatch(id)
+        saved = self._in_use.setdefault(id, Saved(self._database, id, kind.restore))
+        saved.refresh()
+        return saved
 
     def listed(
-        self, owner: Owner, name: str, finished: bool, limit: int = -1, offset: int = 0
+        self, owner: Owner, kind: GameType, finished: bool, limit: int = -1, offset: int = 0
     ) -> list[Listed]:
         """The latest first."""
         rows = self._database.run(
-            "SELECT id, summary, imported, updated FROM matches "
-            "WHERE owner = ? AND game = ? AND finished = ? AND NOT damaged AND json_valid(summary) "
+            "SELECT id, summary, imported, CAST(updated AS REAL) FROM matches "
+            "WHERE owner = ? AND game = ? AND finished = ? AND NOT damaged "
             "ORDER BY updated DESC LIMIT ? OFFSET ?",
-            *(owner.id, name, finished, limit, offset),
+            *(owner.id, kind.name, finished, limit, offset),
         )
         return [
-            Listed(id, name, json.loads(summary), finished, bool(imported), updated)
-            for id, summary, imported, updated in rows
+            Listed(id, kind.name, summary, finished, bool(imported), min(abs(updated), time.time()))
+            for id, stored, imported, updated in rows
+            if (summary := self._summary(kind, id, stored))
         ]
+
+    def _summary(self, kind: GameType, id: str, stored: Any) -> Json | None:
+        """A damaged one is written again from the match itself, if that is whole."""
+        with suppress(ValueError, TypeError):
+            summary: Json = json.loads(stored)
+            kind.summary.read(summary)
+            return summary
+        try:
+            written = compact(Saved(self._database, id, kind.restore).game.summary())
+        except (DamagedMatch, UnknownMatch):
+            self.set_aside(id)
+            return None
+        except StoreError as error:
+            if error.code != "newer":
+                raise
+            return None
+        self._database.run("UPDATE matches SET summary = ? WHERE id = ?", written, id)
+        return dict(json.loads(written))
 
     def set_aside(self, id: str) -> None:
         """A damaged match leaves the lists, and stays in the file as it is."""
-        self._database.run("UPDATE matches SET damaged = 1 WHERE id = ?", id)
+        self._database.run("UPDATE matches SET damaged = ? WHERE id = ?", _DAMAGED, id)
+
+    def delete(self, owner: Owner, id: str) -> None:
+        """It is hidden, so that `undelete` can bring it back for UNDO_SECONDS."""
+        with self._database.transaction():
+            self._mark(owner, id, 0, _DELETED)
+            sql = "REPLACE INTO match_values VALUES (?, 'deleted', ?)"
+            self._database.run(sql, id, compact(time.time()))
+            self._erase_deleted()
+
+    def undelete(self, owner: Owner, id: str) -> None:
+        self._mark(owner, id, _DELETED, 0)
+
+    def join(self, former: Owner, heir: Owner) -> None:
+        """Gives the one's matches to the other. A copy imported from either's is deleted."""
+        twins = self._database.run(
+            "SELECT copy.id, other.id FROM matches copy JOIN journal a ON a.id = copy.id, "
+            "matches other JOIN journal b ON b.id = other.id "
+            "WHERE copy.owner IN (?1, ?2) AND other.owner = ?1 + ?2 - copy.owner AND copy.imported "
+            "AND a.number = 0 AND b.number = 0 AND a.entry = b.entry "
+            "AND NOT copy.damaged AND NOT other.damaged",
+            *(former.id, heir.id),
+        )
+        self._database.run("UPDATE matches SET owner = ? WHERE owner = ?", heir.id, former.id)
+        gone: set[str] = set()
+        for copy, other in twins:
+            # A record leaves out a deal in play, so all of its entries come in the other's order.
+            entries = iter(self._entries(other))
+            if not gone & {copy, other} and all(entry in entries for entry in self._entries(copy)):
+                self.delete(heir, copy)
+                gone.add(copy)
+
+    def _entries(self, id: str) -> list[Any]:
+        return self._database.run("SELECT entry FROM journal WHERE id = ? ORDER BY number", id)
+
+    def _mark(self, owner: Owner, id: str, before: int, after: int) -> None:
+        sql = "UPDATE matches SET damaged = ? WHERE id = ? AND owner = ? AND damaged = ?"
+        if not self._database.update(sql, after, id, owner.id, before):
+            raise UnknownMatch(id)
+
+    def _erase_deleted(self) -> None:
+        expired = self._database.run(
+            "SELECT id FROM matches JOIN match_values USING (id) "
+            "WHERE damaged = ? AND key = 'deleted' AND CAST(value AS REAL) < ?",
+            *(_DELETED, time.time() - UNDO_SECONDS),
+        )
+        for table in ("journal", "match_values", "matches"):
+            self._database.run_each(f"DELETE FROM {table} WHERE id = ?", expired)

@@ -2,15 +2,13 @@
 
 import hashlib
 import re
-import secrets
 import unicodedata
 
-from cinco.store.database import Database, StoreError
+from cinco.store.database import Database, StoreError, new_code
 from cinco.store.values import Values
 
-_ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"  # Crockford's: no I, L, O or U to misread
 _MISREAD = str.maketrans("ILO", "110")
-_CODE_LENGTH = 16
+_HEIR = "heir"  # the key of the id that an owner was joined to
 
 
 class Owner(Values):
@@ -35,16 +33,18 @@ class Owners:
         return owner
 
     def of_code(self, typed: object) -> Owner:
-        """Whatever the code's case, spaces and dashes."""
+        """Whatever the code's case, spaces and dashes. A joined owner's code names the heir."""
         text = unicodedata.normalize("NFKC", typed[:100]) if isinstance(typed, str) else ""
         code = _grouped(re.sub(r"[\W_]", "", text.upper()).translate(_MISREAD))
         rows = self._database.run("SELECT id, code FROM owners WHERE code = ?", code)
         if not rows:
             raise StoreError("unknown_code")
-        return Owner(self._database, *rows[0])
+        owner = Owner(self._database, *rows[0])
+        heir = self._database.run("SELECT id, code FROM owners WHERE id = ?", owner.get(_HEIR))
+        return Owner(self._database, *heir[0]) if heir else owner
 
     def new(self) -> Owner:
-        code = _grouped("".join(secrets.choice(_ALPHABET) for _ in range(_CODE_LENGTH)))
+        code = new_code()
         id = self._database.insert("INSERT INTO owners (code) VALUES (?)", code)
         return Owner(self._database, id, code)
 
@@ -52,21 +52,23 @@ class Owners:
         """Whoever played last comes first."""
         rows = self._database.run(
             "SELECT owner, code FROM matches JOIN owners ON owners.id = owner "
-            "GROUP BY owner ORDER BY max(updated) DESC"
+            "WHERE NOT damaged GROUP BY owner ORDER BY max(updated) DESC"
         )
         return [Owner(self._database, *row) for row in rows]
 
-    def recover(self, token: str, code: object) -> Owner:
-        """Joins a browser to the code's owner. What it had saved meanwhile comes along."""
-        with self._database.transaction():
-            heir, former = self.of_code(code), self.of_browser(token)
-            for sql in (
-                "UPDATE browsers SET owner = ? WHERE owner = ?",
-                "UPDATE matches SET owner = ? WHERE owner = ?",
-                "UPDATE OR IGNORE owner_values SET id = ? WHERE id = ?",
-            ):
-                self._database.run(sql, heir.id, former.id)
-        return heir
+    def join(self, former: Owner, heir: Owner) -> None:
+        """The former's browsers, values and codes become the heir's."""
+        for sql in (
+            "UPDATE browsers SET owner = ? WHERE owner = ?",
+            "UPDATE OR IGNORE owner_values SET id = ? WHERE id = ?",
+            f"UPDATE owner_values SET value = ? WHERE key = '{_HEIR}' AND value = ?",
+        ):
+            self._database.run(sql, heir.id, former.id)
+        former.set(_HEIR, heir.id)
+
+    def is_in_use(self, owner: Owner) -> bool:
+        sql = "SELECT 1 FROM matches WHERE owner = ?1 UNION SELECT 1 FROM browsers WHERE owner = ?1"
+        return bool(self._database.run(sql, owner.id))
 
 
 def _hashed(token: str) -> str:

@@ -22,7 +22,7 @@ CREATE TABLE IF NOT EXISTS matches (
     revision INTEGER NOT NULL,  -- entries in its journal
     finished INTEGER NOT NULL,
     imported INTEGER NOT NULL,
-    damaged INTEGER NOT NULL DEFAULT 0,
+    damaged INTEGER NOT NULL DEFAULT 0,  -- 1 if it is, and 2 if it was deleted
     updated REAL NOT NULL  -- seconds since 1970
 );
 CREATE INDEX IF NOT EXISTS menu ON matches (owner, game, finished, updated);

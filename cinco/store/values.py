@@ -19,7 +19,7 @@ class Values:
         rows = self._database.run(sql, self.id, key)
         try:
             return json.loads(rows[0][0]) if rows else default
-        except ValueError:  # a damaged note must not keep its match shut
+        except (ValueError, TypeError):  # a damaged note must not keep its match shut
             return default
 
     def set(self, key: str, value: Any) -> None:

@@ -18,7 +18,7 @@ from cinco.core.streams import any_bit, below, fraction, word_at
 from cinco.engine import chance
 from cinco.engine.chance import Luck
 from cinco.engine.config import GOAL
-from cinco.engine.history import Rows
+from cinco.engine.history import Rows, rewind
 from cinco.engine.modes.sight import Glimpse, is_secret
 from cinco.engine.modes.state import (
     CHOOSE,
@@ -62,7 +62,7 @@ from cinco.game.rules import CallRule
 from cinco.game.view import View
 from cinco.strategy.choices import ALL_CHOICES, Decision, choice_of, discreet_card
 from cinco.strategy.hands import CARDS_OF_GRADE, GRADES, grade_of, shape_of
-from cinco.strategy.memory import Memory, first_memory, swap_seats
+from cinco.strategy.memory import Memory, recall, swap_seats
 from cinco.strategy.network import Floats
 from cinco.strategy.play import World, advance, decision_at
 from cinco.strategy.policy import Policy, probabilities
@@ -74,6 +74,9 @@ _RESAMPLE_BELOW = 0.5  # the effective share of the particles
 _SEEN = -1  # the column after a particle's World: those of its hidden cards that were once seen
 
 _MEMO_LINES = 512
+_MOVES_FILTERED = 40
+_GUARDED_MOVES = 8  # a guard that was set longer ago has lapsed
+_TURN, _EXTRA = map(Happening._fields.index, ("turn", "extra"))
 
 
 class Memo(NamedTuple):
@@ -128,16 +131,35 @@ def possible_worlds(evidence: Evidence, policy: Policy, count: int, key: int) ->
 
 
 def evidence_in(view: View) -> Evidence:
-    (outset, glimpse), extras = view._outset, None
+    history, parity, extras = view._happenings, view.seat ^ view.starter, None
+    first = _first_filtered(history)
+    if first:
+        outset, glimpse = rewind(history[first:], view._sight, parity), view._glimpse
+    else:
+        outset, glimpse = view._outset
     if view.rules._has_extras:
-        hidden = glimpse.their_hidden
-        pools = pools_of(view.rules, 1 - view.seat) if hidden else (glimpse.theirs.held, 0)
-        extras = glimpse.mine.held, pools, hidden
-    parity, at_once = view.seat ^ view.starter, int(view.rules.call is CallRule.AT_ONCE)
+        hidden, played = glimpse.their_hidden, glimpse.theirs.played
+        quick, power = (
+            0 if pool & played else pool for pool in pools_of(view.rules, 1 - view.seat)
+        )
+        extras = glimpse.mine.held, (quick, power) if hidden else (glimpse.theirs.held, 0), hidden
+    at_once = int(view.rules.call is CallRule.AT_ONCE)
     return Evidence(
-        outset, first_memory(view), extras, bool(view.cuts), view._happenings, parity,
+        outset, recall(view, first), extras, bool(view.cuts) and not first, history[first:], parity,
         view._sight.face_up, at_once,
     )  # fmt: skip
+
+
+def _first_filtered(history: Rows) -> int:
+    """A long history is filtered from the start of a late round, so that a hint's cost is bounded.
+
+    Of what came before, only the cards that are surely held count. Extras cannot be rewound.
+    """
+    if len(history) <= _MOVES_FILTERED:
+        return 0
+    first = int(np.searchsorted(history[:, _TURN], history[-_MOVES_FILTERED, _TURN] & ~1))
+    plain = (history[max(first - _GUARDED_MOVES, 0) :, _EXTRA] == NO_EXTRA).all()
+    return first if plain else 0
 
 
 @inlined

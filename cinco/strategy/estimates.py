@@ -36,7 +36,8 @@ Numbers = NDArray[Any]
 UNLIKELY = 0.01  # a choice played less often has been learned from fewer play-outs
 QUICK_ROLLOUTS, _QUICK_WORLDS = 256, 250  # for an instant hint without tables
 BEYOND_ERROR = 2  # standard errors
-CRITICS_SHARE = 0.85  # of a mean; the rest is the value network's
+# Of a mean; the rest is the value network's. The critic has met few rare or arranged positions.
+CRITICS_SHARE, _CRITICS_SHARE_IF_UNUSUAL = 0.85, 0.45
 _STEPS, _FEWEST_WORLDS, _MOST_WORLDS = 12_000, 300, 2000  # an instant belief: worlds times moves
 _NEARLY_ALL = POINTS.max() - 0.01  # no estimate claims to be certain
 _HAIR = 1e-6
@@ -200,19 +201,20 @@ def _from_tables(
     evidence = evidence_in(view)
     worlds = min(max(_STEPS // (len(evidence.history) + 1), _FEWEST_WORLDS), _MOST_WORLDS)
     particles = possible_worlds(evidence, known.policy, worlds, 0)
-    if known.critic:
-        means += CRITICS_SHARE * (mean_points(known.critic, d, particles)[choices] - means)
-
     for level, key in enumerate(situation_keys(d.sight, d.memory)):  # noqa: B007
         row = table.rows.get(key, -1)
         if not d.legal & ~int(table.legal[row]):
             break
+    kind = ARRANGED if not view.cuts else COMMON if level == FULL else RARE
+    if known.critic:
+        share = CRITICS_SHARE if kind == COMMON else _CRITICS_SHARE_IF_UNUSUAL
+        means += share * (mean_points(known.critic, d, particles)[choices] - means)
+
     cells = table.cells[row, choices]
     samples, variance = table.samples[cells], _variance(chances, POINTS)
     means += table.residuals[cells] * samples / (samples + variance / _ROW_BIAS**2)
     chances[uncertain] = _tilt(chances, POINTS, means.clip(-_NEARLY_ALL, _NEARLY_ALL))[uncertain]
 
-    kind = ARRANGED if not view.cuts else COMMON if level == FULL else RARE
     shares, loss_shares = table.model_error[:, kind, (mix < UNLIKELY).astype(int)]
     scale = worths if len(worths) else POINTS
     spread, stakes = (np.sqrt(_variance(chances, on)) * uncertain for on in (POINTS, scale))

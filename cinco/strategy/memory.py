@@ -97,9 +97,10 @@ def first_memory(view: View) -> Memory:
     return BLANK._replace(their_shown=mask_of(view._known[1].shown))
 
 
-def recall(view: View) -> Memory:
-    """The memory of a view's seat, by replaying its history."""
-    return _replay(first_memory(view), view._happenings, view.seat ^ view.starter, view._log and 1)
+def recall(view: View, moves: int | None = None) -> Memory:
+    """The memory of a view's seat, by replaying its history, or so many `moves` of it."""
+    history = view._happenings[:moves]
+    return _replay(first_memory(view), history, view.seat ^ view.starter, view._log and 1)
 
 
 @brief_kernel

@@ -8,7 +8,7 @@ from pydantic import ConfigDict
 from cinco.core.documents import Json
 from cinco.core.schemas import Schema
 from cinco.core.texts import catalogue, fill
-from cinco.store import Game, Listed, Owner, Saved, open_store
+from cinco.store import Game, GameType, Listed, Owner, Saved, open_store
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 Result = TypeVar("Result")
@@ -85,6 +85,7 @@ class Page:
     styles: ClassVar[tuple[str, ...]] = ()
     domains: ClassVar[tuple[str, ...]] = ()
     game: ClassVar[str] = ""
+    summary: ClassVar[type[Schema]] = Body  # the shape of its matches' summaries
 
     language = "en"
     saved: Saved | None = None
@@ -108,6 +109,13 @@ class Page:
     def state(self) -> Json:
         """All that the browser draws. Nothing hidden may be in it."""
         return {}
+
+    def still(self) -> Json | None:
+        """A state that needs no browser's owner, for a notebook shown without its kernel."""
+        return None
+
+    def reopen(self, query: Json) -> None:
+        """A tab without a match has come, or come back, to an address with this query."""
 
     def beat(self, visible: bool) -> None:
         """Every few seconds while the tab is in sight, and when it goes out of sight."""
@@ -141,13 +149,17 @@ class Page:
         """Runs `work` in the background, and then `then` like a handler. False if too busy."""
         return self._link.later(work, then)
 
-    def start_match(self, game: Game, imported: bool = False) -> Saved:
-        self.saved = open_store().matches.add(self.owner, self.game, game, self.restore, imported)
+    @classmethod
+    def game_type(cls) -> GameType:
+        return GameType(cls.game, cls.restore, cls.summary)
+
+    def start_match(self, game: Game) -> Saved:
+        self.saved = open_store().matches.add(self.owner, self.game_type(), game)
         return self.saved
 
     def find_match(self, id: object) -> Saved:
         """One of this owner's."""
-        return open_store().matches.open(self.owner, self.game, id, self.restore)
+        return open_store().matches.open(self.owner, self.game_type(), id)
 
     def open_match(self, id: object) -> Saved:
         saved = self.find_match(id)
@@ -159,9 +171,10 @@ class Page:
         self.saved = None
 
     def matches(self, finished: bool, limit: int = 20, offset: int = 0) -> list[Listed]:
-        return open_store().matches.listed(self.owner, self.game, finished, limit, offset)
+        return open_store().matches.listed(self.owner, self.game_type(), finished, limit, offset)
 
     @handler
-    def recover(self, body: Json) -> None:
-        open_store().owners.recover(self._link.token, body.get("code"))
+    def recover(self, body: Json) -> bool:
+        """False if the code is already this browser's."""
         self.refresh()
+        return open_store().recover(self._link.token, body.get("code"))

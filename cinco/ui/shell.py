@@ -25,6 +25,7 @@ class Shell(ModuleComponent):
     """The game stays in `page`, a plain attribute: a browser can rewrite any parameter."""
 
     setup = param.String(doc="Texts and constants, as JSON. Never read back.")
+    still = param.String(doc="A first state, as JSON, which a notebook can draw with no kernel.")
 
     _esm = ASSETS / "common/connection/render.js"
 
@@ -36,6 +37,7 @@ class Shell(ModuleComponent):
         super().__init__(  # type: ignore[no-untyped-call]
             **{
                 "setup": _setup(type(self.page)),  # type: ignore[arg-type]
+                "still": compact(None if served else self.page.still()),
                 "stylesheets": [asset(sheet) for sheet in sheets],
                 "css_classes": ["window"] if served else [],
                 "sizing_mode": "stretch_both" if served else "stretch_width",

@@ -1,3 +1,7 @@
+import csv
+import errno
+import json
+import os
 import sys
 from pathlib import Path
 
@@ -8,6 +12,8 @@ from cinco.cli import main
 from cinco.cousins import Rules
 from cinco.cousins.strategy.match import Match as War
 from cinco.store import open_store
+from cinco.ui.cousins.page import CousinsPage
+from tests.matches import CINCO
 
 SAMPLE = Path(__file__).parent.parent / "samples" / "match-1.json"
 
@@ -28,7 +34,7 @@ def matches(monkeypatch, capsys):
 def saved_for(token):
     store = open_store()
     owner = store.owners.of_browser(token)
-    return owner, store.matches.add(owner, "cinco", Match(seed=1), Match.restore)
+    return owner, store.matches.add(owner, CINCO, Match(seed=1))
 
 
 def test_a_record_goes_in_is_listed_and_comes_out_the_same(matches, tmp_path):
@@ -69,9 +75,52 @@ def test_an_export_overwrites_nothing_and_survives_a_damaged_save(matches, tmp_p
 def test_a_cousins_war_is_exported_only_once_it_is_over(matches, tmp_path):
     store, record = open_store(), SAMPLE.with_name("cousins-record-1.json")
     playing = War.start(Rules(), "york", "greedy")
-    id = store.matches.add(store.owners.of_browser("a"), "cousins", playing, War.restore).id
+    id = store.matches.add(store.owners.of_browser("a"), CousinsPage.game_type(), playing).id
     matches("import", record, "--game", "cousins")
     assert "would show the rival's hand" in matches("export", id, status=2)
     assert f"Left out {id}" in matches("export", "-o", tmp_path)
     (written,) = tmp_path.iterdir()
     assert War.from_json(written.read_bytes()).journal == War.from_json(record.read_bytes()).journal
+
+
+def test_the_list_comes_as_json_and_as_csv(matches):
+    matches("import", SAMPLE)
+    matches("import", SAMPLE.with_name("cousins-record-1.json"), "--game", "cousins")
+    cinco, cousins = json.loads(matches("list", "--json"))
+    match = Match.from_json(SAMPLE.read_bytes())
+    assert (cinco["points"], cinco["rival_points"]) == tuple(match.score)
+    assert (cinco["won"], cousins["game"]) == (match.winner == 0, "cousins")
+    row = next(csv.DictReader(matches("list", "--csv").splitlines()))
+    assert row == {key: "" if value is None else str(value) for key, value in cinco.items()}
+    assert "not both" in matches("list", "--csv", "--json", status=2)
+
+
+def test_the_other_games_record_names_the_flag(matches):
+    record = SAMPLE.with_name("cousins-record-1.json")
+    assert "--game cousins" in matches("import", record, status=2)
+
+
+def test_an_output_that_ends_in_a_slash_is_a_folder(matches, tmp_path):
+    id = saved_for("a")[1].id
+    matches("export", id, "-o", f"{tmp_path}/new/")
+    assert (tmp_path / "new" / f"cinco-{id}.json").is_file()
+
+
+def test_a_failed_export_leaves_no_file(matches, tmp_path, monkeypatch):
+    def full(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    id = saved_for("a")[1].id
+    monkeypatch.setattr(os, "fsync", full)
+    assert "No space" in matches("export", id, "-o", tmp_path / "match.json", status=2)
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_backup_brings_the_matches_back(matches, tmp_path):
+    saved_for("a")
+    before = matches()
+    matches("backup", tmp_path / "backup")
+    assert "already exists" in matches("backup", tmp_path / "backup", status=2)
+    saved_for("b")
+    assert "are kept in" in matches("restore", tmp_path / "backup")
+    assert matches() == before

@@ -1,14 +1,21 @@
+import copy
+import pickle
 import random
 from collections import Counter
 
+import numpy as np
 import pyspiel
 import pytest
+from open_spiel.python import rl_environment
+from open_spiel.python.algorithms import evaluate_bots, generate_playthrough
+from open_spiel.python.bots import uniform_random
 
 from benchmarks.ismcts import Meeting
 from cinco import IllegalAction, envs
 from cinco.engine.single import unpacked
 from cinco.game.cards import DECK, cards_in
 from tests.engine.playing import BOTH_RULES, ranks
+from tests.processes import ROOT, python
 
 
 def scripted(*script):
@@ -116,3 +123,30 @@ def test_openspiels_search_plays_a_deal_repeatably():
     meeting = Meeting("greedy", simulations=6, seed=1)
     assert meeting(0, 2).sum() == 2
     assert list(meeting(0, 2)) == list(meeting(0, 1) + meeting(1, 2))
+
+
+def test_a_game_a_state_and_a_resampler_unpickle_in_a_new_process(tmp_path):
+    state, resampler = scripted(6, 6, 9, 1, 2, 3, 10), envs.openspiel_resampler(1)
+    things = envs.openspiel_game(BOTH_RULES[1]), state, resampler
+    for number, thing in enumerate(things):
+        (tmp_path / str(number)).write_bytes(pickle.dumps(thing))
+    script = (
+        "import pickle; state, game, resampler = (pickle.load(open(n, 'rb')) for n in '102');"
+        "print(game, game.new_initial_state().legal_actions(), resampler(state, 0), sep='|')"
+    )
+    told = python("-c", script, cwd=tmp_path, PYTHONPATH=ROOT).stdout.strip()
+    assert told == f"python_cinco(call=at_once)|[0, 1]|{resampler(state, 0)}"
+
+
+def test_openspiels_ordinary_tools_take_the_game():
+    game, rng = envs.openspiel_game(), np.random.RandomState(1)
+    lines = generate_playthrough.playthrough("python_cinco", None, seed=1)
+    assert "IsTerminal() = True" in lines and "InformationStateString(0)" in lines
+    bots = [uniform_random.UniformRandomBot(seat, rng) for seat in (0, 1)]
+    assert sum(evaluate_bots.evaluate_bots(copy.deepcopy(game).new_initial_state(), bots, rng)) == 0
+    environment = rl_environment.Environment(game)
+    step = environment.reset()
+    while not step.last():
+        legal = step.observations["legal_actions"][step.observations["current_player"]]
+        step = environment.step([rng.choice(legal)])
+    assert step.rewards[0] == -step.rewards[1]

@@ -1,7 +1,10 @@
+import pickle
 import sys
 
+import numpy as np
 import pytest
 from pettingzoo.test import api_test, seed_test
+from pettingzoo.utils import turn_based_aec_to_parallel, wrappers
 
 import cinco
 from cinco import IllegalAction
@@ -51,3 +54,25 @@ def test_a_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "pettingzoo", None)
     with pytest.raises(ImportError, match="`pettingzoo` extra"):
         cinco.envs.pettingzoo_env()
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_pettingzoos_wrappers_and_pickling_take_the_environment():
+    env = cinco.envs.pettingzoo_env(observation="full")
+    api_test(env, num_cycles=50)
+    env = wrappers.AssertOutOfBoundsWrapper(wrappers.TerminateIllegalWrapper(env.unwrapped, -9))
+    env.reset(seed=3)
+    env.last()
+    env.step(np.int64(0))
+    twin = pickle.loads(pickle.dumps(env))
+    assert (twin.last()[0]["observation"] == env.last()[0]["observation"]).all()
+    mover = env.agent_selection
+    env.step(cinco.envs.ACTIONS.index("refill"))
+    assert env.rewards[mover] == -9
+
+    parallel = turn_based_aec_to_parallel(cinco.envs.pettingzoo_env())
+    seen, infos = parallel.reset(seed=3)
+    while parallel.agents:
+        mask = seen[infos["player_0"]["active_agent"]]["action_mask"]
+        seen, rewards, _, _, infos = parallel.step(dict.fromkeys(parallel.agents, mask.argmax()))
+    assert sum(rewards.values()) == 0

@@ -62,6 +62,15 @@ def test_a_position_reads_the_same_however_it_is_typed(typed):
         ("hand 1 / up 2 / first / second", "contradicts"),
         ("hand 1 / up 2 / score 15 3", "already over"),
         ("hand 1 / up 2 / to 20", "15 points"),
+        ("mano 2 cartas: 1 4 9 / centro 7", "2 cards are announced, but 3"),
+        ("hand 3 cards / up 7", "3 cards are announced, but 0"),
+        *(
+            (f"hand {cards} / up 7", "not clear which numbers")
+            for cards in (
+                *("1 4 (5)", "1+4=5", "(2): 1 4", "2: 1 4", "1.5", "2 of 3", "2*3", "1½"),
+                *("1 4 9 / 3", "1 4 9, 3 cards", "1 4 [2]"),
+            )
+        ),
         ("hand 1", "face-up card"),
         ("", "does not name the hand"),
         ("1 4", "no part of a position"),
@@ -72,6 +81,21 @@ def test_a_position_reads_the_same_however_it_is_typed(typed):
 def test_an_impossible_position_is_refused_with_the_reason(text, reason):
     with pytest.raises(ValueError, match=reason):
         Position.parse(text)
+
+
+@pytest.mark.parametrize(
+    "hand",
+    [
+        "3 cartas: 1 4 9",
+        "(3 cards) 1, 4 and 9",
+        "[1, 4, 9]",
+        "1/4/9",
+        "1♠ 4♥ 9♦",
+        "as de oros, 4 y 9.",
+    ],
+)
+def test_only_cards_become_cards(hand):
+    assert Position.parse(f"mano {hand} / centro 7").hand == (1, 4, 9)
 
 
 def test_the_seed_deals_only_what_the_mover_has_not_seen():

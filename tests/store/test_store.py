@@ -1,43 +1,16 @@
 import shutil
-import sqlite3
-from contextlib import closing
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from cinco import Action, Match
-from cinco.store import DamagedMatch, Store, StoreError
+from cinco.store import DamagedMatch, StoreError, database, matches
 from cinco.store.access import access_key, key_file
-from tests.matches import stalling
+from tests.matches import CINCO, played, stalling
+from tests.store.saving import ANA, BETO, add, ids, reopened
 
 SAMPLE = Path(__file__).parent.parent / "samples" / "store-1.sqlite3"
-ANA, BETO = "a" * 32, "b" * 32
-
-
-@pytest.fixture
-def path(tmp_path):
-    return tmp_path / "saves" / "matches.sqlite3"
-
-
-@pytest.fixture
-def store(path):
-    store = Store(path)
-    yield store
-    store.database.close()
-
-
-def add(store, token=ANA):
-    return store.matches.add(store.owners.of_browser(token), "cinco", Match(seed=1), Match.restore)
-
-
-def reopened(store, id, token=ANA):
-    """As another process would find it."""
-    other = Store(store.database.path)
-    return other.matches.open(other.owners.of_browser(token), "cinco", id, Match.restore)
-
-
-def ids(store, token=ANA, finished=False):
-    return [m.id for m in store.matches.listed(store.owners.of_browser(token), "cinco", finished)]
 
 
 def steps_taken(store, work):
@@ -75,7 +48,7 @@ def test_the_menu_costs_the_same_with_many_matches(store):
     for more in (10, 500):
         for _ in range(more):
             add(store)
-        costs.append(steps_taken(store, lambda: store.matches.listed(owner, "cinco", False, 5)))
+        costs.append(steps_taken(store, lambda: store.matches.listed(owner, CINCO, False, 5)))
     assert costs[1] <= costs[0] * 1.1
 
 
@@ -96,12 +69,12 @@ def test_owners_see_only_their_own_until_a_code_joins_them(store):
     with pytest.raises(StoreError, match="no such match"):
         reopened(store, anas.id, BETO)
     with pytest.raises(StoreError, match="recovery code"):
-        store.owners.recover(BETO, "0000-0000-0000-0000")
+        store.recover(BETO, "0000-0000-0000-0000")
 
     store.owners.of_browser(ANA).set("ladder", 3)
     store.owners.of_browser(BETO).set("ladder", 1)
     code = store.owners.of_browser(ANA).code
-    store.owners.recover(BETO, f" {code.lower().replace('-', ' ').replace('0', 'o')}\n")
+    store.recover(BETO, f" {code.lower().replace('-', ' ').replace('0', 'o')}\n")
     assert set(ids(store, BETO)) == set(ids(store, ANA)) == {anas.id, betos.id}
     assert store.owners.of_browser(BETO).get("ladder") == 3
 
@@ -140,28 +113,6 @@ def test_a_newer_store_is_left_untouched(store, path):
     assert path.read_bytes() == before
 
 
-@pytest.mark.parametrize("kept", [0, 4096], ids=["not a database", "torn"])
-def test_a_damaged_file_is_set_aside_and_never_overwritten(store, path, kept):
-    for _ in range(2):
-        add(store)
-        store.database.close()
-        damaged = path.read_bytes()[:kept].ljust(path.stat().st_size, b"?")
-        path.write_bytes(damaged)
-        with pytest.raises(StoreError, match=r"It is kept as .*damaged"):
-            ids(store)
-        assert ids(store) == []
-    aside = [file.read_bytes() for file in path.parent.glob("*.damaged-*.sqlite3")]
-    assert len(aside) == 2 and damaged in aside
-
-
-def test_another_programs_database_is_set_aside(store, path):
-    path.parent.mkdir()
-    with closing(sqlite3.connect(path)) as other:
-        other.execute("CREATE TABLE matches (team)")
-    with pytest.raises(StoreError, match="It is kept as"):
-        ids(store)
-
-
 @pytest.mark.parametrize(
     "harm",
     [
@@ -198,3 +149,61 @@ def test_the_access_key_lasts_until_its_file_is_deleted():
         access_key()
     key_file().unlink()
     assert access_key() != key
+
+
+def test_a_code_that_was_joined_to_another_still_names_its_matches(store):
+    anas, betos = add(store), add(store, BETO)
+    old_code = store.owners.of_browser(BETO).code
+    assert store.recover(BETO, store.owners.of_browser(ANA).code)
+    assert not store.recover(BETO, old_code)
+    assert store.recover("c" * 32, old_code)
+    assert set(ids(store, "c" * 32)) == {anas.id, betos.id}
+
+
+def test_a_match_imported_and_then_recovered_is_listed_once(store):
+    match = played(Match(seed=1))
+    own = store.matches.add(store.owners.of_browser(ANA), CINCO, match)
+    beto = store.owners.of_browser(BETO)
+    store.matches.add(beto, CINCO, Match.from_json(match.to_json()), imported=True)
+    other = store.matches.add(beto, CINCO, played(Match(seed=2)), imported=True)
+    store.recover(BETO, store.owners.of_browser(ANA).code)
+    assert set(ids(store, BETO, finished=True)) == {own.id, other.id}
+
+
+def test_a_deleted_match_can_be_brought_back_until_it_is_erased(store, monkeypatch):
+    first, second = add(store).id, add(store).id
+    ana = store.owners.of_browser(ANA)
+    with pytest.raises(StoreError, match="no such match"):
+        store.matches.delete(store.owners.of_browser(BETO), first)
+    store.matches.delete(ana, first)
+    assert ids(store) == [second]
+    store.matches.undelete(ana, first)
+    assert reopened(store, first).game.journal == Match(seed=1).journal
+
+    store.matches.delete(ana, first)
+    monkeypatch.setattr(matches, "UNDO_SECONDS", -1)
+    store.matches.delete(ana, second)
+    assert store.database.run("SELECT * FROM journal") == []
+
+
+def test_a_match_in_memory_follows_another_servers_moves(store):
+    here = add(store)
+    there = reopened(store, here.id)
+    there.game.play(Action("draw"))
+    there.save()
+    opened = store.matches.open(store.owners.of_browser(ANA), CINCO, here.id)
+    assert opened.game.journal == there.game.journal
+
+
+def test_a_commit_waits_for_the_disk(store):
+    with store.database.transaction(durable=False):
+        assert store.database.run("PRAGMA synchronous") == [(1,)]
+    assert store.database.run("PRAGMA synchronous") == [(2,)]  # FULL
+
+
+@pytest.mark.parametrize(("system", "journal"), [("ext4", "wal"), ("nfs4", "delete")])
+def test_a_network_home_gets_no_write_ahead_log(store, path, monkeypatch, system, journal):
+    mounts = [("/", "ext4"), (str(path.parent), system)]
+    mounts = [SimpleNamespace(mountpoint=at, fstype=kind, opts="rw") for at, kind in mounts]
+    monkeypatch.setattr(database.psutil, "disk_partitions", lambda all: mounts)
+    assert store.database.run("PRAGMA journal_mode") == [(journal,)]

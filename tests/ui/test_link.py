@@ -7,13 +7,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cinco import Match
 from cinco.store import Store, open_store
 from cinco.ui.page import handler
 from cinco.ui.server import background
 from cinco.ui.server.protocol import BURST, MAX_MESSAGE_BYTES
 from tests.browsing import wait_until
 from tests.fuzzing import json_values, mutated
+from tests.matches import CINCO
 from tests.tabs import Tab
 from tests.ui.bare_page import Bare
 
@@ -28,7 +28,7 @@ def tab():
 def on_disk(tab):
     """The match as a server started afresh would find it."""
     store = Store(open_store().database.path)
-    return store.matches.open(store.owners.of_browser(tab.token), "cinco", tab.match, Match.restore)
+    return store.matches.open(store.owners.of_browser(tab.token), CINCO, tab.match)
 
 
 def test_a_move_is_committed_before_it_is_shown(tab):
@@ -74,7 +74,7 @@ def test_nobody_opens_anothers_match(tab):
     assert stranger.state == {"open": []}
     assert stranger.send("resume", id=tab.match)["code"] == "unknown_match"
     assert stranger.deliver(tab.message("act", kind="draw"))["code"] == "stale"
-    assert stranger.send("recover", code=tab.page.owner.code)["value"] is None
+    assert stranger.send("recover", code=tab.page.owner.code)["value"] is True
     assert stranger.state == {"open": [tab.match]}
 
 
@@ -128,7 +128,7 @@ def test_a_damaged_match_is_set_aside_with_a_notice(tab):
 def test_a_damaged_store_gives_a_notice_and_a_menu(home):
     (home / "matches.sqlite3").write_text("not a database" * 100)
     tab = Tab(Bare)
-    assert (tab.received[0]["code"], tab.state) == ("damaged", {"open": []})
+    assert (tab.received[0]["code"], tab.state) == ("unreadable", {"open": []})
 
 
 def test_a_store_that_cannot_open_is_the_answer_to_hello(home):

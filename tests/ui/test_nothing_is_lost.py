@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from cinco import Action, Match
 from cinco.store import Store
 from tests.browsing import INSECURE_HOST, PHONE, Served, wait_until
-from tests.matches import stalling
+from tests.matches import CINCO, stalling
 from tests.tavern import NO_ANIMATIONS, Guest, action
 
 DONE = action("done")
@@ -25,8 +25,8 @@ def owner_of(guest, store):
 def saved_by(guest, served):
     store = store_of(served)
     owner = owner_of(guest, store)
-    (listed,) = store.matches.listed(owner, "cinco", finished=False)
-    return store.matches.open(owner, "cinco", listed.id, Match.restore)
+    (listed,) = store.matches.listed(owner, CINCO, finished=False)
+    return store.matches.open(owner, CINCO, listed.id)
 
 
 def seen(guest):
@@ -87,7 +87,7 @@ def test_a_deal_resumes_at_its_last_turn_with_its_clock(server, enter):
         match.play(stalling(match))
     assert Action("draw") in match.legal_actions
     store = store_of(server)
-    saved = store.matches.add(owner_of(guest, store), "cinco", match, Match.restore)
+    saved = store.matches.add(owner_of(guest, store), CINCO, match)
     saved.set("clock", {"used": 200, "extended": False})
     guest.page.reload()
     guest.tap(".resume button")

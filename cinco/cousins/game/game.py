@@ -7,6 +7,7 @@ import numpy as np
 
 from cinco.core.bits import signed
 from cinco.core.checks import MAX_SEED, brief, seed_or_secret, whole_number
+from cinco.core.errors import InputError, at
 from cinco.core.streams import stream_key
 from cinco.cousins.engine import state as st
 from cinco.cousins.engine import tape as tp
@@ -20,7 +21,7 @@ from cinco.cousins.game.rules import Outcome, Rules, checked_rules
 from cinco.cousins.game.view import PHASES, View, house_at, outcome_of
 
 
-class IllegalAction(ValueError):
+class IllegalAction(InputError):
     """The rules do not allow this action now."""
 
 
@@ -56,14 +57,12 @@ class Game:
         game._prepare(seed, 0, rules)
         game.opening = game._advance(BEGIN, opening)
         if game.opening != tuple(opening):
-            raise ValueError("That cannot have been the first deal.")
+            raise InputError("That cannot have been the first deal.")
         for count, (action, chance) in enumerate(moves, start=1):
-            try:
+            with at("Move {number}", number=count):
                 game._play(action, chance)
-            except ValueError as error:
-                raise ValueError(f"Move {count}: {error}") from None
-            if game.moves[-1].chance != tuple(chance):
-                raise ValueError(f"Move {count}: those dice or cards cannot have followed it.")
+                if game.moves[-1].chance != tuple(chance):
+                    raise InputError("Those dice or cards cannot have followed it.")
         return game
 
     def _prepare(self, seed: int | None, number: int, rules: Rules | None) -> None:
@@ -105,8 +104,10 @@ class Game:
                 self.moves += (Move(wanted, chance),)
                 return
         raise IllegalAction(
-            f"{mover.title()} cannot {brief(wanted)} in the {PHASES[self._states[0].phase]} "
-            "phase. Choose from the view's legal_actions."
+            "{house} cannot {action} in the {phase} phase. Choose from the view's legal_actions.",
+            house=mover.title(),
+            action=brief(wanted),
+            phase=PHASES[self._states[0].phase],
         )
 
     def _advance(self, act: int, given: Sequence[int], *events: Event) -> tuple[int, ...]:

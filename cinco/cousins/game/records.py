@@ -8,9 +8,8 @@ from typing import Annotated
 
 from pydantic import ConfigDict, Field
 
-from cinco.core.checks import brief
 from cinco.core.documents import Json, parse_json
-from cinco.core.errors import NewerFormat
+from cinco.core.errors import InputError, NewerFormat
 from cinco.core.schemas import Schema
 from cinco.cousins.engine.state import RULES_VERSION
 from cinco.cousins.game.deckfile import parse_deck
@@ -35,8 +34,12 @@ def loads(text: str | bytes, seed: int | None = None) -> Game:
 
 def read(text: str | bytes) -> Json:
     record = parse_json("The record", text, MOST_BYTES)
+    if isinstance(record, dict) and record.get("format") == "cinco-match":
+        raise InputError(
+            "This is a record of Cinco. Import it with `--game cinco`, or in «Mis juegos»."
+        )
     if not isinstance(record, dict) or record.get("game") != _NAME:
-        raise ValueError("This is not a record of The Cousins' War.")
+        raise InputError("This is not a record of The Cousins' War.")
     return record
 
 
@@ -77,8 +80,13 @@ def replay(header: Json, moves: object, seed: int | None) -> Game:
     versions = _Versions.read(header)
     for key, known in (("format", FORMAT), ("rules", RULES_VERSION)):
         if (version := getattr(versions, key)) != known:
-            fault = NewerFormat if version > known else ValueError
-            raise fault(f"This record has {key} {brief(version)}; this Cinco reads {known}.")
+            fault = InputError(
+                "This record has {key} {version}; this Cinco reads {known}.",
+                key=key,
+                version=version,
+                known=known,
+            )
+            raise NewerFormat(fault.key, **fault.values) if version > known else fault
     stated = _Header.read(header)
     rules = Rules(stated.variant, stated.placing, parse_deck(stated.deck))
     made = [Move(action, tuple(chance)) for action, chance in _Moves.read({"moves": moves}).moves]

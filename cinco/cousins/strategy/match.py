@@ -6,6 +6,7 @@ from typing import Any, Self
 
 from cinco.core.checks import MAX_SEED, named, seed_or_secret
 from cinco.core.documents import Json
+from cinco.core.errors import InputError
 from cinco.cousins.game import records
 from cinco.cousins.game.cards import house_named
 from cinco.cousins.game.game import Game, IllegalAction, Move
@@ -39,7 +40,7 @@ class Match:
 
     def to_json(self) -> str:
         if not self.over:
-            raise ValueError("The game is unfinished, and its record would show the rival's hand.")
+            raise InputError("The game is unfinished, and its record would show the rival's hand.")
         return json.dumps({**self._described(), "moves": self.journal})
 
     def header(self) -> Json:

@@ -9,11 +9,10 @@ from cinco.core.documents import Json
 from cinco.game.actions import Action
 from cinco.game.cards import DECK
 from cinco.game.deal import Deal
-from cinco.game.match import Match
 from cinco.game.view import View
 from cinco.ui.board.menu import LESSON_NAMES
+from cinco.ui.board.practice import Practice
 from cinco.ui.board.serialise import serialise_action
-from cinco.ui.board.session import Session, Unsaved
 from cinco.ui.page import Refusal
 
 _PUPIL = 0  # the seat for which the lessons are arranged
@@ -96,14 +95,13 @@ LESSONS = {
 }
 
 
-class LessonSession(Session):
+class LessonSession(Practice):
     """Takes only the lesson's own moves."""
 
     def __init__(self, name: Any) -> None:
-        self.name = named("lesson", name, LESSON_NAMES)
-        self.lesson = LESSONS[self.name]
-        kept = Unsaved(Match.from_deal(self.lesson.deal()))
-        super().__init__(kept, _PUPIL, "lesson", self.lesson.expected, scored=False)
+        name = named("lesson", name, LESSON_NAMES)
+        self.lesson = lesson = LESSONS[name]
+        super().__init__("lesson", name, lambda _: lesson.deal(), 0, lesson.expected)
 
     def play(self, action: Action) -> None:
         if self.deciding and not self.lesson.steps[_moves_made(self.view)].fits(action):

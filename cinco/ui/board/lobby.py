@@ -1,50 +1,36 @@
 """The page at `/`: the menu, saved matches with their clock, and the lessons."""
 
 import time
-import zlib
-from base64 import b64decode
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
 from cinco.core.documents import Json
-from cinco.core.errors import InputError
-from cinco.core.schemas import between
-from cinco.store import Saved
+from cinco.game.summary import Summary
+from cinco.store import Listed, Saved
 from cinco.ui.board.ladder import Ladder, beaten_in
-from cinco.ui.board.menu import NewMatch, serialise_listed
+from cinco.ui.board.menu import LESSON_NAMES, NewMatch, serialise_summary
 from cinco.ui.board.page import BoardPage
-from cinco.ui.page import LEASE_SECONDS, Body, Refusal, handler
+from cinco.ui.page import LEASE_SECONDS, Refusal, handler
+from cinco.ui.saves import MatchId, SavesPage
 
 if TYPE_CHECKING:
     from cinco.game.match import Match
     from cinco.ui.board.clock import TurnClock
+    from cinco.ui.board.practice import Practice
     from cinco.ui.board.session import Session
 
-MATCHES_A_PAGE = 50
 
-
-class MatchId(Body):
-    match: str
-
-
-class _Pages(Body):
-    pages: Annotated[int, between(1, 1000)] = 1
-
-
-class _Upload(Body):
-    gzip: str | None  # in base 64; None if the browser could not read the file
-
-
-class LobbyPage(BoardPage):
+class LobbyPage(BoardPage, SavesPage):
     """`now` is the clock's source of time."""
 
     game = "cinco"
+    summary = Summary
     lease: float = LEASE_SECONDS
 
     def __init__(self, now: Callable[[], float] = time.monotonic) -> None:
         self._now = now
         self._session: Session | None = None
-        self._unsaved: Session | None = None
+        self._unsaved: Practice | None = None
         self._visible = self._reading = False
         self._clock_face: tuple[object, ...] = ()
 
@@ -53,6 +39,14 @@ class LobbyPage(BoardPage):
         from cinco.game.match import Match
 
         return Match.restore(header, journal)
+
+    def read_record(self, record: bytes) -> "Match":
+        from cinco.game.match import Match
+
+        return Match.from_json(record)
+
+    def serialise_listed(self, listed: Listed) -> Json:
+        return super().serialise_listed(listed) | serialise_summary(listed.summary, self.seat)
 
     @property
     def session(self) -> "Session | None":
@@ -78,7 +72,7 @@ class LobbyPage(BoardPage):
         self._clock_face = _face(state["table"] and state["table"]["clock"])
         if state["table"] is None:
             latest = self.matches(False, limit=1)
-            state["unfinished"] = serialise_listed(latest[0], self.seat) if latest else None
+            state["unfinished"] = self.serialise_listed(latest[0]) if latest else None
         elif self.saved and beaten_in(self.saved, self.seat):
             state["table"]["earned"] = True
         return state
@@ -87,6 +81,11 @@ class LobbyPage(BoardPage):
         saved = self.find_match(id)
         self._warm_up_for(saved.game.rules.mode)
         return super().open_match(saved.id)
+
+    def reopen(self, query: Json) -> None:
+        if query.get("lesson") in LESSON_NAMES and self._unsaved is None:
+            self.wait_for(type(self).warm_up)
+            self.lesson({"name": query["lesson"], "resume": True})
 
     def beat(self, visible: bool) -> None:
         self._visible = visible
@@ -151,40 +150,11 @@ class LobbyPage(BoardPage):
     def lesson(self, body: Json) -> None:
         from cinco.ui.board.lessons import LessonSession
 
-        lesson = LessonSession(body.get("name"))
-        lesson.begin_deal()
-        self._stand()
-        self._unsaved = lesson
+        self._practise(LessonSession(body.get("name")), body.get("resume") is True)
 
     @handler
     def menu(self, body: Json) -> None:
         self._stand()
-
-    @handler
-    def history(self, body: _Pages) -> Json:
-        """Unfinished matches, then finished ones: the latest `pages` of each."""
-        limit = MATCHES_A_PAGE * body.pages
-        lists = [self.matches(finished, limit + 1) for finished in (False, True)]
-        return {
-            "matches": [
-                serialise_listed(match, self.seat) for matches in lists for match in matches[:limit]
-            ],
-            "more": any(len(matches) > limit for matches in lists),
-        }
-
-    @handler(warm=True)
-    def export(self, body: MatchId) -> Json:
-        saved = self.find_match(body.match)
-        return {"name": f"cinco-{saved.id}.json", "text": saved.game.to_json()}
-
-    @handler(warm=True)
-    def upload(self, body: _Upload) -> None:
-        from cinco.game.match import Match
-
-        seated = self.saved
-        self.start_match(Match.from_json(_unpack(body.gzip)), imported=True)
-        self.saved = seated
-        self.refresh()
 
     @handler
     def code(self, body: Json) -> str:
@@ -193,6 +163,22 @@ class LobbyPage(BoardPage):
     def _move(self, make: Callable[["Session"], None], ends_turn: bool = False) -> None:
         super()._move(make, ends_turn)
         self._note_a_win()
+        self._keep_practice()
+
+    def _changed(self) -> None:
+        super()._changed()
+        self._keep_practice()
+
+    def _practise(self, session: "Practice", resume: bool) -> None:
+        self._stand()
+        self._unsaved = session
+        if not (resume and session.resume(self.owner.get(session.key))):
+            session.begin_deal()
+        self._keep_practice()
+
+    def _keep_practice(self) -> None:
+        if self._unsaved and not self.saved:
+            self.owner.set(self._unsaved.key, self._unsaved.progress())
 
     def _warm_up_for(self, mode: str) -> None:
         from cinco.ui.board.matches import warm_up_modes
@@ -231,13 +217,3 @@ def board_page() -> Any:
 def _face(clock: Json | None) -> tuple[object, ...]:
     """What the page cannot work out by counting down."""
     return (clock["running"], clock["extendable"]) if clock else ()
-
-
-def _unpack(packed: Any) -> bytes:
-    """A record travels compressed, since a long one would not fit in a message."""
-    from cinco.game.records import MAX_RECORD_BYTES
-
-    try:
-        return zlib.decompressobj(wbits=31).decompress(b64decode(packed), MAX_RECORD_BYTES + 1)
-    except (TypeError, ValueError, zlib.error) as error:
-        raise InputError("The file did not arrive whole.") from error

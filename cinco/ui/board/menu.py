@@ -6,7 +6,6 @@ from typing import Annotated
 from cinco.core.documents import Json
 from cinco.core.schemas import one_of
 from cinco.engine.modes.catalogue import GUEST, LADDER, POWER_CARDS, QUICK_CARDS
-from cinco.store import Listed
 from cinco.ui.page import Body
 
 LESSON_NAMES = ("sum", "lone", "replace", "repeat", "steal", "safe", "empty", "nearest")
@@ -61,14 +60,13 @@ def rival_among(characters: Sequence[str] | None, seat: int) -> str:
     return characters[1 - seat] if characters and characters[1 - seat] in LADDER else KEEPER
 
 
-def serialise_listed(listed: Listed, seat: int) -> Json:
-    summary, rules = listed.summary, listed.summary["rules"]
-    score, winner = summary["score"], summary["winner"]
+def serialise_summary(summary: Json, seat: int) -> Json:
+    rules, score, winner = summary["rules"], summary["score"], summary["winner"]
     return {
-        "id": listed.id,
-        "when": listed.updated,
         "mode": mode_of(rules.get("mode", "traditional"), summary["details"]),
         "rival": rival_among(rules.get("characters"), seat),
+        "level": summary["details"].get("rival"),
+        "call": rules["call"],
         "score": [score[seat], score[1 - seat]],
         "target": summary["target"],
         "winner": None if winner is None else int(winner != seat),

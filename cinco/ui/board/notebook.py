@@ -6,7 +6,7 @@ from typing import Protocol
 
 import panel as pn
 
-from cinco.core.checks import whole_number
+from cinco.core.checks import flag, whole_number
 from cinco.core.texts import language_named
 from cinco.game.actions import Action
 from cinco.game.deal import Deal
@@ -39,7 +39,7 @@ def board(
     """
     language = None if language is None else language_named(language)
     height = whole_number("The height", height, 320, 4000)
-    page = StandalonePage(Setup(rival, deal, rules, target, seed, bool(hints)), language)
+    page = StandalonePage(Setup(rival, deal, rules, target, seed, flag("hints", hints)), language)
     if "ipykernel" in sys.modules and not extension_loaded():
         pn.extension(inline=True)  # inline, so that it needs no network
     return Shell(page, height=height, sizing_mode="stretch_width")

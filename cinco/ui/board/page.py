@@ -30,6 +30,7 @@ _STYLES = (
     "board/phone.css",
     "common/cards/extras.css",
     "board/ladder.css",
+    "board/tight.css",
 )
 
 
@@ -98,14 +99,14 @@ class BoardPage(Page):
     @handler(warm=True)
     def order(self, body: Json) -> None:
         self._seated().reorder(body)
-        self.refresh(everywhere=True)
+        self._changed()
 
     @handler(warm=True)
     def notes(self, body: _Notes) -> None:
         if body.match != self._seated().kept.id:
             raise Refusal("refusal.no_match")
         self._seated().write_notes(body.text)
-        self.refresh(everywhere=True)
+        self._changed()
 
     @handler(warm=True)
     def archive(self, body: _Archive) -> Json:
@@ -118,6 +119,10 @@ class BoardPage(Page):
             if clock and ends_turn:
                 clock.new_turn()
         self.refresh()
+
+    def _changed(self) -> None:
+        """Something that is kept beside the match has."""
+        self.refresh(everywhere=True)
 
     def _seated(self) -> "Session":
         if (session := self.session) is None:

@@ -1,7 +1,7 @@
 """A session is a match and a seat at it: the seat's moves, its notes, and what it is shown."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
@@ -190,8 +190,7 @@ class Session:
     def state(self) -> Json:
         match, view, hands = self.match, self.view, self.match.open_hands
         plain, outcome = match.rules.mode is Mode.TRADITIONAL, view.outcome
-        peeked = peeked_cards(view) if not plain and self.on_turn else ()
-        rivals = hands[1 - self.seat] if hands else peeked
+        rivals = hands[1 - self.seat] if hands else self._open_cards(view)
         position = serialise_position(view, self.hand, rivals)
         legal = match.legal_actions if self.deciding else ()
         return {
@@ -213,6 +212,10 @@ class Session:
             "notes": self.get("notes", ""),
             **self._standing(),
         }
+
+    def _open_cards(self, view: View) -> Sequence[Card]:
+        """Those of the rival's that lie face up during the deal."""
+        return peeked_cards(view) if view.rules._has_extras and self.on_turn else ()
 
     def _first(self, view: View) -> Json | None:
         """The position as dealt, until the reader moves: the page acts out the cut from it."""

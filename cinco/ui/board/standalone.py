@@ -96,6 +96,9 @@ class StandalonePage(BoardPage):
     def state(self) -> Json:
         return super().state() | {"embedded": True, "language": self._language}
 
+    def still(self) -> Json:
+        return {"table": self._session.state(), "embedded": True, "language": self._language}
+
     @handler(move=True)
     def rematch(self, body: Json) -> None:
         self._session = self._setup.session()

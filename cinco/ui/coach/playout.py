@@ -5,14 +5,16 @@ from cinco.ui.coach.analysis import PositionText
 from cinco.ui.page import handler
 
 
+class _Sitting(PositionText):
+    resume: bool = False
+
+
 class PlayoutPage(LobbyPage):
     script = "board/playout.js"
     domains = (*LobbyPage.domains, "coach")
 
     @handler(warm=True)
-    def sit(self, body: PositionText) -> None:
+    def sit(self, body: _Sitting) -> None:
         from cinco.ui.coach.playout_session import PositionSession
 
-        session = PositionSession(body.position())
-        self._stand()
-        self._unsaved = session
+        self._practise(PositionSession(body.position()), body.resume)

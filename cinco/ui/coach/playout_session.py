@@ -1,20 +1,28 @@
 """One unsaved deal against El Cuervo, from a position of the analysis board."""
 
+from collections.abc import Sequence
+
 from cinco.core.checks import seed_or_secret
-from cinco.game.match import Match
+from cinco.game.cards import Card, cards_in
 from cinco.game.position import Position
 from cinco.game.view import View
+from cinco.strategy.memory import recall
 from cinco.strategy.players import player
-from cinco.ui.board.session import Session, Unsaved
+from cinco.ui.board.practice import Practice
 
 
-class PositionSession(Session):
+class PositionSession(Practice):
     """The cards that the position leaves unseen are dealt afresh each time."""
 
     def __init__(self, position: Position) -> None:
-        kept = Unsaved(Match.from_deal(position.deal(seed_or_secret())))
-        super().__init__(kept, 0, "playout", player("cuervo").choose, guided=True, scored=False)
+        rival = player("cuervo").choose
+        super().__init__("playout", str(position), position.deal, seed_or_secret(), rival)
+        self.guided = True
         self._known = position.view()._known[1].shown
+
+    def _open_cards(self, view: View) -> Sequence[Card]:
+        """As on the analysis board: all that the rival surely holds."""
+        return cards_in(recall(view).their_shown)
 
     @property
     def view(self) -> View:

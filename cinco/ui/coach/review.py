@@ -26,6 +26,7 @@ class _Place(Body):
 class ReviewPage(CoachPage):
     script = "coach/review.js"
     game = LobbyPage.game
+    summary = LobbyPage.summary
     restore = staticmethod(LobbyPage.restore)
 
     def __init__(self) -> None:

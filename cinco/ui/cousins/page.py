@@ -5,7 +5,10 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from pydantic import Base64Bytes, Field
 
 from cinco.core.documents import Json
-from cinco.ui.page import Body, Page, Refusal, handler
+from cinco.cousins.game.summary import Summary
+from cinco.store import Listed
+from cinco.ui.page import Body, Refusal, handler
+from cinco.ui.saves import MatchId, SavesPage
 
 if TYPE_CHECKING:
     from cinco.cousins.game.cards import Deck
@@ -23,7 +26,7 @@ class _NewGame(_OwnDeck):
     placing: str = "strict"
 
 
-class CousinsPage(Page):
+class CousinsPage(SavesPage):
     title = "The Cousins’ War"
     script = "cousins/main.js"
     modules = ("cousins/*.js", "cousins/*.svg", "common/art/icons.svg", "common/art/cuervo.svg")
@@ -33,6 +36,7 @@ class CousinsPage(Page):
     )
     domains = ("cousins",)
     game = "cousins"
+    summary = Summary
 
     deck: ClassVar["Deck | None"] = None  # from `cinco play --deck`
 
@@ -50,10 +54,21 @@ class CousinsPage(Page):
 
         return Match.restore(header, journal)
 
+    def read_record(self, record: bytes) -> "Match":
+        from cinco.cousins.strategy.match import Match
+
+        return Match.from_json(record)
+
+    def serialise_listed(self, listed: Listed) -> Json:
+        return super().serialise_listed(listed) | listed.summary
+
+    def still(self) -> Json:
+        return {"table": None, "unfinished": None, "ownDeck": self.deck is not None}
+
     def state(self) -> Json:
         if self.saved is None:
-            waiting = [{"id": m.id, "updated": m.updated, **m.summary} for m in self.matches(False)]
-            return {"table": None, "saves": waiting, "ownDeck": self.deck is not None}
+            latest = map(self.serialise_listed, self.matches(False, limit=1))
+            return self.still() | {"unfinished": next(latest, None)}
         from cinco.ui.cousins.serialise import serialise_table
 
         place = {"id": self.saved.id, "turn": self.saved.revision, "rival": self._match.rival}
@@ -75,11 +90,11 @@ class CousinsPage(Page):
         self.start_match(Match.start(rules, body.house, body.rival))
 
     @handler(warm=True)
-    def resume(self, body: Json) -> None:
-        self.open_match(body.get("id"))
+    def resume(self, body: MatchId) -> None:
+        self.open_match(body.match)
 
     @handler
-    def leave(self, body: Json) -> None:
+    def menu(self, body: Json) -> None:
         self.leave_match()
 
     @handler(move=True)

@@ -4,6 +4,7 @@ import io
 
 import pandas as pd
 
+from cinco.ui.dashboard.moves import move_name
 from cinco.ui.plots.canvas import names
 from cinco.ui.plots.words import Words
 
@@ -13,11 +14,11 @@ _FORMULA = ("=", "+", "-", "@", "\t", "\r")
 def csv_of(frame: pd.DataFrame, words: Words) -> io.BytesIO:
     """With the mark by which spreadsheets know UTF-8; in Spanish, with `;` and decimal commas."""
     texts = [name for name in frame if not pd.api.types.is_numeric_dtype(frame[name])]
-    shown = frame.assign(**{str(n): list(map(_inert, names(frame, str(n), words))) for n in texts})
+    shown = frame.assign(**{n: list(map(_inert, _cells(frame, n, words))) for n in map(str, texts)})
     separator, decimal = ";," if words.language == "es" else ",."
     text = shown.to_csv(
         index=False,
-        header=[_inert(words.column(name)) for name in frame.columns],
+        header=[_inert(_heading(name, name in texts, words)) for name in frame.columns],
         sep=separator,
         decimal=decimal,
         float_format="%.8g",
@@ -29,6 +30,18 @@ def csv_of(frame: pd.DataFrame, words: Words) -> io.BytesIO:
 def parquet_of(frame: pd.DataFrame) -> io.BytesIO:
     """The frame as it is, with its English names."""
     return io.BytesIO(frame.to_parquet(index=False))
+
+
+def _heading(name: str, textual: bool, words: Words) -> str:
+    """Some names stand for two things: `call` is a rule, or the share of a move."""
+    special = f"{name}.{'text' if textual else 'number'}"
+    return words.column(name if words.column(special) == special else special)
+
+
+def _cells(frame: pd.DataFrame, name: str, words: Words) -> list[str]:
+    if name == "move":
+        return [move_name(row, words) for row in frame.itertuples()]
+    return names(frame, name, words)
 
 
 def _inert(text: str) -> str:

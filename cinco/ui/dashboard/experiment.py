@@ -1,18 +1,23 @@
 """A visitor's simulation, run in the background so that nobody's page waits for it."""
 
 import threading
+from collections import deque
 from dataclasses import dataclass, field
 
+from cinco.core.checks import count, named, seed_number
 from cinco.core.running import worker_count
 from cinco.game.rules import Rules
 from cinco.stats.results import Simulation
 from cinco.stats.simulation import simulate
+from cinco.strategy.players import PLAYERS
 from cinco.ui.server.background import give_way
 
 MAX_DEALS = 100_000_000
 _AT_A_TIME = 2
 _BENCHES = threading.BoundedSemaphore(_AT_A_TIME)  # shared by all visitors; the rest wait
 _GROWTH = 1.05  # from one point of the trace to the next
+_RUNS_KEPT = 32
+_finished: deque["Experiment"] = deque(maxlen=_RUNS_KEPT)  # so that a reload need not repeat one
 
 
 @dataclass(eq=False)
@@ -34,6 +39,12 @@ class Experiment:
     @property
     def latest(self) -> Simulation | None:
         return self.trace[-1] if self.trace else None
+
+    @property
+    def written(self) -> str:
+        """All that decides its result. One that was stopped holds exactly its first deals."""
+        deals = self.latest.deals if self.finished.is_set() and self.latest else self.deals
+        return "-".join(map(str, (self.number, *self.players, self.call, deals, self.seed)))
 
     @property
     def command(self) -> str:
@@ -64,6 +75,8 @@ class Experiment:
             self.failure = str(error) or type(error).__name__
         finally:
             self.finished.set()
+            if self.latest and not self.failure:
+                _finished.append(self)
 
     def _simulate(self) -> None:
         simulate(
@@ -82,3 +95,29 @@ class Experiment:
         if len(kept) > 1 and kept[-1].deals < _GROWTH * kept[-2].deals:
             kept = kept[:-1]
         self.trace = [*kept, so_far] if so_far.deals else kept
+
+
+def written_runs(runs: list[Experiment]) -> str:
+    """For the page's address."""
+    return ".".join(run.written for run in runs)
+
+
+def read_runs(text: str) -> list[Experiment]:
+    """The last two. Any that this server no longer has is run again, to the same result."""
+    kept = {run.written: run for run in list(_finished)}
+    runs = [kept.get(written) or _read_run(written) for written in text.split(".")[-2:]]
+    for run in runs:
+        if not run.finished.is_set():
+            run.start()
+    return runs
+
+
+def _read_run(written: str) -> Experiment:
+    number, player, rival, call, deals, seed = written.split("-")
+    return Experiment(
+        count("The run's number", number, 1, 10**6),
+        (named("player", player, PLAYERS), named("player", rival, PLAYERS)),
+        str(Rules(call).call),
+        count("The number of deals", deals, 1, MAX_DEALS),
+        seed_number(int(seed)),
+    )

@@ -1,5 +1,7 @@
 """The laboratory: simulate any two players, watch the estimates settle, compare two runs."""
 
+from collections.abc import Callable
+
 import pandas as pd
 import panel as pn
 import param
@@ -31,10 +33,19 @@ class Laboratory(Topic):
         super().__init__(language)
         self.runs: list[Experiment] = []  # the last two
         self._complaint = ""
+        self._on_runs: Callable[[], object] = lambda: None
         self._go = parts.widget(pn.widgets.Button, label=self.say("run"), on_click=self.start)
         self._stop = parts.widget(
             pn.widgets.Button, "stop", label=self.say("cancel"), on_click=self.cancel, disabled=True
         )
+
+    def take_over(self, runs: list[Experiment], on_change: Callable[[], object]) -> None:
+        """The page's own list, which is changed in place."""
+        self.runs, self._on_runs = runs, on_change
+        for run in runs:
+            if not run.finished.is_set():
+                self.repaint_until(run.finished)
+        self._go.disabled, self._stop.disabled = self._busy, not self._busy
 
     def answer(self) -> str:
         if not self.runs or not self.runs[-1].latest:
@@ -69,25 +80,25 @@ class Laboratory(Topic):
         else:
             number = self.runs[-1].number + 1 if self.runs else 1
             run = Experiment(number, (self.player, self.rival), self.call, deals, seed)
-            self.runs, self._complaint = [*[r for r in self.runs if r.latest][-1:], run], ""
+            self.runs[:], self._complaint = [*[r for r in self.runs if r.latest][-1:], run], ""
             self.repaint_until(run.finished)
             run.start()
+            self._on_runs()
         self.repaint()
 
     def cancel(self, *_: object) -> None:
         for run in self.runs:
             run.cancel.set()
 
-    def close(self) -> None:
-        self.cancel()
-
     def repaint(self) -> None:
         self._go.disabled, self._stop.disabled = self._busy, not self._busy
+        if self.runs and self.runs[-1].cancel.is_set() and not self._busy:
+            self._on_runs()  # it now stands for the deals that it had played
         super().repaint()
 
     @property
     def _busy(self) -> bool:
-        return bool(self.runs) and not self.runs[-1].finished.is_set()
+        return not all(run.finished.is_set() for run in self.runs)
 
     def _number(self, name: str, typed: object, lowest: int, highest: int) -> int:
         try:

@@ -111,14 +111,16 @@ class Openings(Topic):
         )
 
     def _first(self) -> pd.DataFrame:
-        return hinted_moves(self._position()) if self._compiled.is_set() else pd.DataFrame()
+        if not self._compiled.is_set():
+            return pd.DataFrame()
+        return hinted_moves(self._position()).head(_MOVES_SHOWN)
 
     def _first_html(self, frame: pd.DataFrame) -> str:
         if sum(self._ranks) == 5:
             return parts.tag("p", self.say("redealt"))
         if frame.empty:
             return parts.tag("p", self.words.say("compiling"))
-        return moves_html(frame.head(_MOVES_SHOWN), self._position(), self.words)
+        return moves_html(frame, self._position(), self.words)
 
     @reading("call")
     def _seats(self) -> pd.DataFrame:

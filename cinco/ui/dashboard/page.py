@@ -13,10 +13,12 @@ from cinco.ui.dashboard import parts
 from cinco.ui.dashboard.approximation import Approximation
 from cinco.ui.dashboard.arena import Arena
 from cinco.ui.dashboard.balance import Balance
+from cinco.ui.dashboard.browser import Browser
 from cinco.ui.dashboard.calibration import Calibration
 from cinco.ui.dashboard.cousins import Cousins
 from cinco.ui.dashboard.deals import Deals
 from cinco.ui.dashboard.equity import Equity
+from cinco.ui.dashboard.experiment import Experiment, read_runs, written_runs
 from cinco.ui.dashboard.laboratory import Laboratory
 from cinco.ui.dashboard.matrix import Matrix
 from cinco.ui.dashboard.openings import Openings
@@ -88,8 +90,10 @@ class Shown:
 class Dashboard:
     """`query` is the URL's: `view`, `lang` and the view's filters."""
 
-    def __init__(self, query: Mapping[str, str], language: str, location: Any = None) -> None:
-        self.location, self.language, self.key = location, language, next(iter(TOPICS))
+    def __init__(self, query: Mapping[str, str], language: str) -> None:
+        self.browser, self.language, self.key = Browser(), language, next(iter(TOPICS))
+        self.browser.went_to = self._go_to
+        self._runs: list[Experiment] = []  # the laboratory's, which outlast its view
         self.shown: dict[str, Shown] = {}
         self.panel = parts.box("page")
         self.panel.stylesheets = [asset("common/theme.css"), *self.panel.stylesheets]
@@ -101,20 +105,31 @@ class Dashboard:
 
     def query(self) -> dict[str, str]:
         filters = self.topic.query() if self.key in self.shown else {}
-        return {"view": self.key, "lang": self.language, **filters}
+        runs = {"runs": written_runs(self._runs)} if self._runs else {}
+        return {"view": self.key, "lang": self.language, **filters, **runs}
 
     def close(self) -> None:
-        while self.shown:
-            self.shown.popitem()[1].topic.close()
+        """The visitor has left."""
+        for run in self._runs:
+            run.cancel.set()
 
     def _open(self, query: Mapping[str, str]) -> None:
-        self.close()
+        self.shown.clear()
         self._ignored: list[str] = []
         self._obey("lang", query, lambda text: setattr(self, "language", language_named(text)))
         self._obey("view", query, lambda text: setattr(self, "key", named("view", text, TOPICS)))
+        if not self._runs:
+            self._obey("runs", query, lambda text: self._runs.extend(read_runs(text)))
+        self.browser.speak(self.language)
         self._stage, self._notice = parts.box("stage"), parts.html("notices")
         self._show(query)
-        self.panel.objects = [self._masthead(), self._tabs(), self._notice, self._stage]
+        self.panel.objects = [
+            self._masthead(),
+            self._tabs(),
+            self._notice,
+            self._stage,
+            self.browser,
+        ]
 
     def _obey(self, name: str, query: Mapping[str, str], setter: Any) -> None:
         try:
@@ -139,12 +154,19 @@ class Dashboard:
         topic = TOPICS[self.key](self.language)
         for name in topic.filters:
             self._obey(name, query, lambda text, name=name: topic.set_filter(name, text))
+        if isinstance(topic, Laboratory):
+            topic.take_over(self._runs, self._remember)
         topic.param.watch(self._remember, topic.filters)
         return topic
 
     def _remember(self, *_: object) -> None:
-        if self.location is not None:
-            self.location.search = f"?{urlencode(self.query())}"
+        self.browser.search = f"?{urlencode(self.query())}"
+
+    def _go_to(self, query: Mapping[str, str]) -> None:
+        """Back changes the view and its filters, but neither the language nor the runs."""
+        with pn.io.hold():
+            self.browser.search, self.key = "", next(iter(TOPICS))
+            self._open({**query, "lang": self.language})
 
     def _masthead(self) -> Any:
         words = Words(self.language)
@@ -174,7 +196,7 @@ def stats_page() -> Any:
     query = {
         name: values[-1].decode(errors="replace") for name, values in pn.state.session_args.items()
     }
-    dashboard = Dashboard(query, request_language(), pn.state.location)
+    dashboard = Dashboard(query, request_language())
     if pn.state.curdoc and pn.state.curdoc.session_context:
         pn.state.on_session_destroyed(lambda _: dashboard.close())
     return dashboard.panel

@@ -88,9 +88,6 @@ class Topic(param.Parameterized):
         """The tables that it reads, whose provenance is shown at the foot."""
         return []
 
-    def close(self) -> None:
-        """The visitor has left."""
-
     def repaint(self) -> None:
         """For a change that is no filter's."""
         self._news = True

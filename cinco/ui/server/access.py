@@ -1,12 +1,14 @@
 """Who is let in: requests for our own address, from our own pages, with the key if there is one."""
 
 import ipaddress
+import re
+import secrets
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlencode
 
-from tornado.httputil import HTTPHeaders, HTTPServerRequest
+from tornado.httputil import HTTPHeaders, HTTPServerRequest, split_host_and_port
 from tornado.routing import Matcher
 from tornado.web import OutputTransform, RequestHandler
 
@@ -14,7 +16,8 @@ from cinco.core.texts import preferred_language, text
 from cinco.store.access import same_key
 
 KEY_COOKIE = "cinco-key"
-_KEY_DAYS = 400  # the longest that browsers keep a cookie
+_COOKIE_DAYS = 400  # the longest that browsers keep a cookie
+_TOKEN = re.compile(r"[0-9a-f]{32}")
 _SESSION_NAMES = ("bokeh-session-id", "bokeh-token")
 _PUBLIC = ("/favicon.ico", "/icon.svg", "/icon.png", "/about.json")
 
@@ -66,7 +69,7 @@ class AccessHandler(RequestHandler):
     def prepare(self) -> None:
         if self._objection == "welcome":
             self.set_cookie(
-                KEY_COOKIE, self._key, expires_days=_KEY_DAYS, httponly=True, samesite="Lax"
+                KEY_COOKIE, self._key, expires_days=_COOKIE_DAYS, httponly=True, samesite="Lax"
             )
             rest = {k: v for k, v in self.request.query_arguments.items() if k != "key"}
             path = "/" + self.request.path.lstrip("/\\")
@@ -90,3 +93,19 @@ class ForbidFraming(OutputTransform):
 
 def _offered_key(request: HTTPServerRequest) -> str:
     return request.query_arguments.get("key", [b""])[-1].decode(errors="replace")
+
+
+class IdentityHandler(RequestHandler):
+    """Keeps a browser's token in a cookie too, since Safari clears what scripts have stored.
+
+    It is sent the token, or nothing if that is gone, and answers with the one to use.
+    """
+
+    def post(self) -> None:
+        # A browser's storage is for one port, and its cookies are for all.
+        name = f"cinco-browser-{split_host_and_port(self.request.host)[1] or 0}"
+        offered = (self.request.body.decode(errors="replace"), self.get_cookie(name) or "")
+        token = next(filter(_TOKEN.fullmatch, offered), secrets.token_hex(16))
+        self.set_cookie(name, token, expires_days=_COOKIE_DAYS, httponly=True, samesite="Strict")
+        self.set_header("Content-Type", "text/plain")
+        self.finish(token)

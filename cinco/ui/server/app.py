@@ -29,7 +29,7 @@ from cinco import __version__
 from cinco.core.documents import compact
 from cinco.core.texts import LANGUAGE_COOKIE
 from cinco.ui.resources import ASSETS, asset
-from cinco.ui.server.access import Access, AccessHandler, ForbidFraming
+from cinco.ui.server.access import Access, AccessHandler, ForbidFraming, IdentityHandler
 from cinco.ui.server.panel_internals import NoDelayTornado, keep_offline
 from cinco.ui.server.protocol import MAX_MESSAGE_BYTES
 from cinco.ui.server.routes import ROUTES, Route
@@ -75,7 +75,11 @@ def _start(sockets: list[socket.socket], access: Access, routes: Mapping[str, Ro
         include_cookies=[LANGUAGE_COOKIE],
         use_index=False,
     )
-    application.default_router.rules[:0] = [Rule(access, AccessHandler), *_small_files(access.key)]
+    application.default_router.rules[:0] = [
+        Rule(access, AccessHandler),
+        Rule(PathMatches("/identity"), IdentityHandler),
+        *_small_files(access.key),
+    ]
     application.add_transform(ForbidFraming)
     http = HTTPServer(application, max_body_size=MAX_MESSAGE_BYTES)
     http.add_sockets(sockets)

@@ -18,7 +18,7 @@ from cinco.core.checks import brief
 from cinco.core.documents import Json, compact, parse_json
 from cinco.core.schemas import Schema
 from cinco.core.texts import language_named, render
-from cinco.store import DamagedMatch, Saved, StoreError, open_store
+from cinco.store import DamagedMatch, DamagedStore, Saved, StoreError, UnknownMatch, open_store
 from cinco.ui.page import Body, Page, Refusal
 from cinco.ui.server import background
 
@@ -45,6 +45,7 @@ class _Message(Schema):
 
 class _Hello(Body):
     token: _RandomName
+    query: dict[str, str] = Field({})  # of the tab's address
 
 
 class _NotYet(Exception):
@@ -96,7 +97,7 @@ class Link:
         with self._database.lock:
             if self.token:
                 with suppress(StoreError):
-                    self._apply(lambda: self.page.beat(False))
+                    self._apply(lambda: self.page.beat(False), durable=False)
             self._seat(None)
             self.token = ""
 
@@ -131,36 +132,44 @@ class Link:
     def _answer(self, message: _Message) -> Json:
         self.page.language = language_named(message.language or self.page.language)
         if message.type == "hello":
-            return self._greet(_Hello.read(message.body).token, message.match)
+            return self._greet(_Hello.read(message.body), message.match)
         if not self.token:
             raise ValueError("The first message must be a hello.")
         if message.type == "beat":
-            self._apply(lambda: self.page.beat(message.body.get("visible") is True))
+            self._apply(lambda: self.page.beat(message.body.get("visible") is True), durable=False)
             return {}
         if message.id != self._last_reply.get("id"):
             self._last_reply = {"id": message.id, "value": self._handle(message)}
         return self._last_reply
 
-    def _greet(self, token: str, match: str | None) -> Json:
-        if token != self.token:
+    def _greet(self, hello: _Hello, match: str | None) -> Json:
+        if hello.token != self.token:
             self.close()
-            self.token, self._last_reply = token, {}
+            self.token, self._last_reply = hello.token, {}
         if not self.warm and match is not None:
             raise _NotYet
-        if match is not None and self.page.saved is None:
-            try:
-                self._seat(self.page.open_match(match))
-            except StoreError as error:
-                if error.code != "unknown_match":
-                    self._notify(error)
         try:
-            self._show()
-        except StoreError as error:
-            if error.code != "damaged":
-                raise
+            self._take_up(match, hello.query)
+        except DamagedStore as error:
             self._notify(error)
-            self._show()  # from the new file
+            self._take_up(match, hello.query)  # from the mended file
         return {}
+
+    def _take_up(self, match: str | None, query: Json) -> None:
+        try:
+            if self.page.saved:
+                self.page.saved.refresh()
+            elif match is not None:
+                self._seat(self.page.open_match(match))
+            else:
+                self._apply(lambda: self.page.reopen(query))
+        except UnknownMatch:
+            self._seat(None)
+        except DamagedStore:
+            raise
+        except StoreError as error:
+            self._notify(error)
+        self._show()
 
     def _handle(self, message: _Message) -> Any:
         name = message.type
@@ -170,22 +179,29 @@ class Link:
         if handling.warm and not self.warm:
             raise _NotYet
         store, receipt = open_store(), f"{self.token[:8]}{message.id}"
-        if applied := store.receipt(receipt):
-            return applied[0]
 
         def handled() -> Any:
+            if applied := store.receipt(receipt):
+                return applied[0]
             if handling.move and (message.match, message.at) != self._place():
                 raise StoreError("stale")
             return getattr(self.page, name)(handling.read(message.body))
 
         return self._apply(handled, lambda value: store.keep_receipt(receipt, value))
 
-    def _apply(self, change: Callable[[], Any], note: Callable[[Any], None] | None = None) -> Any:
+    def _apply(
+        self,
+        change: Callable[[], Any],
+        note: Callable[[Any], None] | None = None,
+        durable: bool = True,
+    ) -> Any:
         """One transaction. Nothing that it pushed or changed is shown unless it commits."""
         page, before, grown = self.page, self.page.saved, []
         self._pushes, self._to_refresh = [], set()
         try:
-            with self._database.transaction():
+            with self._database.transaction(durable):
+                if before and before.refresh():  # another server, or a restore, has changed it
+                    self.refresh(everywhere=True)
                 value = change()
                 grown = [saved for saved in {before, page.saved} if saved and saved.unsaved]
                 for saved in grown:
@@ -257,8 +273,8 @@ class Link:
         if isinstance(error, DamagedMatch):
             with suppress(StoreError):
                 open_store().matches.set_aside(error.id)
-        lost = error.code == "damaged" or (saved and getattr(error, "id", None) == saved.id)
-        if saved and lost:
+        lost = error.lost if isinstance(error, DamagedStore) else [getattr(error, "id", None)]
+        if saved and saved.id in lost:
             self._seat(None)
             with suppress(StoreError):
                 self._show()

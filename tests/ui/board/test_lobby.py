@@ -18,7 +18,7 @@ from cinco.core.texts import catalogue
 from cinco.game.records import MAX_RECORD_BYTES
 from cinco.strategy.hints import REFINED
 from cinco.strategy.players import LEVELS, Player
-from cinco.ui.board import lessons, lobby
+from cinco.ui.board import lessons
 from cinco.ui.board.lobby import LobbyPage
 from cinco.ui.board.menu import LESSON_NAMES, MAX_NOTES
 from cinco.ui.board.serialise import serialise_action
@@ -237,7 +237,7 @@ def test_an_upload_that_unpacks_past_the_limit_is_refused():
 
 
 def test_the_list_of_matches_comes_in_pages(monkeypatch):
-    monkeypatch.setattr(lobby, "MATCHES_A_PAGE", 2)
+    monkeypatch.setattr("cinco.ui.saves.MATCHES_A_PAGE", 2)
     tab = seated()
     for _ in range(2):
         tab.send("start", mode="tutorial")

@@ -44,7 +44,7 @@ export async function openLadder(context) {
     const [his, mine] = [rival, character].map(words.extra);
     const open = rivals.includes(rival);
     fill(about, h("div", {}, h("h3", {}, his.name), h("p", {}, his.manner)), extraCard(context, rival), h("div", {}, h("h3", {}, his.title, " ", h("em", {}, his.timing)), h("p", {}, his.about)));
-    fill(own, h("b", {}, t("ladder.character", { name: mine.name })), " ", character === guest ? t("ladder.guest") : mine.about);
+    fill(own, h("b", {}, t("ladder.character", { name: mine.name })), " ", character === guest ? t(beaten.length ? "ladder.guest.earned" : "ladder.guest") : mine.about);
     fill(set(go, { "aria-disabled": String(!open) }), open ? t("ladder.challenge", { name: his.name }) : t("ladder.first", { name: nameOf(ladder[ladder.indexOf(rival) - 1]) }));
   }
 

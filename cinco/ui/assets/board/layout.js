@@ -71,6 +71,7 @@ export function createLayout(host) {
     state = next;
     if (arriving) {
       leaveTable();
+      if (wasShown && dialogs.current() !== "matches") dialogs.close();
       table = state.table && createTable(context);
       if (seen) table?.resume(state.table);
       fill(screen, (table ?? menu).element);
@@ -90,12 +91,13 @@ export function createLayout(host) {
   }
 
   /** True if the key meant something. */
-  function press(key) {
+  function press(key, event) {
     if (dialogs.current()) return false;
+    if (table?.notepadHas(event) && key !== "escape") return false;
     const own = { m: sheets.manual, g: !guideButton.hidden && toggleGuide }[key];
     if (own) own();
     return Boolean(own) || Boolean(table?.press(key));
   }
 
-  return { element, show, drawSettings, press, sheets, dialogs, stop: leaveTable };
+  return { element, show, drawSettings, press, skip: (event) => table?.skip(event), sheets, dialogs, stop: leaveTable };
 }

@@ -4,11 +4,24 @@ import vinyl from "cinco/board/vinyl.svg";
 import icons from "cinco/common/art/icons.svg";
 import backdrop from "cinco/common/art/tavern.svg";
 import { h, markup } from "cinco/common/dom";
+import { followHistory } from "cinco/common/history";
 import { listenForKeys } from "cinco/common/keys";
+import { guardTaps } from "cinco/common/taps";
 import { createSettings } from "cinco/common/settings";
 import { createSound } from "cinco/common/sound/sound";
 
+const queryOf = ({ table }) => (!table || table.mode === "notebook" ? {} : table.lesson ? { lesson: table.lesson.name } : { match: table.id });
+
 export function start(link) {
+  function go({ match, lesson }) {
+    if (lesson) return link.send("lesson", { name: lesson, resume: true });
+    return match ? link.send("resume", { match }) : link.send("menu");
+  }
+  followHistory(link, queryOf, go);
+  return startBoard(link);
+}
+
+export function startBoard(link) {
   const { deck, manual, modes } = link.constants;
   const scenery = h(".backdrop", { "aria-hidden": "true" }, markup(backdrop));
   const root = h(".tavern", { role: "main", tabindex: -1, "data-lm-suppress-shortcuts": "true" }, markup(deck + modes.sprite + icons), scenery);
@@ -56,7 +69,7 @@ export function start(link) {
   link.on("state", (state) => {
     if (room) return room.show(state);
     if (state.language) link.language = state.language;
-    listenForKeys(state.embedded ? root : document, (key) => room?.press(key));
+    listenForKeys(state.embedded ? root : document, (key, event) => room?.press(key, event));
     build();
   });
   link.on("language", () => room && build());
@@ -70,6 +83,7 @@ export function start(link) {
     sound.stop();
     document.removeEventListener("focusin", noteFocus, true);
   });
+  guardTaps(root, (event) => Boolean(room?.skip(event)));
   for (const type of ["click", "keydown"]) root.addEventListener(type, sound.start, true);
   return root;
 }

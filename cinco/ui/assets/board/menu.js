@@ -37,6 +37,7 @@ export function createMenu(context, sheets) {
       ".counter",
       {},
       h(".question", {}, h("h2", { tabindex: -1 }, t("menu.question")), resume),
+      h("p.choose", {}, t("menu.choose")),
       h(".modes", {}, menu.modes.map(mode)),
       segmented("target", t("target"), lengths, settings.get("target"), (target) => settings.set("target", target)),
       h("nav.links", { "aria-label": t("menu.more") }, menu.links.map(link)),

@@ -9,7 +9,10 @@ export function lessonStep({ t }, { lesson, phase }) {
   return { title, text: t(`${key}.${lesson.step}${phase === "acted" ? ".done" : ""}`) };
 }
 
-export const openReview = (match) => location.assign(`review?match=${match}`);
+export function openReview(link, match) {
+  link.forgetMatch(); // or the review's way to the menu would lead back to this ending
+  location.assign(`review?match=${match}`);
+}
 
 /** [label, onclick] for each button, the usual one first. */
 export function nextSteps(context, table, ask) {
@@ -23,7 +26,7 @@ export function nextSteps(context, table, ask) {
   }
   if (!table.score) return [[t("lesson.again"), () => ask({ type: "rematch" })], menu].filter(Boolean);
   if (table.winner === null) return [[t("deal.next"), () => ask({ type: "next" })]];
-  const review = !embedded && [t("game.review"), () => openReview(table.id)];
+  const review = !embedded && [t("game.review"), () => openReview(context.link, table.id)];
   const onward = table.earned ? [t(isLast(context, table) ? "mode.challenge" : "ladder.next"), () => openLadder(context)] : null;
   return [onward, [t("game.rematch"), () => ask({ type: "rematch" })], review, !onward && menu].filter(Boolean);
 }

@@ -3,6 +3,7 @@ import { fill, h, iconButton, refill, set } from "cinco/common/dom";
 
 const TABS = ["notes", "score", "archive"];
 const SAVE_AFTER = 300; // milliseconds without typing
+const RETRY_AFTER = 5000;
 const STEPS = { ArrowLeft: -1, ArrowRight: 1 };
 
 export function createNotepad({ t, words, send, link }) {
@@ -12,7 +13,8 @@ export function createNotepad({ t, words, send, link }) {
   const notes = h("textarea", { "aria-label": t("notepad.notes"), placeholder: t("notes.placeholder"), maxlength: link.constants.max_notes });
   const deals = h("select", { "aria-label": t("archive.deal"), onchange: chooseDeal });
   const moves = h("ol.moves", { tabindex: 0, "aria-label": t("notepad.archive") });
-  const contents = { notes, score: [], archive: [deals, moves] };
+  const warning = h("p.fine", { role: "status", hidden: true }, t("notes.unsaved"));
+  const contents = { notes: [notes, warning], score: [], archive: [deals, moves] };
   const each = (build) => Object.fromEntries(TABS.map((name) => [name, build(name)]));
   const pages = each((name) => h(".page", { role: "tabpanel", "aria-label": t(`notepad.${name}`), "data-tab": name }, contents[name]));
   const tabs = each((name) => h("button", { role: "tab", onclick: () => turnTo(name) }, t(`notepad.${name}`)));
@@ -22,7 +24,12 @@ export function createNotepad({ t, words, send, link }) {
   const button = set(iconButton("notepad", t("notepad"), toggle), { "aria-expanded": "false" });
   pages.score.tabIndex = 0;
 
+  // What the server has not taken stays in this browser, and is offered again.
+  const drafts = () => link.recall("board.drafts") ?? {};
+  const keepDraft = (id, text) => link.remember("board.drafts", { ...drafts(), [id]: text });
+
   notes.addEventListener("input", () => {
+    keepDraft(table.id, notes.value);
     clearTimeout(unsaved);
     unsaved = setTimeout(save, SAVE_AFTER);
   });
@@ -33,15 +40,19 @@ export function createNotepad({ t, words, send, link }) {
     clearTimeout(unsaved);
     unsaved = null;
     saving += 1;
-    await send({ type: "notes", match: table.id, text: notes.value });
+    const [match, text] = [table.id, notes.value];
+    const { ok } = await link.send("notes", { match, text }, { quiet: !warning.hidden });
     saving -= 1;
+    warning.hidden = ok;
+    if (ok && drafts()[match] === text) keepDraft(match, undefined);
+    if (!ok && element.isConnected) unsaved ??= setTimeout(save, RETRY_AFTER);
   }
 
   function toggle() {
     element.hidden = !element.hidden;
     set(button, { "aria-expanded": String(!element.hidden) });
     turnTo(tab);
-    (element.hidden ? button : tabs[tab]).focus();
+    (element.hidden ? button : tab === "notes" ? notes : tabs[tab]).focus();
   }
 
   function arrow({ key }) {
@@ -106,8 +117,10 @@ export function createNotepad({ t, words, send, link }) {
   }
 
   function draw(next) {
-    if (next.id !== table?.id) chosenDeal = null;
+    const arriving = next.id !== table?.id;
     table = next;
+    if (arriving) chosenDeal = null;
+    if (arriving && typeof drafts()[table.id] === "string") [notes.value, unsaved] = [drafts()[table.id], setTimeout(save)];
     if (unsaved === null && !saving && notes.value !== table.notes) notes.value = table.notes;
     refill(pages.score, [table.results, table.score], () => scoreSheet(table));
     const option = (_, deal) => h("option", { value: deal }, t("archive.deal_number", { deal: deal + 1 }));

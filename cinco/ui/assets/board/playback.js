@@ -2,7 +2,7 @@
 
 /** `settle(table, arrived)` shows a state at rest; `playing(busy)` locks and frees the controls. */
 export function createPlayback(scenes, motion, { settle, playing }) {
-  let [current, wanted, running] = [null, null, false];
+  let [current, wanted, running, resumed] = [null, null, false, false];
 
   const sameDeal = (a, b) => a?.id === b.id && a.deal === b.deal;
 
@@ -15,6 +15,8 @@ export function createPlayback(scenes, motion, { settle, playing }) {
 
   async function perform(table) {
     const moves = movesTo(table);
+    if (!moves || resumed) scenes.recall(table.recent);
+    resumed = false;
     if (!moves) return;
     const fresh = !sameDeal(current, table);
     let round = fresh ? table.first.round : current.position.round;
@@ -57,7 +59,7 @@ export function createPlayback(scenes, motion, { settle, playing }) {
     stop: () => (wanted = null),
     /** Starts from a state that the reader has seen already. */
     resume(table) {
-      current = { ...table };
+      [current, resumed] = [{ ...table }, true];
     },
   };
 }

@@ -1,12 +1,14 @@
 // The tavern's own table, seated at the position in the address. Its way out is the analysis board.
-import { start as startTavern } from "cinco/board/main";
+import { startBoard } from "cinco/board/main";
 
 export function start(link) {
   const text = link.query.get("position") ?? "";
   const back = `analysis?${new URLSearchParams({ position: text })}`;
 
-  async function sit() {
-    const answer = await link.send("sit", { text }, { quiet: true });
+  /** A reload, a restart or Back comes to the deal as it was left. A new visit deals afresh. */
+  async function sit(resume = false) {
+    const answer = await link.send("sit", { text, resume }, { quiet: true });
+    history.replaceState({ seated: true }, "");
     if (!answer.ok) location.replace(back); // which says what is wrong with it
     return answer;
   }
@@ -17,6 +19,6 @@ export function start(link) {
     send: (type, ...rest) => instead[type]?.() ?? link.send(type, ...rest),
     t: (key, blanks) => link.t(key === "menu" ? "analysis.back" : key, blanks),
   });
-  link.on("state", (state) => state.table || sit());
-  return startTavern(seated);
+  link.on("state", (state) => state.table || sit(Boolean(history.state?.seated)));
+  return startBoard(seated);
 }

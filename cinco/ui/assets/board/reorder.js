@@ -74,11 +74,9 @@ export function makeReorderable(hand, { onOrder, onDrop }) {
 
   row.addEventListener("keydown", (event) => {
     const [place, places] = [event.target.closest(".own"), hand.places()];
-    if (!place || !(event.key in STEPS)) return;
+    if (!place || !event.shiftKey || !(event.key in STEPS)) return;
     event.preventDefault();
     const index = places.indexOf(place) + STEPS[event.key];
-    if (!places[index]) return;
-    if (event.shiftKey) moveTo(place, index);
-    else places[index].focus();
+    if (places[index]) moveTo(place, index);
   });
 }

@@ -122,6 +122,9 @@ export function createScenes(context, board, motion, { narrate, speak }) {
     await Promise.all([move(event), wait(750)]);
   }
 
+  /** The last move in words, at a table that is drawn without acting it out. */
+  const recall = (moves) => narrate(moves.length ? words.move(moves.at(-1)) : "");
+
   const picked = (card) => (pickedAt = card && spot(card));
-  return { stage, draw, opening, newCentre, move, rivalsMove, picked };
+  return { stage, draw, opening, newCentre, move, rivalsMove, recall, picked };
 }

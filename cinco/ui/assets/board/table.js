@@ -32,7 +32,7 @@ export function createTable(context) {
 
   const offered = () => open() && table.position.offer?.length > 0;
   const choice = createSelection({ legal: (kind) => table.legal.includes(kind), offered, play, refuse, changed: chose });
-  const board = createPosition(context, whenIdle(tap), {
+  const board = createPosition(context, tap, {
     objection: (name) => (idle() ? objectionTo(context, table, name) : ""),
     play: whenIdle((extra) => play({ kind: "use", extra })),
     opened: () => (choice.started() ? choice.cancel() : sound.play("tap")),
@@ -40,7 +40,7 @@ export function createTable(context) {
   const clock = createClock(context);
   const coach = createCoach(context);
   const notepad = createNotepad(context);
-  const handlers = { onKind: whenIdle(choice.kind), onDone: whenIdle(done), onCancel: choice.cancel };
+  const handlers = { onKind: whenIdle(choice.kind), onDone: whenIdle(done), onCancel: cancel };
   const controls = createControls(context, handlers, clock.extend, clock.timer, notepad.button);
   const [scoreboard, guide, ending] = [createScoreboard(context), createGuide(context), createEnding(context)];
   const [news, prompt, bubble] = [h("span.news"), h("b.next"), h("p.bubble", { "aria-hidden": "true" })];
@@ -53,13 +53,20 @@ export function createTable(context) {
 
   const element = h(
     ".table",
-    { onpointerdown: () => playing && motion.hurry() },
+    {},
     [board.elements, bubble, scoreboard.element, h("p.prompt", {}, news, " ", prompt), guide.element],
     [ending.element, controls.element, notepad.element, scenes.stage, motion.layer],
   );
   makeReorderable(board.hand, { onOrder: reorder, onDrop: drop });
 
+  function cancel() {
+    const { kind, card } = choice.cancel();
+    (board.hand.placeOf(card) ?? controls.buttons[kind] ?? board.hand.places()[0])?.focus({ preventScroll: true });
+  }
+
   function tap(place, detail) {
+    if (place === "pile" && table && !playing && !choice.started() && table.position.discards.length) return board.openPile();
+    if (!idle()) return;
     if (place === "rival") scenes.picked(detail);
     choice.tap(place, detail);
   }
@@ -217,20 +224,14 @@ export function createTable(context) {
     leadFocus();
   }
 
-  function sayPosition() {
-    const names = [board.rival, ...board.centre.filter((_, slot) => table.position.centre[slot]), board.deck].map((place) => place.dataset.name);
-    const guards = [...element.querySelectorAll(".guard")].map((guard) => `${guard.parentNode.firstChild.textContent}: ${guard.title}`);
-    const hand = t("hand.summary", { cards: words.cards(table.position.hand) || t("hand.empty") });
-    announce([hand, element.querySelector(".sum").innerText, ...names, ...board.extras.summary(), ...guards].join(". "));
-  }
-
   const keys = {
     ...Object.fromEntries(ACTIONS.map((kind, i) => [i + 1, () => handlers.onKind(kind)])),
     ...board.extras.keys,
     0: handlers.onDone,
     n: notepad.toggle,
-    s: () => table && sayPosition(),
-    escape: () => (notepad.element.hidden ? board.extras.escape() || (choice.started() && choice.cancel()) : notepad.toggle()),
+    s: () => table && announce(board.describe()),
+    p: () => table && board.openPile(),
+    escape: () => (notepad.element.hidden ? board.extras.escape() || (choice.started() && cancel()) : notepad.toggle()),
   };
 
   return {
@@ -245,9 +246,17 @@ export function createTable(context) {
     resume: playback.resume,
     /** True if the key meant something. */
     press(key) {
-      if (playing) motion.hurry();
-      return pressed(keys, key);
+      const skipping = playing && key !== "tab";
+      if (skipping) motion.hurry();
+      return pressed(keys, key) || (skipping && (key === " " || key === "enter"));
     },
+    /** True if a press on the table has cut a scene short. */
+    skip(event) {
+      const skipping = playing && element.contains(event.target) && !notepad.element.contains(event.target);
+      if (skipping) motion.hurry();
+      return skipping && !notepad.button.contains(event.target);
+    },
+    notepadHas: (event) => event.composedPath().includes(notepad.element),
     stop() {
       clock.stop();
       notepad.save();

@@ -101,7 +101,7 @@ export function start(link) {
       else redraw(body, trouble ? h("p.fine", {}, t("analysis.syntax")) : values());
     };
     draw(true);
-    return { felt: felt.element, paper: [form, notice, tabs, body] };
+    return { felt: felt.element, paper: [form, notice, tabs, body], press: felt.press };
   }
 
   const root = createLayout(link, "analysis", build);

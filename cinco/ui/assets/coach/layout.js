@@ -2,15 +2,19 @@
 import icons from "cinco/common/art/icons.svg";
 import backdrop from "cinco/common/art/tavern.svg";
 import { createRival } from "cinco/common/cards/rival";
+import { createDialogs } from "cinco/common/dialogs";
 import { fill, focused, h, icon, markup, set } from "cinco/common/dom";
 import { listenForKeys } from "cinco/common/keys";
+import { guardTaps } from "cinco/common/taps";
 
 /** `build(context)` gives { felt, paper, press }. It is called again when the language changes. */
 export function createLayout(link, title, build, rival = () => null) {
   const scenery = h(".backdrop", { "aria-hidden": "true" }, markup(backdrop));
   const room = h(".room.desk");
   const root = h(".tavern", { role: "main" }, markup(link.constants.deck + link.constants.modes.sprite + icons), scenery, room);
-  let page = null;
+  const log = h(".unseen", { role: "log", "aria-live": "polite" });
+  const announce = (line) => fill(log, h("p", {}, line));
+  let [page, dialogs] = [null, null];
 
   function furnish() {
     const { t, language } = link;
@@ -18,14 +22,20 @@ export function createLayout(link, title, build, rival = () => null) {
     const switching = focused(room)?.matches(".language");
     const home = h("a.round", { href: "./", "aria-label": t("menu"), title: t("menu") }, icon("menu"));
     const tongue = h("button.round.language", { lang: other, title: t("desk.other_language"), onclick: () => link.setLanguage(other) }, other.toUpperCase());
-    page = build({ link, ...createRival(link, rival) });
+    dialogs = createDialogs(t, () => {});
+    page = build({ link, dialogs, announce, ...createRival(link, rival) });
     const paper = h("section.paper", { "aria-labelledby": "desk-title" }, h("header", {}, home, h("h1", { id: "desk-title" }, t(title)), tongue), page.paper);
-    fill(set(room, { lang: language }), page.felt, paper);
+    fill(set(room, { lang: language }), page.felt, paper, log, dialogs.element);
     if (switching) tongue.focus();
   }
 
-  listenForKeys(document, (key) => page.press?.(key));
-  if (link.query.has("lang")) link.setLanguage(link.query.get("lang"));
+  listenForKeys(document, (key) => !dialogs.current() && page.press?.(key));
+  guardTaps(root);
+  if (link.query.has("lang")) {
+    link.setLanguage(link.query.get("lang"));
+    // Or a reload would undo a later change of language.
+    addressAs([...link.query].filter(([name]) => name !== "lang"));
+  }
   link.on("language", furnish);
   furnish();
   return root;

@@ -31,13 +31,19 @@ export function createPositionView(context, idleBar = h(".bar")) {
   // A steal is blind, so its button needs no second tap.
   const onKind = asking((kind) => (kind === "steal" ? choice.finish(kind) : choice.kind(kind)));
   const onDone = asking(() => (offered() ? choice.finish("choose") : legal("done") && choice.finish("done")));
-  const controls = createControls(context, { onKind, onDone, onCancel: choice.cancel });
+  const controls = createControls(context, { onKind, onDone, onCancel: cancel });
   const prompt = h("p.prompt", { role: "status" });
   const element = h("section.baize", { "aria-label": t("desk.table"), "data-blank": true }, board.elements, prompt, controls.element, idleBar);
   controls.element.hidden = true;
 
+  function cancel() {
+    const { kind, card } = choice.cancel();
+    (board.hand.placeOf(card) ?? controls.buttons[kind])?.focus({ preventScroll: true });
+  }
+
   function tap(place, detail) {
-    if (!scene?.onMove) scene?.onTap?.(place, detail);
+    if (place === "pile" && !scene?.onTap && !choice.started() && scene?.position.discards.length) board.openPile();
+    else if (!scene?.onMove) scene?.onTap?.(place, detail);
     else if (place === "rival") choice.finish("steal");
     else choice.tap(place, detail);
   }
@@ -84,7 +90,8 @@ export function createPositionView(context, idleBar = h(".bar")) {
     say(choice.started() || (onMove && !line) ? promptFor(context, situation(), choice.state) : line);
   }
 
-  const keys = { ...Object.fromEntries(ACTIONS.map((kind, i) => [i + 1, () => onKind(kind)])), ...board.extras.keys, 0: onDone, escape: () => board.extras.escape() || choice.cancel() };
+  const keys = { ...Object.fromEntries(ACTIONS.map((kind, i) => [i + 1, () => onKind(kind)])), ...board.extras.keys, 0: onDone, escape: () => board.extras.escape() || cancel() };
+  const looks = { s: () => context.announce(board.describe()), p: board.openPile };
 
   return {
     element,
@@ -96,6 +103,6 @@ export function createPositionView(context, idleBar = h(".bar")) {
       board.draw(scene.position);
       draw();
     },
-    press: (key) => Boolean(scene?.onMove) && pressed(keys, key),
+    press: (key) => Boolean(scene) && (pressed(looks, key) || (Boolean(scene.onMove) && pressed(keys, key))),
   };
 }

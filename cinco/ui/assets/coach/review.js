@@ -39,7 +39,10 @@ export function start(link) {
     chances = review.chances.flat();
     review.chances.reduce((first, deal) => (starts.push(first), first + deal.length), 0);
     addressAs({ match: review.match });
-    await seek(0, "summary");
+    const solved = [link.recall(`review.mended.${review.match}`)].flat();
+    for (const mistake of review.mistakes) if (solved.includes(stepOf(mistake))) mended.add(mistake);
+    const left = link.kept(`review.${review.match}`) ?? {};
+    await seek(Number(left.step) || 0, TABS.includes(left.tab) ? left.tab : "summary");
     const chart = (told) => told && JSON.stringify(told) !== JSON.stringify(trend) && ((trend = told), retrying || draw());
     chart(await ask("trend", {}, { meanwhile: chart, pause: TREND_PAUSE_MS }));
   }
@@ -102,7 +105,7 @@ export function start(link) {
       const next = review.mistakes[index + 1];
       const onward = (key, style) => button(key, t(next ? "review.retry_next" : "review.retry_end"), () => (next ? retry(next) : seek(step, "mistakes")), style);
       const ways = { skip: button("leave", t("review.leave"), () => seek(step)), done: [onward("onward", ".go"), button("leave", t("review.leave"), () => seek(step))] };
-      if (quiz.result === "solved") mended.add(mistake);
+      if (quiz.result === "solved") link.remember(`review.mended.${review.match}`, [...mended.add(mistake)].map(stepOf));
       const story = [...quiz.question.recent.map(words.move), circumstances(context, quiz.question)].join(" ");
       const score = replays.get(mistake.deal).score;
       return [
@@ -131,6 +134,7 @@ export function start(link) {
       const here = review && place();
       const replay = review && replays.get(here.deal);
       if (!replay?.frames) return graph || drawWait();
+      link.keep(`review.${review.match}`, { step, tab });
       const frame = replay.frames[here.move];
       const name = frame.move ? placeName(t, here) : t("review.deal_end", { deal: here.deal + 1 });
       graph ??= createGraph(context, { chances, starts, marks: review.mistakes.map((m) => ({ ...m, step: stepOf(m) })) }, seek);

@@ -1,5 +1,5 @@
 // One modal sheet of paper at a time. The browser's dialog keeps the focus in, and Escape closes it.
-import { fill, h, iconButton, set } from "cinco/common/dom";
+import { fill, focused, h, iconButton, set } from "cinco/common/dom";
 
 export function createDialogs(t, onChange) {
   const element = h("dialog.sheet", { "aria-labelledby": "sheet-title" });
@@ -22,7 +22,15 @@ export function createDialogs(t, onChange) {
 
   function close() {
     element.close();
-    if (name) become(null);
+    if (name) closed();
+  }
+
+  /** The browser gives the focus back to the opener, unless that has gone or there was none. */
+  function closed() {
+    become(null);
+    const held = focused(element);
+    if (held && held !== document.body && !element.contains(held)) return;
+    [...element.parentNode.querySelectorAll("button, a[href]")].find((each) => each.offsetParent)?.focus({ preventScroll: true });
   }
 
   /** A reconnection moves the page, and a moved dialog is modal no more. */
@@ -33,7 +41,7 @@ export function createDialogs(t, onChange) {
   }
 
   // The event comes late: another sheet may have opened since.
-  element.addEventListener("close", () => !element.open && name && become(null));
+  element.addEventListener("close", () => !element.open && name && closed());
   element.addEventListener("click", (event) => event.target === element && close());
   return { element, open, close, raise, current: () => name };
 }

@@ -15,6 +15,8 @@ export function listenForKeys(target, press) {
     const name = nameOf({ key: event.key ?? "", code: event.code ?? "" });
     const typing = event.composedPath()[0].matches?.("textarea, select, input[type=text]");
     const held = event.repeat && !name.startsWith("arrow");
+    // A key that is held down would go on to press whatever gets the focus next.
+    if (held && !typing && (name === "enter" || name === " ")) event.preventDefault();
     if (event.ctrlKey || event.metaKey || event.altKey || held || (typing && name !== "escape")) return;
     if (!press(name, event)) return;
     event.preventDefault();

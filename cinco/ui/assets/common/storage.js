@@ -37,3 +37,11 @@ export function ownerToken() {
   if (!/^[0-9a-f]{32}$/.test(browserStorage.get("token"))) browserStorage.set("token", randomName(16));
   return browserStorage.get("token");
 }
+
+/** Under `cinco play` a cookie holds the token too, and gives it back once this storage is cleared. */
+export async function restoreIdentity() {
+  const address = document.querySelector("link[rel=cinco-identity]")?.href;
+  if (!address) return;
+  const answer = await fetch(address, { method: "POST", body: browserStorage.get("token", "") }).catch(() => null);
+  if (answer?.ok) browserStorage.set("token", await answer.text());
+}

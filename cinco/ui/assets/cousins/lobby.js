@@ -1,14 +1,14 @@
 // Before a game: choose a house and the rules, or take up a saved game.
 import { h, set } from "cinco/common/dom";
-import { segmented } from "cinco/common/fields";
+import { plain, segmented } from "cinco/common/fields";
 import { base64Of } from "cinco/common/files";
-import { createFormats } from "cinco/common/formats";
+import { openSaves } from "cinco/common/saves";
 import { HOUSES, rose } from "cinco/cousins/pieces";
 
 const CHOICES = { rival: ["cuervo", "greedy", "random"], variant: [false, true], placing: ["strict", "lenient"] };
 const MOST_DECK_BYTES = 64_000;
 
-export function createLobby({ link, t, ownDeck }, state) {
+export function createLobby({ link, t, dialogs, ownDeck }, state) {
   const chosen = (name) => CHOICES[name].find((value) => value === link.recall(`cousins.${name}`)) ?? CHOICES[name][0];
   const notice = h("p.notice", { role: "status" }, ownDeck.name ? t("deck.loaded", ownDeck) : state.ownDeck && t("deck.server"));
   let busy = false;
@@ -33,6 +33,7 @@ export function createLobby({ link, t, ownDeck }, state) {
     const deck = await base64Of(file.slice(0, MOST_DECK_BYTES + 1));
     const { ok, text } = await link.send("cards", { deck }, { quiet: true });
     Object.assign(ownDeck, ok ? { deck, name: file.name } : { deck: undefined, name: undefined });
+    link.keep("cousins.deck", ownDeck);
     notice.textContent = ok ? t("deck.loaded", ownDeck) : text;
     target.value = "";
   }
@@ -41,13 +42,16 @@ export function createLobby({ link, t, ownDeck }, state) {
   const setting = (name) =>
     segmented(name, t(name), CHOICES[name].map((value) => [value, t(`${name}.${value}`)]), chosen(name), (value) => link.remember(`cousins.${name}`, value));
 
-  function save({ id, house, round, updated }) {
-    const when = createFormats(link.language).when(updated, "short");
-    return h("button.plain.save", { onclick: () => enter("resume", { id }) }, rose(house), t("resume", { round }), h("small", {}, when));
+  function describe({ house, rival, variant, round, winner }) {
+    const result = !winner ? "open" : winner === house ? "won" : "lost";
+    return { result, mark: rose(house), name: t(`house.${house}`), details: [t(`rival.${rival}`), t("round", { round }), variant && t("variant")] };
   }
 
+  const latest = state.unfinished;
+  const resume = latest && h("button.plain.save", { onclick: () => enter("resume", { match: latest.id }) }, rose(latest.house), t("resume", latest));
+  const all = plain(t("matches"), () => openSaves({ link, dialogs }, describe));
   const picker = h("label.plain.picker", {}, t("deck.load"), h("input.unseen", { type: "file", accept: ".toml,.txt", onchange: loadDeck }));
-  const scroll = h(".scroll", {}, Object.keys(CHOICES).map(setting), h(".saves", {}, state.saves.map(save), picker), notice);
+  const scroll = h(".scroll", {}, Object.keys(CHOICES).map(setting), h(".saves", {}, resume, all, picker), notice);
   const heading = h("header", {}, h("h1", {}, "The Cousins’ War"), h("p", {}, t("tagline")));
   return set(h("main.gate", {}, heading, HOUSES.map(banner), scroll, h("p.credit", {}, t("credit"))), { tabindex: -1 });
 }

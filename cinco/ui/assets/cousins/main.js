@@ -2,7 +2,9 @@
 import icons from "cinco/common/art/icons.svg";
 import { createDialogs } from "cinco/common/dialogs";
 import { fill, h, icon, iconButton, markup, set } from "cinco/common/dom";
+import { followHistory } from "cinco/common/history";
 import { listenForKeys, pressed } from "cinco/common/keys";
+import { guardTaps } from "cinco/common/taps";
 import { createSettings } from "cinco/common/settings";
 import { createSound } from "cinco/common/sound/sound";
 import { createLobby } from "cinco/cousins/lobby";
@@ -17,7 +19,7 @@ export function start(link) {
   const [screen, tools, turnPhone] = [h(".screen"), h("nav.tools"), h("p.sideways")];
   const inside = h(".room", {}, screen, tools, turnPhone, dialogs.element);
   const element = h(".tavern.cousins", { tabindex: -1 }, h(".sprites", {}, markup(sprite), markup(icons)), inside);
-  const room = { link, t, settings, sound, ownDeck: {}, busyElsewhere: () => Boolean(dialogs.current()) };
+  const room = { link, t, settings, sound, dialogs, ownDeck: link.kept("cousins.deck") ?? {}, busyElsewhere: () => Boolean(dialogs.current()) };
   let [table, gate] = [null, null];
 
   const commands = {
@@ -46,7 +48,7 @@ export function start(link) {
 
   function drawTools() {
     const out = table
-      ? iconButton("menu", t("leave"), () => link.send("leave"))
+      ? iconButton("menu", t("leave"), () => link.send("menu"))
       : h("a.round", { href: "./", "aria-label": t("tavern"), title: t("tavern") }, icon("menu"));
     const playing = table ? [iconButton("hint", t("guide"), commands.g), iconButton("notepad", t("log"), commands.l)] : [];
     fill(set(tools, { "aria-label": t("tools") }), out, iconButton("manual", t("manual"), commands.m), iconButton("options", t("options"), commands.o), playing);
@@ -74,6 +76,8 @@ export function start(link) {
     return ours && element.isConnected && !dialogs.current() && (pressed(commands, key) || table?.onKey(key));
   });
   for (const gesture of ["click", "keyup"]) element.addEventListener(gesture, () => sound.start());
+  guardTaps(element, (event) => Boolean(table?.skip(event)));
+  followHistory(link, (state) => (state.table ? { match: state.table.id } : {}), ({ match }) => (match ? link.send("resume", { match }) : link.send("menu")));
   link.on("state", show);
   link.on("hint", (hint) => table?.advise(hint));
   link.on("language", () => {

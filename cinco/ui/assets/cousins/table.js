@@ -25,7 +25,6 @@ export function createTable(room, table) {
   const log = h("section.chronicle", { "aria-label": t("log"), tabindex: 0 }, h("h2", {}, t("log")), lines);
   const ending = h("section.verdict", { hidden: true, "aria-label": t("over") });
   const element = h("main.war", {}, h(".chart", {}, map.element), field.element, choosing.desk, choosing.hand, log, ending);
-  field.element.addEventListener("click", () => (hurry = playing));
 
   /** Returns whether the event said anything. */
   function take(event) {
@@ -111,7 +110,7 @@ export function createTable(room, table) {
     const won = winner === table.house;
     const score = (count) => HOUSES.toSorted((a) => (a === winner ? -1 : 1)).map(count).join("–");
     const blanks = { house: words.house(winner), regions: score((each) => regionsHeld(scene, each)), battles: score((each) => scene.won[each].length) };
-    const again = h("button.plain.go", { onclick: () => link.send("leave") }, t("again"));
+    const again = h("button.plain.go", { onclick: () => link.send("menu") }, t("again"));
     const text = h("div", {}, h("h2", {}, t(won ? "won" : "lost")), h("p", {}, t(`ending.${how}`, blanks)), h(".choices", {}, again, plain(t("record"), saveRecord)));
     fill(set(ending, { hidden: false, "data-winner": winner }), rose(winner), text);
     field.feel(won ? "glum" : "gloating");
@@ -137,6 +136,8 @@ export function createTable(room, table) {
     deck: table.deck,
     guide,
     onKey,
+    /** True if a press on the table has hurried the events on. */
+    skip: (event) => playing && element.contains(event.target) && (hurry = true),
     chronicle: () => set(lines.cloneNode(true), { "aria-live": null, class: "in-full" }),
     /** A game that is taken up again starts from where it stands. */
     begin() {

@@ -7,6 +7,7 @@ import { createOffer } from "cinco/common/cards/offer";
 import { h, icon, picture, refill, set, sumOf } from "cinco/common/dom";
 
 const EMPTIES_ALLOWED = 3;
+const STEPS = { ArrowLeft: -1, ArrowRight: 1 };
 
 /** `onPick(place, detail)` hears taps on "deck", "rival", "centre", "pile", "own" and "offered". */
 export function createPosition(context, onPick, extrasHands) {
@@ -38,6 +39,29 @@ export function createPosition(context, onPick, extrasHands) {
     h(".my-seat", {}, plates[0], hand.element, sum, extras.own),
     extras.note,
   ];
+
+  /** The arrows move along a row of cards, unless the page has taken them out of the tab order. */
+  function moveFocus(event) {
+    const row = [...event.currentTarget.querySelectorAll(".place")];
+    if (!(event.key in STEPS) || event.shiftKey || !row.includes(event.target) || event.target.tabIndex < 0) return;
+    row[row.indexOf(event.target) + STEPS[event.key]]?.focus();
+    event.preventDefault();
+    event.stopPropagation();
+  }
+  for (const row of [deck.parentNode, offer.element, hand.element, extras.own]) row.addEventListener("keydown", moveFocus);
+
+  function openPile() {
+    const cards = drawn.discards.map((card) => h("li", { "aria-label": words.card(card) }, picture(card)));
+    context.dialogs.open("pile", t("pile.title"), cards.length ? [h("ol.spread", {}, cards), h("p.fine", {}, t("pile.order"))] : h("p", {}, t("pile.empty")));
+  }
+
+  /** The whole table in words, for a screen reader. */
+  function describe() {
+    const names = [rival, ...centre.filter((_, slot) => drawn.centre[slot]), deck, pile].map((spot) => spot.dataset.name);
+    const guards = plates.flatMap((plate) => [...plate.querySelectorAll(".guard")].map((guard) => `${guard.parentNode.firstChild.textContent}: ${guard.title}`));
+    const held = t("hand.summary", { cards: words.cards(drawn.hand) || t("hand.empty") });
+    return [held, `${t("sum")} ${sumOf(drawn.hand)}`, ...names, ...extras.summary(), ...guards].join(". ");
+  }
 
   function show(element, name, shown, build) {
     refill(element.firstChild, shown, build);
@@ -115,7 +139,7 @@ export function createPosition(context, onPick, extrasHands) {
   }
 
   const setMood = (mood) => set(portrait.firstElementChild, { "data-mood": mood });
-  return { elements, draw, setMood, shuffleRival, deck, pile, rival, centre, hand, extras, offer, plates, portrait };
+  return { elements, draw, describe, openPile, setMood, shuffleRival, deck, pile, rival, centre, hand, extras, offer, plates, portrait };
 }
 
 /** The position after a move, as far as the reader saw it. */

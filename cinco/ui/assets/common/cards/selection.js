@@ -64,7 +64,12 @@ export function createSelection({ legal, offered, play, refuse, changed }) {
     finish,
     reset,
     tap: (place, detail) => places[place](detail),
-    cancel: () => become(null, null),
+    /** Gives what had been chosen, so that the focus can go back to it. */
+    cancel() {
+      const chosen = { ...choice };
+      become(null, null);
+      return chosen;
+    },
     started: () => Boolean(choice.kind || choice.card || choice.take),
   };
 }

@@ -17,6 +17,7 @@ export function createLink(setup, notices, served) {
   };
   const translators = Object.fromEntries(Object.entries(setup.texts).map(([language, texts]) => [language, createTranslator(texts, language)]));
   const link = {
+    served,
     state: null,
     warm: false,
     online: false,
@@ -26,6 +27,10 @@ export function createLink(setup, notices, served) {
     query: new URLSearchParams(location.search),
     remember: browserStorage.set,
     recall: browserStorage.get,
+    keep: (key, value) => memory.set(key, value),
+    kept: (key, otherwise) => memory.get(key, otherwise),
+    askForMatch: (match) => wire.setMatch(match),
+    forgetMatch: () => wire.setMatch(null),
     download,
     on: (name, listener) => listeners.set(name, [...(listeners.get(name) ?? []), listener]),
     t: (key, blanks) => translators[link.language](key, blanks),

@@ -2,13 +2,14 @@
 import { createLink } from "cinco/common/connection/link";
 import { createNotices } from "cinco/common/connection/notices";
 import { watchConnection } from "cinco/common/connection/reconnect";
+import { restoreIdentity } from "cinco/common/storage";
 
 const mounted = new WeakMap(); // by Bokeh document, which outlives a reconnection
 
 export async function mount(model, view, load) {
   const served = view.model.css_classes.includes("window");
   const key = served ? view.model.document : view;
-  if (!mounted.has(key)) mounted.set(key, build(model.setup, view, served, load));
+  if (!mounted.has(key)) mounted.set(key, build(model.setup, model.still, view, served, load));
   const page = await mounted.get(key);
   // An upgraded server must not talk to the old page.
   if (page.setup !== model.setup) location.reload();
@@ -20,7 +21,7 @@ export async function mount(model, view, load) {
   return page.element;
 }
 
-async function build(setupText, view, served, load) {
+async function build(setupText, stillText, view, served, load) {
   const setup = JSON.parse(setupText);
   const notices = createNotices();
   const { link, wire } = createLink(setup, notices, served);
@@ -32,8 +33,10 @@ async function build(setupText, view, served, load) {
   };
   link.on("language", showLanguage);
   showLanguage();
-  const { start } = await load(setup.script);
+  const [{ start }] = await Promise.all([load(setup.script), restoreIdentity()]);
   element.append(await start(link), notices.element);
+  const still = JSON.parse(stillText);
+  if (still) wire.receive([{ type: "state", match: null, at: null, data: still }]);
   if (served) {
     document.title = setup.title;
     fitPhones();

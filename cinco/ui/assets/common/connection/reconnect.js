@@ -5,6 +5,26 @@ const LONGEST_WAIT_MS = 3000;
 const TRIES_BEFORE_RELOAD = 3;
 const ANSWERS_BEFORE_RELOAD = 10;
 const REACH_MS = 4000;
+const LEAVING_MS = 60_000; // after which a navigation is taken to have been given up
+
+// Firefox closes the socket as soon as a navigation begins, and a reload would then cancel that.
+let leftAt = -Infinity;
+window.addEventListener("beforeunload", () => (leftAt = performance.now()));
+window.addEventListener("pageshow", () => (leftAt = -Infinity));
+const reload = () => performance.now() - leftAt > LEAVING_MS && (location.reload(), true);
+const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+/** For a page whose address holds all its state. */
+export function reloadWhenBack(bokehDocument, onLost) {
+  let lost = false;
+  bokehDocument.on_event("connection_lost", async () => {
+    if (lost) return;
+    lost = true;
+    await pause(FIRST_WAIT_MS);
+    onLost();
+    while (!((await reach()) && reload())) await pause(LONGEST_WAIT_MS / 3);
+  });
+}
 
 export function watchConnection(bokehDocument, wire) {
   let lost = null;
@@ -18,7 +38,7 @@ export function watchConnection(bokehDocument, wire) {
     // A server that answers but refuses the socket no longer honours this page's session.
     // So does one whose socket opens and then says nothing.
     const hopeless = refusals >= TRIES_BEFORE_RELOAD || answers++ >= ANSWERS_BEFORE_RELOAD;
-    if (answer && hopeless) return location.reload();
+    if (answer && hopeless && reload()) return;
     if (answer) lost.reconnect();
     else refusals = answers = 0;
     wait = Math.min(2 * wait, LONGEST_WAIT_MS);
@@ -41,9 +61,9 @@ export function watchConnection(bokehDocument, wire) {
   // too, but then it does not answer this either.
   wire.onSilence = async () => {
     for (let answers = 0; !lost && wire.silent(); ) {
-      if (answers === TRIES_BEFORE_RELOAD) return location.reload();
+      if (answers >= TRIES_BEFORE_RELOAD && reload()) return;
       if (await reach()) answers++;
-      await new Promise((resolve) => setTimeout(resolve, LONGEST_WAIT_MS));
+      await pause(LONGEST_WAIT_MS);
     }
   };
 }

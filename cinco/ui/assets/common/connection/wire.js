@@ -42,7 +42,7 @@ export function createWire({ link, setup, memory, emit, banner }) {
 
   function fallSilent() {
     unanswered = true;
-    banner(link.t("shell.silent"));
+    banner(link.t(link.served ? "shell.silent" : "shell.asleep"));
     announce("online", false);
     wire.onSilence();
   }
@@ -108,6 +108,11 @@ export function createWire({ link, setup, memory, emit, banner }) {
 
   const wire = {
     onSilence() {},
+    /** The match that the next hello asks for. */
+    setMatch(match) {
+      place.match = match;
+      keep();
+    },
     silent: () => Boolean(flying) && unanswered,
     receive: (batch) => batch.forEach((arrival) => arrivals[arrival.type](arrival)),
     send(type, body) {
@@ -124,7 +129,7 @@ export function createWire({ link, setup, memory, emit, banner }) {
     },
     greet() {
       clearTimeout(retry);
-      hello = message("hello", { token: ownerToken() });
+      hello = message("hello", { token: ownerToken(), query: link.served ? Object.fromEntries(new URLSearchParams(location.search)) : {} });
       flying = null;
       pump();
     },
@@ -137,7 +142,7 @@ export function createWire({ link, setup, memory, emit, banner }) {
       post = flying = null;
       unanswered = false;
       [silence, retry].forEach(clearTimeout);
-      banner(link.t("shell.offline"));
+      banner(link.t(link.served ? "shell.offline" : "shell.asleep"));
       announce("online", false);
     },
     close() {

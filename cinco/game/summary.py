@@ -1,0 +1,23 @@
+"""The shape of `Match.summary()`. It stands apart so that a list of matches needs no engine."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from cinco.core.schemas import Schema
+
+
+class _Rules(Schema):
+    call: Literal["own_turn", "at_once"]
+    mode: Literal["traditional", "standard", "challenge"] = "traditional"
+    characters: Annotated[list[str], Field(min_length=2, max_length=2)] | None = None
+
+
+class Summary(Schema):
+    target: Literal[15, 45]
+    rules: _Rules
+    details: dict[str, Any]
+    score: list[int] = Field(min_length=2, max_length=2)
+    deals: int
+    winner: Literal[0, 1] | None
+    finish: Literal["points", "time", "resignation"] | None
