@@ -11,6 +11,7 @@ from typing import TypeVar
 from cinco.core.errors import InputError, Phrase
 
 Name = TypeVar("Name", bound=str)
+Kind = TypeVar("Kind")
 
 MAX_SEED = 2**64 - 1
 _SCALES = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9}
@@ -38,6 +39,12 @@ def flag(what: str, value: object) -> bool:
     if getattr(value, "shape", ()) != () or value not in (True, False):
         raise ValueError(f"{what} must be True or False, not {brief(value)}.")
     return bool(value)
+
+
+def instance(value: object, kind: type[Kind]) -> Kind:
+    if not isinstance(value, kind):
+        raise ValueError(f"Expected {kind.__name__}, not {brief(value)}.")
+    return value
 
 
 def seed_number(value: object) -> int:

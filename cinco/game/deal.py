@@ -7,7 +7,7 @@ from typing import Any, Self, cast
 import numpy as np
 
 from cinco.core.bits import signed
-from cinco.core.checks import MAX_SEED, seed_or_secret, whole_number
+from cinco.core.checks import MAX_SEED, brief, instance, seed_or_secret, whole_number
 from cinco.core.errors import InputError, at
 from cinco.core.streams import stream_key, word_at
 from cinco.engine import chance, single
@@ -89,13 +89,16 @@ class Deal:
         number: int = 0,
     ) -> Self:
         """A recorded deal, card for card. Play after its last move takes chance from the seed."""
-        starter = starter_of(opening)
+        starter = starter_of(instance(opening, Opening))
         deal = cls.arrange(opening.hands, opening.centre, (), starter, starter, rules=rules)
         preamble = deal._preamble._replace(cuts=tuple((a, b) for a, b in opening.cuts))
         returned = tuple((seat, tuple(cards)) for seat, cards in opening.returned)
         deal._begin(deal._state, _key(seed, number), preamble, returned)
         deal._hand_out(opening.extras, whole=True)
+        if not isinstance(moves, Iterable):
+            raise ValueError(f"Expected the moves of a deal, not {brief(moves)}.")
         for count, move in enumerate(moves, start=1):
+            instance(move, Move)
             with at("Move {number} ({action})", number=count, action=move.action):
                 deal._repeat(move)
         return deal

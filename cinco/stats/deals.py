@@ -50,8 +50,11 @@ def _target(target: int) -> int:
     return whole_number("The target", target, 1, 45)
 
 
-def _by_call(work: Callable[..., pd.DataFrame], *pair_and_more: object) -> pd.DataFrame:
-    frames = {str(call): work(table_of("deals", call), *pair_and_more) for call in CallRule}
+def _by_call(
+    work: Callable[..., pd.DataFrame], player: str, rival: str, *more: int
+) -> pd.DataFrame:
+    pair = [named("player", name, players()) for name in (player, rival)]
+    frames = {str(call): work(table_of("deals", call), *pair, *more) for call in CallRule}
     return pd.concat(frames, names=["call"]).reset_index(level="call").reset_index(drop=True)
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from cinco.core.checks import whole_number
 from cinco.core.tables import Table
 from cinco.game.rules import Rules
 from cinco.stats.estimates import framed, normal, share
@@ -24,7 +25,7 @@ def arena(call: str = "own_turn") -> pd.DataFrame:
 
 def equity(call: str = "own_turn", target: int = 15) -> pd.DataFrame:
     """The chance of winning the game from each score, before the cut."""
-    return _equity(table_of("values", call), call, target)
+    return _equity(table_of("values", call), call, whole_number("The target", target, 1, 45))
 
 
 def calibration(call: str = "own_turn") -> pd.DataFrame:

@@ -24,6 +24,8 @@ def salvage(old: sqlite3.Connection, new: sqlite3.Connection, code: Callable[[],
             with suppress(sqlite3.Error):  # garbage that reads as a row
                 new.execute(f"INSERT INTO {table} VALUES ({', '.join('?' * len(row))})", row)
 
+    if not any(_scan(old, "SELECT 1 FROM sqlite_master")):
+        return Salvage(0, [])
     for table in ("owners", "owner_values", "matches", "match_values", "receipts"):
         keep(table, _by_rowid(old, table))
     keep("owners", _scan(old, "SELECT id, code FROM owners ORDER BY code"))  # from its index

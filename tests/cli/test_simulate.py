@@ -98,3 +98,15 @@ def test_a_killed_run_resumes_to_the_same_totals_and_rows(tmp_path):
     table = pd.read_parquet(rows, columns=["deal", "turns"])
     assert table["deal"].tolist() == list(range(deals))
     assert table["turns"].sum() == straight.turns
+
+
+def test_a_second_run_on_one_output_is_refused(command, tmp_path):
+    out = tmp_path / "out"
+    with endless_run(tmp_path / "saved", "--out", out, "--workers", "1"):
+        status, _, said = command("--players", *RANDOM, "--deals", 10, "--out", out)
+    assert status == 2 and "in use by another run" in said
+
+
+def test_a_checkpoint_inside_the_output_is_refused(command, tmp_path):
+    status, _, said = command("--deals", 10, "--out", tmp_path, "--checkpoint", tmp_path / "saved")
+    assert status == 2 and "checkpoint" in said and not list(tmp_path.iterdir())

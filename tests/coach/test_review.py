@@ -4,9 +4,10 @@ import cinco
 from cinco import Match
 from cinco.coach.mistakes import Verdict
 from cinco.coach.review import Review, moment_at, moments, move_counts, position_of, reviewable
+from cinco.strategy import beliefs
 from cinco.strategy.hints import REFINED
 from tests.coaching import BLUNDER, blundered, with_lone_five
-from tests.matches import CALL_RULES, played
+from tests.matches import CALL_RULES, played, stalling
 
 
 def reviewed(match, seat=0):
@@ -71,3 +72,20 @@ def test_a_match_given_up_before_any_move_has_a_review():
 def test_an_unfinished_match_is_refused():
     with pytest.raises(ValueError, match="not over"):
         reviewable(with_lone_five())
+
+
+def test_a_late_move_of_a_long_deal_costs_no_more_to_judge(monkeypatch):
+    match, filtered = Match(seed=1), []
+    while match.to_move is not None:
+        match.play(stalling(match))
+    first_filtered = beliefs._first_filtered
+
+    def counted(history):
+        filtered.append(len(history) - first_filtered(history))
+        return first_filtered(history)
+
+    monkeypatch.setattr(beliefs, "_first_filtered", counted)
+    for number, moment in enumerate(moments(match, 0)):
+        if number in (100, 998):
+            moment.verdict()
+    assert number == 999 and 0 < max(filtered) <= 42

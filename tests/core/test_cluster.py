@@ -148,3 +148,11 @@ def test_a_scheduler_that_goes_away_leaves_a_checkpoint(tmp_path, monkeypatch):
             progress=lambda so_far: so_far.deals and local.close(),
         )
     assert cinco.core.checkpoints.read_checkpoint(saved).done > 0
+
+
+def test_an_adaptive_cluster_with_no_worker_starts_one():
+    with LocalCluster(n_workers=0, processes=False, protocol="tcp://", **LOCAL) as local:
+        local.adapt(minimum=0, maximum=1, interval="50ms")
+        with Client(local, set_as_default=False) as client:
+            there = cinco.simulate(1000, PLAYERS, seed=1, scheduler=client)
+    assert totals(there) == totals(cinco.simulate(1000, PLAYERS, seed=1))

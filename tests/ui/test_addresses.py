@@ -1,6 +1,5 @@
 """Whatever an address holds, the answer is a page or a refusal."""
 
-from types import SimpleNamespace
 from urllib.parse import urlencode
 
 import panel as pn
@@ -21,7 +20,7 @@ KEY = "0123456789abcdef0123"
 def test_any_filters_give_a_view_and_stay_text(view, data):
     names = [*TOPICS[view]("en").filters, "lang", "name", "_news"]
     query = {name: data.draw(TEXTS) for name in names} | {"view": view}
-    dashboard = Dashboard(query, "en", SimpleNamespace(search=""))
+    dashboard = Dashboard(query, "en")
     markup = " ".join(pane.object for pane in dashboard.panel.select(pn.pane.HTML))
     assert 'class="answer"' in markup and "<x-bold>" not in markup
     dashboard.close()

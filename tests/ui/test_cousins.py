@@ -69,14 +69,14 @@ def test_the_server_judges_every_move():
 def test_a_bad_start_is_refused(body):
     tab = Tab(CousinsPage)
     assert tab.send("start", **{"house": "york", **body})["text"]
-    assert tab.state == {"table": None, "saves": [], "ownDeck": False}
+    assert tab.state == {"table": None, "unfinished": None, "ownDeck": False}
 
 
 def test_no_message_makes_the_page_fail():
     tab = seated()
-    names = ["start", "resume", "leave", "act", "reply", "record", "cards", "recover"]
+    names = ["start", "resume", "menu", "act", "reply", "record", "cards", "recover", "delete"]
     fields = st.sampled_from(
-        ["house", "variant", "placing", "rival", "deck", "id", "action", "code"]
+        ["house", "variant", "placing", "rival", "deck", "match", "action", "code"]
     )
 
     @settings(max_examples=150)

@@ -41,7 +41,8 @@ def test_news_for_a_tab_that_has_left_is_dropped():
     page._link.push("news", None)
     page._wake()
     assert len(document.session_callbacks) == 1
-    document.destroy(None)
+    document.on_change(session := lambda event: None)
+    document.destroy(session)
     page._wake()  # on such a document, Bokeh raises
 
 

@@ -16,6 +16,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator
 from cinco.core.checks import brief, whole_number
 from cinco.core.documents import decode
 from cinco.core.errors import InputError, at
+from cinco.core.files import checked_path
 from cinco.core.schemas import Schema, one_of
 from cinco.core.texts import LANGUAGES
 from cinco.cousins.engine import state as st
@@ -35,7 +36,7 @@ def load_deck(path: str | PathLike[str] | None = None) -> Deck:
     """The deck in a TOML file; without one, the deck that ships."""
     if path is None:
         return _shipped()
-    with Path(path).expanduser().open("rb") as file:
+    with checked_path("The deck", path).open("rb") as file:
         data = file.read(MOST_BYTES + 1)
     with at(str(path)):
         return read_deck(data)

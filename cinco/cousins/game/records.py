@@ -8,6 +8,7 @@ from typing import Annotated
 
 from pydantic import ConfigDict, Field
 
+from cinco.core.checks import instance
 from cinco.core.documents import Json, parse_json
 from cinco.core.errors import InputError, NewerFormat
 from cinco.core.schemas import Schema
@@ -23,7 +24,7 @@ _NAME = "cousins-war"
 
 def dumps(game: Game) -> str:
     """The whole truth of a game so far, secrets included."""
-    return json.dumps({**header_of(game), "moves": game.moves})
+    return json.dumps({**header_of(instance(game, Game)), "moves": game.moves})
 
 
 def loads(text: str | bytes, seed: int | None = None) -> Game:

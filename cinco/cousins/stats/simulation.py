@@ -123,6 +123,6 @@ def simulate(
     york, lancaster = (checks.named("player", name, PLAYERS) for name in players)
     if seed is None and running.get("checkpoint"):
         raise ValueError("A checkpoint needs a seed, so that the same games can be resumed.")
-    seed = checks.seed_or_fresh(seed)
+    seed, detailed = checks.seed_or_fresh(seed), checks.flag("detailed", detailed)
     duel = Duel((york, lancaster), checked_rules(rules), seed, checked_budget(budget))
     return Simulation(duel, detailed, run(_Job(duel, detailed), games, **running))

@@ -4,7 +4,6 @@ import csv
 import html
 import io
 import re
-from types import SimpleNamespace
 
 import pandas as pd
 import panel as pn
@@ -27,7 +26,7 @@ def _compiled():
 
 
 def opened(language="en", **query):
-    return Dashboard(query, language, SimpleNamespace(search=""))
+    return Dashboard(query, language)
 
 
 def markup(dashboard):
@@ -56,6 +55,7 @@ def test_every_block_downloads_with_its_headings_translated(view, language):
         pd.testing.assert_frame_equal(pd.read_parquet(parquet_of(frame)), frame, check_dtype=False)
         read = pd.read_csv(csv_of(frame, shown.topic.words), encoding="utf-8-sig", **marks)
         assert read.shape == frame.shape and not set(read) & set(frame)
+        assert not re.search(r"[{}]|\.\d$", "\n".join(read), re.M)  # unfilled, or there twice
         for name in frame.select_dtypes(float):
             column = read.iloc[:, frame.columns.get_loc(name)]
             assert column.tolist() == pytest.approx(frame[name].tolist(), nan_ok=True)
@@ -72,7 +72,7 @@ def test_a_spanish_csv_opens_in_a_spanish_spreadsheet():
 def test_the_url_holds_the_filters_that_changed():
     dashboard = opened(view="Deals", rival=" RANDOM ", lang="es-AR")
     dashboard.topic.target = 45
-    assert dashboard.location.search == "?view=deals&lang=es&rival=random&target=45"
+    assert dashboard.browser.search == "?view=deals&lang=es&rival=random&target=45"
     turns = deals.summary("cuervo", "random").query("measure == 'turns'").iloc[0]
     assert Words("es").estimate(turns) in dashboard.topic.answer()
 
