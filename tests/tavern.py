@@ -1,7 +1,9 @@
 """The Cinco page as its tests see it: in Chromium (`Guest`), and what a seat may know of a deal."""
 
 import json
+import math
 import re
+import time
 from functools import lru_cache
 from pathlib import Path
 from urllib.parse import quote
@@ -20,7 +22,11 @@ NO_ANIMATIONS = """localStorage.setItem("cinco.board.speed", '"none"');
 CARD = re.compile(r"\b(\d{1,2})(?:-| de )(oros|copas|espadas|bastos)")
 RAW_KEY = re.compile(r"\b[a-z_]+\.[a-z_0-9]+\b|[{}]|undefined|null|NaN")
 SCREENS = [device["viewport"] for device in (PHONE, PORTRAIT, DESKTOP)]
-SCREENS += [{"width": 1024, "height": 768}, {"width": 1920, "height": 1080}]
+_OTHERS = ((1024, 768), (1280, 800), (1920, 1080), (667, 375), (844, 300), (740, 280), (568, 320))
+SCREENS += [{"width": width, "height": height} for width, height in _OTHERS]
+LANDSCAPES = [screen for screen in SCREENS if screen["width"] > screen["height"]]
+LAYOUT_FAULTS = (Path(__file__).parent / "ui/layout_faults.js").read_text(encoding="utf-8")
+_DOUBLE_TAP_SECONDS, _DOUBLE_TAP_PIXELS = 0.4, 30  # a little more than in taps.js
 _PANEL_SERVE = ("panel", "serve", "--address", "127.0.0.1")
 
 
@@ -30,6 +36,7 @@ class Guest:
     def __init__(self, visit):
         self.visit, self.page = visit, visit.page
         self.touch = self.page.evaluate("navigator.maxTouchPoints") > 0
+        self._spot, self._tapped_at = (0, 0), 0
 
     def __call__(self, selector):
         return self.page.locator(selector)
@@ -44,7 +51,21 @@ class Guest:
         target = self(target) if isinstance(target, str) else target
         # Forced past aria-disabled: such a button explains itself when tapped.
         force = target.get_attribute("aria-disabled") == "true"
+        if self.touch and (box := target.bounding_box()):
+            self._aim((box["x"] + box["width"] / 2, box["y"] + box["height"] / 2))
         (target.tap if self.touch else target.click)(force=force)
+        self._tapped_at = time.monotonic()
+
+    def _aim(self, spot):
+        """Waits until a tap there would not be the second half of a double one."""
+        if math.dist(spot, self._spot) < _DOUBLE_TAP_PIXELS:
+            time.sleep(max(0, self._tapped_at + _DOUBLE_TAP_SECONDS - time.monotonic()))
+        self._spot = spot
+
+    def touch_at(self, spot):
+        self._aim(spot)
+        self.page.touchscreen.tap(*spot)
+        self._tapped_at = time.monotonic()
 
     def play(self, *selectors):
         for selector in selectors:
@@ -94,11 +115,13 @@ def page_script(name):
 
 
 def assert_fits(guest, screens=SCREENS):
-    faults = {}
+    before, faults = guest.page.viewport_size, []
     for screen in screens:
         guest.page.set_viewport_size(screen)
-        faults[screen["width"]] = guest(".tavern").evaluate(page_script("layout_faults"))
-    assert not any(faults.values()), faults
+        if found := guest(".tavern").evaluate(LAYOUT_FAULTS):
+            faults.append("{width}x{height}: ".format(**screen) + "; ".join(found))
+    guest.page.set_viewport_size(before)
+    assert not faults, "\n".join(faults)
 
 
 def action(kind):

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from cinco import Action, Match
 from cinco.store import Store
+from cinco.ui.board.menu import LESSON_NAMES
 from tests.browsing import INSECURE_HOST, PHONE, Served, wait_until
 from tests.matches import CINCO, stalling
 from tests.tavern import NO_ANIMATIONS, Guest, action
@@ -112,9 +113,81 @@ def test_a_phone_plays_on_an_insecure_origin_with_the_key(visit, tmp_path):
             expect(visit(url, PHONE).page.locator("body")).to_contain_text("clave de acceso")
             key = (tmp_path / "access-key").read_text().strip()
             guest = Guest(visit(f"{url}?key={key}", PHONE, script=NO_ANIMATIONS)).start()
-            assert guest.page.evaluate("[isSecureContext, location.href]") == [False, url]
+            assert guest.page.evaluate("isSecureContext") is False and key not in guest.page.url
             before = seen(guest)
             served.kill()
             served.start()
             guest.page.reload()
             assert seen(guest) == before
+
+
+def test_back_leads_to_the_menu_and_a_reload_keeps_the_last_move(server, enter, reader_starts):
+    guest = enter(server.url).start()
+    guest.play(action("pass"), DONE)
+    line, before = guest(".news").inner_text(), seen(guest)
+    guest.page.reload()
+    expect(guest(".news")).to_have_text(line)
+    guest.page.go_back()
+    expect(guest(".resume button")).to_be_visible()
+    guest.page.go_forward()
+    assert line and seen(guest) == before
+
+
+def test_a_lesson_and_a_play_out_outlast_a_reload(server, enter):
+    for address in (f"/?lesson={LESSON_NAMES[0]}", "/analysis?position=hand+3+9+up+7"):
+        guest = enter(server.url + address)
+        if "lesson" in address:
+            guest.rest()
+            guest.follow_the_star()
+        else:
+            guest.tap(".bar a")
+            guest.play(".deck")
+        before = seen(guest)
+        guest.page.reload()
+        assert seen(guest) == before and before[0] == "acted"
+
+
+def test_the_cookie_keeps_the_identity_when_the_storage_is_cleared(server, enter):
+    guest = enter(server.url).start()
+    guest.page.evaluate("localStorage.clear(), sessionStorage.clear()")
+    guest.page.goto(server.url)
+    expect(guest(".resume button")).to_be_visible()
+
+
+def test_a_deleted_match_comes_back_with_undo(server, enter):
+    guest = enter(server.url).start()
+    guest.tap(".menu-button")
+    guest.tap(guest.button("Mis juegos"))
+    guest.tap(".matches li .round")
+    expect(guest(".matches li, .resume button")).to_have_count(0)
+    guest.tap(guest.button("Deshacer"))
+    expect(guest(".matches li")).to_have_count(1)
+
+
+def test_the_statistics_follow_back_keep_their_language_and_outlast_a_restart(visit, tmp_path):
+    with Served(tmp_path) as served:
+        page = visit(f"{served.url}/stats?view=laboratory&deals=2k&player=greedy&rival=random").page
+
+        def press(name):
+            page.get_by_role("button", name=name, exact=True).click()
+
+        press("English")
+        press("Run")
+        expect(page.locator(".status")).to_contain_text("2,000 deals in")
+        result = page.get_by_role("row", name="Net points a deal").first.inner_text()
+        press("Español")
+        press("English")
+        press("Arena")
+        page.wait_for_url("**view=arena*")
+        page.go_back()
+        expect(page.get_by_role("row", name="Net points a deal").first).to_have_text(
+            result, use_inner_text=True
+        )
+        served.kill()
+        expect(page.locator(".shell-banner")).not_to_be_empty()
+        served.start()
+        expect(page.locator(".shell-banner")).to_be_empty()
+        press("Arena")
+        page.wait_for_url("**view=arena*")
+        page.goto(f"{served.url}/stats?view=deals")
+        expect(page.locator(".answer")).to_contain_text("turns")

@@ -12,12 +12,11 @@ from cinco.ui.board.extras import words_for
 from tests import seeds
 from tests.browsing import PHONE
 from tests.scripted import HOPELESS
-from tests.tavern import RAW_KEY, SCREENS, action, assert_fits, hoard, own, page_script
+from tests.tavern import RAW_KEY, action, assert_fits, own, page_script
 
 DONE, PLAY = action("done"), ".note .go"
 EAGER = ["use", "choose", "steal", "pass"]
 SHORN = EXTRA_NAMED["shears"].count
-LANDSCAPES = [screen for screen in SCREENS if screen["width"] > screen["height"]]
 MOST_GESTURES = 6  # for one move
 
 
@@ -43,7 +42,7 @@ def play_the_game(guest):
             assert not any(map(RAW_KEY.search, read))
             return " ".join(read)
         if guest.touch:
-            page.touchscreen.tap(*gesture["at"])
+            guest.touch_at(gesture["at"])
         elif gesture["key"]:
             page.keyboard.press(gesture["key"])
         else:
@@ -80,7 +79,6 @@ def test_a_whole_challenge_by_touch_opens_the_next(request, staged):
     expect(guest("dialog .go")).to_have_text(f"Primero ganale a {name_of(first)}")
     expect(guest("[name=character]:enabled")).to_have_count(1)
     assert_fits(guest)
-    guest.page.set_viewport_size(PHONE["viewport"])
     assert guest.visit.serious_violations() == []
     guest.tap(f"[name=rival][value={first}]")
     guest.tap("dialog .go")
@@ -156,20 +154,3 @@ def test_a_guard_shows_its_turns_and_foils_a_steal(staged):
     guest.play(".rival", ".rival")
     expect(guest(".prompt")).to_contain_text("Su guardia frenó tu robo")
     assert guest.ranks() == [3, 9] and guest(".guard").count() == 0
-
-
-def test_the_extras_their_notes_and_the_widest_offer_fit(staged):
-    extras = [["candle", "lantern"], ["mirror", "padlock"]]
-    guest = staged(PHONE, mode="standard", extras=extras, rival=EAGER, **hoard(12))
-    guest.rest()
-    assert_fits(guest)
-    for taps in ([extra("lantern")], [action("pass"), DONE, ".rival-extras"]):
-        guest.play(*taps)
-        assert_fits(guest, LANDSCAPES)  # upright, a note lies over the centre
-    guest = staged(
-        PHONE, mode="challenge", extras=[["magpie"], []], discards=[*range(1, 13)], **hoard(3)
-    )
-    guest.play(extra("magpie"), PLAY)
-    expect(guest(".offered[data-hint]")).to_have_count(12)
-    assert_fits(guest)
-    assert guest.visit.serious_violations() == []

@@ -13,7 +13,7 @@ from cinco.core.texts import text
 from cinco.game.position import Position
 from tests.browsing import PHONE, PORTRAIT, Served
 from tests.coaching import BLUNDER, blundered, with_extras_played
-from tests.tavern import action, own
+from tests.tavern import action, assert_fits, own
 
 HERE = Path(__file__).parent
 RAW_KEY = re.compile(r"\b[a-z]+\.[a-z_]{2,}|undefined|null|false|NaN|\[object|[{}]")
@@ -35,7 +35,7 @@ def school(tmp_path_factory):
 def assert_sound(guest, audit=False):
     """An audit of accessibility takes seconds, so each page has one."""
     assert not RAW_KEY.search(guest(".room").inner_text())
-    assert guest(".room").evaluate((HERE / "desk_faults.js").read_text(encoding="utf-8")) == []
+    assert_fits(guest)
     assert not audit or guest.visit.serious_violations() == []
 
 
