@@ -30,7 +30,7 @@
   }
 
   for (const part of [...parts, ...shown(".notepad, .army .cube")]) {
-    const frame = part.parentElement.closest(".baize, .options, .lines, .tavern") ?? root;
+    const frame = part.parentElement.closest(".baize, .options, .army, .tavern") ?? root;
     if (outside(box(part), box(frame))) faults.push(`cut: ${name(part)}`);
   }
   for (const paper of [...shown(".guide, [data-name=ladder] .sheet-body"), document.documentElement]) {

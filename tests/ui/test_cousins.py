@@ -113,8 +113,11 @@ def take_the_advice(page):
     turn = page.locator(".desk").get_attribute("data-turn")
     phase = page.locator(".options").get_attribute("data-phase")
     steps = {"act": [".held", ".use"], "swap": [".held"], "commit": [".held"]}.get(phase, [])
-    for step in (*steps, "[data-action]"):
+    for step in steps:
         page.locator(f"{step}:has([data-best])").press("Enter")
+    while not (best := page.locator(".option:has([data-best])")).get_attribute("data-action"):
+        best.press("Enter")
+    best.press("Enter")
     expect(page.locator(f'.desk[data-turn="{turn}"]')).to_have_count(0)
 
 
@@ -178,7 +181,7 @@ def test_a_decks_names_stay_text_and_its_mistakes_are_shown(visit, server):
         )
 
     load("points = 1", "points = 9")
-    expect(page.locator(".notice")).to_contain_text("batalla 1 (St Albans): campo 'points'")
+    expect(page.locator(".notice")).to_contain_text("[[battle]] 1 (St Albans): campo 'points'")
     load('"Barnet"', '"<u>Barnet</u>"')
     expect(page.locator(".notice")).to_contain_text("cartas de a.toml")
     page.locator(".banner.york").click()

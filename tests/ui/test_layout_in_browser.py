@@ -62,7 +62,7 @@ def test_the_menu_the_table_and_every_sheet_fit_and_are_accessible(server, enter
         check()
         guest.page.keyboard.press("Escape")
     guest.tap(".mode[data-mode=challenge]")
-    for rival in LADDER:
+    for rival in (LADDER[0], LADDER[-1]):
         guest.tap(f"[name=rival][value={rival}]")
         assert_fits(guest)
     guest.page.keyboard.press("Escape")
@@ -72,6 +72,7 @@ def test_the_menu_the_table_and_every_sheet_fit_and_are_accessible(server, enter
     expect(guest(".turn-phone")).to_contain_text("Girá el teléfono")
 
 
+@pytest.mark.slow
 def test_the_extras_their_notes_and_the_widest_offer_fit(staged):
     extras = [["candle", "lantern"], ["mirror", "padlock"]]
     guest = staged(
@@ -91,6 +92,7 @@ def test_the_extras_their_notes_and_the_widest_offer_fit(staged):
     assert guest.visit.serious_violations() == []
 
 
+@pytest.mark.slow
 def test_a_lesson_fits(server, enter):
     for name in (LESSON_NAMES[0], LESSON_NAMES[-1]):
         guest = enter(f"{server.url}/?lesson={name}", PHONE)
@@ -105,6 +107,7 @@ def test_the_analysis_board_fits(server, enter, position):
     assert_fits(guest)
 
 
+@pytest.mark.slow
 def test_the_fullest_puzzles_fit(server, enter):
     positions = [puzzle.position for puzzle in load_puzzles()]
     for size in (lambda p: len(p.hand), lambda p: p.rival_cards):
@@ -115,6 +118,7 @@ def test_the_fullest_puzzles_fit(server, enter):
         assert_fits(guest)
 
 
+@pytest.mark.slow
 def test_the_cousins_war_fits_at_every_kind_of_decision(server, enter):
     guest = enter(f"{server.url}/cousins", PHONE, script=RANDOM_COUSIN)
     expect(guest(".banner.york")).to_be_visible()

@@ -164,6 +164,7 @@ def test_a_deleted_match_comes_back_with_undo(server, enter):
     expect(guest(".matches li")).to_have_count(1)
 
 
+@pytest.mark.slow
 def test_the_statistics_follow_back_keep_their_language_and_outlast_a_restart(visit, tmp_path):
     with Served(tmp_path) as served:
         page = visit(f"{served.url}/stats?view=laboratory&deals=2k&player=greedy&rival=random").page
@@ -174,15 +175,13 @@ def test_the_statistics_follow_back_keep_their_language_and_outlast_a_restart(vi
         press("English")
         press("Run")
         expect(page.locator(".status")).to_contain_text("2,000 deals in")
-        result = page.get_by_role("row", name="Net points a deal").first.inner_text()
+        result = page.locator(".answer").inner_text()
         press("Español")
         press("English")
         press("Arena")
         page.wait_for_url("**view=arena*")
         page.go_back()
-        expect(page.get_by_role("row", name="Net points a deal").first).to_have_text(
-            result, use_inner_text=True
-        )
+        expect(page.locator(".answer")).to_have_text(result)
         served.kill()
         expect(page.locator(".shell-banner")).not_to_be_empty()
         served.start()

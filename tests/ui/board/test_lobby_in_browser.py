@@ -176,7 +176,7 @@ def test_a_recovery_code_brings_the_matches_to_a_phone_without_full_screen(serve
         phone("dialog input[type=text]").fill(typed)
         phone.page.keyboard.press("Enter")
         expect(phone(".status")).to_contain_text(answer)
-    phone.tap("dialog li button")
+    phone.tap("dialog li .plain")
     phone.rest()
     assert phone.hand() == first.hand()
 

@@ -4,6 +4,7 @@ import { cardFace } from "cinco/cousins/cards";
 import { REGIONS, resultDice, resultOf } from "cinco/cousins/pieces";
 
 const USES = ["event", "recruit", "deploy", "move", "place", "remove"];
+const MOST_CHOICES = 6; // what fits a phone: a longer list first asks from where, and then to where
 const CARD_PHASES = ["swap", "commit", "act"];
 
 export function createSelection(context, { onPlay, onRegions }) {
@@ -17,7 +18,9 @@ export function createSelection(context, { onPlay, onRegions }) {
   const ofCard = () => options.filter((option) => !CARD_PHASES.includes(table.phase) || option.card === picked.card);
   const ofUse = () => ofCard().filter((option) => table.phase !== "act" || option.kind === picked.use);
   const regionOf = (option) => [option.target, option.source].find((zone) => REGIONS.includes(zone));
-  const narrowed = () => ofUse().filter((option) => !picked.region || regionOf(option) === picked.region || option.kind === "decline");
+  const isPicked = (option) => Object.entries({ region: regionOf(option), source: option.source, target: option.target }).every(([step, zone]) => !picked[step] || picked[step] === zone);
+  const narrowed = () => ofUse().filter((option) => isPicked(option) || option.kind === "decline");
+  const zonesOf = (some, end) => [...new Set(some.map((option) => option[end]).filter(Boolean))];
 
   /** The guide's word on the best of some options. */
   function badge(some) {
@@ -42,11 +45,20 @@ export function createSelection(context, { onPlay, onRegions }) {
     return h("button.option.use", { "data-key": use, "data-use": use, "aria-disabled": String(!some.length), onclick }, h("span", {}, t(`use.${use}`)), h("small", {}, t(`use.${use}.gist`)), badge(some));
   }
 
+  function zoneButton(end, zone) {
+    const some = narrowed().filter((option) => option[end] === zone);
+    const label = t(`choose.${end}`, { zone: t(`zone.${zone}`) });
+    return h("button.option.route", { "data-key": `${end}-${zone}`, onclick: () => pick({ ...picked, [end]: zone }) }, h("span", {}, label), badge(some));
+  }
+
   function buttons() {
     if (table.phase === "act" && !picked.card) return scene.played?.house !== table.house && onShow();
     if (table.phase === "act" && picked.card && !picked.use) return USES.map(useButton);
-    const backButton = (picked.use || picked.region) && h("button.option.back", { "data-key": "back", "aria-label": t("back"), onclick: back }, "←");
-    return [backButton, narrowed().map(button)];
+    const backButton = (picked.use || picked.region || picked.source || picked.target) && h("button.option.back", { "data-key": "back", "aria-label": t("back"), onclick: back }, "←");
+    const some = narrowed();
+    const end = some.length > MOST_CHOICES && ["source", "target"].find((each) => zonesOf(some, each).length > 1);
+    if (!end) return [backButton, some.map(button)];
+    return [backButton, zonesOf(some, end).map((zone) => zoneButton(end, zone)), some.filter((option) => !option[end]).map(button)];
   }
 
   function card(id) {
@@ -118,8 +130,7 @@ export function createSelection(context, { onPlay, onRegions }) {
   }
 
   function back() {
-    const { card: id, use, region } = picked;
-    pick(region ? { card: id, use } : use ? { card: id } : {});
+    pick(Object.fromEntries(Object.entries(picked).slice(0, -1)));
   }
 
   return {
@@ -142,7 +153,7 @@ export function createSelection(context, { onPlay, onRegions }) {
     pickRegion(region) {
       const there = ofUse().filter((option) => regionOf(option) === region);
       if (there.length === 1) onPlay(there[0]);
-      else if (there.length) pick({ ...picked, region });
+      else if (there.length) pick({ ...(picked.card && { card: picked.card, use: picked.use }), region });
     },
   };
 }
