@@ -1,4 +1,4 @@
-"""Puzzles, and the file that holds them. `cinco puzzles` writes one; see docs/coach.md."""
+"""Puzzles, and the file that holds them. `cinco puzzles` writes one; see docs/mistakes.md."""
 
 from collections import Counter
 from collections.abc import Sequence

@@ -1,6 +1,6 @@
 """The server's end of a tab's messages: each is checked, applied once, committed, then shown.
 
-The protocol is in docs/serving.md; assets/common/connection/wire.js is the other end.
+The protocol is in docs/extending.md; assets/common/connection/wire.js is the other end.
 """
 
 import logging

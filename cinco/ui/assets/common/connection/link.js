@@ -1,4 +1,4 @@
-// What a page's script is given: texts, events, and `send`. See docs/serving.md.
+// What a page's script is given: texts, events, and `send`. See docs/extending.md.
 import { createWire } from "cinco/common/connection/wire";
 import { download } from "cinco/common/files";
 import { chosenLanguage, createTranslator, keepLanguage } from "cinco/common/language";
