@@ -10,6 +10,7 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import Field
 
 from cinco.coach.mistakes import suitless
+from cinco.core.checks import brief
 from cinco.core.documents import Json, compact, parse_json
 from cinco.core.errors import InputError, NewerFormat, at
 from cinco.core.schemas import Schema, between, one_of
@@ -130,6 +131,8 @@ def read_puzzles(source: str | bytes) -> tuple[Puzzle, ...]:
 
 def _answers(position: Position, moves: list[_Move]) -> tuple[Answer, ...]:
     legal = {suitless(action): action for action in position.view().legal_actions}
+    if illegal := [move[:3] for move in moves if move[:3] not in legal]:
+        raise InputError("The move {move} is not legal.", move=brief(list(illegal[0])))
     if Counter(move[:3] for move in moves) != Counter(legal.keys()):
         raise InputError("Each legal move must be listed once, and no other.")
     answers = tuple(Answer(legal[move[:3]], *move[3:]) for move in moves)

@@ -170,7 +170,7 @@ def _split(text: str) -> tuple[dict[str, str], dict[str, Any]]:
     ends = [*(head.start() for head in heads), len(text)]
     strays = _words(text[: ends[0]])
     for head, end in zip(heads, ends[1:], strict=True):
-        word, rest = head[0], text[head.end() : end]
+        word, rest = head[0], text[head.end() : end].removeprefix("-")  # a hyphen, not a minus
         if word in _FLAGS:
             name, value = _FLAGS[word]
             if flags.setdefault(name, value) != value:

@@ -36,8 +36,9 @@ Numbers = NDArray[Any]
 UNLIKELY = 0.01  # a choice played less often has been learned from fewer play-outs
 QUICK_ROLLOUTS, _QUICK_WORLDS = 256, 250  # for an instant hint without tables
 BEYOND_ERROR = 2  # standard errors
-# Of a mean; the rest is the value network's. The critic has met few rare or arranged positions.
-CRITICS_SHARE, _CRITICS_SHARE_IF_UNUSUAL = 0.85, 0.45
+# Of a mean; the rest is the value network's. The critic has met few rare positions, and none
+# without a history.
+_CRITICS_SHARE = {COMMON: 0.85, RARE: 0.45, ARRANGED: 0.0}
 _STEPS, _FEWEST_WORLDS, _MOST_WORLDS = 12_000, 300, 2000  # an instant belief: worlds times moves
 _NEARLY_ALL = POINTS.max() - 0.01  # no estimate claims to be certain
 _HAIR = 1e-6
@@ -126,12 +127,17 @@ def _refine(e: Estimates, played: PlayOuts, scale: Worths, favourite: int | None
         best = int(np.argmax(np.where(surely_better, worth, -np.inf)))
         best = best if surely_better.any() else favourite
         chances = _put_first(best, chances, scale, e.spread == 0)
+    loss_errors = errors_against(best)
+    if (
+        favourite is not None and favourite != best
+    ):  # the tables' errors are of differences from the favourite
+        loss_errors[favourite] = errors_against(favourite)[best]
     return replace(
         e,
         chances=chances,
         samples=np.full(len(e.moves), played.results.shape[1]),
         errors=np.sqrt(sampling * share),
-        loss_errors=errors_against(best),
+        loss_errors=loss_errors,
         rival_five=played.rival_five,
     )
 
@@ -206,8 +212,7 @@ def _from_tables(
         if not d.legal & ~int(table.legal[row]):
             break
     kind = ARRANGED if not view.cuts else COMMON if level == FULL else RARE
-    if known.critic:
-        share = CRITICS_SHARE if kind == COMMON else _CRITICS_SHARE_IF_UNUSUAL
+    if known.critic and (share := _CRITICS_SHARE[kind]):
         means += share * (mean_points(known.critic, d, particles)[choices] - means)
 
     cells = table.cells[row, choices]

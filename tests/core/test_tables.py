@@ -75,7 +75,7 @@ def test_a_failed_write_leaves_the_old_table(monkeypatch):
     def disk_full(_):
         raise OSError("No space left on device")
 
-    monkeypatch.setattr(tables.os, "fsync", disk_full)
+    monkeypatch.setattr("os.fsync", disk_full)
     with pytest.raises(OSError, match="No space"):
         save_table("t", {"x": 2}, **MADE)
     assert load_table("t")["x"] == 1

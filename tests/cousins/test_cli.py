@@ -46,9 +46,9 @@ def test_the_printed_deck_can_be_changed_and_played(tmp_path):
         ("cousins simulate --games 1 --deck missing.toml", "missing.toml"),
         (
             "cousins simulate --games 1 --deck bad.toml",
-            "bad.toml: battle 1 (Towton): field 'points'",
+            "bad.toml: [[battle]] 1 (Towton): field 'points'",
         ),
-        ("play --no-browser --deck bad.toml", "bad.toml: battle 1 (Towton)"),
+        ("play --no-browser --deck bad.toml", "bad.toml: [[battle]] 1 (Towton)"),
     ],
 )
 def test_a_mistake_is_one_message(arguments, message, tmp_path, monkeypatch, capsys):

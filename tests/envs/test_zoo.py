@@ -71,8 +71,8 @@ def test_pettingzoos_wrappers_and_pickling_take_the_environment():
     assert env.rewards[mover] == -9
 
     parallel = turn_based_aec_to_parallel(cinco.envs.pettingzoo_env())
-    seen, infos = parallel.reset(seed=3)
+    seen, _ = parallel.reset(seed=3)
     while parallel.agents:
-        mask = seen[infos["player_0"]["active_agent"]]["action_mask"]
-        seen, rewards, _, _, infos = parallel.step(dict.fromkeys(parallel.agents, mask.argmax()))
+        mask = seen[parallel.aec_env.agent_selection]["action_mask"]
+        seen, rewards, *_ = parallel.step(dict.fromkeys(parallel.agents, mask.argmax()))
     assert sum(rewards.values()) == 0

@@ -108,13 +108,16 @@ def test_the_star_moves_only_to_a_move_that_is_better_beyond_error():
 
 
 def test_the_instant_chance_that_he_holds_five_is_the_refined_one():
-    deal, fives = cinco.Deal(seed=11), []
-    while deal.to_move is not None:
-        view = deal.view(deal.to_move)
-        hint = cinco.hint(view)
-        fives.append(hint.rival_five - cinco.hint(view, 1).rival_five)
-        deal.play(hint.actions[0].action)
-    assert 0 < np.abs(fives).max() < 0.2
+    """Within 20 points in 99 positions of 100."""
+    gaps = []
+    for seed in range(11, 31):
+        deal = cinco.Deal(seed)
+        while deal.to_move is not None:
+            view = deal.view(deal.to_move)
+            hint = cinco.hint(view)
+            gaps.append(abs(hint.rival_five - cinco.hint(view, 1).rival_five))
+            deal.play(hint.actions[0].action)
+    assert len(gaps) > 200 and 0 < np.quantile(gaps, 0.99) < 0.2
 
 
 def test_no_trick_beats_his_own_first_move_with_3_5_8():

@@ -1,5 +1,6 @@
 """The play loop of kernels, against a `Deal` and its views."""
 
+import numba
 import numpy as np
 import pytest
 
@@ -26,6 +27,11 @@ from tests.strategy.playthrough import BOTH_RULES
 EVERY_GROUP = np.cumsum([0, *GROUPS.values()])
 
 
+@numba.njit
+def compiled_choice(policy, d, word):
+    return choose(policy, d, word)
+
+
 def inputs_of(d):
     inputs = np.zeros(most_inputs(GROUPS), int)
     return inputs[: encode(inputs, EVERY_GROUP, d, d.glimpse)].tolist()
@@ -46,7 +52,7 @@ def test_a_kernels_player_is_told_nothing_that_a_view_lacks(rules, name):
             w = w._replace(state=unpacked(deal._state))  # a Deal lays out the whole centre
             view, d, word = deal.view(deal.to_move), decision_at(w), players_word(w, streams)
             assert d.sight == view._sight and inputs_of(d) == inputs_of(decision_in(view))
-            act = choose(policy, d, word)
+            act = compiled_choice(policy, d, word)
             assert action_of(*act) == action_by(policy, view, word)
             deal.play(action_of(*act))
             w = advance(w, act, luck_of(w, streams))

@@ -8,7 +8,7 @@ from cinco.core.documents import Json
 from cinco.game.summary import Summary
 from cinco.store import Listed, Saved
 from cinco.ui.board.ladder import Ladder, beaten_in
-from cinco.ui.board.menu import LESSON_NAMES, NewMatch, serialise_summary
+from cinco.ui.board.menu import LESSON_NAMES, TRADITIONAL_MODES, NewMatch, serialise_summary
 from cinco.ui.board.page import BoardPage
 from cinco.ui.page import LEASE_SECONDS, Refusal, handler
 from cinco.ui.saves import MatchId, SavesPage
@@ -183,7 +183,7 @@ class LobbyPage(BoardPage, SavesPage):
     def _warm_up_for(self, mode: str) -> None:
         from cinco.ui.board.matches import warm_up_modes
 
-        if mode in ("standard", "challenge"):
+        if mode not in TRADITIONAL_MODES:
             self.wait_for(warm_up_modes)
 
     def _note_a_win(self) -> None:

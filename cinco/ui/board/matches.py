@@ -14,7 +14,7 @@ from cinco.game.view import View
 from cinco.strategy.hints import hint
 from cinco.strategy.players import LEVELS, player
 from cinco.ui.board.hints import serialise_hint
-from cinco.ui.board.menu import NewMatch, mode_of, rival_among
+from cinco.ui.board.menu import TRADITIONAL_MODES, NewMatch, mode_of, rival_among
 from cinco.ui.board.serialise import own_first
 from cinco.ui.board.session import Kept, Session
 
@@ -28,7 +28,7 @@ def new_match(wanted: NewMatch, seat: int) -> Match:
         rules = Rules(mode=mode, characters=characters)
     else:
         details["rival"] = named("level", wanted.level, LEVELS)
-        rules = Rules(mode=mode) if mode == Mode.STANDARD else Rules(wanted.call)
+        rules = Rules(wanted.call) if mode in TRADITIONAL_MODES else Rules(mode=mode)
     if rules.mode is not Mode.TRADITIONAL:
         details["hints"] = wanted.hints
     return Match(wanted.target, rules, details=details)
@@ -72,7 +72,7 @@ def warm_up_engine() -> None:
 
 def warm_up_modes() -> None:
     """Apart, so that a first start in Tradicional does not wait for it."""
-    for mode in (Mode.STANDARD, Mode.CHALLENGE):
+    for mode in set(Mode) - {Mode.TRADITIONAL}:
         with suppress(TableError):  # whoever plays that mode is told what is wrong with its table
             match = Match(rules=Rules(mode=mode), seed=0)
             view = match.view(match.deal.starter)

@@ -10,7 +10,8 @@ from cinco.ui.page import Body
 
 LESSON_NAMES = ("sum", "lone", "replace", "repeat", "steal", "safe", "empty", "nearest")
 MAX_NOTES = 20_000  # characters
-MODES = ("traditional", "tutorial", "standard", "challenge")  # those that start a saved match
+TRADITIONAL_MODES = ("traditional", "tutorial")
+MODES = (*TRADITIONAL_MODES, "standard", "challenge")  # those that start a saved match
 KEEPER = "cuervo"
 
 
