@@ -38,7 +38,7 @@ QUICK_ROLLOUTS, _QUICK_WORLDS = 256, 250  # for an instant hint without tables
 BEYOND_ERROR = 2  # standard errors
 # Of a mean; the rest is the value network's. The critic has met few rare positions, and none
 # without a history.
-_CRITICS_SHARE = {COMMON: 0.85, RARE: 0.45, ARRANGED: 0.0}
+CRITICS_SHARE = {COMMON: 0.85, RARE: 0.45, ARRANGED: 0.0}
 _STEPS, _FEWEST_WORLDS, _MOST_WORLDS = 12_000, 300, 2000  # an instant belief: worlds times moves
 _NEARLY_ALL = POINTS.max() - 0.01  # no estimate claims to be certain
 _HAIR = 1e-6
@@ -212,7 +212,7 @@ def _from_tables(
         if not d.legal & ~int(table.legal[row]):
             break
     kind = ARRANGED if not view.cuts else COMMON if level == FULL else RARE
-    if known.critic and (share := _CRITICS_SHARE[kind]):
+    if known.critic and (share := CRITICS_SHARE[kind]):
         means += share * (mean_points(known.critic, d, particles)[choices] - means)
 
     cells = table.cells[row, choices]

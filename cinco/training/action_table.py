@@ -23,6 +23,7 @@ from cinco.game.rules import Rules
 from cinco.game.view import View
 from cinco.strategy.action_table import (
     ARRANGED,
+    COMMON,
     MIX_STEPS,
     MODEL_ERROR_SHAPE,
     MODEL_ERROR_STEPS,
@@ -85,6 +86,7 @@ _LAYOUT = 1  # of situations and choices
 _MOST_ROWS = (30_000, 6_000, 100)  # by level of detail
 _SURVEYED_DEALS, _FEWEST_VISITS, _AT_A_TIME = 500_000, 5, 5_000
 _EXPECTED, _MIX = OUTCOMES, OUTCOMES + 1  # the columns after a cell's counts of results
+_CRITICS_SHARE = CRITICS_SHARE[COMMON]
 _FINE = 4096  # those two are summed in these steps, since a job's totals are whole numbers
 _ROLLOUTS = 2000
 _UNMEASURED = 0.2  # of the spread: one more sample, all that a very small build may have
@@ -219,7 +221,7 @@ def _expect(means: Floats, critic: Network | None, e: Evaluation, w: World, d: D
         points_in(w, critic, d, means)
     for choice in range(len(means)):
         mean = expected(e.chances[choice], POINTS)
-        means[choice] = mean if critic is None else mean + CRITICS_SHARE * (means[choice] - mean)
+        means[choice] = mean if critic is None else mean + _CRITICS_SHARE * (means[choice] - mean)
 
 
 @called
