@@ -7,7 +7,7 @@ __version__ = "0.1.0"
 # Each name is imported when first used, so that importing the package loads nothing heavy.
 __getattr__, __dir__, __all__ = lazy_loader.attach(
     __name__,
-    submodules=["cousins", "envs"],
+    submodules=["cousins", "envs", "stats"],
     submod_attrs={
         "game.actions": ["Action", "IllegalAction", "Kind"],
         "game.cards": ["Card", "Suit"],

@@ -17,7 +17,12 @@ PINNED = Path(__file__).with_suffix(".txt")
 PACKAGES = ("cinco", "cinco.cousins", "cinco.envs")
 STUDIES = (
     *(f"cinco.stats.{name}" for name in ("exact", "openings", "approximations", "deals")),
-    *("cinco.stats.decisions", "cinco.stats.strength", "cinco.cousins.stats.study"),
+    *(
+        "cinco.stats.advice",
+        "cinco.stats.decisions",
+        "cinco.stats.strength",
+        "cinco.cousins.stats.study",
+    ),
     *("cinco.ui.plots", "cinco.ui.notebook", "cinco.ui.cousins.plots", "cinco.ui.cousins.notebook"),
 )
 ALSO = (  # what public functions return, and functions that stand alone in their modules

@@ -13,7 +13,12 @@ if TYPE_CHECKING:
 
     from cinco.training.accuracy import Accuracy
 
-_TITLES = ("Chance of winning the deal", "Chance that the rival holds 5")
+_TITLES = (
+    "Chance of winning the deal",
+    "Chance that the rival holds 5",
+    "Chance of each reply of his",
+    "Chance of each of his three likeliest hands",
+)
 _ACCURACY = (
     "Points given up by the first move",
     "The same, without the luck of the best",

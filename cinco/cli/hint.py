@@ -62,10 +62,17 @@ def _as_json(hint: "Hint") -> dict[str, Any]:
 
     return {
         "why": hint.why(),
+        "remarks": hint.remarks(),
         "rival_five": hint.rival_five,
+        "rival_hands": hint.rival_hands,
         "rollouts": hint.rollouts,
         "coarse": bool(hint.coarse),
-        "actions": [v._asdict() | {"action": move_name(v.action)} for v in distinct(hint)],
+        "actions": [
+            v._asdict()
+            | {"action": move_name(v.action), "why": hint.why(action=v.action)}
+            | {"motive": v.motive, "reply": v.reply, "exploits": v.exploits}
+            for v in distinct(hint)
+        ],
     }
 
 
@@ -78,15 +85,15 @@ def _lines(hint: "Hint") -> list[str]:
         f"  {'move':<34}{'points':>15}{'win deal':>10}{'mix':>6}{game:>10}".rstrip(),
         *(_row(valued, first=not n) for n, valued in enumerate(distinct(hint))),
         "",
-        hint.why(),
+        *dict.fromkeys([hint.why(), *hint.remarks().values()]),  # a trick may be both
         f"Chance that the rival holds 5 now: {hint.rival_five:.0%}.",
-        f"* best, ~ about as good. From {source}."
+        f"* best, ~ about as good, ! a trick. From {source}."
         + " The situation is rare, so the values are rough." * (hint.coarse and not hint.rollouts),
     ]
 
 
 def _row(valued: "ActionValue", first: bool) -> str:
-    mark = "*" if first else "~" if valued.about_as_good else " "
+    mark = "!" if valued.exploits else "*" if first else "~" if valued.about_as_good else " "
     game = "" if valued.win_game is None else f"{valued.win_game:>10.0%}"
     points = f"{valued.value:+.2f} +- {valued.error:.2f}"
     return (

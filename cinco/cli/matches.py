@@ -5,6 +5,7 @@ import json
 import os
 import sys
 import time
+import zlib
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
@@ -87,8 +88,8 @@ def export_matches(
 ) -> None:
     """Write readable records.
 
-    ID is a match's id, or its start; without one, all are written. A deal, or a Cousins' War, that
-    is still in play is left out.
+    ID is a match's id, or its start; without one, all are written, with each player's progress. A
+    deal, or a Cousins' War, that is still in play is left out.
     """
     from cinco.core.files import checked_path
 
@@ -97,7 +98,7 @@ def export_matches(
     if id is None:
         if path is None:
             raise ValueError("Name a match, or give a folder for all of them with --output.")
-        _export_all(store, _all_matches(store, code), path, lost)
+        _export_all(store, code, path, lost)
         return
     owner, listed = _one_match(store, code, id)
     record = _record(store, owner, listed)
@@ -116,18 +117,25 @@ def import_matches(
         str, Option("--game", metavar="GAME", help=f"One of: {', '.join(GAMES)}.")
     ] = "cinco",
 ) -> None:
-    """Add records to a player's matches.
+    """Add records, and exported progress, to a player's matches.
 
     The FILES are checked move by move, and then all are added, or none.
     """
+    from cinco.coach.progress import Progress, ProgressFile
+
     kind, (store, _) = _game_type(named("game", game, GAMES)), _checked_store()
     owners = _owners(store, code)
     if len(owners) > 1:
         raise ValueError("Several players have matches here. Choose one with --code.")
-    games = [_read(kind.name, file) for file in files]
+    contents = [_read(kind.name, file) for file in files]
     with store.database.transaction():
         owner = owners[0] if owners else store.owners.new()
-        ids = {store.matches.add(owner, kind, each, imported=True).id for each in games}
+        ids = set()
+        for each in contents:
+            if isinstance(each, ProgressFile):
+                Progress(owner).join(each)
+            else:
+                ids.add(store.matches.add(owner, kind, each, imported=True).id)
     print(f"Imported for recovery code {owner.code}")
     print(*(_line(owner, m) for m in _matches_of(store, owner) if m.id in ids), sep="\n")
 
@@ -236,9 +244,10 @@ def _record(store: "Store", owner: "Owner", listed: "Listed") -> bytes:
     return bytes(saved.game.to_json(), "utf-8")
 
 
-def _export_all(
-    store: "Store", found: list[tuple["Owner", "Listed"]], folder: Path, lost: list[str]
-) -> None:
+def _export_all(store: "Store", code: str | None, folder: Path, lost: list[str]) -> None:
+    from cinco.coach.progress import PREFIX, Progress
+
+    found = _all_matches(store, code)
     folder.mkdir(parents=True, exist_ok=True)
     faults = [f"Match {id} was lost with the damaged file." for id in lost]
     for owner, listed in found:
@@ -249,8 +258,17 @@ def _export_all(
             _write_new(folder / _file_name(listed), _record(store, owner, listed))
         except (OSError, ValueError) as fault:  # one bad save must not cost the rest
             faults.append(str(fault))
+    learners = store.owners.with_values(PREFIX)
+    learners = [each for each in learners if code is None or each.id == _owners(store, code)[0].id]
+    for owner in learners:
+        progress = Progress(owner).to_json().encode()
+        try:
+            # Named by its content, since a later export to the same folder must not be refused.
+            _write_new(folder / f"progress-{owner.id}-{zlib.crc32(progress):08x}.json", progress)
+        except (OSError, ValueError) as fault:
+            faults.append(str(fault))
     if faults:
-        heading = f"{len(faults)} of {len(found) + len(lost)} were not exported."
+        heading = f"{len(faults)} of {len(found) + len(learners) + len(lost)} were not exported."
         raise ValueError("\n".join([heading, *faults]))
 
 
@@ -271,5 +289,8 @@ def _write_new(path: Path, record: bytes) -> None:
 
 
 def _read(game: str, file: Path) -> Any:
+    from cinco.coach.progress import read_progress
+
     with file.open("rb") as opened, at(str(file)):
-        return resolve_name(GAMES[game][0]).from_json(opened.read(_MOST_BYTES_READ))
+        content = opened.read(_MOST_BYTES_READ)
+        return read_progress(content) or resolve_name(GAMES[game][0]).from_json(content)

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
@@ -60,6 +61,7 @@ def review_command(
         if again and not _try_again(opinion):
             return
         best = opinion.refined()
+        print(f"   {best.why(action=moment.move.action)}")
         print(f"   Best: {move_name(best.actions[0].action)}. {best.why()}")
 
 
@@ -107,6 +109,8 @@ def _as_json(review: "Review", worst: list["Mistake"]) -> dict[str, Any]:
 def _summary(review: "Review") -> list[str]:
     match, seat, ledger = review.match, review.seat, review.ledger
     result = "won" if match.winner == seat else "lost"
+    counts = Counter(mistake.motive.replace("_", " ") for mistake in review.mistakes)
+    motives = ", ".join(f"{motive} {count}" for motive, count in counts.most_common())
     how = "" if match.finish == "points" else f", by {match.finish}"
     return [
         f"Seat {seat} {result}{how}: {match.score[seat]} to {match.score[1 - seat]}.",
@@ -121,6 +125,7 @@ def _summary(review: "Review") -> list[str]:
         "",
         f"Decisions: {review.decisions}. Mistakes: {len(review.mistakes)}. "
         f"Points lost in 100 decisions: {review.error_rate or 0:.1f}.",
+        *[f"By motive: {motives}."] * bool(motives),
     ]
 
 

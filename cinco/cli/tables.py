@@ -9,7 +9,7 @@ from typer import Option
 from cinco.cli.app import app
 from cinco.cli.options import FixedSeed, Scheduler, Workers
 
-_FAMILIES = ("opening", "approximation", "deals", "actions")
+_FAMILIES = ("opening", "approximation", "deals", "actions", "thumb")
 
 
 @app.command()
@@ -37,7 +37,7 @@ def tables(
 ) -> None:
     """Rebuild the simulated tables.
 
-    They hold the opening odds, approximations, deals and action values.
+    They hold the opening odds, approximations, deals, action values and rules of thumb.
     """
     from cinco.cli.progress import progress_bar
     from cinco.core.checks import count, named, seed_number
@@ -60,9 +60,10 @@ def tables(
 
 
 def _builder(family: str) -> Any:
-    from cinco.stats.building import build_actions, build_table
+    from cinco.stats.building import build_actions, build_table, build_thumb
 
-    return build_actions if family == "actions" else partial(build_table, family)
+    builders = {"actions": build_actions, "thumb": build_thumb}
+    return builders.get(family) or partial(build_table, family)
 
 
 def _writable(folder: Path) -> Path:

@@ -6,14 +6,13 @@ from collections.abc import Iterator
 from itertools import product
 
 from cinco.coach.mistakes import Opinion, distinct, suitless
-from cinco.coach.puzzles import LEVELS, THEMES, Answer, Puzzle, theme_of
+from cinco.coach.puzzles import LEVELS, Answer, Puzzle
 from cinco.game.actions import Kind
 from cinco.game.deal import Deal
 from cinco.game.position import Position
 from cinco.game.rules import Rules
 from cinco.strategy.hints import ActionValue, Hint
 from cinco.strategy.players import player
-from cinco.strategy.reasons import reason_for
 
 CLEAR_LEAD = 0.25  # points over every other move
 CLEAR_ERRORS = 4  # and standard errors, as thousands of positions are tried
@@ -21,6 +20,7 @@ _TABLES = list(product(("cuervo", "regular", "novice", "random"), repeat=2))  # 
 _PANEL = ("novice", "greedy", "regular")  # the fewer of them find the move, the harder it is
 _TRIES = 4  # each, since they mix their moves
 _MOST_CARDS = 5  # in a hand that can be taken in at a glance
+_THEMES_SHARE = 0.12  # the most that any one may have
 _DEALS_A_PUZZLE = 10  # before the quotas are eased
 
 
@@ -70,9 +70,9 @@ def _puzzle_at(position: Position, taken: Counter[object], room: float) -> Puzzl
         return None
     if any(opinion.recommends(other.action) for other in _others(opinion.quick)):
         return None
-    theme = theme_of(reason_for(opinion.quick.view, best, opinion.quick.rival_five))
+    theme = str(opinion.quick.actions[0].motive)
     look = theme, best.kind, tuple(min(rank, 6) for rank in position.hand)
-    share = math.ceil(1.3 * room / len(THEMES))
+    share = math.ceil(_THEMES_SHARE * room)
     if taken[look] or taken[theme] >= share:
         return None
     level = _level(opinion.quick)
@@ -85,7 +85,7 @@ def _puzzle_at(position: Position, taken: Counter[object], room: float) -> Puzzl
         Answer(v.action, round(v.value, 2), round(opinion.verdict(v.action).cost, 2))
         for v in distinct(refined)
     )
-    theme = theme_of(reason_for(refined.view, best, refined.rival_five))
+    theme = str(refined.actions[0].motive)
     taken.update([look, theme, level, (theme, level)])
     return Puzzle(position, theme, level, round(refined.rival_five, 3), answers)
 

@@ -7,10 +7,8 @@ from typing import NamedTuple
 from cinco.core.errors import InputError
 from cinco.game.actions import Action
 from cinco.game.view import View
-from cinco.strategy.estimates import BEYOND_ERROR
-from cinco.strategy.hints import LEAST_COST, REFINED, ActionValue, Hint, hint
-
-MIXED_FROM = 0.05  # the guide says to play such a move now and then
+from cinco.strategy.estimates import BEYOND_ERROR, LEAST_COST, MIXED_FROM
+from cinco.strategy.hints import REFINED, ActionValue, Hint, hint
 
 
 class Grade(StrEnum):
@@ -36,13 +34,14 @@ class Verdict(NamedTuple):
     error: float  # of the cost
     before: float  # the seat's chance of winning the game (without a score, the deal) at best
     after: float  # and with this move
+    motive: str = ""  # of what a mistake missed
 
 
 class Opinion:
-    """The guide's two hints on a view. The refined one is worked out only if it is needed."""
+    """The guide's two hints on a view, which star no trick. The refined one is made on demand."""
 
     def __init__(self, view: View, score: tuple[int, int] | None = None, target: int = 15) -> None:
-        self._ask = partial(hint, view, score=score, target=target)
+        self._ask = partial(hint, view, score=score, target=target, sound=True)
         self._refined: Hint | None = None
         self.quick = self._ask()
 
@@ -69,7 +68,8 @@ class Opinion:
         best, made = self.refined().actions[0], value_in(self.refined(), action)
         mistaken = made.loss >= LEAST_COST and made.loss > BEYOND_ERROR * made.loss_error
         cost, error = (made.loss, made.loss_error) if mistaken else (0.0, 0.0)
-        return Verdict(seat, forced, cost, error, _chance(best), _chance(made))
+        motive = str(self.refined()._explanation.fault(action).motive) if mistaken else ""
+        return Verdict(seat, forced, cost, error, _chance(best), _chance(made), motive)
 
 
 def value_in(hint: Hint, action: Action) -> ActionValue:

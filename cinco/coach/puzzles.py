@@ -18,25 +18,18 @@ from cinco.core.tables import SHIPPED_FOLDER, tables_folder
 from cinco.engine.config import RESULTS
 from cinco.game.actions import Action, Kind
 from cinco.game.position import Position
-from cinco.strategy.reasons import Reason, reason_for
+from cinco.strategy.reasons import Motive
 
-FORMAT, VERSION = "cinco-puzzles", 1
+FORMAT, VERSION = "cinco-puzzles", 2
 FILE_NAME = "puzzles.json"
 MAX_PUZZLES, MAX_BYTES = 2000, 4_000_000
 _MOST = max(RESULTS)
 LEVELS = ("easy", "medium", "hard")
-# Each theme, and how the keys of its reasons begin. The first that fits is taken.
-THEMES = {
-    "call": ("call",),
-    "safe": ("five.safe", "five.refill"),
-    "five": ("five",),
-    "defend": ("steal.sure", "steal.break"),
-    "empty": ("steal.forfeit", "discard.empty"),
-    "steal": ("steal",),
-    "outs": ("outs",),
-    "ending": ("draw.last", "approximation"),
-    "patience": ("wait", "pass", "draw"),
-    "shape": ("",),
+# A theme is the motive of the solution. Version 1 had these, some under other names.
+_FIRST_THEMES = {
+    **{"safe": Motive.SAFE_FIVE, "five": Motive.OPEN_FIVE, "defend": Motive.BREAK},
+    **{"empty": Motive.RACE, "steal": Motive.DENY, "ending": Motive.NEARNESS},
+    **{"patience": Motive.KEEP_STEAL, "shape": Motive.BUILD},
 }
 
 
@@ -53,14 +46,6 @@ class Puzzle:
     level: str
     rival_five: float
     answers: tuple[Answer, ...]  # every move but for its suit, the solution first
-
-    @property
-    def reason(self) -> Reason:
-        return reason_for(self.position.view(), self.answers[0].action, self.rival_five)
-
-
-def theme_of(reason: Reason) -> str:
-    return next(theme for theme, starts in THEMES.items() if reason.key.startswith(starts))
 
 
 def load_puzzles() -> tuple[Puzzle, ...]:
@@ -107,7 +92,7 @@ _Move = tuple[Annotated[str, one_of("kind of action", Kind)], int | None, int | 
 
 class _Entry(Schema):
     position: str
-    theme: Annotated[str, one_of("theme", THEMES)]
+    theme: Annotated[str, one_of("theme", (*Motive, *_FIRST_THEMES))]
     level: Annotated[str, one_of("level", LEVELS)]
     rival_five: float = Field(ge=0, le=1)
     moves: list[Annotated[_Move, Field(strict=False)]]  # JSON has no tuples
@@ -125,7 +110,8 @@ def read_puzzles(source: str | bytes) -> tuple[Puzzle, ...]:
             entry = _Entry.read(value)
             position = Position.parse(entry.position)
             answers = _answers(position, entry.moves)
-        puzzles.append(Puzzle(position, entry.theme, entry.level, entry.rival_five, answers))
+        theme = str(_FIRST_THEMES.get(entry.theme, entry.theme))
+        puzzles.append(Puzzle(position, theme, entry.level, entry.rival_five, answers))
     return tuple(puzzles)
 
 

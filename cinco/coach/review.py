@@ -38,6 +38,7 @@ class Mistake(NamedTuple):
     move: int  # both count from 0
     cost: float
     error: float
+    motive: str
 
 
 class Ledger(NamedTuple):
@@ -101,7 +102,7 @@ class Review:
     def mistakes(self) -> list[Mistake]:
         """The seat's own, the costliest first."""
         found = (
-            Mistake(deal, move, verdict.cost, verdict.error)
+            Mistake(deal, move, verdict.cost, verdict.error, verdict.motive)
             for deal, verdicts in enumerate(self.verdicts)
             for move, verdict in enumerate(verdicts)
             if verdict.cost and verdict.seat == self.seat

@@ -6,7 +6,7 @@ under `KEY.one` is its singular. Whole numbers are written as the language has t
 """
 
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from numbers import Integral
 from pathlib import Path
 from types import MappingProxyType
@@ -69,6 +69,7 @@ def render(value: object, language: str) -> str:
     return fill({"": message}, language, "", value.values) if message else str(value)
 
 
+@lru_cache(maxsize=4096)  # Babel takes longer over a number than a hint does over a sentence
 def format_number(value: float, language: str, decimals: int = 0, sign: bool = False) -> str:
     """With a true minus sign, and never as minus zero."""
     rounded, digits = round(value, decimals) + 0, f"#,##0.{'0' * decimals}".rstrip(".")

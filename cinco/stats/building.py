@@ -10,7 +10,7 @@ from cinco.core.running import MAX_DEALS, run
 from cinco.core.tables import save_table
 from cinco.game.rules import Rules, traditional_rules
 from cinco.stats.tallies import TALLIES
-from cinco.training import action_table
+from cinco.training import action_table, thumb
 
 
 def build_table(
@@ -51,6 +51,15 @@ def build_actions(
     deals = action_table.DEALS if deals is None else deals
     command = command_for("actions", rules, deals, seed)
     return action_table.build_action_table(rules, deals, seed, folder, command=command, **running)
+
+
+def build_thumb(
+    rules: Rules, deals: int | None, seed: int, folder: Path | None, **running: Any
+) -> Path:
+    """The rules of thumb, likewise."""
+    deals = thumb.DEALS if deals is None else deals
+    command = command_for("thumb", rules, deals, seed)
+    return thumb.build_thumb_table(rules, deals, seed, folder, command, **running)
 
 
 def command_for(name: str, rules: Rules, deals: int, seed: int) -> str:

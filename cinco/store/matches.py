@@ -74,6 +74,12 @@ class Saved(Values):
         return bool(self._database.run("SELECT 1 FROM matches WHERE id = ? AND imported", self.id))
 
     @property
+    def updated(self) -> float:
+        """When its last move was saved, in seconds since 1970."""
+        self.game  # noqa: B018 - loading it reads the time
+        return min(abs(float(self._updated)), time.time())
+
+    @property
     def unsaved(self) -> bool:
         return self._game is not None and len(self._game.journal) != self._stored
 

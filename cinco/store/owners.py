@@ -56,6 +56,15 @@ class Owners:
         )
         return [Owner(self._database, *row) for row in rows]
 
+    def with_values(self, prefix: str) -> list[Owner]:
+        """Those that keep a value whose key starts so, and were not joined to another."""
+        rows = self._database.run(
+            "SELECT DISTINCT id, code FROM owners JOIN owner_values USING (id) "
+            "WHERE substr(key, 1, ?) = ? AND id NOT IN (SELECT id FROM owner_values WHERE key = ?)",
+            *(len(prefix), prefix, _HEIR),
+        )
+        return [Owner(self._database, *row) for row in rows]
+
     def join(self, former: Owner, heir: Owner) -> None:
         """The former's browsers, values and codes become the heir's."""
         for sql in (
@@ -67,7 +76,10 @@ class Owners:
         former.set(_HEIR, heir.id)
 
     def is_in_use(self, owner: Owner) -> bool:
-        sql = "SELECT 1 FROM matches WHERE owner = ?1 UNION SELECT 1 FROM browsers WHERE owner = ?1"
+        sql = (
+            "SELECT 1 FROM matches WHERE owner = ?1 UNION SELECT 1 FROM browsers WHERE owner = ?1 "
+            "UNION SELECT 1 FROM owner_values WHERE id = ?1"
+        )
         return bool(self._database.run(sql, owner.id))
 
 

@@ -1,6 +1,7 @@
 """Small JSON values kept by key, beside an owner or a match."""
 
 import json
+from contextlib import suppress
 from typing import Any, ClassVar
 
 from cinco.core.documents import compact
@@ -21,6 +22,15 @@ class Values:
             return json.loads(rows[0][0]) if rows else default
         except (ValueError, TypeError):  # a damaged note must not keep its match shut
             return default
+
+    def starting(self, prefix: str) -> dict[str, Any]:
+        """The values whose keys start so, by the rest of their keys."""
+        sql = f"SELECT key, value FROM {self._table} WHERE id = ? AND substr(key, 1, ?) = ?"
+        found = {}
+        for key, value in self._database.run(sql, self.id, len(prefix), prefix):
+            with suppress(ValueError, TypeError):
+                found[key.removeprefix(prefix)] = json.loads(value)
+        return found
 
     def set(self, key: str, value: Any) -> None:
         written = compact(value)

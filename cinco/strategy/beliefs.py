@@ -105,6 +105,15 @@ class Particles(NamedTuple):
     like: World  # any world of the same mode, by which kernels know how to read a row
 
     @property
+    def hands(self) -> NDArray[np.int64]:
+        """The rival's."""
+        return self.rows[:, State._fields.index("theirs")].copy()
+
+    def about(self, count: int) -> "Particles":
+        """Evenly thinned to that many, or a few more."""
+        return Particles(self.rows[:: max(len(self.rows) // count, 1)].copy(), self.like)
+
+    @property
     def rival_five(self) -> float:
         return float((self.rows[:, State._fields.index("their_sum")] == GOAL).mean())
 

@@ -9,15 +9,18 @@ from numpy.typing import NDArray
 
 from cinco.core.bits import lowest_index
 from cinco.core.jit import called, kernel
-from cinco.engine.state import rank_of
+from cinco.core.streams import word_at
+from cinco.engine.chance import Luck
+from cinco.engine.state import OVER, Act, rank_of
 from cinco.strategy.beliefs import Memo, Particles, line_for, new_memo, world_at
 from cinco.strategy.choices import ALL_CHOICES, Decision
 from cinco.strategy.encoding import encode, encode_hidden
-from cinco.strategy.hands import GRADES
+from cinco.strategy.hands import GRADES, grade_of, shape_of
 from cinco.strategy.network import Floats, Network, forward, new_hidden, new_inputs, output
-from cinco.strategy.play import World
+from cinco.strategy.play import World, advance, decision_at, net_points
 
 CRITIC_STEPS = 8  # to a point, in its outputs, so that rounding its weights costs less
+_READ_WORLDS = 96  # the critic is large, and an instant hint may ask this of several moves
 
 
 def mean_points(critic: Network, d: Decision, particles: Particles) -> NDArray[np.float64]:
@@ -53,3 +56,32 @@ def _add_up(
         while rest:
             totals[lowest_index(rest)] += points[lowest_index(rest)]
             rest &= rest - 1
+
+
+def points_if_read(critic: Network, act: Act, particles: Particles) -> float:
+    """An action's points against a rival who has caught on: he answers it knowing the hand."""
+    some = particles.about(_READ_WORLDS)
+    return _read(critic, act, some, new_memo()) / len(some.rows)
+
+
+@kernel
+def _read(critic: Network, act: Act, particles: Particles, memo: Memo) -> float:
+    total = 0.0
+    for n in range(len(particles.rows)):
+        w = world_at(particles, n)
+        turn = w.state.turn
+        w = advance(w, act, Luck(word_at(0, n), 0))
+        s = w.state
+        if s.phase >= OVER:
+            total += net_points(s, turn)
+            continue
+        d, table = decision_at(w), shape_of(s.theirs) * GRADES + grade_of(s.face_up)
+        points, known = line_for(memo, s.mine, s, table)
+        if not known:
+            points_in(w, critic, d, points)
+        best, rest = -np.inf, d.legal
+        while rest:
+            best = max(best, points[lowest_index(rest)])
+            rest &= rest - 1
+        total += best if s.turn == turn else -best
+    return total

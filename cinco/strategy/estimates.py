@@ -5,23 +5,24 @@ averaged over the hands that the rival may hold, and corrected by a row of the a
 A mode without those has play-outs alone.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cinco.core.jit import kernel
+from cinco.core.tables import Table
 from cinco.engine.modes.state import CHOOSE
 from cinco.engine.state import CALL, FACE_UP, REPLACE, Act, rank_of
 from cinco.game.actions import Action
 from cinco.game.rules import Rules
 from cinco.game.view import View
 from cinco.strategy.action_table import ARRANGED, COMMON, RARE, ActionTable, action_table
-from cinco.strategy.beliefs import LOW_DECK, evidence_in, possible_worlds
+from cinco.strategy.beliefs import LOW_DECK, Particles, evidence_in, possible_worlds
 from cinco.strategy.choices import SUMS_MATTER, Decision, act_of, choice_of, decision_in
-from cinco.strategy.critic import mean_points
+from cinco.strategy.critic import mean_points, points_if_read
 from cinco.strategy.files import critic_network, table_of, value_network
 from cinco.strategy.hands import grade_of
 from cinco.strategy.network import Floats, Network
@@ -36,6 +37,9 @@ Numbers = NDArray[Any]
 UNLIKELY = 0.01  # a choice played less often has been learned from fewer play-outs
 QUICK_ROLLOUTS, _QUICK_WORLDS = 256, 250  # for an instant hint without tables
 BEYOND_ERROR = 2  # standard errors
+LEAST_COST = 0.1  # points: a move that gives up less is as good, to the guide and to the coach
+MIXED_FROM = 0.05  # El Cuervo himself plays such a move now and then
+_LEAST_LEAD = 0.05  # points over his own best move, for a trick to be worth naming
 # Of a mean; the rest is the value network's. The critic has met few rare positions, and none
 # without a history.
 CRITICS_SHARE = {COMMON: 0.85, RARE: 0.45, ARRANGED: 0.0}
@@ -47,7 +51,8 @@ _LEAST_VARIANCE = 0.25  # the value network is never as sure as it may seem
 _SPREAD = 2.0  # of a deal's result, in points, when no table says otherwise
 
 
-class Knowledge(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Knowledge:
     """What was computed beforehand."""
 
     policy: Policy
@@ -56,10 +61,15 @@ class Knowledge(NamedTuple):
 
 
 def knowledge_of(rules: Rules) -> Knowledge:
-    cuervo = table_of("cuervo", rules)
-    if rules._has_extras:
+    values = None if rules._has_extras else table_of("values", rules)
+    return _knowledge_in(table_of("cuervo", rules), values, rules)
+
+
+@lru_cache(maxsize=32)
+def _knowledge_in(cuervo: Table, values: Table | None, rules: Rules) -> Knowledge:
+    if values is None:
         return Knowledge(network_policy(cuervo, rules), None)
-    tables = value_network(cuervo), action_table(table_of("values", rules))
+    tables = value_network(cuervo), action_table(values)
     return Knowledge(network_policy(cuervo, rules), tables, critic_network(cuervo))
 
 
@@ -77,10 +87,19 @@ class Estimates:
     rival_five: float = 0.0
     kind_of_view: int = COMMON
     coarse: bool = False
+    hands: Numbers = field(default_factory=lambda: np.zeros(0, np.int64))  # that the rival may hold
+    tricks: Numbers | None = None  # only if they were to be passed over
 
     @property
     def values(self) -> Numbers:
         return self.chances @ POINTS
+
+    @property
+    def sound(self) -> Numbers:
+        return np.ones(len(self.moves), bool) if self.tricks is None else ~self.tricks
+
+    def best(self, scale: Worths) -> int:
+        return int(np.argmax(np.where(self.sound, self.chances @ scale, -np.inf)))
 
     @property
     def acts(self) -> list[Act]:
@@ -88,8 +107,14 @@ class Estimates:
 
 
 def estimate(
-    view: View, known: Knowledge, worths: Worths = FOR_THE_DEAL, rollouts: int = 0, seed: int = 0
+    view: View,
+    known: Knowledge,
+    worths: Worths = FOR_THE_DEAL,
+    rollouts: int = 0,
+    seed: int = 0,
+    sound: bool = False,
 ) -> Estimates:
+    """With `sound`, no trick counts as the best move."""
     d, scale = decision_in(view), worths if len(worths) else POINTS
     by_rank = (rollouts > 0 or not known.tables) and view.deck_size <= LOW_DECK
     shown = d.memory.my_shown * (known.policy.network.discreet and view.deck_size >= SUMS_MATTER)
@@ -101,10 +126,48 @@ def estimate(
         count = min(rollouts or QUICK_ROLLOUTS, QUICK_ROLLOUTS)
         played = play_outs(view, prior.acts, known.policy, count, seed, _QUICK_WORLDS)
         instant = _refine(prior, played, scale, None)
+    if sound:
+        instant = replace(instant, tricks=tricks_among(instant, view, known))
     if rollouts <= (0 if known.tables else QUICK_ROLLOUTS):
         return instant
     played = play_outs(view, prior.acts, known.policy, rollouts, seed)
-    return _refine(prior, played, scale, int(np.argmax(instant.chances @ scale)))
+    if sound:
+        prior = replace(
+            prior, tricks=tricks_among(_refine(prior, played, scale, None), view, known)
+        )
+    return _refine(prior, played, scale, instant.best(scale))
+
+
+def tricks_among(e: Estimates, view: View, known: Knowledge) -> Numbers:
+    """The moves that El Cuervo does not play, and that beat his own only while he misreads them.
+
+    Their lead is gone against a rival who has caught on. It takes a critic to tell.
+    """
+    own = int(np.argmax(np.where(e.mix >= MIXED_FROM, e.values, -np.inf)))
+    tricks = (e.values - e.values[own] >= _LEAST_LEAD) & (e.spread > 0)
+    if not (known.critic and tricks.any()):
+        return np.zeros(len(tricks), bool)
+    particles = belief_in(view, known, 1)
+    to_beat = points_if_read(known.critic, e.acts[own], particles)
+    for move in np.flatnonzero(tricks):
+        tricks[move] = points_if_read(known.critic, e.acts[move], particles) < to_beat
+    return np.asarray(tricks)
+
+
+def warm_up_tricks(view: View) -> None:
+    """Few positions have a move to suspect, and the first that does should not wait to compile."""
+    known = knowledge_of(view.rules)
+    if known.critic:
+        act = Act(*view.legal_actions[0]._act)
+        points_if_read(known.critic, act, belief_in(view, known, 1))
+
+
+@lru_cache(maxsize=8)  # a hint's explanation asks again; a server's many hints do not keep theirs
+def belief_in(view: View, known: Knowledge, times: int) -> Particles:
+    """An instant hint's, or one with so many `times` its worlds."""
+    evidence = evidence_in(view)
+    worlds = min(max(_STEPS // (len(evidence.history) + 1), _FEWEST_WORLDS), _MOST_WORLDS)
+    return possible_worlds(evidence, known.policy, times * worlds, 0)
 
 
 def _refine(e: Estimates, played: PlayOuts, scale: Worths, favourite: int | None) -> Estimates:
@@ -120,17 +183,17 @@ def _refine(e: Estimates, played: PlayOuts, scale: Worths, favourite: int | None
     def errors_against(move: int) -> Numbers:
         return np.hypot(share * played.errors(e.spread, move, scale), (1 - share) * e.loss_errors)
 
-    worth = chances @ scale
+    worth = np.where(e.sound, chances @ scale, -np.inf)
     best = int(np.argmax(worth))
-    if favourite is not None:
+    if favourite is not None and e.sound[favourite]:
         surely_better = worth - worth[favourite] > BEYOND_ERROR * errors_against(favourite)
         best = int(np.argmax(np.where(surely_better, worth, -np.inf)))
         best = best if surely_better.any() else favourite
-        chances = _put_first(best, chances, scale, e.spread == 0)
+        place = int(e.sound[:best].sum())
+        chances[e.sound] = _put_first(place, chances[e.sound], scale, e.spread[e.sound] == 0)
     loss_errors = errors_against(best)
-    if (
-        favourite is not None and favourite != best
-    ):  # the tables' errors are of differences from the favourite
+    if favourite is not None and favourite != best:
+        # The tables' errors are of differences from the favourite.
         loss_errors[favourite] = errors_against(favourite)[best]
     return replace(
         e,
@@ -139,6 +202,7 @@ def _refine(e: Estimates, played: PlayOuts, scale: Worths, favourite: int | None
         errors=np.sqrt(sampling * share),
         loss_errors=loss_errors,
         rival_five=played.rival_five,
+        hands=played.hands,
     )
 
 
@@ -204,9 +268,7 @@ def _from_tables(
     chances, mix = e.chances[choices].astype(float), e.mix[choices].astype(float)
     uncertain, means = certain >> choices & 1 == 0, chances @ POINTS
 
-    evidence = evidence_in(view)
-    worlds = min(max(_STEPS // (len(evidence.history) + 1), _FEWEST_WORLDS), _MOST_WORLDS)
-    particles = possible_worlds(evidence, known.policy, worlds, 0)
+    particles = belief_in(view, known, 1)
     for level, key in enumerate(situation_keys(d.sight, d.memory)):  # noqa: B007
         row = table.rows.get(key, -1)
         if not d.legal & ~int(table.legal[row]):
@@ -226,7 +288,7 @@ def _from_tables(
     loss_errors = loss_shares * np.maximum(stakes, stakes[np.argmax(chances @ scale)])
     return Estimates(
         moves, mix, chances, samples, spread, shares * spread, loss_errors,
-        particles.rival_five, kind, level != FULL,
+        particles.rival_five, kind, level != FULL, particles.hands,
     )  # fmt: skip
 
 

@@ -5,6 +5,7 @@ A hand's *shape* numbers its counts by grade, each cut off where more make no di
 """
 
 from collections.abc import Iterable
+from itertools import combinations
 
 import numpy as np
 
@@ -47,6 +48,13 @@ def grade_of(card: int) -> int:
 def shape_of(cards: int) -> int:
     # Looked up in two parts: the 8 bits of the 1s and 2s, and the 12 of the 3s to 5s.
     return int(_LOW[cards & 0xFF]) + int(_HIGH[cards >> 8 & 0xFFF]) + min(popcount(cards >> 20), 3)
+
+
+def makings_in(ranks: Iterable[int]) -> tuple[int, ...]:
+    """The *makings* of a 5: the fewest of these ranks that sum to it. Empty if none do."""
+    small = sorted(rank for rank in ranks if rank <= GOAL)
+    subsets = (some for size in range(1, GOAL + 1) for some in combinations(small, size))
+    return next((some for some in subsets if sum(some) == GOAL), ())
 
 
 def _numbered(longest: int) -> np.ndarray:

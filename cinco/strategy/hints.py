@@ -3,26 +3,24 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-import numpy as np
-
-from cinco.core.checks import seed_number, whole_number
-from cinco.game.actions import Action
+from cinco.core.checks import flag, seed_number, whole_number
+from cinco.game.actions import Action, Kind
 from cinco.game.scenes import READER, action_name, number, paper, percent, say
 from cinco.game.view import View, on_turn
 from cinco.strategy.equity import Chances, stakes_at
-from cinco.strategy.estimates import Estimates, estimate, knowledge_of
+from cinco.strategy.estimates import LEAST_COST, Estimates, estimate, knowledge_of
+from cinco.strategy.explanation import Explanation, Hands, Standing
 from cinco.strategy.play import POINTS
-from cinco.strategy.reasons import reason_for
+from cinco.strategy.reasons import Motive
 from cinco.strategy.values import FOR_THE_DEAL
 
 REFINED = 2500  # play-outs an action that the table asks for
 MAX_ROLLOUTS = 10**7
-LEAST_COST = 0.1  # points: a move that gives up less is as good, to the guide and to the coach
 _SURE_ENOUGH = 1.28  # standard errors: nine times in ten
 _WINS = POINTS > 0
 
 
-class ActionValue(NamedTuple):
+class _Figures(NamedTuple):
     action: Action
     value: float  # the mover's expected points less the rival's, in this deal
     error: float  # its standard error
@@ -36,6 +34,27 @@ class ActionValue(NamedTuple):
     about_as_good: bool  # as the first action: its loss is known to be under LEAST_COST
 
 
+class ActionValue(_Figures):
+    """An action's figures, and what is worked out only for whoever asks."""
+
+    _explanation: Explanation
+
+    @property
+    def motive(self) -> Motive:
+        """The theme of what speaks for it."""
+        return self._explanation.merit(self.action).motive
+
+    @property
+    def reply(self) -> dict[Kind, float]:
+        """The rival's next action, the likeliest first. Empty if this one ends the deal."""
+        return dict(self._explanation.outlook(self.action).reply)
+
+    @property
+    def exploits(self) -> bool:
+        """It scores well only because El Cuervo answers it badly."""
+        return self._explanation.exploits(self.action)
+
+
 @dataclass(frozen=True)
 class Hint:
     actions: tuple[ActionValue, ...]  # best first
@@ -44,15 +63,29 @@ class Hint:
     rollouts: int
     view: View = field(repr=False)
 
-    def why(self, language: str = "en") -> str:
-        """One sentence about the best action."""
-        return reason_for(self.view, self.actions[0].action, self.rival_five).told(language)
+    @property
+    def rival_hands(self) -> Hands:
+        """Ranks and their chance, the likeliest first. 6 stands for any card above 5."""
+        return self._explanation.rival_hands
+
+    def why(self, language: str = "en", action: Action | None = None) -> str:
+        """Why the first action is best; or why another is worse, or as good."""
+        return self._explanation.why(language, action)
+
+    def remarks(self, language: str = "en") -> dict[str, str]:
+        """Sentences on the "mix" to play, a "trick" and the "rule" of thumb, where there is one."""
+        return self._explanation.remarks(language)
+
+    @property
+    def _explanation(self) -> Explanation:
+        return self.actions[0]._explanation
 
     def _repr_html_(self) -> str:
         rows = [_cells(value, not n) for n, value in enumerate(self.actions)]
         headings = [say(f"hint.{column}") for column in rows[0]]
         return paper(
             self.why(READER.language),
+            *self.remarks(READER.language).values(),
             say("hint.about_as_good"),
             say("hint.rival_five", chance=percent(self.rival_five)),
             *[say("hint.coarse")] * self.coarse,
@@ -61,9 +94,10 @@ class Hint:
 
 
 def _cells(value: ActionValue, first: bool) -> dict[str, str]:
+    mark = " ★" if first else " ?!" if value.exploits else " ≈" * value.about_as_good
     chances = {"win_deal": value.win_deal, "win_game": value.win_game, "mix": value.mix}
     return {
-        "move": action_name(value.action) + (" ★" if first else " ≈" * value.about_as_good),
+        "move": action_name(value.action) + mark,
         "value": f"{number(value.value, 2, sign=True)} ± {number(value.error, 2)}",
         **{name: percent(chance, 1) for name, chance in chances.items() if chance is not None},
     }
@@ -75,27 +109,34 @@ def hint(
     seed: int = 0,
     score: tuple[int, int] | None = None,
     target: int = 15,
+    sound: bool = False,
 ) -> Hint:
     """Every legal action, best first: from the tables, refined by `rollouts` play-outs an action.
 
     The other modes have no tables, so their hints take a few play-outs even when asked for none.
     Given the score (seat 0, seat 1), the best is the likeliest to win a game to `target`.
+    With `sound`, as in Tutorial, the first is the best of those that are no trick.
     """
     view, seed = on_turn(view), seed_number(seed)
     rollouts = whole_number("The number of rollouts", rollouts, 0, MAX_ROLLOUTS)
     games, worths = None, FOR_THE_DEAL
     if score is not None:
         games, worths = stakes_at(view.rules, view.seat, score, target)
-    e = estimate(view, knowledge_of(view.rules), worths, rollouts, seed)
-    actions = _rank(e, games, POINTS if games is None else worths)
-    return Hint(actions, e.rival_five, e.coarse, rollouts, view)
+    e = estimate(view, knowledge_of(view.rules), worths, rollouts, seed, flag("sound", sound))
+    ranked = _rank(e, games, POINTS if games is None else worths)
+    standings = {v.action: Standing(n, v.loss, v.loss_error, v.about_as_good) for n, v in ranked}
+    explanation = Explanation(view, e, standings, refined=rollouts > 0)
+    for _, valued in ranked:
+        valued._explanation = explanation
+    return Hint(tuple(valued for _, valued in ranked), e.rival_five, e.coarse, rollouts, view)
 
 
-def _rank(e: Estimates, games: Chances | None, worths: Chances) -> tuple[ActionValue, ...]:
-    worth = e.chances @ worths
-    order = np.argsort(-worth, kind="stable").tolist()
-    losses, loss_errors = worth[order[0]] - worth, e.loss_errors.copy()
-    loss_errors[order[0]] = 0
+def _rank(e: Estimates, games: Chances | None, worths: Chances) -> list[tuple[int, ActionValue]]:
+    """Each action with its line in the estimates."""
+    worth, best = e.chances @ worths, e.best(worths)
+    order = sorted(range(len(worth)), key=lambda n: (n != best, -worth[n]))
+    losses, loss_errors = worth[best] - worth, e.loss_errors.copy()
+    loss_errors[best] = 0
     lines = list(
         zip(
             e.values.tolist(),
@@ -111,4 +152,4 @@ def _rank(e: Estimates, games: Chances | None, worths: Chances) -> tuple[ActionV
             strict=True,
         )
     )
-    return tuple(ActionValue(action, *lines[n]) for n in order for action in e.moves[n])
+    return [(n, ActionValue(action, *lines[n])) for n in order for action in e.moves[n]]

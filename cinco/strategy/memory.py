@@ -76,9 +76,9 @@ DEEDS = 16
 # its low bits up, an entry is the step (3 bits), the card given up (4), the card taken (3), the
 # face-up card (3) and the size of the hand before, less 1 (2). A card is 0 for none, its rank up to
 # 5, or 6 if it is big; one given up is 6 for a 6 or 7, 7 for an 8 to 10, and 8 for an 11 or 12.
-_DISCARDED, _SWAPPED_UP, _SWAPPED_DOWN, _SWAPPED_LAID, _DREW, _STOLE, _PASSED, _REFILLED = range(8)
+_DISCARDED, SWAPPED_UP, _SWAPPED_DOWN, _SWAPPED_LAID, _DREW, _STOLE, _PASSED, _REFILLED = range(8)
 _ENTRY_BITS, _IN_A_WORD = 15, 4
-_STEPS = np.array([_DREW, _STOLE, _SWAPPED_UP, _DISCARDED, _PASSED, 0, _REFILLED, 0])  # by kind
+_STEPS = np.array([_DREW, _STOLE, SWAPPED_UP, _DISCARDED, _PASSED, 0, _REFILLED, 0])  # by kind
 _GIVEN = np.array([0, 1, 2, 3, 4, 5, 6, 6, 7, 7, 7, 8, 8])  # by rank
 
 

@@ -53,7 +53,7 @@ class Player:
 
 
 def player(name: str, seed: int | None = None) -> Player:
-    """One of PLAYERS, with a generator of its own: fresh, unless a seed is given."""
+    """One of PLAYERS or "thumb", with a generator of its own: fresh, unless a seed is given."""
     return Player(name, seed)
 
 

@@ -30,9 +30,10 @@ from cinco.strategy.network import (
     softmax,
 )
 from cinco.strategy.situations import COARSE, FULL, Keys, hash_table, place_of, situation_key
+from cinco.strategy.thumb import NO_CHOICE, first_rule
 
 # The kinds of policy. ARGMAX is a network that always plays its first choice.
-RANDOM, GREEDY, NOVICE, TABLE, NETWORK, ARGMAX = range(6)
+RANDOM, GREEDY, NOVICE, TABLE, NETWORK, ARGMAX, THUMB = range(7)
 
 _NOISE = np.rint(-UNIT * np.log(-np.log((np.arange(4096) + 0.5) / 4096))).astype(np.int16)
 _CHOICE_BITS = 6  # a mark is a logit, with its choice in these low bits so that `max` finds both
@@ -42,7 +43,7 @@ _LOWEST_MARK = -(1 << 40)
 class Policy(NamedTuple):
     kind: int
     network: Network  # a table has only `weights`: its logits by row and choice
-    keys: Keys  # a table's situations; or what a network adds to each choice's logit
+    keys: Keys  # a table's situations, the rules of thumb, or what a network adds to each logit
 
 
 def policy_of(kind: int, network: Network | None = None, keys: Any = ()) -> Policy:
@@ -72,10 +73,14 @@ def identity_of(*policies: Policy) -> str:
 @inlined
 def choose(policy: Policy, d: Decision, word: int) -> Act:
     """`word` is 64 random bits."""
-    if policy.kind >= NETWORK:
+    if policy.kind == NETWORK or policy.kind == ARGMAX:
         return network_act(policy.network, _network_choice(policy, d, word), d)
     if policy.kind == TABLE:
         return _table_act(policy.keys, policy.network.weights, d, word)
+    if policy.kind == THUMB and not d.choosing:
+        # Where no rule fits there is but one move: a refill.
+        choice = first_rule(policy.keys, d, NO_CHOICE)[1]
+        return act_of(lowest_index(d.legal) if choice == NO_CHOICE else choice, d)
     return baseline_act(d.sight, d.glimpse, word, policy.kind == RANDOM, policy.kind == GREEDY)
 
 

@@ -11,10 +11,12 @@ from cinco.engine.modes.catalogue import EXTRA_NAMED, LADDER, Manner
 from cinco.game.actions import KINDS, Kind
 from cinco.game.rules import Rules
 from cinco.strategy.action_table import table_player
+from cinco.strategy.advice import measured_rules, thumb_table
 from cinco.strategy.choices import ALL_CHOICES, KIND_OF_CHOICE
 from cinco.strategy.files import policy_weights, strategy_file, table_of
 from cinco.strategy.network import UNIT, network_of
-from cinco.strategy.policy import GREEDY, NETWORK, NOVICE, RANDOM, Policy, policy_of
+from cinco.strategy.policy import GREEDY, NETWORK, NOVICE, RANDOM, THUMB, Policy, policy_of
+from cinco.strategy.thumb import pack
 
 _BASELINES = {"random": policy_of(RANDOM), "novice": policy_of(NOVICE), "greedy": policy_of(GREEDY)}
 PLAYERS = (*_BASELINES, "regular", "cuervo")  # weakest first
@@ -31,12 +33,15 @@ _MANNERS = {
 
 
 def player_name(name: object) -> str:
-    return named("player", name, PLAYERS + _ANIMALS)
+    return named("player", name, (*PLAYERS, "thumb", *_ANIMALS))
 
 
 def policy_named(name: str, rules: Rules) -> Policy:
     if name == "cuervo" or (rules._has_extras and name in _MANNERS):
         return network_policy(table_of("cuervo", rules), rules, name)
+    if name == "thumb":
+        measured = measured_rules(thumb_table(rules.call))
+        return policy_of(THUMB, keys=pack(each.rule for each in measured))
     if name in _ANIMALS:
         raise ValueError(f"The {name} plays only in the standard and challenge modes.")
     return _BASELINES.get(name) or table_player(table_of("values", rules))

@@ -28,6 +28,7 @@ _AT_A_TIME = 2000  # play-outs of each action between chances for Ctrl-C
 class PlayOuts(NamedTuple):
     results: NDArray[np.int8]  # indexes of RESULTS, by act and play-out
     rival_five: float
+    hands: NDArray[np.int64]  # the rival's, in each world
 
     @property
     def chances(self) -> NDArray[np.float64]:
@@ -60,14 +61,15 @@ def play_outs(
     evidence, moves = evidence_in(view), np.array(acts, np.int64).reshape(-1, 3)
     affordable = _MOST_STEPS // (len(evidence.history) + 1)
     worlds = min(max(FEWEST_WORLDS, count // 4), most_worlds or _MOST_WORLDS, affordable)
-    results, fives = np.zeros((count, len(acts)), np.int8), []
+    results, fives, hands = np.zeros((count, len(acts)), np.int8), [], []
     for batch, part in enumerate(np.array_split(results, _BATCHES)):
         key = stream_key(signed(seed), batch, 0)
         particles = possible_worlds(evidence, policy, worlds, word_at(key, -1))
         fives.append(particles.rival_five)
+        hands.append(particles.hands)
         for first in range(0, len(part), _AT_A_TIME):
             _play(part, first, particles, moves, policy, key)
-    return PlayOuts(results.T, float(np.mean(fives)))
+    return PlayOuts(results.T, float(np.mean(fives)), np.concatenate(hands))
 
 
 @kernel

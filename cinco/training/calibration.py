@@ -3,7 +3,7 @@
 import random
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from cinco.core.running import run
 from cinco.core.tables import save_table
 from cinco.engine.config import GOAL
-from cinco.game.actions import Action
+from cinco.game.actions import Action, Kind
 from cinco.game.deal import Deal
 from cinco.game.rules import Rules
 from cinco.game.view import View
@@ -21,10 +21,22 @@ from cinco.strategy.files import table_name
 from cinco.strategy.hints import hint
 from cinco.strategy.players import player
 
-MEASURES = ("win_deal", "rival_five")
+MEASURES = ("win_deal", "rival_five", "reply", "rival_hand")
 TENTHS = 10
 _ONE_IN = 12  # decisions
+_HANDS_CHECKED = 3  # the likeliest
+_EXPLAINED_ONE_IN = 3  # decisions, since each gives several cases of a reply and of a hand
 _FINE = 10**6
+
+
+class _Case(NamedTuple):
+    """A decision, and what was so or came of it."""
+
+    view: View
+    action: Action
+    won: bool
+    hand: tuple[int, ...]  # the rival's, as a hint writes it
+    reply: Kind | None
 
 
 @dataclass(frozen=True)
@@ -38,15 +50,21 @@ class _Forecasts:
     def __call__(self, first: int, stop: int) -> NDArray[np.int64]:
         totals = np.zeros((3, len(MEASURES), TENTHS), np.int64)
         for number in range(first, stop):
-            view, action, truths = self._decision(random.Random(f"{self.seed} {number}"))
-            told = hint(view, self.rollouts, number)
-            win = next(value.win_deal for value in told.actions if value.action == action)
-            for measure, forecast in enumerate((win, told.rival_five)):
+            case = self._decision(random.Random(f"{self.seed} {number}"))
+            told = hint(case.view, self.rollouts, number)
+            made = next(value for value in told.actions if value.action == case.action)
+            forecasts = [(0, made.win_deal, case.won), (1, told.rival_five, sum(case.hand) == GOAL)]
+            if number % _EXPLAINED_ONE_IN == 0:
+                replies = made.reply.items() if case.reply else ()
+                forecasts += [(2, chance, kind == case.reply) for kind, chance in replies]
+                hands = told.rival_hands[:_HANDS_CHECKED]
+                forecasts += [(3, chance, ranks == case.hand) for ranks, chance in hands]
+            for measure, forecast, true in forecasts:
                 tenth = min(int(forecast * TENTHS), TENTHS - 1)
-                totals[:, measure, tenth] += 1, round(forecast * _FINE), truths[measure]
+                totals[:, measure, tenth] += 1, round(forecast * _FINE), true
         return totals
 
-    def _decision(self, generator: random.Random) -> tuple[View, Action, tuple[bool, bool]]:
+    def _decision(self, generator: random.Random) -> _Case:
         """At most one from a deal of self-play, picked without looking at what came after it."""
         cuervo, picked = player("cuervo", generator.getrandbits(64)), None
         while picked is None:
@@ -55,15 +73,18 @@ class _Forecasts:
                 view = deal.view(deal.to_move)
                 action = cuervo.choose(view)
                 if picked is None and generator.randrange(_ONE_IN) == 0:
-                    picked = view, action, sum(c.rank for c in deal.hands[1 - view.seat]) == GOAL
+                    picked = view, action, deal.hands[1 - view.seat]
                 deal.play(action)
-        view, action, five = picked
-        return view, action, (_net(deal, view.seat) > 0, five)
+        view, action, hand = picked
+        later = deal.view(view.seat).history[len(view.history) :]
+        reply = next((event.kind for event in later if event.seat != view.seat), None)
+        ranks = tuple(sorted(min(card.rank, GOAL + 1) for card in hand))
+        return _Case(view, action, _net(deal, view.seat) > 0, ranks, reply)
 
 
 @dataclass(frozen=True)
 class _Following:
-    """One seat plays each hint's first action against El Cuervo, then the other seat does."""
+    """One seat plays each of Tutorial's stars against El Cuervo, then the other seat does."""
 
     rules: Rules
     seed: int
@@ -78,7 +99,11 @@ class _Following:
         while deal.to_move is not None:
             view = deal.view(deal.to_move)
             if view.seat == seat:
-                deal.play(hint(view, self.rollouts, number << 11 | view.turn).actions[0].action)
+                deal.play(
+                    hint(view, self.rollouts, number << 11 | view.turn, sound=True)
+                    .actions[0]
+                    .action
+                )
             else:
                 deal.play(cuervo.choose(view))
         return _net(deal, seat)

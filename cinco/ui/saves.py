@@ -33,6 +33,13 @@ class SavesPage(Page):
         """The game that `to_json` wrote."""
         raise NotImplementedError
 
+    def take_in(self, file: bytes) -> str:
+        """Adds what a file holds, and gives the key of the text that says so."""
+        open_store().matches.add(
+            self.owner, self.game_type(), self.read_record(file), imported=True
+        )
+        return "import.done"
+
     def serialise_listed(self, listed: Listed) -> Json:
         return {"id": listed.id, "when": listed.updated, "imported": listed.imported}
 
@@ -64,10 +71,9 @@ class SavesPage(Page):
         return {"name": f"{self.game}-{saved.id}.json", "text": saved.game.to_json()}
 
     @handler(warm=True)
-    def upload(self, body: _Upload) -> None:
-        game = self.read_record(_unpack(body.gzip))
-        open_store().matches.add(self.owner, self.game_type(), game, imported=True)
+    def upload(self, body: _Upload) -> str:
         self.refresh()
+        return self.take_in(_unpack(body.gzip))
 
 
 def _unpack(packed: Any) -> bytes:

@@ -12,9 +12,9 @@ from cinco.cousins import Game, Rules, hint, player, simulate
 from cinco.cousins.engine.tape import PLAYER_LANE
 from cinco.cousins.game.actions import decoded
 from cinco.cousins.strategy import exchange, kernels
+from cinco.cousins.strategy.battle_guide import battle_mix
 from cinco.cousins.strategy.duel import Duel
 from cinco.cousins.strategy.exploiting import exploitability
-from cinco.cousins.strategy.guide import battle_mix
 from cinco.cousins.strategy.judging import load_weights
 from cinco.cousins.strategy.plans import SCALE, load_plans
 from cinco.cousins.strategy.players import PLAYERS, desk_for

@@ -18,6 +18,7 @@ from cinco.ui.server.background import PENDING
 Later = Callable[[Callable[[], Any], Callable[[Any], object]], bool]
 
 _DIGITS = 4
+_HANDS = 5
 
 
 def opinion_at(session: Session) -> Opinion:
@@ -43,7 +44,11 @@ def hint_for(session: Session, later: Later, changed: Callable[[], None]) -> Jso
 
     def refine() -> Json:
         # A quick player has often moved on by the time a worker is free.
-        return serialise_hint(opinion.refined()) if cache.get("advice") is advice else {}
+        return (
+            serialise_hint(opinion.refined(), every_move=True)
+            if cache.get("advice") is advice
+            else {}
+        )
 
     def show(refined: Json) -> None:
         if cache.get("advice") is advice:
@@ -77,13 +82,22 @@ def objection_to(action: Action, session: Session) -> Json:
         "grade": str(grade_of(cost)),
         "best": serialise_action(hint.actions[0].action),
         "why": {language: hint.why(language) for language in LANGUAGES},
+        "why_not": {language: hint.why(language, action) for language in LANGUAGES},
     }
 
 
-def serialise_hint(hint: Hint) -> Json:
+def serialise_hint(hint: Hint, every_move: bool = False) -> Json:
+    """Only the first move comes with its reason and his reply, unless there is time for all."""
+    moves = distinct(hint)
+    actions = list(map(_serialise_value, moves))
+    for action, valued in zip(actions, moves if every_move else moves[:1], strict=False):
+        action["why"] = {language: hint.why(language, valued.action) for language in LANGUAGES}
+        action["reply"] = [[str(kind), round(p, _DIGITS)] for kind, p in valued.reply.items()]
     return {
-        "actions": list(map(_serialise_value, distinct(hint))),
-        "why": {language: hint.why(language) for language in LANGUAGES},
+        "actions": actions,
+        "why": actions[0]["why"],
+        "remarks": {language: hint.remarks(language) for language in LANGUAGES},
+        "rival_hands": [[ranks, round(p, _DIGITS)] for ranks, p in hint.rival_hands[:_HANDS]],
         "rival_five": round(hint.rival_five, _DIGITS),
         "coarse": bool(hint.coarse),
         "rollouts": hint.rollouts,
@@ -92,10 +106,11 @@ def serialise_hint(hint: Hint) -> Json:
 
 
 def _serialise_value(valued: ActionValue) -> Json:
-    names = ("value", "error", "win_deal", "win_game", "mix")
+    names = ("value", "error", "win_deal", "win_game", "mix", "loss")
     figures = {name: getattr(valued, name) for name in names}
     return {
         **serialise_action(valued.action),
         **{name: figure and round(figure, _DIGITS) for name, figure in figures.items()},
         "about_as_good": valued.about_as_good,
+        "exploits": valued.exploits,
     }

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
+from cinco.coach.progress import Progress, read_progress
 from cinco.core.documents import Json
 from cinco.game.summary import Summary
 from cinco.store import Listed, Saved
@@ -44,6 +45,16 @@ class LobbyPage(BoardPage, SavesPage):
         from cinco.game.match import Match
 
         return Match.from_json(record)
+
+    def take_in(self, file: bytes) -> str:
+        if (progress := read_progress(file)) is None:
+            return super().take_in(file)
+        Progress(self.owner).join(progress)
+        return "progress.imported"
+
+    @handler
+    def progress(self, body: Json) -> Json:
+        return {"name": "progress.json", "text": Progress(self.owner).to_json()}
 
     def serialise_listed(self, listed: Listed) -> Json:
         return super().serialise_listed(listed) | serialise_summary(listed.summary, self.seat)

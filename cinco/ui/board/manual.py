@@ -1,25 +1,37 @@
 """The game's manual, as HTML for a page that includes the sprites, the icons and manual.css."""
 
+import html
 from functools import partial
 
+from cinco.core.tables import TableError
 from cinco.core.templates import template
-from cinco.core.texts import catalogue, language_named
+from cinco.core.texts import catalogue, language_named, render
 from cinco.engine.config import ENDING_POINTS
 from cinco.engine.modes.catalogue import EXTRA_NAMED, LADDER, POWER_CARDS, QUICK_CARDS
 from cinco.game.cards import SUITS
 from cinco.ui.board.extras import words_for
+from cinco.ui.board.thumb import thumb_html
 
 
 def manual_html(language: str) -> str:
     """The whole manual in Spanish ("es") or English ("en")."""
     language = language_named(language)
     describe = partial(words_for, language=language)
-    html: str = template("ui/assets/board/manual.html").render(
+    manual: str = template("ui/assets/board/manual.html").render(
         language=language,
         texts=catalogue("manual", language),
         suits=SUITS,
+        thumb=_rules_of_thumb(language),
         points=ENDING_POINTS,
         cards={name: describe(EXTRA_NAMED[name]) for name in QUICK_CARDS + POWER_CARDS},
         characters={name: describe(EXTRA_NAMED[name]) for name in LADDER},
     )
-    return html
+    return manual
+
+
+def _rules_of_thumb(language: str) -> str:
+    """A table that cannot be read must not keep the whole page from showing."""
+    try:
+        return thumb_html(language)
+    except TableError as error:
+        return html.escape(render(error, language))

@@ -11,6 +11,7 @@ from cinco.game.actions import Action
 from cinco.game.match import Match
 from cinco.game.rules import CallRule, Mode, Rules
 from cinco.game.view import View
+from cinco.strategy.estimates import warm_up_tricks
 from cinco.strategy.hints import hint
 from cinco.strategy.players import LEVELS, player
 from cinco.ui.board.hints import serialise_hint
@@ -67,6 +68,7 @@ def warm_up_engine() -> None:
             match.play(player(level, 0).choose(view, match.score))
             Match.restore(match.header(), match.journal).view(0)
         serialise_hint(hint(view, score=match.score))
+        warm_up_tricks(view)
     hint(view, rollouts=1)
 
 

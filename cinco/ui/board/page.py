@@ -26,6 +26,7 @@ _STYLES = (
     "common/cards/cards.css",
     "common/cards/table.css",
     "common/dialogs.css",
+    "common/cards/advice.css",
     "board/menu.css",
     "board/phone.css",
     "common/cards/extras.css",

@@ -12,6 +12,7 @@ class CoachPage(Page):
     styles = (
         *("common/art/moods.css", "common/base.css"),
         *("common/cards/cards.css", "common/cards/table.css", "common/dialogs.css"),
+        "common/cards/advice.css",
         *("coach/layout.css", "coach/panel.css", "coach/small.css", "common/cards/extras.css"),
     )
     domains = ("coach", "board", "modes")
@@ -27,6 +28,11 @@ class CoachPage(Page):
     def warm_up() -> None:
         from cinco.coach.mistakes import Opinion
         from cinco.game.position import Position
+        from cinco.strategy.estimates import warm_up_tricks
+        from cinco.ui.board.hints import serialise_hint
         from cinco.ui.coach.serialise import serialise_decision
 
-        serialise_decision(Opinion(Position((1, 9), 7).view()).quick.view)
+        hint = Opinion(Position((1, 9), 7).view()).quick
+        serialise_decision(hint.view)
+        serialise_hint(hint)
+        warm_up_tricks(hint.view)

@@ -1,12 +1,15 @@
 """Judging a saved match a slice at a time, so that a long one holds up nobody."""
 
+import hashlib
 import time
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
+from typing import NamedTuple
 
 from cinco import __version__
 from cinco.coach.mistakes import Verdict
+from cinco.coach.progress import Progress, Tally
 from cinco.coach.review import Moment, Review, moments, move_counts, reviewable
 from cinco.core.documents import Json
 from cinco.game.rules import Rules
@@ -15,17 +18,24 @@ from cinco.strategy.files import table_of
 from cinco.ui.board.session import seat_key
 from cinco.ui.coach import jobs
 
-VERSION = 1  # of what is kept beside a match
+VERSION = 2  # of what is kept beside a match
 SLICE_SECONDS = 0.4
 _DIGITS = 4
+_MISTAKES_TALLIED = 2000
 
 Slice = list[tuple[int, Verdict]]  # each with its deal's number
+
+
+class Summary(NamedTuple):
+    digest: str  # names the match in its owner's progress
+    rate: float | None
 
 
 class Reviewer:
     """Each deal's verdicts are saved once it is judged, so a review goes on where it was left."""
 
-    def __init__(self, saved: Saved, seat: int) -> None:
+    def __init__(self, saved: Saved, seat: int, progress: Callable[[], Progress]) -> None:
+        self._progress = progress
         self.saved, self.match, self._seat = saved, reviewable(saved.game), seat
         self.review: Review | None = None
         self._counts, self._judge = move_counts(self.match), _judge_of(self.match.rules)
@@ -45,11 +55,19 @@ class Reviewer:
         self._take(judged)
         if list(map(len, self._verdicts)) == self._counts:
             self.review = Review(self.match, self._verdicts, self._seat)
-            rate = {"version": VERSION, "rate": self.review.error_rate}
-            self.saved.set(seat_key("review", self._seat), rate)
+            self._sum_up(self.review)
         else:
             self._slice = jobs.submit(self._judge_some)
         return self.review
+
+    def _sum_up(self, review: Review) -> None:
+        digest = hashlib.sha256(f"{self._seat}{self.match.to_json()}".encode()).hexdigest()[:12]
+        worst = review.mistakes[:_MISTAKES_TALLIED]
+        mistakes = [(each.deal, each.move, each.motive, each.cost) for each in worst]
+        tally = Tally(when=self.saved.updated, decisions=review.decisions, mistakes=mistakes)
+        self._progress().note(digest, tally)
+        summary = {"version": VERSION, "digest": digest, "rate": review.error_rate}
+        self.saved.set(seat_key("review", self._seat), summary)
 
     def _moments(self, numbers: list[int]) -> Iterator[tuple[int, Moment]]:
         return ((number, moment) for number in numbers for moment in moments(self.match, number))
@@ -57,8 +75,9 @@ class Reviewer:
     def _judge_some(self) -> Slice:
         judged, deadline = [], time.monotonic() + SLICE_SECONDS
         for number, moment in self._waiting:
-            seat, forced, *figures = moment.verdict()
-            judged.append((number, Verdict(seat, forced, *(round(x, _DIGITS) for x in figures))))
+            seat, forced, *figures, motive = moment.verdict()
+            cost, error, before, after = (round(x, _DIGITS) for x in figures)
+            judged.append((number, Verdict(seat, forced, cost, error, before, after, motive)))
             if time.monotonic() >= deadline:
                 break
         return judged
@@ -74,18 +93,29 @@ class Reviewer:
         """Nothing if another judge gave them, or if they are damaged: they can be made again."""
         kept = self.saved.get(f"review.{number}")
         try:
-            verdicts = [Verdict(int(s), bool(f), *map(float, x)) for s, f, *x in kept["verdicts"]]
+            verdicts = [
+                Verdict(
+                    int(seat),
+                    bool(forced),
+                    float(cost),
+                    float(error),
+                    float(before),
+                    float(after),
+                    str(motive),
+                )
+                for seat, forced, cost, error, before, after, motive in kept["verdicts"]
+            ]
             fits = kept["judge"] == self._judge and len(verdicts) == self._counts[number]
             return verdicts if fits else []
         except (TypeError, ValueError, LookupError):
             return []
 
 
-def kept_rate(saved: Saved, seat: int) -> Json | None:
-    """The error rate of a match once reviewed, without opening the match."""
+def kept_summary(saved: Saved, seat: int) -> Summary | None:
+    """Of a match once reviewed, without opening the match. An older review is made again."""
     kept = saved.get(seat_key("review", seat))
     usable = isinstance(kept, dict) and kept.get("version") == VERSION
-    return {"rate": kept.get("rate")} if usable else None
+    return Summary(str(kept.get("digest")), kept.get("rate")) if usable else None
 
 
 def _judge_of(rules: Rules) -> str:

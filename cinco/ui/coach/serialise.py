@@ -9,6 +9,7 @@ from cinco.game.actions import Kind
 from cinco.game.cards import Card, cards_in
 from cinco.game.deal import Deal
 from cinco.game.view import View
+from cinco.strategy.hints import hint
 from cinco.strategy.memory import recall
 from cinco.ui.board.hints import serialise_hint
 from cinco.ui.board.menu import rival_among
@@ -42,9 +43,9 @@ def serialise_decision(view: View) -> Json:
 
 def serialise_opinion(opinion: Opinion) -> Json:
     """The refined hint, with what the classifier says of each move."""
-    hint = opinion.refined()
-    shown = serialise_hint(hint)
-    for action, valued in zip(shown["actions"], distinct(hint), strict=True):
+    refined = opinion.refined()
+    shown = serialise_hint(refined, every_move=True)
+    for action, valued in zip(shown["actions"], distinct(refined), strict=True):
         action |= serialise_cost(opinion.verdict(valued.action).cost)
     return shown
 
@@ -55,23 +56,29 @@ def serialise_cost(cost: float) -> Json:
 
 def serialise_moment(moment: Moment) -> Json:
     view, position = moment.deal.view(moment.move.seat), position_of(moment)
+    mine, theirs = own_first(moment.score, view.seat)
     return {
         **serialise_decision(view),
         **serialise_opinion(moment.opinion()),
         "recent": serialise_moves(view, -_RECENT),
         "text": position and str(position),
+        "standing": {"mine": mine, "theirs": theirs, "target": moment.target},
     }
 
 
 def serialise_puzzle(puzzle: Puzzle) -> Json:
+    """The values are the file's. The reasons come from today's instant hint."""
+    view, best = puzzle.position.view(), puzzle.answers[0].action
+    explanation = hint(view)._explanation
+    runner_up = next((answer.action for answer in puzzle.answers if answer.cost), best)
     actions = [
         serialise_action(action)
         | serialise_cost(cost)
         | {"value": value, "about_as_good": not cost}
+        | {"why": {each: explanation.contrast(each, action, best, runner_up) for each in LANGUAGES}}
         for action, value, cost in puzzle.answers
     ]
-    why = {language: puzzle.reason.told(language) for language in LANGUAGES}
-    return serialise_decision(puzzle.position.view()) | {"actions": actions, "why": why}
+    return serialise_decision(view) | {"actions": actions, "why": actions[0]["why"]}
 
 
 def serialise_review(review: Review) -> Json:
@@ -90,7 +97,8 @@ def serialise_review(review: Review) -> Json:
         "mistakes": [
             {"deal": deal, "move": move, "action": serialise_action(moves[deal][move].action)}
             | serialise_cost(cost)
-            for deal, move, cost, _ in mistakes[:MISTAKES_LISTED]
+            | {"motive": motive}
+            for deal, move, cost, _, motive in mistakes[:MISTAKES_LISTED]
         ],
     }
 

@@ -23,6 +23,7 @@ from cinco.ui.dashboard.laboratory import Laboratory
 from cinco.ui.dashboard.matrix import Matrix
 from cinco.ui.dashboard.openings import Openings
 from cinco.ui.dashboard.steals import Steals
+from cinco.ui.dashboard.thumb import Thumb
 from cinco.ui.dashboard.topic import Topic
 from cinco.ui.plots.words import Words
 from cinco.ui.resources import asset
@@ -33,6 +34,7 @@ TOPICS: dict[str, type[Topic]] = {
     topic.key: topic
     for topic in (
         Openings,
+        Thumb,
         Matrix,
         Steals,
         Approximation,

@@ -8,7 +8,7 @@ from typing import Any
 from cinco.core.texts import catalogue, fill, format_number, language_named
 
 _POINTS = {"net", "gain", "value", "starter_net"}  # shown with their sign
-_AMOUNTS = {"points", "turns", "game_deals"}
+_AMOUNTS = {"points", "turns", "game_deals", "cost"}
 
 
 def is_chance(measure: str) -> bool:

@@ -26,8 +26,9 @@ from tornado.web import RequestHandler
 from tornado.websocket import WebSocketClosedError
 
 from cinco import __version__
+from cinco.core.checks import named
 from cinco.core.documents import compact
-from cinco.core.texts import LANGUAGE_COOKIE
+from cinco.core.texts import LANGUAGE_COOKIE, language_named, preferred_language, render
 from cinco.ui.resources import ASSETS, asset
 from cinco.ui.server.access import Access, AccessHandler, ForbidFraming, IdentityHandler
 from cinco.ui.server.panel_internals import NoDelayTornado, keep_offline
@@ -78,6 +79,7 @@ def _start(sockets: list[socket.socket], access: Access, routes: Mapping[str, Ro
     application.default_router.rules[:0] = [
         Rule(access, AccessHandler),
         Rule(PathMatches("/identity"), IdentityHandler),
+        Rule(PathMatches("/thumb"), _ThumbSheet),
         *_small_files(access.key),
     ]
     application.add_transform(ForbidFraming)
@@ -142,6 +144,24 @@ def _document() -> Any:
     return BASE_TEMPLATE.environment.from_string(
         asset("common/connection/document.html"), {"base": BASE_TEMPLATE}
     )
+
+
+class _ThumbSheet(RequestHandler):
+    """`/thumb?lang=es&call=at_once`: the rules of thumb, to print."""
+
+    def get(self) -> None:
+        from cinco.game.rules import CallRule
+        from cinco.ui.board.thumb import thumb_html
+
+        language = preferred_language(self.request.headers.get("Accept-Language"))
+        try:
+            language = language_named(self.get_argument("lang", language))
+            call = named("call rule", self.get_argument("call", CallRule.OWN_TURN), CallRule)
+            self.write(thumb_html(language, call, sheet=True))
+        except ValueError as error:
+            self.set_status(400)
+            self.set_header("Content-Type", "text/plain; charset=utf-8")
+            self.write(render(error, language))
 
 
 class _SmallFile(RequestHandler):

@@ -23,10 +23,10 @@ export function createCoach({ t, words, language, link, dialogs, settings }) {
   }
 
   /** The better move stays a secret until the reader asks for it. */
-  function object(action, { cost, grade, best, why }, play) {
+  function object(action, { cost, grade, best, why, why_not }, play) {
     const warning = h("p.teaching", {}, t(`coach.${grade}`, { move: words.advice({ slot: null, ...action }), cost: words.error(cost) }));
     const [think, anyway] = [[t("coach.think")], [t("coach.anyway"), () => play(action)]];
-    const better = [warning, h("h3", {}, `★ ${words.advice(best)}`), h("p.teaching", {}, why[language])];
+    const better = [h("p.teaching", {}, why_not[language]), h("h3", {}, `★ ${words.advice(best)}`), h("p.teaching", {}, why[language])];
     const show = () => open(better, [[t("coach.follow"), () => play(best)], think, anyway]);
     open(warning, [think, [t("coach.show"), show], anyway]);
   }

@@ -1,38 +1,28 @@
-// The paper beside the cards: the guide's advice, or a lesson's next step.
-import { h, icon, iconButton, refill } from "cinco/common/dom";
+// The paper beside the cards: the guide's advice, or a lesson's next step. Its sheet explains any move.
+import { MIXED_FROM, gradeOf, hisHands, reasonFor, remarksOf, replyTo, signOf } from "cinco/common/cards/advice";
+import { fill, focused, h, icon, iconButton, refill, set } from "cinco/common/dom";
 
-const ALTERNATIVES = 3;
-const MIXED_FROM = 0.05; // rarer moves are not worth a mention
-
-/** Moves that are all one to El Cuervo, such as two big cards, come with the very same figures. */
-const differsFromThoseBefore = (best) => (action, index, others) =>
-  ![best, ...others.slice(0, index)].some((other) => other.kind === action.kind && other.value === action.value);
+const HANDS_BESIDE = 3;
+const keyOf = ({ kind, card, slot, extra, take }) => String([kind, card, slot, extra, take]);
 
 export function createGuide(context) {
   const { t, words, dialogs } = context;
   const element = h("aside.guide", { "aria-label": t("guide") });
-  const whyOf = (hint) => hint.why[context.language];
-  const valueOf = ({ value, error }) => `${words.points(value)} ± ${words.error(error)}`;
+  const moves = h("ol.moves", { "aria-label": t("guide.all"), onkeydown: step });
+  const answer = h(".answer", { tabindex: 0, role: "status" });
+  let [shown, asked] = [null, null];
+
   const figure = (key, value) => h("div", {}, h("dt", {}, t(key)), h("dd", {}, value));
 
-  function figures({ actions: [best], rival_five }) {
+  function figures({ value, error, win_deal, win_game }, more) {
     return h(
       "dl",
       {},
-      figure("guide.points", valueOf(best)),
-      figure("guide.win_deal", words.percent(best.win_deal)),
-      best.win_game !== null && figure("guide.win_game", words.percent(best.win_game)),
-      figure("guide.rival_five", words.percent(rival_five)),
+      figure("guide.points", `${words.points(value)} ± ${words.error(error)}`),
+      figure("guide.win_deal", words.percent(win_deal)),
+      win_game !== null && figure("guide.win_game", words.percent(win_game)),
+      more,
     );
-  }
-
-  function alternative(action) {
-    const remarks = [
-      action.about_as_good && t("guide.close"),
-      action.mix >= MIXED_FROM && t("guide.mix", { share: words.percent(action.mix) }),
-    ].filter(Boolean);
-    const name = h("span", {}, words.advice(action), remarks.length > 0 && h("em", {}, remarks.join("; ")));
-    return h("li", {}, name, h("b", {}, words.points(action.value)));
   }
 
   function source({ status, rollouts, coarse, tabled }) {
@@ -41,47 +31,72 @@ export function createGuide(context) {
     return h("p.source", { "data-status": status }, rough && h("b", {}, t("guide.rare"), " "), line);
   }
 
-  function row(action, index) {
-    const grade = index === 0 ? `★ ${t("guide.best")}` : action.about_as_good && `≈ ${t("guide.close")}`;
-    const chances = [action.win_deal, action.win_game, action.mix].map((c) => (c === null ? "—" : words.percent(c)));
-    const name = h("th", { scope: "row" }, words.advice(action), grade && h("em", {}, grade));
-    return h("tr", {}, name, [valueOf(action), ...chances].map((cell) => h("td", {}, cell)));
+  function step(event) {
+    const by = { ArrowDown: "nextElementSibling", ArrowUp: "previousElementSibling" }[event.key];
+    if (!by) return;
+    event.preventDefault();
+    const button = event.target.closest("li")?.[by]?.firstChild;
+    button?.focus();
+    button?.click();
   }
 
-  function details(hint) {
-    const heads = ["move", "points", "win_deal", "win_game", "how_often"];
-    const head = h("tr", {}, heads.map((key) => h("th", { scope: "col" }, t(`guide.${key}`))));
-    dialogs.open("advice", t("guide.all"), [
-      h("p", {}, whyOf(hint), " ", t("guide.rival_five_now", { chance: words.percent(hint.rival_five) })),
-      h("table", {}, h("thead", {}, head), h("tbody", {}, hint.actions.map(row))),
-      source(hint),
+  function drawSheet() {
+    const [best] = shown.actions;
+    const action = shown.actions.find((each) => keyOf(each) === asked) ?? best;
+    const hadFocus = moves.contains(focused(moves));
+    function row(each) {
+      const [grade, onclick] = [gradeOf(each, best), () => ((asked = keyOf(each)), drawSheet())];
+      const sign = signOf(grade) ? h("i", { role: "img", "aria-label": t(`guide.${grade}`) }, signOf(grade)) : h("i");
+      return h("li", {}, h("button", { "data-hint": grade, "aria-pressed": String(each === action), onclick }, sign, words.advice(each), h("b", {}, words.points(each.value))));
+    }
+    fill(moves, shown.actions.map(row));
+    if (hadFocus) moves.querySelector("[aria-pressed=true]").focus();
+    const rough = h("p.why", {}, t("guide.no_reason_yet", { loss: words.error(Math.max(action.loss, 0)) }));
+    fill(
+      answer,
+      h("h3", {}, action === best ? `★ ${words.advice(action)}` : t("guide.why_not", { move: words.advice(action) })),
+      reasonFor(context, action) ?? rough,
+      action === best && remarksOf(context, shown),
+      figures(action, action.mix >= MIXED_FROM && figure("guide.how_often", words.percent(action.mix))),
+      hisHands(context, shown),
+      h("p", {}, t("guide.rival_five_now", { chance: words.percent(shown.rival_five) })),
+      source(shown),
       h("p.fine", {}, t("guide.legend")),
-    ]);
+    );
   }
 
-  function advice(hint) {
-    const [best, ...others] = hint.actions;
-    const mixed = best.mix < 1 - MIXED_FROM && best.mix >= MIXED_FROM;
+  /** With a `card` picked in the hand, it opens on the best move that gives that card up. */
+  function explain(card) {
+    if (!shown) return;
+    const action = shown.actions.find((each) => card && Number.parseInt(each.card) === Number.parseInt(card));
+    asked = action && keyOf(action);
+    drawSheet();
+    dialogs.open("advice", t("guide.all"), h(".asking", {}, moves, answer));
+    moves.querySelector("[aria-pressed=true]").focus();
+  }
+
+  function advice(hint, picked) {
+    const [best] = hint.actions;
     return [
-      h(
-        "header",
-        {},
-        h("h2", {}, `★ ${words.advice(best)}`, mixed && h("em", {}, t("guide.mix", { share: words.percent(best.mix) }))),
-        iconButton("stats", t("guide.all"), () => details(hint)),
-      ),
-      h("p.why", {}, whyOf(hint)),
-      figures(hint),
-      h("ul", {}, others.filter(differsFromThoseBefore(best)).slice(0, ALTERNATIVES).map(alternative)),
+      h("header", {}, h("h2", {}, `★ ${words.advice(best)}`), iconButton("ask", t("guide.ask"), () => explain(picked()))),
+      h("p.why", {}, hint.why[context.language]),
+      remarksOf(context, hint).filter(Boolean).slice(0, 1),
+      figures(best, figure("guide.rival_five", words.percent(hint.rival_five))),
+      replyTo(context, best),
+      hisHands(context, hint, HANDS_BESIDE),
       source(hint),
     ];
   }
 
-  function draw({ hint, lesson }) {
-    element.hidden = !hint && !lesson;
+  function draw({ hint, lesson, picked }) {
+    const refined = hint && hint !== shown && dialogs.current() === "advice";
+    shown = hint;
+    if (refined) drawSheet();
+    set(element, { hidden: !hint && !lesson, "data-advising": !lesson });
     refill(element, [hint, lesson], () =>
-      lesson ? [h("h2", {}, icon("hint"), lesson.title), h("p.teaching", {}, lesson.text)] : hint && advice(hint),
+      lesson ? [h("h2", {}, icon("hint"), lesson.title), h("p.teaching", {}, lesson.text)] : hint && advice(hint, picked),
     );
   }
 
-  return { element, draw };
+  return { element, draw, explain };
 }

@@ -26,7 +26,10 @@ export function createLayout(host) {
     ladder: () => openLadder(context),
     matches: () => openMatches(context),
     recovery: () => openRecovery(context),
-    manual: () => dialogs.open("manual", t("manual"), markup(art.manual[language])),
+    manual() {
+      dialogs.open("manual", t("manual"), markup(art.manual[language]));
+      if (embedded) dialogs.element.querySelector(".manual-print").remove(); // a notebook has no such page
+    },
   };
 
   const toggleGuide = () => settings.set("guide", !settings.get("guide"));

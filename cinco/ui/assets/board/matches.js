@@ -17,7 +17,7 @@ export function openMatches(context, said = "") {
       buttons: [plain(t("review"), () => openReview(link, id))],
     };
   }
-  return openSaves(context, describe, { said });
+  return openSaves(context, describe, { said, progress: true });
 }
 
 export async function openRecovery(context) {

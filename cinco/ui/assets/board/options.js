@@ -5,7 +5,7 @@ import { LANGUAGES } from "cinco/common/language";
 import { CHOICES } from "cinco/common/settings";
 
 const ORDERS = { speed: ["slow", "normal", "fast", "none"], level: CHOICES.level.toReversed(), call: CHOICES.call, coach: CHOICES.coach, hints: CHOICES.hints };
-const KEYS = [["1–6", "actions"], ["7, 8", "extras"], ["0", "done"], ["Esc", "cancel"], ["⇧ ← →", "order"], ["S", "say"], ["P", "pile"], ["G", "guide"], ["N", "notepad"], ["M", "manual"]];
+const KEYS = [["1–6", "actions"], ["7, 8", "extras"], ["0", "done"], ["Esc", "cancel"], ["⇧ ← →", "order"], ["S", "say"], ["P", "pile"], ["G", "guide"], ["W", "why"], ["N", "notepad"], ["M", "manual"]];
 
 function fullScreen({ t, link, dialogs, root, embedded }) {
   const whole = embedded ? root : document.documentElement;

@@ -158,7 +158,7 @@ export function createTable(context) {
     const lesson = table?.lesson && open() && !playing ? lessonStep(context, table) : null;
     const expected = idle() && table.lesson?.expected;
     markActions(context, board, controls.buttons, expected ? [expected] : (shown?.actions ?? []), choice.state);
-    guide.draw({ hint: shown, lesson });
+    guide.draw({ hint: shown, lesson, picked: () => choice.state.card });
   }
 
   function drawControls() {
@@ -229,6 +229,7 @@ export function createTable(context) {
     ...board.extras.keys,
     0: handlers.onDone,
     n: notepad.toggle,
+    w: () => guide.explain(choice.state.card),
     s: () => table && announce(board.describe()),
     p: () => table && board.openPile(),
     escape: () => (notepad.element.hidden ? board.extras.escape() || (choice.started() && cancel()) : notepad.toggle()),

@@ -49,7 +49,7 @@ export function mistakeList(context, { mistakes, mistake_count }, mended, open) 
       h(
         "button",
         { "data-key": `mistake-${index}`, onclick: () => open(mistake) },
-        h("span", {}, mended.has(mistake) && "✓ ", madeMove(words, mistake.action), h("small", {}, placeName(t, mistake))),
+        h("span", {}, mended.has(mistake) && "✓ ", madeMove(words, mistake.action), h("small", {}, `${t(`theme.${mistake.motive}`)} · ${placeName(t, mistake)}`)),
         gradeChip(context, mistake),
       ),
     );
@@ -57,6 +57,23 @@ export function mistakeList(context, { mistakes, mistake_count }, mended, open) 
     h("p.fine", {}, t(mistakes.length ? "review.method" : "review.flawless")),
     h("ol.mistakes", {}, mistakes.map(row)),
     mistake_count > mistakes.length && h("p.fine", {}, t("review.more", { count: mistake_count - mistakes.length })),
+  ];
+}
+
+/** The mistakes of all the reader's matches, by motive. Each leads to puzzles of that theme. */
+export function progressSheet({ t, words }, trend) {
+  if (!trend) return h("p.why", {}, t("desk.thinking"));
+  const { motives, matches, left } = trend;
+  function row({ motive, mistakes, cost, before, lately, change }) {
+    const rates = before === null ? t("progress.rate", { lately: words.number(lately, 1) }) : t("progress.rates", { before: words.number(before, 1), lately: words.number(lately, 1) });
+    const name = h("span", {}, h("b", {}, t(`theme.${motive}`)), h("small", {}, t("progress.tally", { count: mistakes, cost: words.number(cost, 1) })), h("small", {}, rates));
+    const chip = before !== null && h("span.chip", { "data-change": change }, t(`progress.${change}`));
+    return h("li", {}, h("a", { href: `puzzles?theme=${encodeURIComponent(motive)}`, style: `--share:${cost / motives[0].cost}` }, name, chip));
+  }
+  return [
+    h("p.fine", {}, t("progress.about", { count: matches }), left > 0 && ` ${t("trend.left", { count: left })}`),
+    motives.length ? h("ol.motives", {}, motives.map(row)) : h("p", {}, t("review.flawless")),
+    motives.length > 0 && h(".choices", {}, h("a.plain.go", { href: "puzzles?own" }, t("progress.practise"))),
   ];
 }
 

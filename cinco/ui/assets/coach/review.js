@@ -3,13 +3,13 @@ import { createGraph } from "cinco/coach/charts";
 import { addressAs, button, createLayout, redraw, switches } from "cinco/coach/layout";
 import { createPositionView } from "cinco/coach/position_view";
 import { drawQuiz, newQuiz } from "cinco/coach/quiz";
-import { madeMove, mistakeList, moveSheet, narrated, placeName, summary } from "cinco/coach/report";
+import { madeMove, mistakeList, moveSheet, narrated, placeName, progressSheet, summary } from "cinco/coach/report";
 import { circumstances } from "cinco/coach/values";
 import { fill, h, set } from "cinco/common/dom";
 import { pressed } from "cinco/common/keys";
 import { latestOnly, poll } from "cinco/common/polling";
 
-const TABS = ["summary", "mistakes", "move"];
+const TABS = ["summary", "mistakes", "move", "progress"];
 const TREND_PAUSE_MS = 400;
 
 export function start(link) {
@@ -125,6 +125,7 @@ export function start(link) {
       const line = move ? narrated(context, move) : outcome ? words.outcome(outcome).title : t("review.cut_short");
       felt.show({ position, open: true, played: move, marks: study?.actions, line });
       if (tab === "summary") return summary(context, review, trend, retry);
+      if (tab === "progress") return progressSheet(context, trend);
       if (tab === "mistakes") return mistakeList(context, review, mended, (mistake) => seek(stepOf(mistake)));
       const mistake = review.mistakes.find((listed) => stepOf(listed) === step);
       return moveSheet(context, frame, { study, studying, retry: mistake && (() => reveal(mistake)), reveal: () => reveal() });

@@ -14,11 +14,11 @@ async function packed(file) {
 }
 
 /** `describe(match)` gives its { result, mark, name, details }, and any more `buttons` once it is over. */
-export async function openSaves(context, describe, { said = "", pages = 1, deleted = null } = {}) {
+export async function openSaves(context, describe, { said = "", pages = 1, deleted = null, progress = false } = {}) {
   const { link, dialogs } = context;
   const { t } = link;
   const formats = createFormats(link.language);
-  const reopen = (changes) => openSaves(context, describe, { pages, ...changes });
+  const reopen = (changes) => openSaves(context, describe, { pages, progress, ...changes });
   const status = h("p.status", { role: "status" }, said);
 
   async function ask(type, body, then) {
@@ -27,12 +27,14 @@ export async function openSaves(context, describe, { said = "", pages = 1, delet
     else fill(status, text);
   }
 
+  const download = (type, body = {}) => ask(type, body, (file) => link.download(file.name, file.text));
+
   async function load() {
     const [file] = picker.files;
     if (!file) return;
     const gzip = await packed(file).catch(() => null);
     picker.value = "";
-    ask("upload", { gzip }, () => reopen({ said: t("import.done") }));
+    ask("upload", { gzip }, (done) => reopen({ said: t(done) }));
   }
 
   function row(listed) {
@@ -40,7 +42,7 @@ export async function openSaves(context, describe, { said = "", pages = 1, delet
     const match = listed.id;
     const facts = [...details, formats.when(listed.when), listed.imported && t("matches.imported"), `#${match.slice(0, 4)}`];
     const resume = plain(t("matches.resume"), () => (dialogs.close(), link.send("resume", { match })));
-    const save = plain(t("export"), () => ask("export", { match }, (file) => link.download(file.name, file.text)));
+    const save = plain(t("export"), () => download("export", { match }));
     const remove = () => ask("delete", { match }, () => reopen({ said: t("matches.deleted", { name }), deleted: match }));
     return h(
       "li",
@@ -57,7 +59,7 @@ export async function openSaves(context, describe, { said = "", pages = 1, delet
   const { ok, value } = await link.send("history", { pages });
   if (!ok) return;
   dialogs.open("matches", t("matches"), [
-    h(".saves-head", {}, status, undo, plain(t("import"), () => picker.click()), picker),
+    h(".saves-head", {}, status, undo, progress && plain(t("progress.export"), () => download("progress")), plain(t("import"), () => picker.click()), picker),
     value.matches.length ? h("ul.matches", {}, value.matches.map(row)) : h("p", {}, t("matches.none")),
     value.more && plain(t("matches.more"), () => reopen({ pages: pages + 1 })),
   ]);

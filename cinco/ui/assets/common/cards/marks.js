@@ -1,4 +1,5 @@
 // The guide's marks: a value under each place and button, and a ring round the best move's.
+import { gradeOf, signOf } from "cinco/common/cards/advice";
 import { fill, icon, rankOf, set } from "cinco/common/dom";
 
 /** `actions`: best first, each { kind, card, slot, value?, about_as_good? }; `card` and `take` are picked. */
@@ -11,9 +12,9 @@ export function markActions({ t, words }, board, buttons, actions, { card, take 
   const withPicked = (list) => (card ? withCard(list, card) : list);
 
   function mark(element, [action], showKind = false) {
-    const grade = !action ? null : action === best ? "best" : action.about_as_good ? "close" : "worse";
+    const grade = action ? gradeOf(action, best) : null;
     const figure = action?.value === undefined ? "" : words.points(action.value);
-    const sign = { best: "★", close: "≈" }[grade];
+    const sign = signOf(grade);
     set(element, { "data-hint": grade });
     fill(element.querySelector(".badge"), action && [sign, showKind && action.kind !== "choose" && icon(action.kind), figure]);
     const said = action && [words.advice(action), figure, sign && t(`guide.${grade}`)].filter(Boolean).join(", ");

@@ -1,0 +1,81 @@
+"""What the review and the puzzles share: an owner's finished matches, judged in the background."""
+
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from cinco.coach.progress import Progress, Tally
+from cinco.core.documents import Json
+from cinco.core.errors import InputError
+from cinco.ui.board.lobby import LobbyPage
+from cinco.ui.coach.page import CoachPage
+from cinco.ui.page import Body, Refusal, handler
+
+if TYPE_CHECKING:
+    from cinco.ui.coach.reviewer import Reviewer
+
+MATCHES_REVIEWED = 20  # the latest, without being asked
+MATCHES_COUNTED = 200  # older ones count if they were reviewed
+
+
+class Place(Body):
+    match: str | None = None
+    deal: int = 0
+    move: int = 0
+
+
+class Reviewed(NamedTuple):
+    id: str
+    digest: str  # of its record, which outlasts an export and an import
+    rate: float | None
+    tally: Tally
+
+
+class MatchesPage(CoachPage):
+    game = LobbyPage.game
+    summary = LobbyPage.summary
+    restore = staticmethod(LobbyPage.restore)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._reviewers: dict[str, Reviewer] = {}  # the match on show, and one in the background
+
+    @handler(warm=True)
+    def study(self, body: Place) -> Json:
+        """One of the reader's decisions: what they could see, and what each move was worth."""
+        from cinco.coach.review import moment_at
+        from cinco.ui.coach.serialise import serialise_moment
+
+        reviewer = self.reviewer("shown", body.match)
+        place = body.deal, body.move
+
+        def studied() -> Json:
+            moment = moment_at(reviewer.match, *place)
+            if moment.move.seat != self.seat:
+                raise InputError("That move was the rival's.")
+            return serialise_moment(moment)
+
+        return self.job.answer((reviewer.saved.id, place), studied)
+
+    def reviewed(self) -> tuple[list[Reviewed], int]:
+        """The matches, oldest first, and how many are still to review. Each call reviews some."""
+        from cinco.ui.coach.reviewer import kept_summary
+
+        tallies, found, missing = Progress(self.owner).tallies(), {}, []
+        for number, listed in enumerate(self.matches(True, MATCHES_COUNTED)):
+            kept = kept_summary(self.find_match(listed.id), self.seat)
+            if kept and kept.digest in tallies:
+                found[kept.digest] = Reviewed(listed.id, *kept, tallies[kept.digest])
+            elif number < MATCHES_REVIEWED:
+                missing.append(listed.id)
+        if missing:
+            self.reviewer("background", missing[0]).advance()
+        return sorted(found.values(), key=lambda each: each.tally.when), len(missing)
+
+    def reviewer(self, purpose: str, id: Any) -> "Reviewer":
+        from cinco.ui.coach.reviewer import Reviewer
+
+        saved = self.find_match(id)
+        if not saved.game.over:
+            raise Refusal("review.unfinished")
+        if purpose not in self._reviewers or self._reviewers[purpose].saved is not saved:
+            self._reviewers[purpose] = Reviewer(saved, self.seat, lambda: Progress(self.owner))
+        return self._reviewers[purpose]
