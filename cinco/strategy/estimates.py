@@ -127,7 +127,7 @@ def estimate(
         played = play_outs(view, prior.acts, known.policy, count, seed, _QUICK_WORLDS)
         instant = _refine(prior, played, scale, None)
     if sound:
-        instant = replace(instant, tricks=tricks_among(instant, view, known))
+        instant = _pass_over_tricks(instant, view, known, scale)
     if rollouts <= (0 if known.tables else QUICK_ROLLOUTS):
         return instant
     played = play_outs(view, prior.acts, known.policy, rollouts, seed)
@@ -139,19 +139,41 @@ def estimate(
 
 
 def tricks_among(e: Estimates, view: View, known: Knowledge) -> Numbers:
-    """The moves that El Cuervo does not play, and that beat his own only while he misreads them.
+    """The moves that surely beat El Cuervo's own, but only while he misreads them."""
+    return _suspects(e, view, known, BEYOND_ERROR)
 
-    Their lead is gone against a rival who has caught on. It takes a critic to tell.
+
+def _suspects(e: Estimates, view: View, known: Knowledge, errors: int) -> Numbers:
+    """Moves that lead those that he plays, and lose that lead against a rival who has caught on.
+
+    It takes a critic to tell.
     """
     own = int(np.argmax(np.where(e.mix >= MIXED_FROM, e.values, -np.inf)))
-    tricks = (e.values - e.values[own] >= _LEAST_LEAD) & (e.spread > 0)
-    if not (known.critic and tricks.any()):
-        return np.zeros(len(tricks), bool)
+    least = np.maximum(_LEAST_LEAD, errors * np.maximum(e.loss_errors, e.loss_errors[own]))
+    suspects = (e.values - e.values[own] >= least) & (e.spread > 0)
+    if not (known.critic and suspects.any()):
+        return np.zeros(len(suspects), bool)
     particles = belief_in(view, known, 1)
     to_beat = points_if_read(known.critic, e.acts[own], particles)
-    for move in np.flatnonzero(tricks):
-        tricks[move] = points_if_read(known.critic, e.acts[move], particles) < to_beat
-    return np.asarray(tricks)
+    for move in np.flatnonzero(suspects):
+        suspects[move] = points_if_read(known.critic, e.acts[move], particles) < to_beat
+    return np.asarray(suspects)
+
+
+def _pass_over_tricks(e: Estimates, view: View, known: Knowledge, scale: Worths) -> Estimates:
+    """A suspect whose lead is within its error is not called a trick. It is only drawn level."""
+    suspects = _suspects(e, view, known, 0)
+    if not suspects.any():
+        return replace(e, tricks=suspects)
+    best = replace(e, tricks=suspects).best(scale)
+    e = replace(e, tricks=tricks_among(e, view, known))
+    return replace(e, chances=_first_of_the_sound(best, e, e.chances, scale))
+
+
+def _first_of_the_sound(best: int, e: Estimates, chances: Numbers, scale: Worths) -> Numbers:
+    chances, place = chances.copy(), int(e.sound[:best].sum())
+    chances[e.sound] = _put_first(place, chances[e.sound], scale, e.spread[e.sound] == 0)
+    return chances
 
 
 def warm_up_tricks(view: View) -> None:
@@ -189,8 +211,7 @@ def _refine(e: Estimates, played: PlayOuts, scale: Worths, favourite: int | None
         surely_better = worth - worth[favourite] > BEYOND_ERROR * errors_against(favourite)
         best = int(np.argmax(np.where(surely_better, worth, -np.inf)))
         best = best if surely_better.any() else favourite
-        place = int(e.sound[:best].sum())
-        chances[e.sound] = _put_first(place, chances[e.sound], scale, e.spread[e.sound] == 0)
+        chances = _first_of_the_sound(best, e, chances, scale)
     loss_errors = errors_against(best)
     if favourite is not None and favourite != best:
         # The tables' errors are of differences from the favourite.

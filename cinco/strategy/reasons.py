@@ -172,6 +172,8 @@ def reason_for(move: Move, other: Move) -> Reason:
 def reason_against(move: Move, better: Move) -> Reason:
     """A drawback of the move, whose key begins with "not."; or else the better move's merit."""
     merit = reason_for(better, move)
+    if better.makes_five and better.kind is not Kind.CALL:  # a grave drawback teaches more
+        merit = merit._replace(weight=1.0)
     return max([merit, *_drawbacks(move, better)], key=lambda reason: reason.weight)
 
 
@@ -276,7 +278,10 @@ def _next_turn(m: Move, other: Move) -> Iterator[Reason]:
         )
     if m.blind and m.action.slot == scene.laid_slot and mine.five >= _WORTH_TELLING / 2:
         yield _reason(gain, Motive.OUTS, "replace.laid", five=_about(mine.five))
-    if mine.safe_next >= _WORTH_TELLING and not scene.may_break_anyway:
+    if (
+        mine.safe_next >= max(_WORTH_TELLING, m.reply(Kind.STEAL) / 4)
+        and not scene.may_break_anyway
+    ):
         weight, steals = SUM_FIVE_POINTS * (mine.safe_next - its.safe_next), m.reply(Kind.STEAL)
         after = _about(mine.safe_next / steals)
         yield _reason(weight, Motive.BAIT, "bait", steals=_about(steals), after=after)
@@ -307,7 +312,7 @@ def _hand(m: Move, other: Move) -> Iterator[Reason]:
     elif m.took and m.took.rank < GOAL < m.gave and not m.makings:
         facts = {"took": m.took.rank, "gave": m.gave, "unseen": len(scene.unseen)}
         yield _reason(0.15, Motive.BUILD, "take.small", builders=m.builders, **facts)
-    if m.from_the_unseen and m.builders and not m.makings:
+    if m.from_the_unseen and m.builders and not scene.makings:
         key = "fish.draw" if m.kind is Kind.DRAW else "fish.big" if m.gave > GOAL else "fish"
         facts = {"builders": m.builders, "unseen": len(scene.unseen), "gave": m.gave}
         yield _reason(max(built, 0.04), Motive.BUILD, key, **facts)
@@ -324,7 +329,7 @@ def _hand(m: Move, other: Move) -> Iterator[Reason]:
         outs = max(scene.unseen.count(GOAL - sum(m.kept) + rank) for rank in m.kept)
         key = "shed.big" if outs else "shed.big.far"
         yield _reason(weight, Motive.SHED, key, gave=m.gave, outs=outs, unseen=len(scene.unseen))
-    if not m.cards and _empties(scene.view) < FORFEIT_EMPTIES - 1:
+    if not m.cards and _empties(scene.view) < FORFEIT_EMPTIES - 1 and scene.view.deck_size > 2:
         yield _reason(0.3, Motive.RACE, "discard.empty", gave=m.gave)
     if m.kind is Kind.DRAW and scene.makings and other.cards < m.cards:
         weight = (
@@ -352,7 +357,7 @@ def _defence(m: Move, other: Move) -> Iterator[Reason]:
         yield _reason(0.25 * quieter, Motive.HIDE, "quiet", steals=_about(other.reply(Kind.STEAL)))
     if m.kind is Kind.REPLACE and m.action.slot != FACE_UP:
         seen = [card.rank for card in scene.my_shown if card in view.hand]
-        if seen:
+        if seen and not (other.kind is Kind.REPLACE and other.action.slot != FACE_UP):
             yield _reason(0.1, Motive.HIDE, "hide.seen", rank=min(seen))
         elif other.kind is Kind.DISCARD or other.action.slot == FACE_UP:
             yield _reason(0.03, Motive.HIDE, "hide")
@@ -396,6 +401,7 @@ def _drawbacks(m: Move, better: Move) -> Iterator[Reason]:
         yield _reason(weight, Motive.RACE, key, empties=empties)
     if (
         m.makes_five
+        and not better.makes_five
         and m.reply(Kind.STEAL) >= _WORTH_TELLING
         and not (scene.at_once or view.guards[view.seat])
     ):

@@ -159,3 +159,40 @@ def test_the_rival_bluffs_and_doubts_as_often_as_the_guide_says():
 def test_bad_arguments_name_their_cause(ask, message):
     with pytest.raises(ValueError, match=message):
         ask()
+
+
+def battle_views(seed, rounds):
+    """York follows the guide's star in the battles of these rounds, and both withdraw by it."""
+    game, greedy, told = Game(seed), player("greedy", seed), []
+    while game.outcome is None:
+        view = mover(game)
+        if view.house == "york" and view.attacker and view.round in rounds:
+            told.append(hint(view, 200))
+            game.play(told[-1].options[0].action)
+        elif view.phase == "withdraw":
+            game.play(hint(view, 2).options[0].action)
+        else:
+            game.play(greedy.choose(view))
+    return game, told
+
+
+def test_the_star_and_the_mix_agree_with_the_figures():
+    hints = [each for seed in range(83, 88) for each in battle_views(seed, (5,))[1]]
+    assert len(hints) > 8
+    for each in hints:
+        chances = [option.chance for option in each.options]
+        assert chances == sorted(chances, reverse=True)
+        assert all(option.chance >= chances[0] - 0.02 for option in each.options if option.mix)
+
+
+@pytest.mark.slow
+def test_in_the_last_battle_the_stars_chance_is_how_often_following_it_wins():
+    games = [battle_views(seed, (5,)) for seed in range(500)]
+    pairs = [
+        (told[0].options[0].chance, game.outcome.winner == "york") for game, told in games if told
+    ]
+    said, won = np.array([pair for pair in pairs if 0 < pair[0] < 1]).T
+    assert len(said) > 100
+    for band in (said < 0.5, said >= 0.5):
+        error = np.sqrt((said * (1 - said))[band].sum()) / band.sum()
+        assert won[band].mean() == pytest.approx(said[band].mean(), abs=3 * error)

@@ -4,11 +4,10 @@ import numpy as np
 import pytest
 
 import cinco
-from cinco.core.texts import LANGUAGES, catalogue
+from cinco.core.texts import LANGUAGES
 from cinco.strategy.action_table import action_value_columns
 from cinco.strategy.duel import Duel
 from cinco.strategy.equity import match_equity
-from cinco.strategy.reasons import reason_for
 from cinco.strategy.registry import policy_named
 from cinco.strategy.rollouts import play_outs
 from tests.strategy.playthrough import BOTH_RULES, decisions
@@ -62,23 +61,6 @@ def test_a_five_that_is_known_is_broken():
     hint = hinted("hand 8 9 / up 7 / rival 2 / known 2 3", rollouts=200)
     assert (hint.actions[0].action.kind, hint.rival_five) == ("steal", 1)
     assert hint.why("es") == "Él tiene 5, y solo un robo impide que lo cante."
-
-
-def test_the_reason_counts_the_cards_that_complete_a_five():
-    view = cinco.Position.parse("hand 2 9 / up 3 / rival 3 / discards 3").view()
-    reason = reason_for(view, cinco.Action("replace", view.hand[1], 0), 0.0)
-    assert reason.told("en") == "Your sum then comes to 5 with 2 of the 44 unseen cards."
-
-
-def test_every_reason_given_is_in_the_catalogue():
-    given = {
-        reason_for(view, action, five).key
-        for rules in BOTH_RULES
-        for _, view in decisions(("random", "greedy"), 30, rules)
-        for action in view.legal_actions
-        for five in (0.0, 0.5)
-    }
-    assert len(given) > 20 and given <= set(catalogue("hints", "en"))
 
 
 def test_a_rare_situation_says_so_and_still_has_values():

@@ -24,6 +24,7 @@ class _NewGame(_OwnDeck):
     rival: str = "cuervo"
     variant: bool = False
     placing: str = "strict"
+    guided: bool = False  # its first round is a lesson
 
 
 class CousinsPage(SavesPage):
@@ -72,6 +73,7 @@ class CousinsPage(SavesPage):
         from cinco.ui.cousins.serialise import serialise_table
 
         place = {"id": self.saved.id, "turn": self.saved.revision, "rival": self._match.rival}
+        place["guided"] = self.saved.get("guided") is True
         return {"table": place | serialise_table(self._match.view)}
 
     @property
@@ -87,7 +89,9 @@ class CousinsPage(SavesPage):
         from cinco.cousins.strategy.match import Match
 
         rules = Rules(body.variant, body.placing, self._deck(body))
-        self.start_match(Match.start(rules, body.house, body.rival))
+        saved = self.start_match(Match.start(rules, body.house, body.rival))
+        if body.guided:
+            saved.set("guided", True)
 
     @handler(warm=True)
     def resume(self, body: MatchId) -> None:

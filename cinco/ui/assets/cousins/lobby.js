@@ -51,7 +51,8 @@ export function createLobby({ link, t, dialogs, ownDeck }, state) {
   const resume = latest && h("button.plain.save", { onclick: () => enter("resume", { match: latest.id }) }, rose(latest.house), t("resume", latest));
   const all = plain(t("matches"), () => openSaves({ link, dialogs }, describe));
   const picker = h("label.plain.picker", {}, t("deck.load"), h("input.unseen", { type: "file", accept: ".toml,.txt", onchange: loadDeck }));
-  const scroll = h(".scroll", {}, Object.keys(CHOICES).map(setting), h(".saves", {}, resume, all, picker), notice);
+  const learn = h("button.plain.go.learn", { onclick: () => enter("start", { house: "york", rival: "greedy", guided: true }) }, t("lesson.start"));
+  const scroll = h(".scroll", {}, learn, Object.keys(CHOICES).map(setting), h(".saves", {}, resume, all, picker), notice);
   const heading = h("header", {}, h("h1", {}, "The Cousins’ War"), h("p", {}, t("tagline")));
   return set(h("main.gate", {}, heading, HOUSES.map(banner), scroll, h("p.credit", {}, t("credit"))), { tabindex: -1 });
 }

@@ -1,18 +1,19 @@
 // The hand, the line that says what is wanted, and the choices: a card, then its use, then how.
 import { fill, focused, h, refill, set } from "cinco/common/dom";
 import { cardFace } from "cinco/cousins/cards";
+import { lessonLine } from "cinco/cousins/lesson";
 import { REGIONS, resultDice, resultOf } from "cinco/cousins/pieces";
 
 const USES = ["event", "recruit", "deploy", "move", "place", "remove"];
 const MOST_CHOICES = 6; // what fits a phone: a longer list first asks from where, and then to where
 const CARD_PHASES = ["swap", "commit", "act"];
 
-export function createSelection(context, { onPlay, onRegions }) {
+export function createSelection(context, { teaching, onPlay, onRegions }) {
   const { t, words } = context;
   const prompt = h("p.wanted", { role: "status" });
   const [choices, hand] = [h(".options", { role: "group", "aria-label": t("choices") }), h(".hand", { role: "group", "aria-label": t("hand") })];
-  const [detail, advice] = [h("p.detail"), h("p.advice")];
-  const desk = h("section.desk", { "aria-label": t("choices") }, prompt, detail, choices, advice);
+  const [detail, advice, mentor] = [h("p.detail"), h("p.advice"), h("p.mentor", { role: "status" })];
+  const desk = h("section.desk", { "aria-label": t("choices") }, prompt, mentor, detail, choices, advice);
   let [table, scene, options, hint, picked] = [null, null, [], null, {}];
 
   const ofCard = () => options.filter((option) => !CARD_PHASES.includes(table.phase) || option.card === picked.card);
@@ -94,7 +95,7 @@ export function createSelection(context, { onPlay, onRegions }) {
 
   function guideLine() {
     if (!hint) return [];
-    const basis = t("guide.basis", { samples: hint.samples, error: words.number(100 * Math.max(...hint.options.map((o) => o.error)), 1) });
+    const basis = t("guide.basis", { error: words.number(100 * Math.max(...hint.options.map((o) => o.error)), 1) });
     return [hint.bluff !== null && h("b", {}, `${t(`guide.bluff.${table.phase}`, { often: words.percent(hint.bluff) })} `), h("span", {}, basis)];
   }
 
@@ -111,6 +112,7 @@ export function createSelection(context, { onPlay, onRegions }) {
     refill(hand, [held, options.length && table.turn, picked.card, Boolean(hint), table.points, table.gifts, scene.attacker], () => held.map(card));
     fill(set(choices, { "data-phase": options.length > 0 && table.phase }), options.length ? buttons() : onShow());
     if (options.length) prompt.textContent = wanted();
+    mentor.textContent = options.length && teaching() ? lessonLine(t, table, picked) : "";
     detail.textContent = cardInFull();
     fill(advice, guideLine());
     onRegions(options.length ? ofUse().map(regionOf) : []);

@@ -2,6 +2,7 @@
 import { fill, focused, h, set } from "cinco/common/dom";
 import { plain } from "cinco/common/fields";
 import { createField } from "cinco/cousins/field";
+import { createLesson } from "cinco/cousins/lesson";
 import { createMap } from "cinco/cousins/map";
 import { SOUNDS, fly, pauseAfter } from "cinco/cousins/motion";
 import { HOUSES, rivalOf, rose } from "cinco/cousins/pieces";
@@ -19,7 +20,9 @@ export function createTable(room, table) {
   const scene = openingScene(table.start);
   let [shown, playing, stopped, hurry] = [0, false, false, false];
 
-  const choosing = createSelection(context, { onPlay: play, onRegions: (regions) => map.offer(regions) });
+  const lesson = createLesson(room, table, scene);
+  const guiding = () => settings.get("guide") || lesson.running();
+  const choosing = createSelection(context, { teaching: lesson.running, onPlay: play, onRegions: (regions) => map.offer(regions) });
   const [map, field] = [createMap(context, table, choosing.pickRegion), createField(context, table)];
   const lines = h("ol", { "aria-live": "polite" });
   const log = h("section.chronicle", { "aria-label": t("log"), tabindex: 0 }, h("h2", {}, t("log")), lines);
@@ -75,6 +78,7 @@ export function createTable(room, table) {
     field.feel(mine ? "idle" : "thinking");
     if (!mine) return insist("reply");
     if (!room.busyElsewhere()) choosing.focusFirst();
+    lesson.speak(table);
     guide();
   }
 
@@ -88,7 +92,7 @@ export function createTable(room, table) {
   }
 
   function guide() {
-    if (!settings.get("guide")) choosing.advise(null);
+    if (!guiding()) choosing.advise(null);
     else if (table.options.length && !playing) insist("guide");
   }
 
@@ -149,7 +153,7 @@ export function createTable(room, table) {
       table = next;
       catchUp();
     },
-    advise: (hint) => hint.id === table.id && hint.turn === table.turn && settings.get("guide") && choosing.advise(hint),
+    advise: (hint) => hint.id === table.id && hint.turn === table.turn && guiding() && choosing.advise(hint),
     stop: () => (stopped = true),
   };
 }
