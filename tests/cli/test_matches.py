@@ -9,6 +9,7 @@ import pytest
 
 from cinco import Match
 from cinco.cli import main
+from cinco.coach.progress import Progress
 from cinco.cousins import Rules
 from cinco.cousins.strategy.match import Match as War
 from cinco.store import open_store
@@ -124,3 +125,13 @@ def test_a_backup_brings_the_matches_back(matches, tmp_path):
     saved_for("b")
     assert "are kept in" in matches("restore", tmp_path / "backup")
     assert matches() == before
+
+
+def test_progress_is_exported_and_imported_with_the_matches(matches, tmp_path):
+    owner, _ = saved_for("a")
+    Progress(owner).attempt("a puzzle", "easy", "first_try", 5)
+    matches("export", "-o", tmp_path / "out")
+    other = open_store().owners.of_browser("b")
+    matches("import", *(tmp_path / "out").iterdir(), "--code", other.code)
+    assert Progress(other).records() == Progress(owner).records() != {}
+    assert len(open_store().matches.listed(other, CINCO, False)) == 1

@@ -11,6 +11,8 @@ from cinco.coach.mining import CLEAR_LEAD, mine
 from cinco.coach.mistakes import Opinion, suitless
 from cinco.coach.puzzles import LEVELS, load_puzzles, read_puzzles, written
 from cinco.core.tables import tables_folder
+from cinco.strategy.reasons import Motive
+from cinco.ui.coach.serialise import serialise_puzzle
 from tests.fuzzing import mutated
 
 SAMPLE = (Path(__file__).parent.parent / "samples" / "puzzles-1.json").read_text(encoding="utf-8")
@@ -20,7 +22,7 @@ def assert_one_clear_best(puzzle):
     best = suitless(puzzle.answers[0].action)[:2]
     for action, _, cost in puzzle.answers:
         assert cost >= CLEAR_LEAD or (cost == 0 and suitless(action)[:2] == best)
-    assert puzzle.reason.told("es") != puzzle.reason.told("en")
+    assert puzzle.theme in list(Motive)
 
 
 def test_the_shipped_puzzles_are_many_varied_and_graded():
@@ -56,13 +58,18 @@ def test_a_mined_puzzle_is_what_the_classifier_says_and_survives_its_file(call):
 def test_the_users_own_puzzles_come_before_the_shipped_ones(home):
     tables_folder().mkdir(parents=True)
     (tables_folder() / "puzzles.json").write_text(SAMPLE.replace('"pass', '" Pass'), "utf-16")
-    assert [puzzle.theme for puzzle in load_puzzles()] == ["call", "safe"]
+    assert [puzzle.theme for puzzle in load_puzzles()] == ["call", "safe_five"]
+
+
+def test_the_second_format_is_read():
+    sample = Path(__file__).parent.parent / "samples" / "puzzles-2.json"
+    assert [puzzle.theme for puzzle in read_puzzles(sample.read_bytes())] == ["call", "safe_five"]
 
 
 @pytest.mark.parametrize(
     ("old", "new", "reason"),
     [
-        ('"version":1', '"version":2', "newer Cinco"),
+        ('"version":1', '"version":3', "newer Cinco"),
         ('"draw"', '"refill"', "Puzzle 1: The move .* is not legal"),
         ("hand 5", "hand 5 5 5 5 5", "5 cards of rank 5"),
     ],
@@ -76,4 +83,4 @@ def test_a_wrong_file_is_refused_with_the_reason(old, new, reason):
 @given(mutated(json.loads(SAMPLE)))
 def test_no_file_does_worse_than_be_refused(value):
     with suppress(ValueError):
-        assert all(puzzle.reason.key for puzzle in read_puzzles(json.dumps(value)))
+        assert all(serialise_puzzle(puzzle)["why"] for puzzle in read_puzzles(json.dumps(value)))

@@ -17,6 +17,7 @@ from cinco.ui.cousins.page import CousinsPage
 from tests.browsing import DESKTOP, PHONE
 from tests.fuzzing import json_values
 from tests.tabs import Tab
+from tests.tavern import RAW_KEY, assert_fits
 
 PLAY_THE_FIRST_CHOICE = Path(__file__).with_name("cousins_turn.js").read_text(encoding="utf-8")
 READY = ".desk[data-turn], .verdict:not([hidden])"
@@ -187,3 +188,25 @@ def test_a_decks_names_stay_text_and_its_mistakes_are_shown(visit, server):
     page.locator(".banner.york").click()
     expect(page.locator(".sites")).to_contain_text("<u>Barnet</u>")
     assert seen.errors == []
+
+
+def test_a_newcomer_is_guided_through_the_first_round(enter, server):
+    guest, notes = enter(f"{server.url}/cousins", PHONE), set()
+    guest.tap(".learn")
+    expect(guest("dialog")).to_contain_text("Sos York")
+    guest.tap("dialog .go")
+    guest.page.reload()
+    while (
+        guest(".desk[data-turn] .odds, .hand .odds").first.wait_for()
+        or not guest("dialog[open]").count()
+    ):
+        note = guest(".mentor").inner_text()
+        assert note and not RAW_KEY.search(note)
+        if note not in notes:
+            assert_fits(guest, [PHONE["viewport"], DESKTOP["viewport"]])
+        notes.add(note)
+        guest(
+            ".option:has([data-best]), .held[aria-pressed=false]:has([data-best])"
+        ).first.dispatch_event("click")
+    expect(guest("dialog")).to_contain_text("Eso fue una ronda")
+    assert len(notes) >= 5 and guest(".mentor").inner_text() == ""

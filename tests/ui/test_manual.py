@@ -5,6 +5,7 @@ import pytest
 
 from cinco.core.texts import LANGUAGES, catalogue
 from cinco.game.pictures import deck_sprite
+from cinco.stats.advice import rules_of_thumb
 from cinco.ui.board.extras import extras_sprite
 from cinco.ui.board.manual import manual_html
 from cinco.ui.resources import ASSETS
@@ -91,3 +92,17 @@ def test_it_fits_the_screen_and_is_accessible(visit, device, language):
     widths = reader.page.locator(".manual-card").evaluate_all("all => all.map(c => c.clientWidth)")
     assert min(widths) >= 44
     assert reader.serious_violations() == []
+
+
+def test_the_rules_of_thumb_are_in_the_manual_and_print_on_one_page(visit, server):
+    for language, call in (("es", "own_turn"), ("en", "at_once")):
+        page = visit(f"{server.url}/thumb?lang={language}&call={call}").page
+        assert page.locator("tbody th").all_inner_texts() == list(
+            rules_of_thumb(call, language)["rule"]
+        )
+        assert all(
+            page.pdf(format=paper).count(b"/Type /Page\n") == 1 for paper in ("A4", "Letter")
+        )
+    assert all(rule in manual_html("es") for rule in rules_of_thumb(language="es")["rule"])
+    refused = page.request.get(f"{server.url}/thumb?call=<b>")
+    assert (refused.status, refused.headers["content-type"]) == (400, "text/plain; charset=utf-8")

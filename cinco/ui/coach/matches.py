@@ -26,7 +26,8 @@ class Reviewed(NamedTuple):
     id: str
     digest: str  # of its record, which outlasts an export and an import
     rate: float | None
-    tally: Tally
+    when: float
+    tally: Tally | None  # None until a review of version 1 is made again
 
 
 class MatchesPage(CoachPage):
@@ -62,13 +63,15 @@ class MatchesPage(CoachPage):
         tallies, found, missing = Progress(self.owner).tallies(), {}, []
         for number, listed in enumerate(self.matches(True, MATCHES_COUNTED)):
             kept = kept_summary(self.find_match(listed.id), self.seat)
-            if kept and kept.digest in tallies:
-                found[kept.digest] = Reviewed(listed.id, *kept, tallies[kept.digest])
-            elif number < MATCHES_REVIEWED:
+            tally = tallies.get(kept.digest) if kept else None
+            if kept:  # a match that was imported twice counts once
+                when = tally.when if tally else listed.updated
+                found[kept.digest if tally else listed.id] = Reviewed(listed.id, *kept, when, tally)
+            if tally is None and number < MATCHES_REVIEWED:
                 missing.append(listed.id)
         if missing:
             self.reviewer("background", missing[0]).advance()
-        return sorted(found.values(), key=lambda each: each.tally.when), len(missing)
+        return sorted(found.values(), key=lambda each: each.when), len(missing)
 
     def reviewer(self, purpose: str, id: Any) -> "Reviewer":
         from cinco.ui.coach.reviewer import Reviewer

@@ -87,7 +87,8 @@ class PuzzlePage(MatchesPage):
     def _own(self) -> tuple[dict[str, Json], int]:
         own, (matches, left) = {}, self.reviewed()
         for match in matches:
-            for deal, move, motive, cost in match.tally.mistakes[:_OWN_A_MATCH]:
+            worst = match.tally.mistakes[:_OWN_A_MATCH] if match.tally else []
+            for deal, move, motive, cost in worst:
                 key, place = (
                     f"{match.digest} {deal} {move}",
                     {"match": match.id, "deal": deal, "move": move},
@@ -96,6 +97,6 @@ class PuzzlePage(MatchesPage):
                     "text": key,
                     "theme": motive,
                     "cost": cost,
-                    "when": match.tally.when,
+                    "when": match.when,
                 }
         return own, left

@@ -36,16 +36,17 @@ class ReviewPage(MatchesPage):
         """The latest matches' error rates, oldest first, and the mistakes of all by motive."""
         matches, left = self.reviewed()
         rates = [
-            {"match": each.id, "rate": each.rate, "when": each.tally.when}
+            {"match": each.id, "rate": each.rate, "when": each.when}
             for each in matches[-MATCHES_REVIEWED:]
             if each.rate is not None
         ]
-        motives = [trend._asdict() for trend in trends([each.tally for each in matches])]
+        tallies = [each.tally for each in matches if each.tally]
+        motives = [trend._asdict() for trend in trends(tallies)]
         return {
             "pending": left > 0,
             "left": left,
             "rates": rates,
-            "matches": len(matches),
+            "matches": len(tallies),
             "motives": motives,
         }
 

@@ -112,9 +112,9 @@ class Reviewer:
 
 
 def kept_summary(saved: Saved, seat: int) -> Summary | None:
-    """Of a match once reviewed, without opening the match. An older review is made again."""
+    """Of a match once reviewed, without opening the match. Version 1 had no digest."""
     kept = saved.get(seat_key("review", seat))
-    usable = isinstance(kept, dict) and kept.get("version") == VERSION
+    usable = isinstance(kept, dict) and kept.get("version") in (1, VERSION)
     return Summary(str(kept.get("digest")), kept.get("rate")) if usable else None
 
 

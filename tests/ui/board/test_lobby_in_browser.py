@@ -10,7 +10,15 @@ from cinco.ui.board.lobby import LobbyPage
 from cinco.ui.board.menu import LESSON_NAMES
 from cinco.ui.shell import _setup
 from tests.browsing import PHONE
-from tests.tavern import RAW_KEY, action, assert_nothing_hidden, cards_in, own, page_script
+from tests.tavern import (
+    RAW_KEY,
+    action,
+    assert_fits,
+    assert_nothing_hidden,
+    cards_in,
+    own,
+    page_script,
+)
 
 DONE = action("done")
 
@@ -101,8 +109,19 @@ def test_the_guide_explains_refines_and_hides(staged):
     expect(guest(".guide dd").first).to_have_text(re.compile(r"\+\d,\d\d ± 0,\d\d"))
     expect(guest(".guide")).to_contain_text("Él tiene 5 ahora")
     expect(guest(own(11))).to_contain_text("★")
-    guest.play(".stats-button")
-    expect(guest("dialog tbody tr")).to_have_count(3 + 2 * 4)
+    expect(guest(".guide .his-hands li")).to_have_count(3)
+    assert_fits(guest)
+    guest(".tavern").focus()
+    guest.press("w")
+    expect(guest("dialog .moves li")).to_have_count(3 + 2 * 4)
+    expect(guest(".answer")).to_contain_text("no puede romper el 5")
+    guest.press("ArrowDown")
+    expect(guest(".answer h3")).to_contain_text("¿Por qué no")
+    guest.tap(guest("dialog").get_by_role("button", name="Descartá el 3"))
+    expect(guest(".answer .why")).to_contain_text("es mejor por 2,")
+    expect(guest(".answer .replies li").first).to_contain_text("%")
+    assert guest.ranks() == [3, 11] and not RAW_KEY.search(guest(".answer").inner_text())
+    assert_fits(guest)
     assert guest.visit.serious_violations() == []
     guest.play(guest.button("Cerrar"), ".hint-button")
     expect(guest(".guide")).to_be_hidden()

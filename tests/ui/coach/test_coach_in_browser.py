@@ -86,6 +86,19 @@ def test_a_match_is_reviewed_stepped_through_and_tried_again(server, enter):
     expect(guest(".outcome")).to_contain_text("The best move")
     assert_sound(guest)
 
+    guest.tap("[data-key=leave]")
+    guest.tap(guest.button("Progress"))
+    expect(guest(".motives a").first).to_contain_text(text("coach", "en", "theme.call"))
+    assert_sound(guest)
+    guest.tap(".leaf a.go")
+    expect(guest(".puzzle-name")).to_contain_text("A mistake of yours")
+    assert_sound(guest)
+    guest.tap(action("call"))
+    expect(guest(".leaf")).to_contain_text("at the first try")
+    guest.tap("[data-key=tab-own]")
+    expect(guest(".mistakes li").last).to_contain_text("in 1 day")
+    assert_sound(guest)
+
     guest.page.goto(f"{server.url}/review?match=another")
     expect(guest(".trouble")).to_be_visible()
 
@@ -108,6 +121,8 @@ def test_puzzles_are_solved_by_touch_and_remembered(school, enter):
     guest = enter(f"{school.url}/puzzles?number=2", PHONE)
     guest.tap(action("pass"))
     expect(guest(".outcome")).to_contain_text("Probá otra")
+    expect(guest(".rating em")).to_contain_text("−")
+    guest.page.reload()  # which must not make the next try a first one
     guest.tap(own(9))
     guest.tap(".pile")
     expect(guest(".advised")).to_contain_text(text("hints", "es", "five.safe"))
@@ -116,9 +131,12 @@ def test_puzzles_are_solved_by_touch_and_remembered(school, enter):
     expect(guest(".puzzle-name")).to_contain_text("Acertijo 1")
     guest.tap(guest.button("Mostrame"))
     expect(guest(".advised")).to_contain_text("Tengo 5")
+    expect(guest(".leaf")).to_contain_text("sin resolver")
     guest.page.reload()
     guest.tap(guest.button("Todos (1/2)"))
-    expect(guest(".tiles [data-solved]")).to_have_text("2")
+    expect(guest(".tiles [data-solved]")).to_have_text("2↻")
+    expect(guest(".tiles [data-result=failed]")).to_have_text("1✗")
+    assert_sound(guest)
 
 
 def test_a_position_is_linked_edited_pasted_shared_and_played_out(server, enter):

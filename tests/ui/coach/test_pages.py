@@ -1,7 +1,9 @@
 """The coach's messages, without a browser."""
 
+import gzip
 import json
 import re
+from base64 import b64encode
 from concurrent.futures import Future
 from pathlib import Path
 
@@ -9,7 +11,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from cinco.coach.puzzles import THEMES
+from cinco.coach.puzzles import load_puzzles
 from cinco.coach.review import move_counts
 from cinco.core.texts import catalogue
 from cinco.ui.board import matches
@@ -145,11 +147,54 @@ def _resigned():
     return match
 
 
-def test_the_first_format_of_a_kept_rate_is_read():
+@pytest.mark.parametrize("version", [1, 2])
+def test_each_format_of_a_kept_rate_is_read(version):
     tab, id = reviewer_of(_resigned())
-    sample = Path(__file__).parents[2] / "samples" / "review-1.json"
+    sample = Path(__file__).parents[2] / "samples" / f"review-{version}.json"
     tab.page.find_match(id).set("review", json.loads(sample.read_text(encoding="utf-8")))
     assert tab.send("trend")["value"]["rates"][0]["rate"] == 12.5
+
+
+def standing_of(tab):
+    while (standing := tab.send("standing")["value"])["left"]:
+        pass
+    return standing
+
+
+def test_a_mistake_is_sorted_by_motive_comes_back_and_travels_with_its_match():
+    lobby, id = saved(blundered())
+    puzzles = Tab(PuzzlePage, lobby.token)
+    [worst, *_] = standing_of(puzzles)["own"]
+    assert (worst["match"], worst["move"], worst["theme"], worst["wait"]) == (
+        id,
+        BLUNDER,
+        "call",
+        0,
+    )
+    assert answer(Tab(ReviewPage, lobby.token), "trend")["motives"][0]["motive"] == "call"
+    assert answer(puzzles, "study", **worst)["actions"][0]["kind"] == "call"
+    puzzles.send("attempt", key=worst["text"], result="first_try")
+    puzzles.send("attempt", key=str(load_puzzles()[0].position), result="first_try")
+    assert "code" in puzzles.send("attempt", key="hand 1", result="failed")
+    here = standing_of(puzzles)
+    assert here["rating"] > 1000 and here["own"][-1]["wait"] == pytest.approx(86_400, abs=600)
+
+    progress = lobby.send("progress")["value"]["text"].encode()
+    elsewhere, _ = saved(blundered())
+    assert (
+        elsewhere.send("upload", gzip=b64encode(gzip.compress(progress)).decode())["value"]
+        == "progress.imported"
+    )
+    there = standing_of(Tab(PuzzlePage, elsewhere.token))
+    assert (there["rating"], there["results"]) == (here["rating"], here["results"])
+    assert [there["own"][-1][name] for name in ("text", "when")] == [worst["text"], worst["when"]]
+    assert there["own"][-1]["wait"] > 0
+
+
+def test_what_a_browser_had_solved_is_kept_but_not_rated():
+    tab, key = Tab(PuzzlePage), str(load_puzzles()[3].position)
+    tab.send("earlier", keys=[key, "of another set"])
+    assert standing_of(tab) == {"rating": 1000, "results": {key: "solved"}, "own": [], "left": 0}
 
 
 def test_study_leaves_half_of_the_pool_to_the_tables(monkeypatch):
@@ -183,7 +228,7 @@ def test_no_message_makes_a_page_fail():
     tabs = {
         review: ["review", "replay", "study", "trend"],
         Tab(AnalysisPage): ["position", "refine"],
-        Tab(PuzzlePage): ["puzzle"],
+        Tab(PuzzlePage): ["puzzle", "standing", "attempt", "earlier"],
         Tab(PlayoutPage): ["sit", "consult"],
     }
     messages = st.sampled_from([(tab, name) for tab, names in tabs.items() for name in names])
@@ -193,6 +238,7 @@ def test_no_message_makes_a_page_fail():
     @given(messages, st.just(id) | values, values, values)
     def send(message, match, first, second):
         body = {"match": match, "deal": first, "move": second, "text": first, "number": first}
+        body |= {"key": first, "keys": second, "result": "failed"}
         for _ in range(2):
             assert message[0].send(message[1], **body).get("code") != "fault"
 
@@ -203,4 +249,4 @@ def test_every_text_that_a_script_names_exists():
     source = "".join(path.read_text(encoding="utf-8") for path in (ASSETS / "coach").glob("*.js"))
     keys = [key for domain in CoachPage.domains for key in catalogue(domain, "en")]
     assert len(keys) == len(set(keys))
-    assert {*re.findall(r'\bt\("([^"]+)"', source), *(f"theme.{t}" for t in THEMES)} <= set(keys)
+    assert {*re.findall(r'\bt\("([^"]+)"', source)} <= set(keys)

@@ -2,7 +2,7 @@
 import { editor, textOf, without } from "cinco/coach/editor";
 import { addressAs, button, linkTo, createLayout, redraw, switches } from "cinco/coach/layout";
 import { createPositionView } from "cinco/coach/position_view";
-import { advised, circumstances, valueList } from "cinco/coach/values";
+import { advised, circumstances, outlook, valueList } from "cinco/coach/values";
 import { fill, h, rankOf, set } from "cinco/common/dom";
 import { latestOnly, poll } from "cinco/common/polling";
 
@@ -71,6 +71,7 @@ export function start(link) {
       const source = refined ? t("guide.source.refined", { count: hint.rollouts }) : t("guide.source.refining");
       return [
         advised(context, hint),
+        ...outlook(context, hint),
         h("p", {}, t("guide.rival_five_now", { chance: words.percent(hint.rival_five) })),
         ...valueList(context, hint.actions),
         h("p.source", { "data-status": refined ? "refined" : "refining" }, source),

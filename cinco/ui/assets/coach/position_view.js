@@ -85,6 +85,7 @@ export function createPositionView(context, idleBar = h(".bar")) {
     const barred = scene.legal?.includes("done") ? null : position.last[0];
     controls.draw({ legal: onMove ? scene.legal : [], barred, chosen: choice.state.kind, ready, cancellable: choice.started(), offered: Boolean(onMove) && offered() });
     controls.buttons.done.hidden = !ready;
+    controls.buttons.call.hidden = !scene.legal?.includes("call"); // its value shows after the answer too
     set(element, { "data-blank": false, "data-open": open, "data-phase": onMove ? "turn" : "still" });
     board.setMood(mood);
     say(choice.started() || (onMove && !line) ? promptFor(context, situation(), choice.state) : line);

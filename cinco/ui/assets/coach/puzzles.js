@@ -86,7 +86,7 @@ export function start(link) {
     }
 
     function title() {
-      if (current.match) return h("h2.puzzle-name", {}, t("puzzles.own"), h("small", {}, words.when(current.when)));
+      if (current.match) return h("h2.puzzle-name", {}, t("puzzles.own"));
       const stars = "★".repeat(LEVELS.indexOf(current.level) + 1).padEnd(LEVELS.length, "☆");
       return h("h2.puzzle-name", {}, t("puzzles.number", current), h("small", {}, h("span", { "aria-hidden": "true" }, stars), ` ${t(`puzzles.${current.level}`)}`));
     }

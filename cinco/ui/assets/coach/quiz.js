@@ -1,7 +1,7 @@
 // "Find a good move": a puzzle, or a second try at a mistake.
 import { button } from "cinco/coach/layout";
 import { entryFor } from "cinco/coach/position_view";
-import { advised, valueList } from "cinco/coach/values";
+import { advised, outlook, valueList } from "cinco/coach/values";
 import { h, rankOf } from "cinco/common/dom";
 
 /** `question` has a position, its legal kinds, and every move with its cost. */
@@ -43,6 +43,7 @@ export function drawQuiz(context, felt, quiz, changed, onward) {
     solved && h("p.outcome", { "data-result": "solved" }, `✓ ${line}`),
     advised(context, question),
     h(".choices", {}, onward.done),
-    valueList(context, actions, tried),
+    ...outlook(context, question),
+    ...valueList(context, actions, tried),
   ];
 }

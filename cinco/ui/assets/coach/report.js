@@ -2,7 +2,7 @@
 import { trendChart } from "cinco/coach/charts";
 import { button, linkTo } from "cinco/coach/layout";
 import { entryFor } from "cinco/coach/position_view";
-import { advised, gradeChip, valueList } from "cinco/coach/values";
+import { advised, gradeChip, outlook, valueList } from "cinco/coach/values";
 import { who } from "cinco/common/cards/words";
 import { h } from "cinco/common/dom";
 
@@ -88,7 +88,7 @@ export function moveSheet(context, frame, { study, studying, retry, reveal }) {
     h("p.why", {}, narrated(context, move)),
     h("p.verdict", {}, !forced && gradeChip(context, { grade: frame.grade }), " ", verdict),
     own && h(".choices", {}, retry && button("retry", t("review.retry"), retry, ".go"), !study && button("reveal", t(studying ? "desk.thinking" : "review.reveal"), reveal), study?.text && h("a.plain", { href: linkTo("analysis", study.text) }, t("desk.analyse"))),
-    own && study && [advised(context, study), ...valueList(context, study.actions, entryFor(study.actions, move))],
+    own && study && [advised(context, study), ...outlook(context, study), ...valueList(context, study.actions, entryFor(study.actions, move))],
     !cost && h("p.fine", {}, t("review.keys")),
   ];
 }

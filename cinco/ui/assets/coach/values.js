@@ -12,8 +12,10 @@ export function advised(context, hint) {
   const { words, language } = context;
   const [best] = hint.actions;
   const heading = h("h2", {}, `★ ${words.advice(best)}`);
-  return h(".advised", {}, heading, h("p.why", {}, hint.why[language]), remarksOf(context, hint), replyTo(context, best), hint.rival_hands && hisHands(context, hint, HANDS));
+  return h(".advised", {}, heading, h("p.why", {}, hint.why[language]), remarksOf(context, hint));
 }
+
+export const outlook = (context, hint) => [replyTo(context, hint.actions[0]), hint.rival_hands && hisHands(context, hint, HANDS)];
 
 /** `played` is one of `actions`. A move opens to tell why it is not the best. */
 export function valueList(context, actions, played) {

@@ -23,11 +23,17 @@ export function replyTo({ t, words }, { reply = [] }) {
 }
 
 export function hisHands({ t, words }, { rival_hands }, most = Infinity) {
-  const card = (rank, index) => (rank === BIG ? h("span.big", {}, "6+") : picture(`${rank}-${SUITS[index % SUITS.length]}`));
+  const card = (rank, index) => picture(`${rank}-${SUITS[index % SUITS.length]}`);
+  const bigCard = (count) => h("span.big", {}, "6+", count && h("small", {}, `×${count}`));
+  /** More than two big cards are drawn as one. */
+  function cards(ranks) {
+    const big = ranks.filter((rank) => rank === BIG);
+    return [ranks.filter((rank) => rank < BIG).map(card), big.length > 2 ? bigCard(big.length) : big.map(() => bigCard())];
+  }
   function hand([ranks, chance]) {
     const label = ranks.map((rank) => (rank === BIG ? t("guide.big") : rank)).join(", ");
     const five = ranks.reduce((sum, rank) => sum + rank, 0) === 5;
-    return h("li", { "data-five": five }, h("span.cards", { role: "img", "aria-label": label }, ranks.map(card)), h("b", {}, words.percent(chance)));
+    return h("li", { "data-five": five }, h("span.cards", { role: "img", "aria-label": label }, cards(ranks)), h("b", {}, words.percent(chance)));
   }
   const hands = rival_hands.filter(([ranks]) => ranks.length).slice(0, most);
   return hands.length > 0 && h(".his-hands", {}, h("h4", {}, t("guide.hands")), h("ol", {}, hands.map(hand)));
