@@ -22,7 +22,7 @@ from llvmlite import binding
 from numba.extending import lower_builtin, overload, type_callable
 
 from cinco.core.folders import cache_folder
-from cinco.core.numba_internals import NO_RUNTIME, cache_in, compile_calls_as
+from cinco.core.numba_internals import NO_RUNTIME, RUNTIME, cache_in, compile_calls_as
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 First = TypeVar("First")
@@ -118,7 +118,15 @@ def entry(compiled: Function, *example: object) -> Function:
 
 def uncached_kernel(function: Function) -> Function:
     """A kernel built around a user's code, whose edits the cache would not see."""
-    return cast(Function, numba.njit(nogil=True, error_model="numpy")(function))
+    return cast(Function, numba.njit(nogil=True, **_OPTIONS)(function))
+
+
+def users_kernel(function: Function) -> Function:
+    """A user's own function, which may allocate.
+
+    Give it numbers alone: it would release any array that one of ours returned, uncounted, to it.
+    """
+    return cast(Function, numba.njit(nogil=True, **_OPTIONS | RUNTIME)(function))
 
 
 @cache

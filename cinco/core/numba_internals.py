@@ -16,6 +16,7 @@ from numba.extending import models, register_model
 
 # Without numba's runtime a kernel cannot allocate, and threads share no reference counts.
 NO_RUNTIME = {"_nrt": False}
+RUNTIME = {"_nrt": True}  # left unsaid, it would be as the caller has it
 
 declare_function = cgutils.get_or_insert_function
 check_bounds = cgutils.do_boundscheck

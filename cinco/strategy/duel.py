@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from cinco.core.bits import popcount
 from cinco.core.checks import named, seed_number
-from cinco.core.jit import inlined, kernel, uncached_kernel
+from cinco.core.jit import inlined, kernel, uncached_kernel, users_kernel
 from cinco.engine.rules import points
 from cinco.engine.sight import Sight
 from cinco.engine.state import DISCARD, DONE, OVER, REPLACE, Act, State, turned
@@ -141,7 +141,7 @@ def _write(row: Any, opening: State, last: State, starter: int) -> None:
 @cache
 def _compile(*players: CompiledPlayer | None) -> UserPlayers:
     """One function for the users' players in seats 0 and 1, whose kinds are -1 and -2."""
-    first, second = (uncached_kernel(getattr(p, "py_func", p) or _absent) for p in players)
+    first, second = (users_kernel(getattr(p, "py_func", p) or _absent) for p in players)
 
     @uncached_kernel
     def users(kind: int, seen: Sight, word: int) -> Act:

@@ -43,7 +43,7 @@ _LEAST_LEAD = 0.05  # points over his own best move, for a trick to be worth nam
 # Of a mean; the rest is the value network's. The critic has met few rare positions, and none
 # without a history.
 CRITICS_SHARE = {COMMON: 0.85, RARE: 0.45, ARRANGED: 0.0}
-_STEPS, _FEWEST_WORLDS, _MOST_WORLDS = 12_000, 300, 2000  # an instant belief: worlds times moves
+_STEPS, _FEWEST_WORLDS, _MOST_WORLDS = 30_000, 750, 4000  # an instant belief: worlds times moves
 _NEARLY_ALL = POINTS.max() - 0.01  # no estimate claims to be certain
 _HAIR = 1e-6
 _ROW_BIAS = 0.03  # in points: how far the value network is expected to be off over a whole row

@@ -31,7 +31,7 @@ from cinco.strategy.thumb import pack, rule_at
 Hands = tuple[tuple[tuple[int, ...], float], ...]
 _IN_THE_MIX = 0.2  # a move played less often is not named as a part of it
 # For an instant hint and a refined one: how many times an instant belief, and the worlds looked at.
-_WORLDS = {False: (1, 300), True: (4, 1500)}
+_WORLDS = {False: (1, 300), True: (2, 1500)}
 
 
 class Standing(NamedTuple):

@@ -10,7 +10,7 @@ from scipy.stats import binomtest, chisquare
 
 from cinco import Action
 from cinco.core.bits import bit_length
-from cinco.core.jit import uncached_kernel
+from cinco.core.jit import users_kernel
 from cinco.core.streams import stream_key, word_at
 from cinco.engine import single
 from cinco.engine.chance import Luck
@@ -99,7 +99,7 @@ def keys(count):
     return (stream_key(9, number, 0) for number in range(count))
 
 
-@uncached_kernel
+@users_kernel
 def face_up_pairs(seed_step, number_step):
     counts = np.zeros((48, 48), np.int64)
     for n in range(0, 800_000, 2):

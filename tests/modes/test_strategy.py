@@ -61,7 +61,7 @@ def test_a_hint_uses_what_the_peek_showed():
     assert (best.actions[0].action.card.rank, best.actions[0].action.slot) == (9, 2)
     # He cannot break that 5, so it is lost only if he already has one to call first.
     assert best.actions[0].win_deal == pytest.approx(1 - best.rival_five, abs=0.025)
-    assert best.why() == "This makes 5."
+    assert best.why() == "He has just stolen, so he cannot break the 5 that this makes."
 
 
 @pytest.mark.parametrize("rules", MODES, ids=str)

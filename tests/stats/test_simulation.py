@@ -122,6 +122,23 @@ def test_a_compiled_player():
     assert (result.players[0], result.points[0] < result.points[1]) == ("lowest", True)
 
 
+def test_a_compiled_player_may_allocate_and_leaves_its_rivals_arrays_whole():
+    """Counting references around the play loop once freed them, and the process with them."""
+    script = """
+import numpy as np
+import cinco
+from cinco.core.bits import lowest_bit, lowest_index
+from cinco.engine.state import DISCARD, REPLACE, Act
+
+def lowest(seen, word):
+    kind = np.full(3, lowest_index(seen.legal))[1]
+    return Act(kind, lowest_bit(seen.hand) if kind in (REPLACE, DISCARD) else 0, 0)
+
+print(len({cinco.simulate(20_000, (lowest, "cuervo"), seed=1).points for _ in range(3)}))
+"""
+    assert python("-c", script, MALLOC_PERTURB_="85").stdout == "1\n"
+
+
 def test_an_illegal_action_names_its_player_and_deal():
     def stubborn(view):
         return Action("pass")

@@ -163,9 +163,9 @@ class _Troops(Schema):
 
 class _Battle(Schema):
     name: _Name
+    points: _Points
     date: Annotated[tuple[int, ...], PlainValidator(_date)]
     region: Annotated[str, one_of("region", cards.REGIONS)]
-    points: _Points
     troops: _Troops
 
 
