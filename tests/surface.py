@@ -88,7 +88,12 @@ def _described(name, value):
 def _members(kind):
     assigned = re.findall(r"\bself\.(\w+)(?=(?:: .+|, self\.\w+)? = )", inspect.getsource(kind))
     fields = dataclasses.fields(kind) if dataclasses.is_dataclass(kind) else ()
-    return {*vars(kind), *assigned, *(field.name for field in fields)}
+    return {
+        *vars(kind),
+        *getattr(kind, "_fields", ()),
+        *assigned,
+        *(field.name for field in fields),
+    }
 
 
 def _parameters(value):

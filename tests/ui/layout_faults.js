@@ -3,7 +3,7 @@
   const faults = [];
   const scope = root.querySelector("dialog[open]") ?? root;
   const shown = (selector) => [...scope.querySelectorAll(selector)].filter((e) => e.checkVisibility({ visibilityProperty: true }) && !e.closest(".unseen, .chronicle"));
-  const name = (e) => `${e.getAttribute("class") || e.tagName} ${e.dataset.card ?? e.dataset.kind ?? ""}`.trim();
+  const name = (e) => `${e.getAttribute("class") || e.tagName} ${e.dataset.card ?? e.dataset.kind ?? e.dataset.key ?? ""}`.trim();
   const box = (e) => e.getBoundingClientRect();
   const outside = (a, b) => Math.max(b.left - a.left, b.top - a.top, a.right - b.right, a.bottom - b.bottom) > 1;
   const tight = innerWidth > innerHeight && (innerWidth < 700 || innerHeight < 360);

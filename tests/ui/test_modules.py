@@ -2,6 +2,7 @@
 
 import re
 from base64 import b64decode
+from itertools import accumulate
 from pkgutil import resolve_name
 
 import pytest
@@ -28,3 +29,10 @@ def test_what_two_pages_share_is_in_common():
     for path in ASSETS.rglob("*.js"):
         folders = {name.split("/")[1] for name in IMPORTED.findall(path.read_text("utf-8"))}
         assert folders <= {"common", path.relative_to(ASSETS).parts[0]}, path
+
+
+def test_every_stylesheet_closes_what_it_opens():
+    """A browser says nothing of a stray brace, and applies what follows to every screen."""
+    for sheet in ASSETS.rglob("*.css"):
+        depths = list(accumulate({"{": 1, "}": -1}.get(c, 0) for c in sheet.read_text("utf-8")))
+        assert (min(depths), depths[-1]) == (0, 0), sheet

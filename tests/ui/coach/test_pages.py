@@ -49,7 +49,7 @@ def at_once(monkeypatch):
 @pytest.fixture
 def seated(monkeypatch):
     def seat(mode):
-        monkeypatch.setattr(matches, "new_match", lambda _: with_lone_five(mode))
+        monkeypatch.setattr(matches, "new_match", lambda *_: with_lone_five(mode))
         tab = Tab(LobbyPage)
         assert "code" not in tab.send("start", mode=mode)
         return tab
@@ -147,10 +147,10 @@ def _resigned():
     return match
 
 
-@pytest.mark.parametrize("version", [1, 2])
-def test_each_format_of_a_kept_rate_is_read(version):
+@pytest.mark.parametrize("name", ["review-1.json", "review-2.json"])
+def test_each_format_of_a_kept_rate_is_read(name):
     tab, id = reviewer_of(_resigned())
-    sample = Path(__file__).parents[2] / "samples" / f"review-{version}.json"
+    sample = Path(__file__).parents[2] / "samples" / name
     tab.page.find_match(id).set("review", json.loads(sample.read_text(encoding="utf-8")))
     assert tab.send("trend")["value"]["rates"][0]["rate"] == 12.5
 

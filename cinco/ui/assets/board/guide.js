@@ -47,7 +47,7 @@ export function createGuide(context) {
     function row(each) {
       const [grade, onclick] = [gradeOf(each, best), () => ((asked = keyOf(each)), drawSheet())];
       const sign = signOf(grade) ? h("i", { role: "img", "aria-label": t(`guide.${grade}`) }, signOf(grade)) : h("i");
-      return h("li", {}, h("button", { "data-hint": grade, "aria-pressed": String(each === action), onclick }, sign, words.advice(each), h("b", {}, words.points(each.value))));
+      return h("li", {}, h("button", { "data-mark": grade, "aria-pressed": String(each === action), onclick }, sign, words.advice(each), h("b", {}, words.points(each.value))));
     }
     fill(moves, shown.actions.map(row));
     if (hadFocus) moves.querySelector("[aria-pressed=true]").focus();
@@ -82,8 +82,7 @@ export function createGuide(context) {
       h("p.why", {}, hint.why[context.language]),
       remarksOf(context, hint).filter(Boolean).slice(0, 1),
       figures(best, figure("guide.rival_five", words.percent(hint.rival_five))),
-      replyTo(context, best),
-      hisHands(context, hint, HANDS_BESIDE),
+      h(".if-room", {}, replyTo(context, best), hisHands(context, hint, HANDS_BESIDE)),
       source(hint),
     ];
   }
