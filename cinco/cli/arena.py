@@ -7,7 +7,17 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from cinco.cli.app import app
-from cinco.cli.options import AsJson, Call, FixedSeed, ModeName, Seed, Workers, argument
+from cinco.cli.options import (
+    AsJson,
+    Call,
+    FixedSeed,
+    HouseRules,
+    ModeName,
+    Seed,
+    Workers,
+    argument,
+    warn_if_unlearned,
+)
 from cinco.cli.train import recipes
 
 if TYPE_CHECKING:
@@ -25,6 +35,7 @@ def arena(
         str, Option(metavar="N", help="Games to 15 of cuervo minding the score against cuervo not.")
     ] = "0",
     call: Call = "own_turn",
+    house: HouseRules = None,
     mode: ModeName = "traditional",
     seed: Seed = None,
     workers: Workers = None,
@@ -40,16 +51,20 @@ def arena(
     from cinco.cli.progress import progress_bar
     from cinco.core.checks import count, seed_or_fresh
     from cinco.core.running import MAX_DEALS
-    from cinco.game.rules import Rules, traditional_rules
+    from cinco.game.rules import Rules, spell_changes, traditional_rules, with_changes
     from cinco.strategy.arena import edge, games_won, pairings, save_arena
     from cinco.strategy.registry import PLAYERS, player_or_file, policy_for
 
     names = [player_or_file(name) for name in players or reversed(PLAYERS)]
-    rules, seed = Rules(call, mode), seed_or_fresh(seed)
+    rules, seed = with_changes(Rules(call, mode), house or ()), seed_or_fresh(seed)
     each = count("The number of deals", deals, 2, MAX_DEALS)
     whole_games = count("The number of games", games, 0, MAX_DEALS)
     if whole_games or out:
-        traditional_rules(rules, "--games" if whole_games else "--out")
+        option = "--games" if whole_games else "--out"
+        if traditional_rules(rules, option)._changes:
+            raise ValueError(f"{option} is for the usual rules only, without --rule.")
+    if "cuervo" in names:
+        warn_if_unlearned(rules)
     edges, won, policies = {}, None, {name: policy_for(name, rules) for name in names}
     for a, b in pairings(names):
         with progress_bar(f"{a} against {b}", "shuffles") as show:
@@ -65,9 +80,11 @@ def arena(
     if as_json:
         pairs = [{"players": pair, **_fields(found)} for pair, found in edges.items()]
         games_share = won and {"won": won.mean, "error": won.error, "games": won.samples}
-        print(json.dumps({"call": rules.call, "seed": seed, "pairs": pairs, "games": games_share}))
+        asked = {"call": rules.call, "house_rules": rules._changes, "seed": seed}
+        print(json.dumps({**asked, "pairs": pairs, "games": games_share}))
         return
-    print(f"Call {rules.call}, seed {seed}. Points a deal, with 95% intervals:")
+    played = ", ".join([rules.call, *spell_changes(rules)])
+    print(f"Call {played}, seed {seed}. Points a deal, with 95% intervals:")
     for (a, b), found in edges.items():
         print(f"{a:>8} against {b:<8} {_told(found)}")
     if won:

@@ -7,7 +7,7 @@ from urllib.parse import parse_qs, urlsplit
 from typer import Option
 
 from cinco.cli.app import app
-from cinco.cli.options import AsJson, FixedSeed, argument
+from cinco.cli.options import AsJson, FixedSeed, HouseRules, argument
 
 if TYPE_CHECKING:
     from cinco.game.actions import Action
@@ -22,6 +22,7 @@ def hint_command(
     rollouts: Annotated[
         str | None, Option(metavar="N", help="Play-outs an action; by default, as the guide.")
     ] = None,
+    house: HouseRules = None,
     seed: FixedSeed = 0,
     as_json: AsJson = False,
 ) -> None:
@@ -30,12 +31,13 @@ def hint_command(
     POSITION is a text such as "hand 1 4 9 / up 7 / last draw steal", or an analysis board's link.
     """
     from cinco.core.checks import count
-    from cinco.game.position import Position
+    from cinco.game.position import position_under
+    from cinco.game.rules import Rules, with_changes
     from cinco.strategy.hints import MAX_ROLLOUTS, REFINED, hint
 
     wanted = REFINED if rollouts is None else rollouts
     depth = count("The number of rollouts", wanted, 0, MAX_ROLLOUTS)
-    position = Position.parse(_text_in(" ".join(words)))
+    position = position_under(with_changes(Rules(), house or ()), _text_in(" ".join(words)))
     found = hint(position.view(), depth, seed, position.score, position.target)
     if as_json:
         print(json.dumps({"position": str(position), **_as_json(found)}))
@@ -62,6 +64,7 @@ def _as_json(hint: "Hint") -> dict[str, Any]:
 
     return {
         "why": hint.why(),
+        "for_other_rules": hint.for_other_rules,
         "remarks": hint.remarks(),
         "rival_five": hint.rival_five,
         "rival_hands": hint.rival_hands,
@@ -81,6 +84,8 @@ def _lines(hint: "Hint") -> list[str]:
 
     game = "" if hint.actions[0].win_game is None else "win game"
     source = f"{hint.rollouts:,} play-outs a move" if hint.rollouts else "the tables alone"
+    if hint.view.rules._changes and not hint.rollouts:
+        source = "a few play-outs"
     return [
         f"  {'move':<34}{'points':>15}{'win deal':>10}{'mix':>6}{game:>10}".rstrip(),
         *(_row(valued, first=not n) for n, valued in enumerate(distinct(hint))),

@@ -1,9 +1,15 @@
 """The options that commands share."""
 
+import sys
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
+
+from cinco.engine.config import HOUSE_RULES
+
+if TYPE_CHECKING:
+    from cinco.game.rules import Rules
 
 INTERRUPTED = 130  # the exit code after Ctrl-C
 
@@ -11,6 +17,16 @@ INTERRUPTED = 130  # the exit code after Ctrl-C
 def argument(name: str) -> Any:
     """A command's own text explains it, since Typer would list it with its Python type."""
     return Argument(metavar=name, hidden=True)
+
+
+def warn_if_unlearned(rules: "Rules") -> None:
+    """For a command in which El Cuervo plays."""
+    from cinco.core.texts import text
+    from cinco.game.rules import rule_options
+    from cinco.strategy.files import learned_for
+
+    if learned_for(rules) != rules:
+        print(text("hints", "en", "other_rules.how", options=rule_options(rules)), file=sys.stderr)
 
 
 Workers = Annotated[int | None, Option(metavar="W", help="Threads. By default, one a core.")]
@@ -21,6 +37,14 @@ Checkpoint = Annotated[
     Path | None, Option(metavar="FILE", help="Keep progress here; run the same command to resume.")
 ]
 Call = Annotated[str, Option(metavar="RULE", help="own_turn or at_once.")]
+HouseRules = Annotated[
+    list[str] | None,
+    Option(
+        "--rule",
+        metavar="NAME=VALUE",
+        help=f"A house rule, such as deck=40. May be repeated. One of: {', '.join(HOUSE_RULES)}.",
+    ),
+]
 ModeName = Annotated[
     str, Option("--mode", metavar="MODE", help="traditional, standard or challenge.")
 ]

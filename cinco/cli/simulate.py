@@ -13,10 +13,12 @@ from cinco.cli.options import (
     AsJson,
     Call,
     Checkpoint,
+    HouseRules,
     ModeName,
     Scheduler,
     Seed,
     Workers,
+    warn_if_unlearned,
 )
 
 if TYPE_CHECKING:
@@ -31,6 +33,7 @@ def simulate(
         Option(metavar="A B", help="random, novice, greedy, regular or cuervo. A has seat 0."),
     ] = ("cuervo", "cuervo"),
     call: Call = "own_turn",
+    house: HouseRules = None,
     mode: ModeName = "traditional",
     characters: Annotated[
         tuple[str, str] | None,
@@ -38,7 +41,12 @@ def simulate(
     ] = None,
     seed: Seed = None,
     start: Annotated[
-        str, Option(metavar="WHERE", help="opening, or late: random positions with a low deck.")
+        str,
+        Option(
+            metavar="WHERE",
+            help="opening; late, for random positions with a low deck; "
+            'or a position that A moves in, such as "hand 5 9 / up 7".',
+        ),
     ] = "opening",
     workers: Workers = None,
     scheduler: Scheduler = None,
@@ -46,18 +54,21 @@ def simulate(
     out: Annotated[
         Path | None, Option(metavar="DIR", help="Write one row a deal here, as Parquet.")
     ] = None,
+    moves: Annotated[
+        bool, Option("--moves", help="With --out, write one row a move too, in DIR/moves.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Play many deals between two players. Ctrl-C stops and reports what was finished."""
     from cinco.cli.progress import progress_bar
-    from cinco.game.rules import Rules
+    from cinco.game.rules import Rules, with_changes
     from cinco.stats import simulation
 
     with progress_bar("Simulating") as show:
         result = simulation.simulate(
             deals,
             players,
-            rules=Rules(call, mode, characters),
+            rules=with_changes(Rules(call, mode, characters), house or ()),
             seed=seed,
             start=start,
             workers=workers,
@@ -65,7 +76,10 @@ def simulate(
             scheduler=scheduler,
             checkpoint=checkpoint,
             out=out,
+            moves=moves,
         )
+    if "cuervo" in result.players:
+        warn_if_unlearned(result.rules)
     print(json.dumps(result.to_dict()) if as_json else "\n".join(_report(result)))
     if not result.complete:
         resume = " Run the same command to go on." if checkpoint else ""
@@ -76,12 +90,16 @@ def simulate(
 
 
 def _report(result: "Simulation") -> list[str]:
+    from cinco.game.rules import spell_changes
+
     (a, b), deals = result.players, result.deals
-    late = ", from late positions" if result.start == "late" else ""
+    starts = {"opening": "", "late": ", from late positions"}
+    start = starts.get(result.start, f', from "{result.start}"')
     rules = result.rules
     played = f"call {rules.call}" if rules.mode == "traditional" else f"mode {rules.mode}"
     played += " ({} against {})".format(*rules.characters) if rules.characters else ""
-    lines = [f"A: {a}, B: {b}, {played}{late}, seed {result.seed}"]
+    played = ", ".join([played, *spell_changes(rules)])
+    lines = [f"A: {a}, B: {b}, {played}{start}, seed {result.seed}"]
     if not deals:
         return lines
     speed = result.turns / result.seconds

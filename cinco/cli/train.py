@@ -8,15 +8,20 @@ from typing import Annotated
 from typer import Option
 
 from cinco.cli.app import app
-from cinco.cli.options import Call, FixedSeed, ModeName
+from cinco.cli.options import Call, FixedSeed, HouseRules, ModeName
 
 
 @app.command()
 def train(
     call: Call = "own_turn",
+    house: HouseRules = None,
     mode: ModeName = "traditional",
     deals: Annotated[
-        str | None, Option(metavar="N", help="To learn from. By default, 20M; 2M in a mode.")
+        str | None,
+        Option(
+            metavar="N",
+            help="To learn from: 20M, 2M in a mode, or a few minutes' worth with --rule.",
+        ),
     ] = None,
     seed: FixedSeed = 1,
     start: Annotated[
@@ -45,19 +50,23 @@ def train(
         Option(metavar="DIR", help="By default your own tables, which the game then uses."),
     ] = None,
 ) -> None:
-    """Train El Cuervo and his hints. If it is stopped, the same command resumes it."""
+    """Train El Cuervo and his hints. If it is stopped, the same command resumes it.
+
+    With --rule he relearns for those house rules, and keeps his usual strategy beside.
+    """
     from cinco.cli.progress import progress_bar
     from cinco.core.checks import count, seed_number
     from cinco.core.running import MAX_DEALS
     from cinco.core.tables import tables_folder
-    from cinco.game.rules import Rules
+    from cinco.game.rules import Rules, spell_changes, with_changes
     from cinco.strategy.files import strategy_file, strategy_in
 
-    rules, seed = Rules(call, mode), seed_number(seed)
+    rules, seed = with_changes(Rules(call, mode), house or ()), seed_number(seed)
     total = None if deals is None else count("The number of deals", deals, 1, MAX_DEALS)
     files = [path and strategy_in(strategy_file(path)) for path in (start, teacher)]
     most_work = math.inf if work is None else count("The work", work, 1, 10**7)
     design = recipes().Design(*files, _groups(inputs), _widths(widths), most_work)
+    learn = recipes().relearn if rules._changes else recipes().train_cuervo
     total = total or recipes().default_deals(rules)
     (out or tables_folder()).mkdir(parents=True, exist_ok=True)  # fail now, not in an hour
 
@@ -65,12 +74,11 @@ def train(
     given = {"start": start and start.name, "teacher": teacher and teacher.name}
     given |= {"inputs": ",".join(design.inputs), "widths": ",".join(map(str, design.widths))}
     given["work"] = work and str(most_work)
-    flags = which | {name: value for name, value in given.items() if value}
-    words = (f"--{name} {value}" for name, value in flags.items())
-    command = f"cinco train {' '.join(words)} --deals {total} --seed {seed}"
-    for path in recipes().train_cuervo(
-        rules, total, design, out, progress_bar, seed=seed, command=command
-    ):
+    flags = which | {name: value for name, value in (given | {"deals": total}).items() if value}
+    words = [f"--{name} {value}" for name, value in flags.items()]
+    words += [f"--rule {change}" for change in spell_changes(rules)]
+    command = f"cinco train {' '.join(words)} --seed {seed}"
+    for path in learn(rules, total, design, out, progress_bar, seed=seed, command=command):
         print(f"Wrote {path}")
 
 

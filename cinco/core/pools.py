@@ -64,7 +64,7 @@ def timed(job: Job[Totals], first: int, stop: int) -> tuple[Totals, float]:
 
 
 def chunks(
-    pool: Pool, first: int, stop: int, stopping: Callable[[], bool]
+    pool: Pool, first: int, stop: int, stopping: Callable[[], bool], largest: int | None = None
 ) -> Iterator[tuple[int, Any]]:
     """Each chunk's number of deals and result, in order, with a bounded number under way."""
     under_way: deque[tuple[int, Any]] = deque()
@@ -72,7 +72,7 @@ def chunks(
     while (first < stop or under_way) and not stopping():
         slots = pool.slots()
         while first < stop and len(under_way) < (2 * slots if speed_known else 1):
-            count = min(size, stop - first, -(-deals // slots))
+            count = min(size, stop - first, -(-deals // slots), largest or size)
             under_way.append((count, pool.submit(first, first + count)))
             first += count
         count, future = under_way[0]

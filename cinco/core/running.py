@@ -52,6 +52,8 @@ class Run(Generic[Totals]):
 class Sink(Protocol):
     """Takes each deal's row, in order. With one, a job returns `(totals, rows)`."""
 
+    largest_chunk: int | None  # in deals, if their rows take much memory
+
     def claim(self, checkpoint: Path | None) -> AbstractContextManager[None]:
         """Keeps any other run from writing there."""
 
@@ -103,7 +105,8 @@ def run(
 
         def steps(stopping: Callable[[], bool]) -> Iterator[tuple[int, Totals]]:
             so_far = totals
-            for count, result in chunks(pool, first + done, first + deals, stopping):
+            largest = sink.largest_chunk if sink else None
+            for count, result in chunks(pool, first + done, first + deals, stopping, largest):
                 if sink:
                     result, rows = result
                     sink.write(rows)

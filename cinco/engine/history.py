@@ -57,7 +57,7 @@ def rewind(rows: Rows, now: Sight, parity: int) -> Sight:
         face_up, turn = h.face_up, h.turn
     return Sight(
         hand, sum_of(hand), face_up, discards, rival_cards, 0,
-        my_last, their_last, my_empties, their_empties, turn, ACTING, 0,
+        my_last, their_last, my_empties, their_empties, turn, ACTING, 0, now.house,
     )  # fmt: skip
 
 

@@ -3,14 +3,14 @@
 from cinco.core.bits import select
 from cinco.core.jit import inlined
 from cinco.engine.chance import NEW_FACE_UP, NEW_LEFT, NEW_RIGHT, TAKEN, TAKEN_TOO, Luck, pick
-from cinco.engine.config import (
+from cinco.engine.config import FORFEIT_POINTS, GOAL, TURN_CAP
+from cinco.engine.house import (
     APPROXIMATION_POINTS,
     FORFEIT_EMPTIES,
-    FORFEIT_POINTS,
-    GOAL,
     LONE_FIVE_POINTS,
     SUM_FIVE_POINTS,
-    TURN_CAP,
+    barred,
+    rule,
 )
 from cinco.engine.state import (
     ACTING,
@@ -51,7 +51,7 @@ def legal_kinds(s: State) -> int:
         return 1 << CALL | 1 << DONE
     if s.mine == 0:
         return 1 << REFILL
-    banned = 1 << s.my_last | (s.theirs == 0) << STEAL
+    banned = barred(s.house, s.my_last) | (s.theirs == 0) << STEAL
     return _PLAIN_KINDS & ~banned | (s.my_sum == GOAL) << CALL
 
 
@@ -61,7 +61,7 @@ def step(s: State, act: Act, luck: Luck, at_once: bool) -> tuple[State, int]:
     got, phase = 0, ACTING
     if act.kind <= PASS:
         s, got = _exchanged(s, act, luck)
-        if max(s.my_empties, s.their_empties) == FORFEIT_EMPTIES:
+        if max(s.my_empties, s.their_empties) == rule(s.house, FORFEIT_EMPTIES):
             phase = OVER + FORFEIT
         elif at_once and s.my_sum == GOAL:
             return with_progress(s, s.turn, OFFERED), got
@@ -101,6 +101,7 @@ def _exchanged(s: State, act: Act, luck: Luck) -> tuple[State, int]:
         s.deck_size - (act.kind < STEAL),
         s.turn,
         s.phase,
+        s.house,
     ), got
 
 
@@ -116,7 +117,8 @@ def _refilled(s: State, luck: Luck) -> tuple[State, int]:
 def _with_hand(s: State, hand: int, total: int, last: int, drawn: int) -> State:
     return State(
         hand, s.theirs, total, s.their_sum, last, s.their_last, s.my_empties, s.their_empties,
-        s.left, s.face_up, s.right, s.stock & ~hand, s.deck_size - drawn, s.turn, s.phase,
+        s.left, s.face_up, s.right, s.stock & ~hand, s.deck_size - drawn,
+        s.turn, s.phase, s.house,
     )  # fmt: skip
 
 
@@ -148,17 +150,20 @@ def points(s: State) -> tuple[int, int]:
     """Mine and theirs, in a deal that is over. The last to move was they."""
     ending = s.phase - OVER
     if ending == LONE_FIVE:
-        return 0, LONE_FIVE_POINTS
+        return 0, rule(s.house, LONE_FIVE_POINTS)
     if ending == SUM_FIVE:
-        return 0, SUM_FIVE_POINTS
+        return 0, rule(s.house, SUM_FIVE_POINTS)
     if ending == FORFEIT:
-        return (0, FORFEIT_POINTS) if s.my_empties == FORFEIT_EMPTIES else (FORFEIT_POINTS, 0)
-    return approximation_points(s.my_sum, s.their_sum)
+        return (0, FORFEIT_POINTS) if s.my_empties > s.their_empties else (FORFEIT_POINTS, 0)
+    mine, theirs = approximation_scorers(s.my_sum, s.their_sum)
+    each = rule(s.house, APPROXIMATION_POINTS)
+    return each * mine, each * theirs
 
 
 @inlined
-def approximation_points(my_sum: int, their_sum: int) -> tuple[int, int]:
+def approximation_scorers(my_sum: int, their_sum: int) -> tuple[bool, bool]:
+    """Whether I score, and whether they do."""
     # Twice the distance, and one more above the goal, so that the lower sum wins a level distance.
     mine = 2 * abs(my_sum - GOAL) + (my_sum > GOAL)
     theirs = 2 * abs(their_sum - GOAL) + (their_sum > GOAL)
-    return APPROXIMATION_POINTS * (mine <= theirs), APPROXIMATION_POINTS * (theirs <= mine)
+    return mine <= theirs, theirs <= mine

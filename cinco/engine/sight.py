@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 from cinco.core.bits import bit_length, lowest_bit, popcount
 from cinco.core.jit import inlined
+from cinco.engine.house import USUAL_HOUSE, deck_of
+from cinco.engine.opening import position, some_cards
 from cinco.engine.rules import legal_kinds
 from cinco.engine.state import DISCARD, FACE_UP, REPLACE, STEAL, Act, State, discards_of
 
@@ -24,6 +26,7 @@ class Sight(NamedTuple):
     turn: int  # even when the starter is to move
     phase: int
     legal: int  # a bit for each kind of action
+    house: int = USUAL_HOUSE  # the house rules, packed
 
 
 @inlined
@@ -31,7 +34,22 @@ def sight_of(s: State) -> Sight:
     return Sight(
         s.mine, s.my_sum, s.face_up, discards_of(s), popcount(s.theirs), s.deck_size,
         s.my_last, s.their_last, s.my_empties, s.their_empties, s.turn, s.phase, legal_kinds(s),
+        s.house,
     )  # fmt: skip
+
+
+@inlined
+def unseen_cards(seen: Sight) -> int:
+    return deck_of(seen.house) ^ (seen.hand | seen.face_up | seen.discards)
+
+
+@inlined
+def some_position(seen: Sight, known: int, key: int) -> State:
+    """The start of a turn behind a sight. The rival holds the `known` cards, and any others."""
+    theirs = known | some_cards(key, unseen_cards(seen) ^ known, seen.rival_cards - popcount(known))
+    lasts, empties = (seen.my_last, seen.their_last), (seen.my_empties, seen.their_empties)
+    hands = seen.hand, theirs
+    return position(seen.house, hands, seen.face_up, seen.discards, lasts, empties, seen.turn)
 
 
 # An event is one int of six-bit fields. A card is its index plus 1; none, or one unseen, is 0.

@@ -15,21 +15,25 @@ from cinco.core.bits import bit_length
 from cinco.core.jit import brief_kernel, entry, inlined
 from cinco.core.streams import stream_key, word_at
 from cinco.engine.chance import CHANCE_LANE, Luck, moment
+from cinco.engine.house import ALL_CARDS, HOUSE_BITS
 from cinco.engine.opening import open_deal
 from cinco.engine.rules import points, step, with_face_down_chosen
 from cinco.engine.sight import as_rival_sees, card_field, event_of, field, sight_of
-from cinco.engine.state import ACTING, ALL_CARDS, Act, State, sum_of, turned
+from cinco.engine.state import ACTING, Act, State, sum_of, turned
 
 Numbers = tuple[Any, ...]
 _FIRST_CENTRE = -4
+_HALF = HOUSE_BITS // 2
 _WIDE = np.int64(0)
 CENTRE_FIELDS = (7, 8, 9)  # after an event's own
 
 
 @brief_kernel
-def opened(seed: int, number: int, shown: NDArray[np.int64]) -> tuple[Numbers, int, int]:
+def opened(
+    seed: int, number: int, house: int, shown: NDArray[np.int64]
+) -> tuple[Numbers, int, int]:
     """The first position, the starter, and the key of the deal's chance."""
-    s, starter, key = dealt(seed, number, shown)
+    s, starter, key = dealt(seed, number, house, shown)
     return packed(s), starter, key
 
 
@@ -68,9 +72,11 @@ def scored(state: Numbers) -> tuple[int, int]:
 
 
 @inlined
-def dealt(seed: int, number: int, shown: NDArray[np.int64] | None) -> tuple[State, int, int]:
+def dealt(
+    seed: int, number: int, house: int, shown: NDArray[np.int64] | None
+) -> tuple[State, int, int]:
     key = stream_key(seed, number, CHANCE_LANE)
-    s, starter = open_deal(key, shown)
+    s, starter = open_deal(key, house, shown)
     return with_face_down_chosen(s, Luck(word_at(key, _FIRST_CENTRE), 0)), starter, key
 
 
@@ -84,20 +90,25 @@ def moved(s: State, act: Act, key: int, given: int, at_once: bool) -> tuple[Stat
 
 @inlined
 def packed(s: State) -> Numbers:
-    """The hands and the stock, with the turn above the stock, and then six-bit fields."""
+    """The hands and the stock, and then six-bit fields.
+
+    Half of the house rules lies above each hand, and the turn above the stock.
+    """
     lasts_and_empties = s.my_last | s.their_last << 6 | s.my_empties << 12 | s.their_empties << 18
     rest = lasts_and_empties | s.deck_size << 24 | s.phase << 30 | _centre_of(s)
-    return s.mine, s.theirs, s.stock | s.turn << 48, rest
+    high, low = s.house >> _HALF, s.house & (1 << _HALF) - 1
+    return s.mine | high << 48, s.theirs | low << 48, s.stock | s.turn << 48, rest
 
 
 @inlined
 def unpacked(state: Numbers) -> State:
-    mine, theirs, stock, rest = state[0], state[1], state[2], state[3]
+    mine, theirs, stock, rest = state[0] & ALL_CARDS, state[1] & ALL_CARDS, state[2], state[3]
+    house = state[0] >> 48 << _HALF | state[1] >> 48
     return State(
         mine, theirs, sum_of(mine), sum_of(theirs),
         field(rest, 0), field(rest, 1), field(rest, 2), field(rest, 3),
         card_field(rest, 7), card_field(rest, 8), card_field(rest, 9),
-        stock & ALL_CARDS, field(rest, 4), stock >> 48, field(rest, 5),
+        stock & ALL_CARDS, field(rest, 4), stock >> 48, field(rest, 5), house,
     )  # fmt: skip
 
 

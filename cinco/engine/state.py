@@ -8,9 +8,9 @@ from typing import NamedTuple
 from cinco.core.bits import bit_length, lowest_bit
 from cinco.core.jit import inlined
 from cinco.engine.config import ENDING_POINTS, GOAL
+from cinco.engine.house import deck_of
 
 RULES_VERSION = 1
-ALL_CARDS = (1 << 48) - 1
 LONE_FIVES = 0xF << 4 * (GOAL - 1)
 LEFT, FACE_UP, RIGHT = range(3)  # the centre's slots
 
@@ -44,6 +44,7 @@ class State(NamedTuple):
     deck_size: int
     turn: int
     phase: int
+    house: int  # the house rules
 
 
 class Act(NamedTuple):
@@ -71,7 +72,7 @@ def sum_of(cards: int) -> int:
 
 @inlined
 def discards_of(s: State) -> int:
-    return ALL_CARDS ^ (s.mine | s.theirs | s.left | s.face_up | s.right | s.stock)
+    return deck_of(s.house) ^ (s.mine | s.theirs | s.left | s.face_up | s.right | s.stock)
 
 
 @inlined
@@ -80,7 +81,7 @@ def turned(s: State) -> State:
     return State(
         s.theirs, s.mine, s.their_sum, s.my_sum, s.their_last, s.my_last,
         s.their_empties, s.my_empties,
-        s.left, s.face_up, s.right, s.stock, s.deck_size, s.turn, s.phase,
+        s.left, s.face_up, s.right, s.stock, s.deck_size, s.turn, s.phase, s.house,
     )  # fmt: skip
 
 
@@ -89,7 +90,7 @@ def with_centre(s: State, left: int, face_up: int, right: int, stock: int) -> St
     return State(
         s.mine, s.theirs, s.my_sum, s.their_sum, s.my_last, s.their_last,
         s.my_empties, s.their_empties,
-        left, face_up, right, stock, s.deck_size, s.turn, s.phase,
+        left, face_up, right, stock, s.deck_size, s.turn, s.phase, s.house,
     )  # fmt: skip
 
 
@@ -98,5 +99,5 @@ def with_progress(s: State, turn: int, phase: int) -> State:
     return State(
         s.mine, s.theirs, s.my_sum, s.their_sum, s.my_last, s.their_last,
         s.my_empties, s.their_empties,
-        s.left, s.face_up, s.right, s.stock, s.deck_size, turn, phase,
+        s.left, s.face_up, s.right, s.stock, s.deck_size, turn, phase, s.house,
     )  # fmt: skip

@@ -67,7 +67,7 @@ class Batch:
         if seed is not None:
             self.seed, first = seed_number(seed), 0
         self._deals = np.zeros((self.size, _TRACKED + 2 * COLUMNS), np.int64)
-        _deal_all(self._deals, signed(self.seed), first)
+        _deal_all(self._deals, signed(self.seed), first, self.rules._house)
         return self._shown(self._blank())
 
     def step(self, actions: ArrayLike) -> Step:
@@ -102,8 +102,8 @@ class Batch:
 
 
 @called
-def _deal(row: Any, seed: int, number: int) -> None:
-    s, row[_STARTER], row[_KEY] = dealt(seed, number, None)
+def _deal(row: Any, seed: int, number: int, house: int) -> None:
+    s, row[_STARTER], row[_KEY] = dealt(seed, number, house, None)
     row[0], row[1], row[2], row[3] = packed(s)
     row[_NUMBER] = number
     for n in range(_EVENTS, len(row)):
@@ -119,9 +119,9 @@ def _remember(row: Any, seat: int, event: int) -> None:
 
 
 @kernel
-def _deal_all(deals: Any, seed: int, first: int) -> None:
+def _deal_all(deals: Any, seed: int, first: int, house: int) -> None:
     for n in range(len(deals)):
-        _deal(deals[n], seed, first + n)
+        _deal(deals[n], seed, first + n, house)
 
 
 @kernel
@@ -145,7 +145,7 @@ def _move_all(
         if s.phase >= OVER:
             rival, mover = points(s)
             rewards[n, seat], rewards[n, 1 - seat], done[n] = mover - rival, rival - mover, True
-            _deal(row, seed, row[_NUMBER] + len(deals))
+            _deal(row, seed, row[_NUMBER] + len(deals), s.house)
         else:
             row[0], row[1], row[2], row[3] = packed(s)
             event = event_of(seat, act, got, before.face_up)

@@ -14,7 +14,6 @@ from cinco.engine.sight import Sight, card_field, field
 from cinco.engine.state import DISCARD, DONE, DRAW, OFFERED, PASS, REPLACE, STEAL, Act, rank_of
 from cinco.envs import tracking
 from cinco.game.actions import KINDS, Action, IllegalAction, action_of
-from cinco.game.cards import mask_of
 from cinco.game.rules import traditional_rules
 from cinco.game.view import View, on_turn
 
@@ -73,7 +72,7 @@ def observation(view: View, observation: str = "recent") -> Floats:
     _observe(out, view._sight[:], newest_first, view.seat, view.starter, view.to_move == view.seat)
     if len(out) > OBSERVATION_SIZE:
         tracked = np.zeros(tracking.COLUMNS, np.int64)
-        tracked[tracking.RIVAL_KNOWN] = mask_of(view._known[1].shown)
+        tracked[[tracking.OWN_KNOWN, tracking.RIVAL_KNOWN]] = view._shown
         history = np.array(view._events, np.int64)
         _observe_tracked(out, tracked, history, view._sight[:], view.seat, view.starter)
     return out

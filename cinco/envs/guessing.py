@@ -6,7 +6,8 @@ face down is any of theirs, and an unknown card is any that is unaccounted for.
 
 from random import Random
 
-from cinco.engine.state import ALL_CARDS, FACE_UP, LEFT, OFFERED, RIGHT, State, sum_of
+from cinco.engine.sight import unseen_cards
+from cinco.engine.state import FACE_UP, LEFT, OFFERED, RIGHT, State, sum_of
 from cinco.game.actions import Kind
 from cinco.game.cards import Card, cards_in
 from cinco.game.view import Event, View, on_turn
@@ -15,25 +16,25 @@ _UNKNOWN = 0  # in place of a rank
 
 
 def guessed(view: View, rng: Random) -> State:
-    """For a view on turn, of a deal that began with three cards each."""
+    """For a view on turn, of a deal that began with a cut."""
     seen = on_turn(view)._sight
     held, laid = _followed(view, rng)
     if seen.turn % 2 == 0 and seen.phase != OFFERED:  # a new round, and a new centre
         laid = {}
-    unseen = ALL_CARDS ^ seen.hand ^ seen.face_up ^ seen.discards
+    unseen = unseen_cards(seen)
     # The face-down cards come first: the seat may have put one there itself.
     cards = _dealt([*laid.values(), *held], list(cards_in(unseen)), rng)
     down, theirs = dict(zip(laid, cards, strict=False)), sum(cards[len(laid) :])
     return State(
         seen.hand, theirs, seen.total, sum_of(theirs), seen.my_last, seen.their_last,
         seen.my_empties, seen.their_empties, down.get(LEFT, 0), seen.face_up, down.get(RIGHT, 0),
-        unseen ^ sum(cards), seen.deck_size, seen.turn, seen.phase,
+        unseen ^ sum(cards), seen.deck_size, seen.turn, seen.phase, seen.house,
     )  # fmt: skip
 
 
 def _followed(view: View, rng: Random) -> tuple[list[int], dict[int, int]]:
     """Ranks in the rival's hand, and in the slots where a card went face down in the last round."""
-    held: list[int] = [_UNKNOWN] * 3
+    held: list[int] = [_UNKNOWN] * view.rules.hand_size
     laid: dict[int, int] = {}
     for event in view.history:
         if event.seat == view.starter and event.kind is not Kind.DONE:

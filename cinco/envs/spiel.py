@@ -10,10 +10,11 @@ import numpy as np
 from cinco.core.checks import seed_or_secret
 from cinco.core.extras import needing
 from cinco.engine import single
-from cinco.engine.config import GOAL, RESULTS, TURN_CAP
+from cinco.engine.config import GOAL, TURN_CAP, USUAL
+from cinco.engine.house import deck_of
 from cinco.engine.opening import position
 from cinco.engine.sight import SEAT, Sight, as_rival_sees, field
-from cinco.engine.state import ALL_CARDS, NOTHING, OVER, sum_of
+from cinco.engine.state import NOTHING, OVER, sum_of
 from cinco.envs import encoding
 from cinco.envs.asking import answered, question
 from cinco.envs.guessing import guessed
@@ -40,23 +41,26 @@ _TYPE = pyspiel.GameType(
     provides_information_state_tensor=False,
     provides_observation_string=True,
     provides_observation_tensor=True,
-    parameter_specification={"call": str(CallRule.OWN_TURN)},
-)
-_INFO = pyspiel.GameInfo(
-    num_distinct_actions=len(encoding.ACTIONS),
-    max_chance_outcomes=len(DECK),
-    num_players=2,
-    min_utility=float(min(RESULTS)),
-    max_utility=float(max(RESULTS)),
-    utility_sum=0.0,
-    max_game_length=2 * TURN_CAP,  # under at_once a turn may have two decisions
+    parameter_specification={"call": str(CallRule.OWN_TURN), **USUAL},
 )
 _CHANCE, _TERMINAL = int(pyspiel.PlayerId.CHANCE), int(pyspiel.PlayerId.TERMINAL)
 _SEATS = 0b11  # the first chance node is the cut, whose outcome is the starter's seat
 
 
 def loaded(rules: Rules) -> Any:
-    return pyspiel.load_game(NAME, {"call": str(rules.call)})
+    return pyspiel.load_game(NAME, {"call": str(rules.call), **rules._changes})
+
+
+def _info(rules: Rules) -> Any:
+    return pyspiel.GameInfo(
+        num_distinct_actions=len(encoding.ACTIONS),
+        max_chance_outcomes=len(DECK),
+        num_players=2,
+        min_utility=float(min(rules._scoring.results)),
+        max_utility=float(max(rules._scoring.results)),
+        utility_sum=0.0,
+        max_game_length=2 * TURN_CAP,  # under at_once a turn may have two decisions
+    )
 
 
 class Resampler:
@@ -69,10 +73,10 @@ class Resampler:
 
 class CincoGame(pyspiel.Game):  # type: ignore[misc]
     def __init__(self, params: dict[str, Any] | None = None) -> None:
-        super().__init__(_TYPE, _INFO, params or {})
+        super().__init__(_TYPE, _info(_rules(**params or {})), params or {})
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return loaded, (_rules(self.get_parameters().get("call", CallRule.OWN_TURN)),)
+        return loaded, (_rules(**self.get_parameters()),)
 
     def new_initial_state(self) -> "CincoState":
         return CincoState(self)
@@ -93,7 +97,7 @@ class CincoGame(pyspiel.Game):  # type: ignore[misc]
 class CincoState(pyspiel.State):  # type: ignore[misc]
     def __init__(self, game: CincoGame) -> None:
         super().__init__(game)
-        self._call = str(_rules(game.get_parameters().get("call", CallRule.OWN_TURN)).call)
+        self._rules = _rules(**game.get_parameters())
         self._player, self._starter = _CHANCE, 0
         self._pile, self._hands = _SEATS, [0, 0]  # what chance picks from; the hands being dealt
         self._state: single.Numbers = ()  # packed; empty until the cards are dealt
@@ -120,7 +124,7 @@ class CincoState(pyspiel.State):  # type: ignore[misc]
         if not self._state:
             return None
         sight = single.seen(self._state, player == self._mover)
-        preamble = Preamble(_rules(self._call), self._starter, (), (), ())
+        preamble = Preamble(self._rules, self._starter, (), (), ())
         return View((player, preamble, sight, self._logs[player], self._outcome))
 
     def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> "CincoState":
@@ -157,9 +161,9 @@ class CincoState(pyspiel.State):  # type: ignore[misc]
             self._deal(number)
 
     def _deal(self, number: int) -> None:
-        """The cut, three cards each, three more for a hand that sums to 5, and the face-up card."""
-        hands = self._hands
-        short = [seat for seat in (0, 1) if hands[seat].bit_count() < 3]
+        """The cut, a hand each, another for one that sums to 5, and the face-up card."""
+        hands, size, house = self._hands, self._rules.hand_size, self._rules._house
+        short = [seat for seat in (0, 1) if hands[seat].bit_count() < size]
         if self._pile == _SEATS:
             self._starter = number
         elif short:
@@ -167,17 +171,17 @@ class CincoState(pyspiel.State):  # type: ignore[misc]
         else:
             mine, theirs = hands[self._starter], hands[1 - self._starter]
             state = single.packed(
-                position(mine, theirs, 1 << number, 0, (NOTHING, NOTHING), (0, 0), 0)
+                position(house, (mine, theirs), 1 << number, 0, (NOTHING, NOTHING), (0, 0), 0)
             )
             self._arrive(state, single.seen(state, True))
             return
         fives = [seat for seat in (0, 1) if sum_of(hands[seat]) == GOAL]
-        if fives and (hands[0] | hands[1]).bit_count() == 6:
+        if fives and (hands[0] | hands[1]).bit_count() == 2 * size:
             hands[fives[0]] = 0
-        self._pile = ALL_CARDS ^ hands[0] ^ hands[1]
+        self._pile = deck_of(house) ^ hands[0] ^ hands[1]
 
     def _ask(self, number: int, given: int) -> None:
-        at_once = self._call == CallRule.AT_ONCE
+        at_once = self._rules.call is CallRule.AT_ONCE
         purpose, self._pile = question(self._state, number, given, at_once)
         if self._pile:
             self._player, self._asked = _CHANCE, (number, given, purpose)
@@ -240,8 +244,8 @@ class _Observer:
 
 
 @cache
-def _rules(call: str) -> Rules:
-    return Rules(call)
+def _rules(**parameters: Any) -> Rules:
+    return Rules(**parameters)
 
 
 @lru_cache(maxsize=4096)

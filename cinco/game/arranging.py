@@ -7,12 +7,13 @@ from typing import Any, NamedTuple
 
 from cinco.core.checks import brief, named, whole_number
 from cinco.core.errors import InputError
-from cinco.engine.config import FORFEIT_EMPTIES, GOAL, HAND_SIZE
+from cinco.engine.config import GOAL
 from cinco.engine.opening import position
 from cinco.engine.state import NOTHING, State, with_centre
 from cinco.game.actions import KINDS, Kind
-from cinco.game.cards import DECK, Card, mask_of
+from cinco.game.cards import DECK, Card, deck_with, mask_of
 from cinco.game.moves import Cards, Opening
+from cinco.game.rules import Rules
 
 Named = Iterable[Card | int]
 
@@ -30,14 +31,18 @@ def pair(what: str, value: Any) -> tuple[Any, Any]:
     return items[0], items[1]
 
 
-def laid_out(hands: Any, centre: Named, discards: Named) -> Layout:
+def laid_out(hands: Any, centre: Named, discards: Named, rules: Rules) -> Layout:
     """The cards named, with a suit for each bare rank."""
     held = [_listed("A hand", hand) for hand in pair("hands", hands)]
     middle, pile = _listed("The centre", centre), _listed("The discards", discards)
     if len(middle) != 3:
         raise ValueError(f"The centre has 3 cards, not {len(middle)}.")
     everything = [*held[0], *held[1], *middle, *pile]
-    _check_enough(everything)
+    check_in_deck(everything, rules)
+    if len(everything) == rules.deck:
+        raise ValueError(
+            f"All {rules.deck} cards are named, so the deck is empty and the deal is over."
+        )
     free = [card for card in DECK if card not in everything]
 
     def suited(cards: Sequence[Any], choice: int) -> Cards:
@@ -51,17 +56,21 @@ def laid_out(hands: Any, centre: Named, discards: Named) -> Layout:
     return Layout((tuple(sorted(first)), tuple(sorted(second))), (left, face_up, right), discarded)
 
 
-def state_of(layout: Layout, starter: int, to_move: int, last_actions: Any, empties: Any) -> State:
+def state_of(
+    layout: Layout, starter: int, to_move: int, last_actions: Any, empties: Any, rules: Rules
+) -> State:
     lasts = [_last_action(kind) for kind in pair("last_actions", last_actions)]
     counts = [
-        whole_number("A count of empty hands (the third ends the deal)", n, 0, FORFEIT_EMPTIES - 1)
+        whole_number(
+            "A count of empty hands that has not ended the deal", n, 0, rules.forfeit_empties - 1
+        )
         for n in pair("empties", empties)
     ]
     left, face_up, right = (1 << card.index for card in layout.centre)
     me, rival = to_move, 1 - to_move
     s = position(
-        mask_of(layout.hands[me]),
-        mask_of(layout.hands[rival]),
+        rules._house,
+        (mask_of(layout.hands[me]), mask_of(layout.hands[rival])),
         face_up,
         mask_of(layout.discards),
         (lasts[me], lasts[rival]),
@@ -71,17 +80,21 @@ def state_of(layout: Layout, starter: int, to_move: int, last_actions: Any, empt
     return with_centre(s, left, face_up, right, s.stock ^ left ^ right)
 
 
-def starter_of(opening: Opening) -> int:
+def starter_of(opening: Opening, rules: Rules) -> int:
     """Who starts, if the opening is one that C2 and C3 can give."""
     ties = [first.rank == second.rank for first, second in opening.cuts]
     if ties != [True] * (len(ties) - 1) + [False] or any(a == b for a, b in opening.cuts):
         raise InputError("The cuts must be of two cards each, and all but the last must tie.")
+    for cut in opening.cuts:
+        check_in_deck(cut, rules)
+    size = rules.hand_size
     for seat, cards in opening.returned:
+        check_in_deck(list(set(cards)), rules)
         whole_number("The seat of a returned hand", seat, 0, 1)
-        if len(set(cards)) != HAND_SIZE or len(cards) != HAND_SIZE or _total(cards) != GOAL:
-            raise InputError("Only a hand of three cards that sum to 5 is dealt again.")
-    if any(len(hand) != HAND_SIZE or _total(hand) == GOAL for hand in opening.hands):
-        raise InputError("An opening hand has three cards, and they do not sum to 5.")
+        if len(set(cards)) != size or len(cards) != size or _total(cards) != GOAL:
+            raise InputError("Only a hand of {size} cards that sum to 5 is dealt again.", size=size)
+    if any(len(hand) != size or _total(hand) == GOAL for hand in opening.hands):
+        raise InputError("An opening hand has {size} cards, and they do not sum to 5.", size=size)
     first, second = opening.cuts[-1]
     return int(second.rank < first.rank)
 
@@ -96,7 +109,8 @@ def _listed(what: str, value: Any) -> list[Any]:
     return list(islice(value, len(DECK) + 1))
 
 
-def _check_enough(cards: list[Any]) -> None:
+def check_in_deck(cards: Sequence[Any], rules: Rules) -> None:
+    """That one deck has all these Cards and bare ranks."""
     ranks = Counter(
         c.rank if isinstance(c, Card) else whole_number("A card that is not a Card", c, 1, 12)
         for c in cards
@@ -106,6 +120,10 @@ def _check_enough(cards: list[Any]) -> None:
             raise InputError(
                 "The {card} is named {copies} times; the deck has one.", card=card, copies=copies
             )
+    for rank in ranks.keys() - {card.rank for card in deck_with(rules.deck)}:
+        raise InputError(
+            "The deck of {size} has no card of rank {rank}.", size=rules.deck, rank=rank
+        )
     for rank, copies in ranks.items():
         if copies > 4:
             raise InputError(
@@ -113,8 +131,6 @@ def _check_enough(cards: list[Any]) -> None:
                 copies=copies,
                 rank=rank,
             )
-    if len(cards) == len(DECK):
-        raise ValueError("All 48 cards are named, so the deck is empty and the deal is over.")
 
 
 def _take(free: list[Card], rank: int, choice: int) -> Card:

@@ -56,6 +56,11 @@ class Card:
 DECK = tuple(Card(rank, suit) for rank in range(1, 13) for suit in SUITS)
 
 
+def deck_with(size: int) -> tuple[Card, ...]:
+    """The whole deck, or the 40 cards of the truco deck."""
+    return DECK if size == len(DECK) else tuple(card for card in DECK if card.rank not in (8, 9))
+
+
 def mask_of(cards: Iterable[Card]) -> int:
     """The engine's form of a set of cards."""
     mask = 0

@@ -44,7 +44,7 @@ class Deal:
     ) -> None:
         rules = checked_rules(rules)
         shown = np.zeros((2, _LONGEST_OPENING), np.int64)
-        state, starter, key = single.opened(*_stream(seed, number), shown)
+        state, starter, key = single.opened(*_stream(seed, number), rules._house, shown)
         rows = [list(map(cards_in, takewhile(bool, shown[seat].data))) for seat in (0, 1)]
         cuts = tuple([(a[0], b[0]) for a, b in zip(*rows, strict=False) if len(a) == 1])
         returned = tuple([(seat, hand) for seat in (0, 1) for hand in rows[seat][len(cuts) :]])
@@ -71,9 +71,10 @@ class Deal:
         """
         starter = whole_number("The starter's seat", starter, 0, 1)
         to_move = whole_number("The seat to move", to_move, 0, 1)
-        layout = laid_out(hands, centre, discards)
-        state = state_of(layout, starter, to_move, last_actions, empties)
-        preamble = Preamble(checked_rules(rules), starter, (), (), layout.discards)
+        rules = checked_rules(rules)
+        layout = laid_out(hands, centre, discards, rules)
+        state = state_of(layout, starter, to_move, last_actions, empties, rules)
+        preamble = Preamble(rules, starter, (), (), layout.discards)
         deal = cls.__new__(cls)
         deal._begin(single.packed(state), _key(seed, 0), preamble, ())
         deal._hand_out(extras)
@@ -89,7 +90,7 @@ class Deal:
         number: int = 0,
     ) -> Self:
         """A recorded deal, card for card. Play after its last move takes chance from the seed."""
-        starter = starter_of(instance(opening, Opening))
+        starter = starter_of(instance(opening, Opening), checked_rules(rules))
         deal = cls.arrange(opening.hands, opening.centre, (), starter, starter, rules=rules)
         preamble = deal._preamble._replace(cuts=tuple((a, b) for a, b in opening.cuts))
         returned = tuple((seat, tuple(cards)) for seat, cards in opening.returned)

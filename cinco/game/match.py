@@ -18,7 +18,6 @@ from cinco.game.moves import Cards, Move, Opening
 from cinco.game.rules import Outcome, Rules, checked_rules
 from cinco.game.view import View
 
-JOURNAL_VERSION = 1
 _DONE = Action(Kind.DONE)
 
 
@@ -200,7 +199,9 @@ class Match:
         """The readable record. It holds neither the seed nor a deal still in play."""
         if not self._journal or "opening" not in self._journal[0]:
             raise ValueError("A match that began from a given position has no record.")
-        return records.write_record(self.summary(), self.open_deals)
+        return records.write_record(
+            self.summary(), self.open_deals, records.version_for(self.rules)
+        )
 
     @staticmethod
     def from_json(record: str | bytes) -> "Match":
@@ -255,7 +256,7 @@ class Match:
             "rules": notation.written_rules(self.rules),
             "details": self.details,
         }
-        return {"version": JOURNAL_VERSION, **setup, "seed": self._seed}
+        return {"version": records.version_for(self.rules), **setup, "seed": self._seed}
 
     def summary(self) -> Json:
         """What a list of matches shows. Nothing in it is hidden."""
@@ -272,7 +273,7 @@ class Match:
     @classmethod
     def restore(cls, header: Json, journal: Iterable[Json]) -> Self:
         """The match that gave this `header()` and `journal`, card for card."""
-        if header["version"] > JOURNAL_VERSION:
+        if header["version"] > records.VERSION:
             raise NewerFormat("A newer Cinco saved this match. Upgrade Cinco to open it.")
         rules = notation.read_rules(header["rules"])
         match = cls._blank(header["target"], rules, header["seed"], header["details"])

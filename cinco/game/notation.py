@@ -11,11 +11,12 @@ from cinco.core.checks import brief
 from cinco.core.documents import Json
 from cinco.core.errors import InputError
 from cinco.core.schemas import Schema, between
-from cinco.engine.config import HAND_SIZE
+from cinco.engine.config import HOUSE_RULES
 from cinco.game.actions import Action
 from cinco.game.cards import DECK, Card
 from cinco.game.moves import Cards, Move, Opening
 from cinco.game.rules import CallRule, Mode, Rules
+from cinco.game.summary import HouseRules
 
 MAX_DETAILS, MAX_DETAIL_LENGTH = 32, 200
 _MAX_CUTS = 256
@@ -38,7 +39,7 @@ def read_card(name: Any) -> Card:
 _Card = Annotated[Card, PlainValidator(read_card)]
 _Seat = Annotated[int, between(0, 1)]
 _PAIR = Field(min_length=2, max_length=2)
-_Hand = Annotated[list[_Card], Field(min_length=HAND_SIZE, max_length=HAND_SIZE)]
+_Hand = Annotated[list[_Card], Field(max_length=max(HOUSE_RULES["hand_size"].choices))]
 
 
 class _Move(Schema):
@@ -65,7 +66,7 @@ class _Opening(Schema):
     extras: Annotated[list[Annotated[list[str], Field(max_length=2)]], _PAIR] = Field([[], []])
 
 
-class _Rules(Schema):
+class _Rules(HouseRules):
     call: str = CallRule.OWN_TURN
     mode: str = Mode.TRADITIONAL
     characters: Annotated[list[str], _PAIR] | None = None
@@ -114,10 +115,10 @@ def read_opening(value: Any) -> Opening:
 
 
 def written_rules(rules: Rules) -> Json:
-    """Without what the traditional mode has no need to say."""
+    """Without what is as usual."""
     mode = {} if rules.mode is Mode.TRADITIONAL else {"mode": str(rules.mode)}
     characters = {"characters": list(rules.characters)} if rules.characters else {}
-    return {"call": str(rules.call), **mode, **characters}
+    return {"call": str(rules.call), **mode, **characters, **rules._changes}
 
 
 def read_rules(value: Any) -> Rules:

@@ -30,7 +30,7 @@ def objection(view: View, action: object) -> IllegalAction:
         return IllegalAction("Done only answers the offer to call, under the at_once rule.")
     if kind is Kind.CALL:
         return IllegalAction("The hand sums to {sum}; only 5 can be called.", sum=view._sight.total)
-    if kind is view.last_actions[view.seat]:
+    if kind is view._barred[view.seat]:
         return IllegalAction(
             "A player may not repeat their last action, which was {kind}.", kind=kind
         )

@@ -17,8 +17,8 @@ from cinco.engine.config import MAX_SCORE, TARGETS
 from cinco.engine.state import ACTING, FACE_UP
 from cinco.game import position_text
 from cinco.game.actions import Kind
-from cinco.game.arranging import _listed, pair
-from cinco.game.cards import DECK, Card
+from cinco.game.arranging import _listed, check_in_deck, pair
+from cinco.game.cards import DECK, Card, cards_in, deck_with
 from cinco.game.deal import Deal
 from cinco.game.rules import Rules, traditional_rules
 from cinco.game.view import View, on_turn
@@ -63,7 +63,7 @@ class Position:
     @classmethod
     def parse(cls, text: str) -> Self:
         """The position that a text names, in English or Spanish; a ValueError says why not."""
-        return cls(**position_text.fields_in(text))
+        return cls(**position_text.fields_in(text, Rules()))
 
     @classmethod
     def of(cls, view: View, score: tuple[int, int] | None = None, target: int = 15) -> Self:
@@ -105,24 +105,22 @@ class Position:
 
     def view(self) -> View:
         """What the mover, in seat 0, sees."""
-        deal = self.deal()
+        return self._deal_with_known(0).view(0)
+
+    def _deal_with_known(self, seed: int) -> Deal:
+        """As `deal`, and its views know the `known` cards."""
+        deal = self.deal(seed)
         held, shown = list(deal.hands[1]), []
         for rank in self.known:
             # Known cards took the last suits of their rank, whatever the hidden ones are.
             shown.append(max(card for card in held if card.rank == rank))
             held.remove(shown[-1])
-        seat, preamble, *rest = deal.view(0)._known
-        return View((seat, preamble._replace(shown=tuple(shown)), *rest))
+        deal._preamble = deal._preamble._replace(shown=tuple(shown))
+        return deal
 
     def _unseen(self) -> list[int]:
-        seen = Counter((*self.hand, self.face_up, *self.known, *self.discards))
-        for rank, copies in seen.items():
-            if copies > 4:
-                raise InputError(
-                    "There are {copies} cards of rank {rank}; the deck has four.",
-                    copies=copies,
-                    rank=rank,
-                )
+        seen = [*self.hand, self.face_up, *self.known, *self.discards]
+        check_in_deck(seen, self.rules)
         if len(self.known) > self.rival_cards:
             raise InputError(
                 "{known} of the rival's cards are known, but the rival holds {held}.",
@@ -130,16 +128,23 @@ class Position:
                 held=self.rival_cards,
             )
         named_cards = len(self.hand) + self.rival_cards + len(self.discards) + 3
-        if named_cards >= len(DECK):
+        if named_cards >= self.rules.deck:
             raise InputError(
-                "The hands, the centre and the discards take {taken} of the 48 cards, "
+                "The hands, the centre and the discards take {taken} of the {size} cards, "
                 "which leaves no deck.",
                 taken=named_cards,
+                size=self.rules.deck,
             )
-        return list((Counter(card.rank for card in DECK) - seen).elements())
+        deck = Counter(card.rank for card in deck_with(self.rules.deck))
+        return list((deck - Counter(seen)).elements())
 
     def __str__(self) -> str:
         return position_text.text_of(vars(self))
+
+
+def position_under(rules: Rules, text: str) -> Position:
+    """The position that a text names, under those rules but for any that the text itself gives."""
+    return Position(**position_text.fields_in(text, rules))
 
 
 def _ranks(cards: Iterable[Card]) -> tuple[int, ...]:
@@ -170,7 +175,7 @@ def _score(score: object, target: int) -> tuple[int, int]:
 
 
 def _surely_held(view: View) -> set[Card]:
-    held = set(view._known[1].shown)
+    held = set(cards_in(view._shown[1]))
     laid: dict[int | None, Card | None] = {}  # by slot: what the viewer put down this round
     for event in view.history:
         if event.seat == view.seat:

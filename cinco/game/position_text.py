@@ -3,13 +3,16 @@
 import re
 import unicodedata
 from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
 from cinco.core.checks import brief
 from cinco.core.errors import InputError
+from cinco.engine.config import HOUSE_RULES
 from cinco.game.actions import Kind
-from cinco.game.rules import CallRule, Rules
+from cinco.game.rules import CallRule, Rules, house_value, spell
 
 MAX_LENGTH = 1000
 EXAMPLE = "hand 1 4 / up 7 / rival 3 / last draw steal"
@@ -30,14 +33,21 @@ _PARTS = _by_word(
         "empties": "empties vacias",
         "score": "score puntos",
         "to": "to hasta",
+        "lone_five": "lonefive cincosolo",
+        "sum_five": "sumfive sumacinco",
+        "approximation": "approximation aproximacion",
+        "deck": "deck baraja",
+        "hand_size": "handsize reparto",
+        "no_repeat": "norepeat sinrepetir",
+        "forfeit_empties": "forfeitempties topevacias",
     }
 )
 _FLAGS = _by_word(
     {
         ("starter", True): "first starter primero primera",
         ("starter", False): "second segundo segunda",
-        ("rules", Rules(CallRule.OWN_TURN)): "ownturn",
-        ("rules", Rules(CallRule.AT_ONCE)): "atonce alinstante",
+        ("call", CallRule.OWN_TURN): "ownturn",
+        ("call", CallRule.AT_ONCE): "atonce alinstante",
     }
 )
 _FIGURES = _by_word({1: "as ace", 10: "sota jack", 11: "caballo knight", 12: "rey king"})
@@ -58,7 +68,11 @@ _WORD = re.compile(r"(?<![\w-])-[0-9]+|[0-9]+|[^\W0-9_]+|\?")
 _COUNT = re.compile(rf"\W*([0-9]+)\s*(?:{'|'.join(_COUNTED)})\b")
 _OF_A_SUIT = re.compile(rf"\b(?:de|of)\W+(?={'|'.join(_SUITS)})")
 _BETWEEN_CARDS = re.compile(r"[\s,;+&·'\"“”‘’«»_–—/|-]*|\.\s+")
-_TWO_WORDS = re.compile(r"\b(face|boca|own|at|al)[\W_]+(up|arriba|turn|once|instante)(?![a-z])")
+_PHRASES = (
+    "face up, boca arriba, own turn, at once, al instante, lone five, cinco solo, sum five, "
+    "suma cinco, hand size, no repeat, sin repetir, forfeit empties, tope vacias"
+)
+_TWO_WORDS = re.compile(rf"\b(?:{_PHRASES.replace(', ', '|').replace(' ', '[^a-z0-9]+')})(?![a-z])")
 
 
 def text_of(fields: Mapping[str, Any]) -> str:
@@ -74,7 +88,8 @@ def text_of(fields: Mapping[str, Any]) -> str:
     optional = [
         (any(fields["empties"]), ("empties", *fields["empties"])),
         (not fields["starter"], ("second",)),
-        (fields["rules"] != Rules(), (fields["rules"].call,)),
+        (fields["rules"].call is CallRule.AT_ONCE, (CallRule.AT_ONCE,)),
+        *((True, (name, spell(value))) for name, value in fields["rules"]._changes.items()),
         (fields["score"], ("score", *(fields["score"] or ()))),
         (fields["target"] != 15, ("to", fields["target"])),
     ]
@@ -82,8 +97,8 @@ def text_of(fields: Mapping[str, Any]) -> str:
     return " / ".join(" ".join(map(str, part)) for part in parts)
 
 
-def fields_in(text: object) -> dict[str, Any]:
-    """The arguments of the Position that a text names."""
+def fields_in(text: object, rules: Rules) -> dict[str, Any]:
+    """The arguments of the Position that a text names. It may change the rules."""
     parts, flags = _split(_plain(text))
     if "hand" not in parts:
         raise InputError(
@@ -107,7 +122,9 @@ def fields_in(text: object) -> dict[str, Any]:
                 given=len(values),
             )
         fields[name] = values[0] if count == 1 else values
-    return fields
+    changes = {name: fields.pop(name) for name in ("call", *HOUSE_RULES) if name in fields}
+    rules = replace(rules, **changes)
+    return {"rival_cards": rules.hand_size, **fields, "rules": rules}
 
 
 def ranks_in(text: str) -> list[int]:
@@ -126,7 +143,7 @@ def _plain(text: object) -> str:
         )
     letters = unicodedata.normalize("NFKD", text).casefold()
     bare = "".join(c for c in letters if unicodedata.category(c) not in ("Mn", "Cf"))
-    return _TWO_WORDS.sub(r"\1\2", bare)
+    return _TWO_WORDS.sub(lambda words: re.sub("[^a-z]", "", words[0]), bare)
 
 
 def _words(text: str) -> list[str]:
@@ -226,4 +243,5 @@ _READERS: dict[str, tuple[str, Callable[[str], object], int | None]] = {
     "empties": ("empties", _number, 2),
     "score": ("score", _number, 2),
     "to": ("target", _number, 1),
+    **{name: (name, partial(house_value, name), 1) for name in HOUSE_RULES},
 }

@@ -17,7 +17,7 @@ from cinco.game.deal import Deal
 from cinco.game.moves import Opening
 from cinco.game.rules import Ending, Rules
 
-FORMAT, VERSION = "cinco-match", 1
+FORMAT, VERSION = "cinco-match", 2
 MAX_RECORD_BYTES = 16_000_000
 MAX_DEALS = 500
 _MAX_MOVES = 2 * TURN_CAP  # under at_once a turn can be an action and its done
@@ -42,10 +42,15 @@ class RecordedDeal(Schema):
     ending: Annotated[str, one_of("ending", Ending)] | None = None
 
 
-def write_record(summary: Json, deals: Iterable[Deal]) -> str:
+def version_for(rules: Rules) -> int:
+    """Version 2 adds the house rules. A match without any can still be read as version 1."""
+    return VERSION if rules._changes else 1
+
+
+def write_record(summary: Json, deals: Iterable[Deal], version: int) -> str:
     """From a match's summary and its open deals."""
     head = {name: value for name, value in summary.items() if name != "deals"}
-    record = {"format": FORMAT, "version": VERSION, **head, "deals": [*map(_written_deal, deals)]}
+    record = {"format": FORMAT, "version": version, **head, "deals": [*map(_written_deal, deals)]}
     return _laid_out(record, "") + "\n"
 
 

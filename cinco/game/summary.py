@@ -5,9 +5,22 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from cinco.core.schemas import Schema
+from cinco.engine.config import USUAL
 
 
-class _Rules(Schema):
+class HouseRules(Schema):
+    """Only their types: `Rules` checks their values."""
+
+    lone_five: int = USUAL["lone_five"]
+    sum_five: int = USUAL["sum_five"]
+    approximation: int = USUAL["approximation"]
+    deck: int = USUAL["deck"]
+    hand_size: int = USUAL["hand_size"]
+    no_repeat: bool = True
+    forfeit_empties: int = USUAL["forfeit_empties"]
+
+
+class _Rules(HouseRules):
     call: Literal["own_turn", "at_once"]
     mode: Literal["traditional", "standard", "challenge"] = "traditional"
     characters: Annotated[list[str], Field(min_length=2, max_length=2)] | None = None

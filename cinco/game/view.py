@@ -20,7 +20,7 @@ from cinco.engine.modes.state import (
 from cinco.engine.sight import Sight, field
 from cinco.engine.state import NOTHING, OVER
 from cinco.game.actions import KINDS, Action, Kind, actions_in
-from cinco.game.cards import DECK, Card, cards_in
+from cinco.game.cards import DECK, Card, cards_in, mask_of
 from cinco.game.rules import Outcome, Rules
 from cinco.game.scenes import Scene, view_html
 
@@ -58,7 +58,7 @@ class Preamble(NamedTuple):
     cuts: tuple[tuple[Card, Card], ...]
     redeals: tuple[int, ...]
     discards: tuple[Card, ...]  # those of an arranged position
-    shown: tuple[Card, ...] = ()  # in a Position: the rival's cards that the viewer knows
+    shown: tuple[Card, ...] = ()  # in a Position: those of seat 1 that seat 0 knows
 
 
 class Log(NamedTuple):
@@ -145,7 +145,7 @@ class View:
 
     @property
     def last_actions(self) -> tuple[Kind | None, Kind | None]:
-        """What each seat may not repeat: None before its first action, and after a refill."""
+        """None before a seat's first action, and after a refill. Usually it may not be repeated."""
         seen = self._sight
         mine, theirs = (None if k == NOTHING else KINDS[k] for k in (seen.my_last, seen.their_last))
         return self._by_seat(mine, theirs)
@@ -214,6 +214,16 @@ class View:
     def offer(self) -> tuple[Card, ...]:
         """The cards that the seat's "choose" may take."""
         return cards_in(self._glimpse.doing.offer)
+
+    @property
+    def _barred(self) -> tuple[Kind | None, Kind | None]:
+        """What each seat may not do on its next turn."""
+        return self.last_actions if self.rules.no_repeat else (None, None)
+
+    @property
+    def _shown(self) -> tuple[int, int]:
+        """The seat's cards and the rival's that were known to the other before any move."""
+        return self._by_seat(0, mask_of(self._known[1].shown))
 
     # The engine's numbers, for strategies.
 

@@ -4,5 +4,15 @@ import lazy_loader
 
 __getattr__, __dir__, __all__ = lazy_loader.attach(
     __name__,
-    submodules=["advice", "approximations", "deals", "decisions", "exact", "openings", "strength"],
+    submodules=[
+        "advice",
+        "approximations",
+        "deals",
+        "decisions",
+        "exact",
+        "house",
+        "openings",
+        "rows",
+        "strength",
+    ],
 )

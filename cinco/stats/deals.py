@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from cinco.core.checks import named, whole_number
 from cinco.core.tables import Table
-from cinco.engine.config import RESULTS
+from cinco.engine.config import RESULTS, SCORING
 from cinco.game.rules import CallRule
 from cinco.stats import estimates as e
 from cinco.stats.games import game_measures
@@ -64,7 +64,7 @@ def _summary(table: Table, player: str, rival: str, target: int) -> pd.DataFrame
     measures = {
         **e.outcome_measures(by_starter.sum(0)),
         "turns": e.mean(turns, np.arange(len(turns))),
-        "starter_net": e.mean(by_starter[0] + by_starter[1, :, ::-1], e.NET),
+        "starter_net": e.mean(by_starter[0] + by_starter[1, :, ::-1], SCORING.net),
         **_games(table, player, rival, target),
     }
     del measures["by_length"]

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from cinco.engine.config import ENDING_POINTS, RESULTS
+from cinco.engine.config import SCORING, Scoring
 from cinco.game.rules import ENDINGS
 
 Z95 = 1.959963984540054
@@ -20,9 +20,6 @@ Columns = dict[str, NDArray[Any]]
 # Outcomes are counted by ending and then by side: the player lost, tied or won.
 LOST, TIED, WON = range(3)
 OUTCOMES = (len(ENDINGS), 3)
-_STAKES = np.array([ENDING_POINTS[ending] for ending in ENDINGS])
-NET = _STAKES[:, None] * np.array([-1, 0, 1])
-POINTS = _STAKES[:, None] * np.array([0, 1, 1])
 
 
 def normal(estimate: ArrayLike, error: ArrayLike, samples: ArrayLike) -> Columns:
@@ -52,20 +49,21 @@ def mean(counts: NDArray[Any], values: ArrayLike) -> Columns:
     return normal(average, np.sqrt(spread / np.where(n > 1, n - 1, np.nan)), samples)
 
 
-def outcome_measures(counts: NDArray[Any]) -> dict[str, Columns]:
+def outcome_measures(counts: NDArray[Any], scoring: Scoring = SCORING) -> dict[str, Columns]:
     """Net points, points, the chance of winning and that of each ending."""
     samples = counts.sum((-2, -1))
     return {
-        "net": mean(counts, NET),
-        "points": mean(counts, POINTS),
+        "net": mean(counts, scoring.net),
+        "points": mean(counts, scoring.points),
         "win": share(counts[..., WON].sum(-1), samples),
         **{str(e): share(counts[..., n, :].sum(-1), samples) for n, e in enumerate(ENDINGS)},
     }
 
 
-def result_counts(counts: NDArray[Any]) -> NDArray[np.int64]:
-    """Counts of outcomes as counts of the seven RESULTS."""
-    return np.stack([counts[..., result == NET].sum(-1) for result in RESULTS], axis=-1)
+def result_counts(counts: NDArray[Any], scoring: Scoring = SCORING) -> NDArray[np.int64]:
+    """Counts of outcomes as counts of each net result."""
+    net = np.array(scoring.net)
+    return np.stack([counts[..., result == net].sum(-1) for result in scoring.results], axis=-1)
 
 
 def framed(axes: Mapping[str, Iterable[Any]], measures: Mapping[str, Columns]) -> pd.DataFrame:

@@ -13,14 +13,16 @@ from cinco.core.bits import WORD, signed
 from cinco.core.checks import brief
 from cinco.core.streams import stream_key
 from cinco.engine.chance import CHANCE_LANE, PLAYER_LANE
-from cinco.engine.state import State, discards_of, turned
+from cinco.engine.single import unpacked
+from cinco.engine.state import Act, State, discards_of, turned
 from cinco.game.actions import KINDS, Action, IllegalAction
 from cinco.game.cards import cards_in, mask_of
 from cinco.game.deal import Deal
+from cinco.game.position import Position
 from cinco.game.rules import ENDINGS, Rules
 from cinco.game.view import View
-from cinco.strategy.duel import ROW, Duel, Rows
-from cinco.strategy.play import LATE, begin, dealer_of
+from cinco.strategy.duel import ROW, Duel, Rows, moves_of
+from cinco.strategy.play import LATE, Trace, begin, dealer_of, trace_of
 from cinco.strategy.players import Player, player
 from cinco.strategy.policy import Policy
 from cinco.strategy.registry import player_name
@@ -33,30 +35,44 @@ class PythonDuel:
     players: tuple[Any, ...]
     rules: Rules
     seed: int
-    start: str
+    start: str | Position
 
     def rows(self, first: int, stop: int) -> Rows:
+        return self._rows(first, stop, None)
+
+    def rows_and_moves(self, first: int, stop: int) -> tuple[Rows, Rows]:
+        traces: list[Trace] = []
+        rows = self._rows(first, stop, traces)
+        columns = len(Trace._fields)
+        return rows, moves_of(rows, first, np.array(traces, np.int64).reshape(-1, columns))
+
+    def _rows(self, first: int, stop: int, traces: list[Trace] | None) -> Rows:
         if first == stop:  # asked for before the clock starts: compile now
             deal = Deal(0, 0, self.rules)
             deal.play(player("random", 0).choose(deal.view(deal.starter)))
-        return np.array([self._row(number) for number in range(first, stop)], ROW)
+        return np.array([self._row(number, traces) for number in range(first, stop)], ROW)
 
-    def _row(self, number: int) -> tuple[int, ...]:
-        deal = self._dealt(number)
-        first_deck = deal.view(0).deck_size
+    def _row(self, number: int, traces: list[Trace] | None) -> tuple[int, ...]:
+        deal, moves = self._dealt(number), 0
+        opening = deal.view(0)
         choosers = [self._chooser(seat, number) for seat in (0, 1)]
         while (seat := deal.to_move) is not None:
-            action = choosers[seat](deal.view(seat))
+            action, moves = choosers[seat](deal.view(seat)), moves + 1
             try:
-                deal.play(action)
+                if traces is None:
+                    deal.play(action)
+                else:
+                    traces.append(_play_and_trace(deal, action))
             except IllegalAction as error:
                 who = name_of(self.players[seat])
                 raise IllegalAction(
                     f"{who}, in deal {number} of seed {self.seed}: {error}"
                 ) from None
-        return _row_of(deal, first_deck)
+        return _row_of(deal, opening, moves)
 
     def _dealt(self, number: int) -> Deal:
+        if isinstance(self.start, Position):
+            return self.start._deal_with_known(self._seed_of(number, CHANCE_LANE))
         if self.start == "opening":
             return Deal(self.seed, number, self.rules)
         w, starter, _ = begin(dealer_of(self.rules, self.seed), number, LATE)
@@ -72,7 +88,9 @@ class PythonDuel:
         return stream_key(signed(self.seed), number, lane) & WORD
 
 
-def duel_of(players: Sequence[Any], rules: Rules, seed: int, start: str) -> Duel | PythonDuel:
+def duel_of(
+    players: Sequence[Any], rules: Rules, seed: int, start: str | Position
+) -> Duel | PythonDuel:
     if isinstance(players, str | bytes) or not isinstance(players, Sequence) or len(players) != 2:
         raise ValueError(f"Give two players, as in ('cuervo', 'greedy'), not {brief(players)}.")
     a, b = (p.name if isinstance(p, Player) else p for p in players)
@@ -136,11 +154,18 @@ def _arranged(s: State, starter: int, seed: int, rules: Rules) -> Deal:
     )
 
 
-def _row_of(deal: Deal, first_deck: int) -> tuple[int, ...]:
+def _play_and_trace(deal: Deal, action: Action) -> Trace:
+    before, extras = unpacked(deal._state), deal._extras
+    deal.play(action)
+    return trace_of(before, extras, Act(*action._act), unpacked(deal._state))
+
+
+def _row_of(deal: Deal, opening: View, moves: int) -> tuple[int, ...]:
     assert deal.outcome
     view = deal.view(0)
     fields = {"starter": deal.starter, "ending": ENDINGS.index(deal.outcome.ending)}
-    fields |= {"turns": view.turn, "first_deck": first_deck, "deck": view.deck_size}
+    fields |= {"turns": view.turn - opening.turn, "moves": moves}
+    fields |= {"first_deck": opening.deck_size, "deck": view.deck_size}
     for seat, who in enumerate("ab"):
         fields[f"hand_{who}"] = mask_of(deal.opening.hands[seat])
         fields[f"points_{who}"] = deal.outcome.points[seat]

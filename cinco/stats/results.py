@@ -14,9 +14,6 @@ from cinco.game.rules import ENDINGS, Rules
 if TYPE_CHECKING:
     import pandas as pd
 
-_STAKES = np.array([5, 2, 1, 1, 1, 1])[:, None]  # by ending
-_POINTS, _NET = _STAKES * [0, 1, 1], _STAKES * [-1, 0, 1]
-
 
 class Counts(NamedTuple):
     outcomes: NDArray[np.int64]  # by the starter's seat, the ending, and A lost, tied or won
@@ -58,12 +55,12 @@ class Simulation:
     @property
     def points(self) -> tuple[int, int]:
         """A's total and B's."""
-        return _points(self._outcomes.sum(0))
+        return self._totals(self._outcomes.sum(0))
 
     @property
     def starter_points(self) -> tuple[int, int]:
         """The total of whoever started each deal, and that of the other player."""
-        return _points(self._as_starter)
+        return self._totals(self._as_starter)
 
     @property
     def net(self) -> float:
@@ -75,7 +72,7 @@ class Simulation:
         """The standard error of `net`."""
         if self.deals < 2:
             return math.nan
-        spread = float((self._outcomes * (_NET - self.net) ** 2).sum())
+        spread = float((self._outcomes * (np.array(self.rules._scoring.net) - self.net) ** 2).sum())
         return math.sqrt(spread / (self.deals - 1) / self.deals)
 
     @property
@@ -83,16 +80,16 @@ class Simulation:
         """A row for each measure: its estimate, standard error, 95% interval and samples."""
         from cinco.stats.estimates import mean, outcome_measures
 
-        outcomes = self._outcomes.sum(0)
-        measures = outcome_measures(outcomes)
+        outcomes, scoring = self._outcomes.sum(0), self.rules._scoring
+        measures = outcome_measures(outcomes, scoring)
         return _frame(
             "measure",
             {
                 "net": measures.pop("net"),
                 "points_a": measures.pop("points"),
-                "points_b": mean(outcomes[:, ::-1], _POINTS),
+                "points_b": mean(outcomes[:, ::-1], scoring.points),
                 "win_a": measures.pop("win"),
-                "starter_net": mean(self._as_starter, _NET),
+                "starter_net": mean(self._as_starter, scoring.net),
                 "turns": mean(self._lengths, np.arange(len(self._lengths))),
                 **measures,
             },
@@ -134,6 +131,7 @@ class Simulation:
             "call": str(self.rules.call),
             "mode": str(self.rules.mode),
             "characters": self.rules.characters and list(self.rules.characters),
+            "house_rules": dict(self.rules._changes),
             "start": self.start,
             "turns": self.turns,
             "seconds": self.seconds,
@@ -171,6 +169,10 @@ class Simulation:
     def _as_starter(self) -> NDArray[np.int64]:
         return np.asarray(self._outcomes[0] + self._outcomes[1, :, ::-1])
 
+    def _totals(self, outcomes: NDArray[np.int64]) -> tuple[int, int]:
+        points = self.rules._scoring.points
+        return int((outcomes * points).sum()), int((outcomes[:, ::-1] * points).sum())
+
     def _shares(self, name: str, labels: Any, counts: dict[str, Any]) -> "pd.DataFrame":
         import pandas as pd
 
@@ -178,10 +180,6 @@ class Simulation:
 
         columns = counts | share(counts["deals"], self.deals)
         return pd.DataFrame(columns, index=pd.Index(labels, name=name))
-
-
-def _points(outcomes: NDArray[np.int64]) -> tuple[int, int]:
-    return int((outcomes * _POINTS).sum()), int((outcomes[:, ::-1] * _POINTS).sum())
 
 
 def _frame(name: str, rows: dict[str, dict[str, NDArray[Any]]]) -> "pd.DataFrame":

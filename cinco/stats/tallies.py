@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations_with_replacement
 from typing import Any, ClassVar
 
@@ -12,7 +13,8 @@ from cinco.engine.config import TURN_CAP
 from cinco.engine.state import APPROXIMATION, TIE
 from cinco.game.rules import Rules
 from cinco.stats.estimates import OUTCOMES, TIED
-from cinco.stats.exact import HANDS
+from cinco.stats.exact import all_hands
+from cinco.stats.masks import sums_of
 from cinco.strategy.duel import Duel, Rows
 from cinco.strategy.play import LATE_DECK, LATE_HAND
 from cinco.strategy.players import PLAYERS
@@ -22,8 +24,6 @@ Counts = dict[str, NDArray[np.int64]]
 STARTS = ("opening", "late")
 _MOST_SUM, _MOST_CARDS = 60, 12  # each stands for that or more
 _UNREACHED = 3  # after the three sides: the deal ended before an approximation
-_HAND_NUMBERS = np.zeros((13, 13, 13), np.int64)
-_HAND_NUMBERS[tuple(np.transpose(HANDS))] = range(len(HANDS))
 
 
 @dataclass(frozen=True)
@@ -69,10 +69,23 @@ class OpeningTally(Tally):
         return [Duel(("cuervo", "cuervo"), self.rules, self.seed)]
 
     def count(self, rows: Rows) -> Counts:
-        shape, side = (len(HANDS), 2, *OUTCOMES), _side(rows)
-        a = _counted(shape, _number(rows["hand_a"]), rows["starter"], rows["ending"], side)
-        b = _counted(shape, _number(rows["hand_b"]), 1 - rows["starter"], rows["ending"], 2 - side)
+        shape, side = (len(self._hands), 2, *OUTCOMES), _side(rows)
+        first, second = self._places(rows["hand_a"]), self._places(rows["hand_b"])
+        a = _counted(shape, first, rows["starter"], rows["ending"], side)
+        b = _counted(shape, second, 1 - rows["starter"], rows["ending"], 2 - side)
         return {"outcomes": a + b}
+
+    @cached_property
+    def _hands(self) -> NDArray[np.int64]:
+        """`all_hands`, each as a number with a hexadecimal digit for each card. They rise."""
+        return np.array(all_hands(self.rules)) @ 16 ** np.arange(self.rules.hand_size)[::-1]
+
+    def _places(self, masks: NDArray[Any]) -> NDArray[Any]:
+        numbers = np.zeros(len(masks), np.int64)
+        for _ in range(self.rules.hand_size):
+            numbers = 16 * numbers + np.bitwise_count((masks & -masks) - 1) // 4 + 1
+            masks = masks & masks - 1
+        return np.searchsorted(self._hands, numbers)
 
 
 class ApproximationTally(Tally):
@@ -97,7 +110,7 @@ class ApproximationTally(Tally):
             "late": _counted(
                 (LATE_DECK + 1, _MOST_SUM + 1, LATE_HAND + 1, _UNREACHED + 1),
                 rows["first_deck"][late],
-                np.minimum(_sum(hands), _MOST_SUM),
+                np.minimum(sums_of(hands), _MOST_SUM),
                 np.bitwise_count(hands),
                 result[late],
             ),
@@ -129,17 +142,3 @@ def _counted(shape: tuple[int, ...], *places: NDArray[Any]) -> NDArray[np.int64]
 def _side(rows: Rows) -> NDArray[Any]:
     """Whether the first player lost, tied or won."""
     return np.asarray(TIED + np.sign(rows["points_a"] - rows["points_b"]))
-
-
-def _number(hands: NDArray[Any]) -> NDArray[Any]:
-    """The places in HANDS of masks of three cards."""
-    ranks = []
-    for _ in range(3):
-        ranks.append(np.bitwise_count((hands & -hands) - 1) // 4 + 1)
-        hands = hands & hands - 1
-    return np.asarray(_HAND_NUMBERS[tuple(ranks)])
-
-
-def _sum(hands: NDArray[Any]) -> NDArray[Any]:
-    # A card of rank r is still there after 0, 1, ... r - 1 ranks are shifted away.
-    return np.asarray(np.bitwise_count(hands[:, None] >> 4 * np.arange(12)).sum(1, dtype=np.int64))

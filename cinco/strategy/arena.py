@@ -28,6 +28,7 @@ from cinco.strategy.play import (
     decision_at,
     luck_of,
     players_word,
+    reseeded,
 )
 from cinco.strategy.policy import Policy, choose
 from cinco.strategy.registry import policy_named
@@ -73,6 +74,8 @@ def edge(a: Contender, b: Contender, rules: Rules, deals: int, seed: int, **runn
 
 def games_won(rules: Rules, target: int, games: int, seed: int, **running: Any) -> Edge:
     """The share of games that El Cuervo minding the score wins from El Cuervo ignoring it."""
+    if rules._changes:
+        raise ValueError("El Cuervo minds the score by tables, which are of the usual rules only.")
     return edge_of_pairs(_Games(rules, checked_target(target), seed), games, **running)
 
 
@@ -90,7 +93,7 @@ class _Games:
     seed: int
 
     def __call__(self, first: int, stop: int) -> tuple[int, int]:
-        _, worths = all_stakes(table_of("values", self.rules), self.target)
+        _, worths = all_stakes(table_of("values", self.rules), self.rules, self.target)
         net, policy = (
             value_network(table_of("cuervo", self.rules)),
             policy_named("cuervo", self.rules),
@@ -103,7 +106,7 @@ class _Games:
 def _game_pairs(minder: _Minder, dealer: Dealer, first: int, stop: int) -> tuple[int, int]:
     total = squares = 0
     for number in range(first, stop):
-        game, won = Dealer(word_at(dealer.seed, number), dealer.at_once, dealer.pools, 0), 0
+        game, won = reseeded(dealer, word_at(dealer.seed, number), 0), 0
         for seat in range(2):
             won += _wins_game(minder, game, seat)
         total, squares = total + won, squares + won * won

@@ -3,7 +3,8 @@
 from cinco.core.bits import bit_length, highest_bit, lowest_bit, lowest_index, popcount, select
 from cinco.core.jit import called, inlined
 from cinco.core.streams import any_bit, below, left_over, word_at
-from cinco.engine.config import FORFEIT_EMPTIES, GOAL
+from cinco.engine.config import GOAL
+from cinco.engine.house import LAST_STRIKE, strikes
 from cinco.engine.modes.sight import Glimpse
 from cinco.engine.modes.state import CHOOSE, USE
 from cinco.engine.sight import Sight
@@ -59,7 +60,8 @@ def greedy_act(seen: Sight, word: int, wary: bool) -> Act:
     if seen.legal & (1 << CALL | 1 << REFILL):
         return Act(CALL if _may(seen, CALL) else REFILL, 0, 0)
     size, highest, face_up = popcount(seen.hand), highest_bit(seen.hand), rank_of(seen.face_up)
-    if _may(seen, STEAL) and seen.rival_cards == 1 and seen.their_empties == FORFEIT_EMPTIES - 1:
+    on_the_brink = strikes(seen.house, seen.their_empties) == LAST_STRIKE
+    if _may(seen, STEAL) and seen.rival_cards == 1 and on_the_brink:
         return Act(STEAL, 0, 0)
     for kind, excess in ((DISCARD, seen.total - GOAL), (REPLACE, seen.total + face_up - GOAL)):
         spare = seen.hand & 0xF << 4 * (excess - 1) if 1 <= excess <= 12 else 0

@@ -41,10 +41,8 @@ from cinco.engine.modes.state import (
     first_extras,
     happening_at,
 )
-from cinco.engine.opening import position, some_cards
-from cinco.engine.sight import Sight
+from cinco.engine.sight import Sight, some_position
 from cinco.engine.state import (
-    ALL_CARDS,
     DONE,
     FACE_UP,
     LEFT,
@@ -210,14 +208,10 @@ def _filter(
 @called
 def _first_world(e: Evidence, word: int) -> World:
     o, shown = e.outset, e.memory.their_shown
-    unseen = ALL_CARDS ^ (o.hand | o.discards | o.face_up | shown)
-    while True:
-        theirs = shown | some_cards(word, unseen, o.rival_cards - popcount(shown))
-        if not (e.dealt and sum_of(theirs) == GOAL):
-            break
+    s = some_position(o, shown, word)
+    while e.dealt and s.their_sum == GOAL:
         word = word_at(word, -1)
-    lasts, empties = (o.my_last, o.their_last), (o.my_empties, o.their_empties)
-    s = position(o.hand, theirs, o.face_up, o.discards, lasts, empties, o.turn)
+        s = some_position(o, shown, word)
     own = o.turn & 1 == e.parity
     extras = _first_extras(e.extras, word, own)
     if own:
@@ -425,7 +419,7 @@ def _exchange(s: State, a: int, b: int) -> State:
         mine, theirs, sum_of(mine), sum_of(theirs), s.my_last, s.their_last,
         s.my_empties, s.their_empties,
         _swap(s.left, a, b), _swap(s.face_up, a, b), _swap(s.right, a, b),
-        _swap(s.stock, a, b), s.deck_size, s.turn, s.phase,
+        _swap(s.stock, a, b), s.deck_size, s.turn, s.phase, s.house,
     )  # fmt: skip
 
 

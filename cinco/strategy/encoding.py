@@ -19,6 +19,7 @@ from numpy.typing import NDArray
 from cinco.core.bits import lowest_bit, popcount
 from cinco.core.jit import called, inlined
 from cinco.engine.config import GOAL
+from cinco.engine.house import USUAL_HOUSE, strikes
 from cinco.engine.modes.sight import NO_GLIMPSE, Glimpse
 from cinco.engine.modes.state import NO_EXTRA, Extras, first_extras, number_of
 from cinco.engine.opening import open_deal
@@ -83,8 +84,18 @@ def _own(d: Decision) -> Features:
         _cross(short, (grade_of(d.card), GRADES)),
         _cross(short, _upto(seen.rival_cards >> 1, 3), _flag(seen.their_last == STEAL)),
         _cross(_fives(shape, d.card), mine, theirs, _flag(seen.turn & 1)),
-        _cross(rival, _upto(seen.their_empties, 3), theirs, _flag(seen.my_last == STEAL)),
-        _cross(_upto(seen.my_empties, 3), _upto(size, 4), theirs, _upto(holding, 3)),
+        _cross(
+            rival,
+            _upto(strikes(seen.house, seen.their_empties), 3),
+            theirs,
+            _flag(seen.my_last == STEAL),
+        ),
+        _cross(
+            _upto(strikes(seen.house, seen.my_empties), 3),
+            _upto(size, 4),
+            theirs,
+            _upto(holding, 3),
+        ),
         _cross(_short(m.their_shown), unknown),
         _cross(_short(m.their_doubtful & ~seen.hand), unknown),
         _cross(_short(m.my_shown), unshown),
@@ -176,8 +187,8 @@ def _table(d: Decision) -> Features:
         _upto(seen.my_last, _LASTS),
         _upto(seen.their_last, _LASTS),
         _upto(seen.rival_cards, 10),
-        _some(seen.my_empties, 2),
-        _some(seen.their_empties, 2),
+        _some(strikes(seen.house, seen.my_empties), 2),
+        _some(strikes(seen.house, seen.their_empties), 2),
         _some(seen.turn & 1, 1),
         _some(d.memory.laid_slot != NO_SLOT, 1),
         _count(pile, 0, 4),
@@ -329,7 +340,7 @@ def _two_of(extras: int) -> tuple[Feature, Feature]:
 
 def _examples() -> dict[str, Features]:
     """Every group, by the name that files know it by."""
-    s, _ = open_deal(0, None)
+    s, _ = open_deal(0, USUAL_HOUSE, None)
     d = decision_of(sight_of(s), None, BLANK)
     return {
         "own": _own(d),

@@ -2,7 +2,7 @@
 
 At once, the value network gives each choice's chances. Their mean is then moved to the critic's,
 averaged over the hands that the rival may hold, and corrected by a row of the action table.
-A mode without those has play-outs alone.
+The other modes and house rules have none of those, and use play-outs alone.
 """
 
 from dataclasses import dataclass, field, replace
@@ -26,10 +26,10 @@ from cinco.strategy.critic import mean_points, points_if_read
 from cinco.strategy.files import critic_network, table_of, value_network
 from cinco.strategy.hands import grade_of
 from cinco.strategy.network import Floats, Network
-from cinco.strategy.play import OUTCOMES, POINTS
+from cinco.strategy.play import POINTS
 from cinco.strategy.policy import Policy, probabilities
 from cinco.strategy.registry import network_policy
-from cinco.strategy.rollouts import PlayOuts, play_outs
+from cinco.strategy.rollouts import PlayOuts, play_outs, points_of
 from cinco.strategy.situations import FULL, situation_keys
 from cinco.strategy.values import FOR_THE_DEAL, Worths, evaluate, new_evaluation
 
@@ -48,7 +48,7 @@ _NEARLY_ALL = POINTS.max() - 0.01  # no estimate claims to be certain
 _HAIR = 1e-6
 _ROW_BIAS = 0.03  # in points: how far the value network is expected to be off over a whole row
 _LEAST_VARIANCE = 0.25  # the value network is never as sure as it may seem
-_SPREAD = 2.0  # of a deal's result, in points, when no table says otherwise
+_SPREAD = 0.4  # of a deal's result, as a share of the best, when no table says otherwise
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +61,7 @@ class Knowledge:
 
 
 def knowledge_of(rules: Rules) -> Knowledge:
-    values = None if rules._has_extras else table_of("values", rules)
+    values = None if rules._has_extras or rules._changes else table_of("values", rules)
     return _knowledge_in(table_of("cuervo", rules), values, rules)
 
 
@@ -89,10 +89,11 @@ class Estimates:
     coarse: bool = False
     hands: Numbers = field(default_factory=lambda: np.zeros(0, np.int64))  # that the rival may hold
     tricks: Numbers | None = None  # only if they were to be passed over
+    points: Numbers = field(default_factory=POINTS.copy)  # of each result in `chances`
 
     @property
     def values(self) -> Numbers:
-        return self.chances @ POINTS
+        return self.chances @ self.points
 
     @property
     def sound(self) -> Numbers:
@@ -115,7 +116,7 @@ def estimate(
     sound: bool = False,
 ) -> Estimates:
     """With `sound`, no trick counts as the best move."""
-    d, scale = decision_in(view), worths if len(worths) else POINTS
+    d, scale = decision_in(view), worths if len(worths) else points_of(view.rules)
     by_rank = (rollouts > 0 or not known.tables) and view.deck_size <= LOW_DECK
     shown = d.memory.my_shown * (known.policy.network.discreet and view.deck_size >= SUMS_MATTER)
     moves = _group(view.legal_actions, d.memory.laid_slot, bool(view.centre[0]), by_rank, shown)
@@ -198,7 +199,7 @@ def _refine(e: Estimates, played: PlayOuts, scale: Worths, favourite: int | None
     if e.chances.any():
         # Each source is weighted by its precision. Where the tables are plainly further off than
         # their error says, they are trusted that much less.
-        doubt = np.maximum(e.errors**2, (played.chances @ POINTS - e.values) ** 2 - sampling)
+        doubt = np.maximum(e.errors**2, (played.chances @ e.points - e.values) ** 2 - sampling)
         share = (doubt + 1e-12) / (doubt + sampling + 1e-12)
     chances = e.chances + share[:, None] * (played.chances - e.chances)
 
@@ -327,9 +328,12 @@ def _from_nothing(view: View, d: Decision, moves: list[list[Action]], policy: Po
         mix.append(
             probable[choice] * (_likeness(act_of(choice, d), *known) == _likeness(act, *known))
         )
-    spread = np.array([_SPREAD * (move[0]._act[0] != CALL) for move in moves])
-    chances = np.zeros((len(moves), OUTCOMES))
-    return Estimates(moves, np.array(mix, float), chances, zeros, spread, zeros, zeros)
+    points = points_of(view.rules)
+    spread = _SPREAD * points.max() * np.array([move[0]._act[0] != CALL for move in moves])
+    chances = np.zeros((len(moves), len(points)))
+    return Estimates(
+        moves, np.array(mix, float), chances, zeros, spread, zeros, zeros, points=points
+    )
 
 
 @kernel

@@ -12,6 +12,7 @@ from cinco.core.texts import catalogue, format_number, language_named, text
 from cinco.engine.config import GOAL
 from cinco.engine.state import Act
 from cinco.game.actions import Action, Kind
+from cinco.game.rules import rule_options
 from cinco.game.view import View
 from cinco.strategy.advice import Rule, measured_rules, thumb_table
 from cinco.strategy.choices import choice_of, decision_in
@@ -23,6 +24,7 @@ from cinco.strategy.estimates import (
     knowledge_of,
     tricks_among,
 )
+from cinco.strategy.files import learned_for
 from cinco.strategy.hands import CARDS_OF_GRADE, GRADES
 from cinco.strategy.outlook import Outlook, outlook_of
 from cinco.strategy.reasons import Move, Reason, Scene, reason_against, reason_for
@@ -51,6 +53,7 @@ class Explanation:
     ) -> None:
         self._view, self._e, self._standings, self._refined = view, e, standings, refined
         self._first = next(iter(standings))
+        self.for_other_rules = learned_for(view.rules) != view.rules
         self._outlooks: dict[Action, Outlook] = {}
 
     @cached_property
@@ -85,7 +88,7 @@ class Explanation:
     @cached_property
     def rule(self) -> tuple[int, Rule] | None:
         """The rule of thumb, counted from 1, that gives the first move."""
-        if self._view.rules._has_extras:
+        if self._view.rules._has_extras or self._view.rules._changes:
             return None
         rules, d = (
             [m.rule for m in measured_rules(thumb_table(self._view.rules.call))],
@@ -104,7 +107,9 @@ class Explanation:
         if self.exploits(action):
             return _capital(text("hints", language, "verdict.trick", **blanks))
         if action == self._first:
-            return self._tell(self.merit(action), language, self._next)
+            told = self._tell(self.merit(action), language, self._next)
+            caution = text("hints", language, "other_rules")
+            return f"{caution} {told}" if self.for_other_rules else told
         if standing.about_as_good:
             verdict, reason, other = "as_good", self.merit(action), self._next
         else:
@@ -130,8 +135,11 @@ class Explanation:
         return f"{_capital(opening)} {told}"
 
     def remarks(self, language: str) -> dict[str, str]:
-        """Any of a "mix", a "trick" and a "rule"."""
+        """Any of a "mix", a "trick", a "rule" and "other_rules"."""
         language, remarks = language_named(language), {}
+        if self.for_other_rules:
+            options = rule_options(self._view.rules)
+            remarks["other_rules"] = text("hints", language, "other_rules.how", options=options)
         moves = {
             actions[0]: mix
             for actions, mix in zip(self._e.moves, self._e.mix.tolist(), strict=True)
@@ -188,7 +196,13 @@ class Explanation:
         return {role: _name(each, language) for role, each in named.items()}
 
     def _tell(self, reason: Reason, language: str, other: Action) -> str:
-        blanks: dict[str, Any] = dict(reason.facts)
+        rules = self._view.rules
+        blanks: dict[str, Any] = {
+            "lone_points": text("hints", language, "points", count=rules.lone_five),
+            "sum_points": text("hints", language, "points", count=rules.sum_five),
+            "nth": text("hints", language, f"nth.{rules.forfeit_empties}"),
+            **reason.facts,
+        }
         if "makings" in blanks:
             blanks["makings"] = " + ".join(map(str, blanks["makings"]))
         key = reason.key

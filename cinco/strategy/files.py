@@ -12,10 +12,18 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cinco.core.tables import Table, TableError, load_table, read_table, save_table, unfit
+from cinco.core.tables import (
+    Table,
+    TableError,
+    load_table,
+    read_table,
+    save_table,
+    table_path,
+    unfit,
+)
 from cinco.core.vectors import WIDTH
 from cinco.engine.modes.catalogue import EXTRA_NAMES
-from cinco.game.rules import Mode, Rules
+from cinco.game.rules import Mode, Rules, spell_changes
 from cinco.strategy.choices import ALL_CHOICES, PLAIN_CHOICES
 from cinco.strategy.encoding import HIDDEN_GROUPS
 from cinco.strategy.network import UNIT, Network, Shape, network_of
@@ -56,10 +64,24 @@ class Strategy(NamedTuple):
 
 
 def table_name(kind: str, rules: Rules) -> str:
-    return f"{kind}-{rules.mode if rules._has_extras else rules.call}"
+    """Such as "cuervo-own_turn-deck40"."""
+    changes = (change.replace("=", "") for change in spell_changes(rules))
+    return "-".join([kind, rules.mode if rules._has_extras else rules.call, *changes])
+
+
+def learned_for(rules: Rules) -> Rules:
+    """The nearest rules that El Cuervo has learned: these, or their deck alone, or the usual."""
+    if not rules._changes:
+        return rules
+    nearest = rules, Rules(rules.call, deck=rules.deck)
+    learned = (each for each in nearest if table_path(table_name("cuervo", each)).is_file())
+    return next(learned, Rules(rules.call))
 
 
 def table_of(kind: str, rules: Rules) -> Table:
+    """Under house rules only his strategy is learned anew. Any other table is the usual one."""
+    if rules._changes:
+        rules = learned_for(rules) if kind == "cuervo" else Rules(rules.call)
     return load_table(table_name(kind, rules))
 
 
@@ -155,6 +177,8 @@ def save_strategy(
     arrays = {name: weights.rows for name, weights in networks.items()}
     shapes = {name: asdict(weights.shape) for name, weights in networks.items()}
     made |= {"rules": rules.call, "layout": LAYOUT, "shapes": shapes}
+    if rules._changes:
+        made["house_rules"] = rules._changes
     if rules._has_extras:
         made["extras"] = EXTRA_NAMES
     return save_table(table_name("cuervo", rules), arrays | more, folder, **made)

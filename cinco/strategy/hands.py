@@ -12,7 +12,7 @@ import numpy as np
 from cinco.core.bits import bit_length, popcount
 from cinco.core.jit import inlined
 from cinco.engine.config import GOAL
-from cinco.engine.state import ALL_CARDS
+from cinco.engine.house import ALL_CARDS
 
 BIG, GRADES = 5, 6
 SMALL_CARDS = (1 << 4 * BIG) - 1

@@ -10,14 +10,12 @@ from cinco.game.view import View, on_turn
 from cinco.strategy.equity import Chances, stakes_at
 from cinco.strategy.estimates import LEAST_COST, Estimates, estimate, knowledge_of
 from cinco.strategy.explanation import Explanation, Hands, Standing
-from cinco.strategy.play import POINTS
 from cinco.strategy.reasons import Motive
 from cinco.strategy.values import FOR_THE_DEAL
 
 REFINED = 2500  # play-outs an action that the table asks for
 MAX_ROLLOUTS = 10**7
 _SURE_ENOUGH = 1.28  # standard errors: nine times in ten
-_WINS = POINTS > 0
 
 
 class _Figures(NamedTuple):
@@ -25,7 +23,7 @@ class _Figures(NamedTuple):
     value: float  # the mover's expected points less the rival's, in this deal
     error: float  # its standard error
     samples: int  # play-outs: of the table's row, or of this very view once refined
-    chances: tuple[float, ...]  # of each of the engine's RESULTS, the worst first
+    chances: tuple[float, ...]  # of each net result that the rules allow, the worst first
     win_deal: float
     win_game: float | None  # given a score
     mix: float  # how often El Cuervo plays this, or an action that he holds to be the same
@@ -68,12 +66,17 @@ class Hint:
         """Ranks and their chance, the likeliest first. 6 stands for any card above 5."""
         return self._explanation.rival_hands
 
+    @property
+    def for_other_rules(self) -> bool:
+        """El Cuervo has not learned these house rules, and the advice rests on his play."""
+        return self._explanation.for_other_rules
+
     def why(self, language: str = "en", action: Action | None = None) -> str:
         """Why the first action is best; or why another is worse, or as good."""
         return self._explanation.why(language, action)
 
     def remarks(self, language: str = "en") -> dict[str, str]:
-        """Sentences on the "mix" to play, a "trick" and the "rule" of thumb, where there is one."""
+        """Any sentences on the "mix" to play, a "trick", the "rule" of thumb, "other_rules"."""
         return self._explanation.remarks(language)
 
     @property
@@ -113,7 +116,7 @@ def hint(
 ) -> Hint:
     """Every legal action, best first: from the tables, refined by `rollouts` play-outs an action.
 
-    The other modes have no tables, so their hints take a few play-outs even when asked for none.
+    The other modes and house rules have no tables, so they always take a few play-outs.
     Given the score (seat 0, seat 1), the best is the likeliest to win a game to `target`.
     With `sound`, as in Tutorial, the first is the best of those that are no trick.
     """
@@ -123,7 +126,7 @@ def hint(
     if score is not None:
         games, worths = stakes_at(view.rules, view.seat, score, target)
     e = estimate(view, knowledge_of(view.rules), worths, rollouts, seed, flag("sound", sound))
-    ranked = _rank(e, games, POINTS if games is None else worths)
+    ranked = _rank(e, games, e.points if games is None else worths)
     standings = {v.action: Standing(n, v.loss, v.loss_error, v.about_as_good) for n, v in ranked}
     explanation = Explanation(view, e, standings, refined=rollouts > 0)
     for _, valued in ranked:
@@ -143,7 +146,7 @@ def _rank(e: Estimates, games: Chances | None, worths: Chances) -> list[tuple[in
             e.errors.tolist(),
             e.samples.tolist(),
             map(tuple, e.chances.tolist()),
-            (e.chances @ _WINS).clip(max=1).tolist(),
+            (e.chances @ (e.points > 0)).clip(max=1).tolist(),
             [None] * len(e.moves) if games is None else (e.chances @ games).clip(max=1).tolist(),
             e.mix.tolist(),
             losses.tolist(),

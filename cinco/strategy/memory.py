@@ -35,7 +35,6 @@ from cinco.engine.state import (
     Act,
     rank_of,
 )
-from cinco.game.cards import mask_of
 from cinco.game.view import View
 from cinco.strategy.hands import GRADES, SMALL_CARDS, grade_of
 
@@ -94,7 +93,8 @@ class Entry(NamedTuple):
 
 def first_memory(view: View) -> Memory:
     """Before any move. A Position may begin with some of the rival's cards known."""
-    return BLANK._replace(their_shown=mask_of(view._known[1].shown))
+    mine, theirs = view._shown
+    return BLANK._replace(my_shown=mine, their_shown=theirs)
 
 
 def recall(view: View, moves: int | None = None) -> Memory:
@@ -112,6 +112,12 @@ def _replay(m: Memory, history: Rows, parity: int, extras: int | None) -> Memory
         m = remember_plain(m, h) if extras is None else remember(m, h)
         m = m if own else swap_seats(m)
     return m
+
+
+@inlined
+def knowing(shown: int) -> Memory:
+    """Before any move, with these of the rival's cards known."""
+    return Memory(0, 0, 0, shown, 0, 0, NO_SLOT, 0, (0, 0), (0, 0))
 
 
 @inlined

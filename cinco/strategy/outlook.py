@@ -13,6 +13,7 @@ from cinco.core.bits import lowest_index
 from cinco.core.jit import called, inlined, kernel
 from cinco.core.streams import fraction, word_at
 from cinco.engine.config import GOAL
+from cinco.engine.house import barred
 from cinco.engine.modes.state import USE
 from cinco.engine.state import (
     CALL,
@@ -124,10 +125,10 @@ def _add_next_turn(totals: NDArray[np.float64], s: State, weight: float, at_once
     """`s` is the mover's again."""
     if at_once:
         return
-    shape = shape_of(s.mine)
-    by_discard = s.my_last != DISCARD and FIVE_BY_DISCARD[shape] > 0
-    by_swap = s.my_last != REPLACE and FIVE_BY_SWAP[shape, grade_of(s.face_up)] > 0
+    shape, mine, his = shape_of(s.mine), barred(s.house, s.my_last), barred(s.house, s.their_last)
+    by_discard = mine != 1 << DISCARD and FIVE_BY_DISCARD[shape] > 0
+    by_swap = mine != 1 << REPLACE and FIVE_BY_SWAP[shape, grade_of(s.face_up)] > 0
     totals[_CALLS] += weight * (s.my_sum == GOAL)
-    totals[_SAFE_NEXT] += weight * (s.their_last == STEAL and (by_discard or by_swap))
+    totals[_SAFE_NEXT] += weight * (his == 1 << STEAL and (by_discard or by_swap))
     totals[_HE_MAKES] += weight * (s.their_sum == GOAL)
-    totals[_HE_MAKES_SAFE] += weight * (s.their_sum == GOAL and s.my_last == STEAL)
+    totals[_HE_MAKES_SAFE] += weight * (s.their_sum == GOAL and mine == 1 << STEAL)

@@ -8,36 +8,48 @@ from numpy.typing import NDArray
 
 from cinco.core.bits import popcount, signed
 from cinco.core.jit import called, inlined, unless_none
+from cinco.core.storage import store
 from cinco.core.streams import any_bit, below, stream_key, word_at
 from cinco.engine.chance import CHANCE_LANE, PLAYER_LANE, Luck, moment
 from cinco.engine.config import RESULTS
+from cinco.engine.house import FORFEIT_EMPTIES, deck_of, rule
 from cinco.engine.modes.rules import step_with
 from cinco.engine.modes.sight import as_rival_sees_it, glimpse_of
-from cinco.engine.modes.state import NO_EXTRA, Extras, Happening, Pools, dealt_extras, first_extras
+from cinco.engine.modes.state import (
+    NO_EXTRA,
+    USE,
+    Extras,
+    Happening,
+    Pools,
+    dealt_extras,
+    first_extras,
+)
 from cinco.engine.opening import open_deal, position, some_cards
 from cinco.engine.rules import points, step
-from cinco.engine.sight import Sight, sight_of
-from cinco.engine.state import ALL_CARDS, NOTHING, OVER, PASS, Act, State
+from cinco.engine.sight import Sight, sight_of, some_position
+from cinco.engine.state import NOTHING, OVER, PASS, REPLACE, Act, State
 from cinco.game.extras import both_pools
+from cinco.game.position import Position
 from cinco.game.rules import CallRule, Rules
 from cinco.strategy.baselines import random_act
 from cinco.strategy.choices import Decision, decision_of
 from cinco.strategy.hands import SMALL_CARDS
-from cinco.strategy.memory import BLANK, Memory, remember, remember_plain, swap_seats
+from cinco.strategy.memory import Memory, knowing, remember, remember_plain, swap_seats
 from cinco.strategy.policy import Policy, choose
 
 Streams = tuple[int, int, int]  # the keys of chance, of the starter and of the other player
 Policies = tuple[Policy, Policy]  # the starter's and the other's
 UserPlayers = Callable[[int, Sight, int], Act]  # of a policy's negative kind, a sight and a word
 
-# How a deal begins. The last two are random positions, as `Deal.arrange` could set up.
-OPENING, LATE, ANYWHERE = range(3)
+# How a deal begins: with a cut, at one of two kinds of random position, or at the dealer's own.
+OPENING, LATE, ANYWHERE, GIVEN = range(4)
 LATE_DECK, LATE_HAND = 10, 6  # the most cards in the deck and in a hand of a late position
 _SIZES = np.array([1, 1, 1, 2, 2, 2, 2, 2, 3, 3, 3, 3, 4, 4, 5, 8])
 _LASTS = np.array([*range(PASS + 1), NOTHING, NOTHING])
 _EMPTIES = np.array([0, 0, 0, 0, 0, 1, 1, 2])
 _ARRANGING = -5  # where a random position reads the stream of chance
 
+# For the tables of values, which are of the usual rules.
 OUTCOMES = len(RESULTS)
 POINTS = np.array(RESULTS, np.float64)
 _MOST_POINTS = max(RESULTS)
@@ -60,28 +72,57 @@ class Dealer(NamedTuple):
     seed: int
     at_once: int
     pools: tuple[Pools, Pools] | None
-    swapped: int = 0  # 1 gives each seat the other's cards, though not its extras
+    swapped: int  # 1 gives each seat the other's cards, though not its extras
+    given: Sight  # what seat 0 sees at a GIVEN start. Any start takes its house rules
+    known: int  # the rival's cards that seat 0 knows there
 
 
-def dealer_of(rules: Rules, seed: int, swapped: bool = False) -> Dealer:
-    at_once = rules.call is CallRule.AT_ONCE
-    return Dealer(signed(seed), int(at_once), both_pools(rules), int(swapped))
+class Trace(NamedTuple):
+    """A move with nothing hidden, as the deal stood before it. Cards are masks."""
+
+    turn: int
+    kind: int
+    slot: int
+    extra: int
+    hand: int
+    rival_hand: int
+    face_up: int
+    deck: int
+    hand_after: int
+
+
+def dealer_of(
+    rules: Rules, seed: int, swapped: bool = False, given: Position | None = None
+) -> Dealer:
+    at_once, view = rules.call is CallRule.AT_ONCE, given and given.view()
+    blank = Sight._make([0] * len(Sight._fields))._replace(house=rules._house)
+    sight, known = (view._sight, view._shown[1]) if view else (blank, 0)
+    return Dealer(signed(seed), int(at_once), both_pools(rules), int(swapped), sight, known)
+
+
+@inlined
+def reseeded(dealer: Dealer, seed: int, swapped: int) -> Dealer:
+    return Dealer(seed, dealer.at_once, dealer.pools, swapped, dealer.given, dealer.known)
 
 
 @called
 def begin(dealer: Dealer, number: int, start: int) -> tuple[World, int, Streams]:
     """A deal's first position, its starter's seat and its streams."""
-    key = stream_key(dealer.seed, number, CHANCE_LANE)
-    s, starter = open_deal(key, None)
+    key, house = stream_key(dealer.seed, number, CHANCE_LANE), dealer.given.house
+    s, starter = open_deal(key, house, None)
     if start == LATE:
-        s = _late_position(word_at(key, _ARRANGING))
+        s = _late_position(word_at(key, _ARRANGING), house)
     elif start == ANYWHERE:
-        s = _any_position(word_at(key, _ARRANGING))
+        s = _any_position(word_at(key, _ARRANGING), house)
+    elif start == GIVEN:
+        s = some_position(dealer.given, dealer.known, word_at(key, _ARRANGING))
+        starter = s.turn & 1
     first = stream_key(dealer.seed, number, PLAYER_LANE + starter)
     second = stream_key(dealer.seed, number, PLAYER_LANE + 1 - starter)
     starter ^= dealer.swapped
-    extras = _deal_extras(dealer.pools, key, starter)
-    return World(s, extras, BLANK, BLANK, dealer.at_once), starter, (key, first, second)
+    extras, memory = _deal_extras(dealer.pools, key, starter), knowing(dealer.known)
+    w = World(s, extras, memory, swap_seats(memory), dealer.at_once)
+    return w, starter, (key, first, second)
 
 
 @unless_none
@@ -93,30 +134,32 @@ def _deal_extras(pools: tuple[Pools, Pools], key: int, mover: int) -> Extras:
 
 
 @called
-def _late_position(key: int) -> State:
+def _late_position(key: int, house: int) -> State:
     """Hands, deck size and last actions drawn evenly; all other cards are discards."""
-    mine = some_cards(word_at(key, 0), ALL_CARDS, 1 + below(word_at(key, 1), LATE_HAND))
-    theirs = some_cards(word_at(key, 2), ALL_CARDS ^ mine, 1 + below(word_at(key, 3), LATE_HAND))
-    rest = ALL_CARDS ^ mine ^ theirs
+    deck = deck_of(house)
+    mine = some_cards(word_at(key, 0), deck, 1 + below(word_at(key, 1), LATE_HAND))
+    theirs = some_cards(word_at(key, 2), deck ^ mine, 1 + below(word_at(key, 3), LATE_HAND))
+    rest = deck ^ mine ^ theirs
     face_up = any_bit(word_at(key, 4), rest)
     stock = some_cards(word_at(key, 5), rest ^ face_up, 3 + below(word_at(key, 6), LATE_DECK))
     lasts = below(word_at(key, 7), PASS + 1), below(word_at(key, 8), PASS + 1)
-    return position(mine, theirs, face_up, rest ^ face_up ^ stock, lasts, (0, 0), 0)
+    return position(house, (mine, theirs), face_up, rest ^ face_up ^ stock, lasts, (0, 0), 0)
 
 
 @called
-def _any_position(key: int) -> State:
+def _any_position(key: int, house: int) -> State:
     """The mover's cards lean small, as in positions worth a question; the rival's are any."""
-    size = _one_of(_SIZES, key, 0)
+    size, deck = _one_of(_SIZES, key, 0), deck_of(house)
     small = some_cards(word_at(key, 1), SMALL_CARDS, below(word_at(key, 2), size + 1))
-    mine = small | some_cards(word_at(key, 3), ALL_CARDS ^ small, size - popcount(small))
-    discards = some_cards(word_at(key, 4), ALL_CARDS ^ mine, 2 * _one_of(_EMPTIES, key, 5))
-    rest = ALL_CARDS ^ mine ^ discards
+    mine = small | some_cards(word_at(key, 3), deck ^ small, size - popcount(small))
+    discards = some_cards(word_at(key, 4), deck ^ mine, 2 * _one_of(_EMPTIES, key, 5))
+    rest = deck ^ mine ^ discards
     theirs = some_cards(word_at(key, 6), rest, _one_of(_SIZES, key, 7))
     lasts = _one_of(_LASTS, key, 8), _one_of(_LASTS, key, 9)
-    empties = _one_of(_EMPTIES, key, 10), _one_of(_EMPTIES, key, 11)
+    most = rule(house, FORFEIT_EMPTIES) - 1
+    empties = min(_one_of(_EMPTIES, key, 10), most), min(_one_of(_EMPTIES, key, 11), most)
     face_up = any_bit(word_at(key, 12), rest ^ theirs)
-    return position(mine, theirs, face_up, discards, lasts, empties, word_at(key, 13) & 1)
+    return position(house, (mine, theirs), face_up, discards, lasts, empties, word_at(key, 13) & 1)
 
 
 @inlined
@@ -179,9 +222,17 @@ def _step(
 
 @called
 def play_out(
-    w: World, policies: Policies | None, streams: Streams, users: UserPlayers | None
-) -> tuple[State, Extras | None]:
-    """Play to the end. None stands for `random` on both sides, compiled with no memory at all."""
+    w: World,
+    policies: Policies | None,
+    streams: Streams,
+    users: UserPlayers | None,
+    traces: NDArray[np.int64] | None,
+) -> tuple[State, Extras | None, int]:
+    """Play to the end, and count the moves. Any `traces` get a row for each.
+
+    None stands for `random` on both sides, compiled with no memory at all.
+    """
+    moves = 0
     while w.state.phase < OVER:
         d, word = decision_at(w), players_word(w, streams)
         if policies is None:
@@ -192,8 +243,20 @@ def play_out(
                 act = users(policy.kind, d.sight, word)
             else:
                 act = choose(policy, d, word)
-        w = advance(w, act, luck_of(w, streams))
-    return w.state, w.extras
+        after = advance(w, act, luck_of(w, streams))
+        if traces is not None:
+            store(traces[moves], trace_of(w.state, w.extras, act, after.state))
+        w, moves = after, moves + 1
+    return w.state, w.extras, moves
+
+
+@inlined
+def trace_of(s: State, extras: Extras | None, act: Act, after: State) -> Trace:
+    extra = act.slot if act.kind == USE else NO_EXTRA if extras is None else extras.doing.extra
+    return Trace(
+        s.turn, act.kind, act.slot if act.kind == REPLACE else -1, extra, s.mine, s.theirs,
+        s.face_up, s.deck_size, after.mine if after.turn == s.turn else after.theirs,
+    )  # fmt: skip
 
 
 @unless_none
@@ -203,10 +266,16 @@ def by_place(policies: tuple[Policy, Policy], starter: int) -> Policies:
 
 
 @called
+def points_after(w: World, act: Act, policy: Policy, streams: Streams) -> int:
+    """The mover's net points, if `policy` plays on for both after `act`."""
+    after = advance(w, act, luck_of(w, streams))
+    return net_points(play_out(after, (policy, policy), streams, None, None)[0], w.state.turn)
+
+
+@inlined
 def result_of(w: World, act: Act, policy: Policy, streams: Streams) -> int:
-    """The mover's result, as an index of RESULTS, if `policy` plays on for both after `act`."""
-    last, _ = play_out(advance(w, act, luck_of(w, streams)), (policy, policy), streams, None)
-    return result_index(net_points(last, w.state.turn))
+    """The same as an index of RESULTS, under the usual rules."""
+    return result_index(points_after(w, act, policy, streams))
 
 
 @inlined

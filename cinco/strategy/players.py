@@ -5,14 +5,12 @@ from cinco.core.checks import seed_or_secret
 from cinco.core.jit import kernel
 from cinco.core.streams import stream_key, word_at
 from cinco.engine.chance import PLAYER_LANE
-from cinco.engine.config import LONE_FIVE_POINTS, SUM_FIVE_POINTS
 from cinco.engine.state import Act
 from cinco.game.actions import Action, Kind, action_of
 from cinco.game.view import View, on_turn
 from cinco.strategy.choices import Decision, decision_in
 from cinco.strategy.equity import stakes_at
 from cinco.strategy.estimates import knowledge_of
-from cinco.strategy.play import result_index
 from cinco.strategy.policy import NETWORK, Policy, choose
 from cinco.strategy.registry import LEVELS, PLAYERS, player_name, policy_named
 from cinco.strategy.values import choose_for_the_game, new_evaluation
@@ -44,8 +42,8 @@ class Player:
             d, room = decision_in(view), new_evaluation()
             return action_of(*choose_for_the_game(tables[0], policy, d, room, worths, word))
         # With no value network he plays for points, but takes any call that wins the game.
-        points = LONE_FIVE_POINTS if len(view.hand) == 1 else SUM_FIVE_POINTS
-        wins = _CALL in view.legal_actions and games[result_index(points)] == 1
+        points = view.rules.lone_five if len(view.hand) == 1 else view.rules.sum_five
+        wins = _CALL in view.legal_actions and games[view.rules._scoring.results.index(points)] == 1
         return _CALL if wins else action_by(policy, view, word)
 
     def __repr__(self) -> str:

@@ -10,11 +10,11 @@ from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
-from cinco.engine.config import FORFEIT_EMPTIES, GOAL, LONE_FIVE_POINTS, RESULTS, SUM_FIVE_POINTS
+from cinco.engine.config import FORFEIT_POINTS, GOAL
 from cinco.engine.modes.catalogue import EXTRA_NAMED
 from cinco.engine.state import FACE_UP
 from cinco.game.actions import Action, Kind
-from cinco.game.cards import DECK, Card, cards_in
+from cinco.game.cards import Card, cards_in, deck_with
 from cinco.game.rules import CallRule
 from cinco.game.view import View
 from cinco.strategy.hands import makings_in
@@ -26,8 +26,6 @@ _WORTH_TELLING, _MOSTLY = 0.1, 0.6  # chances
 _LIKELY_FIVE = 0.3  # with this chance that he holds 5, no reason speaks of saving the steal
 _LOW_DECK = 3
 _BREAKERS = ("repeat", "swap_hands", "trade")  # the effects that can break a safe 5
-_LONE_BONUS = LONE_FIVE_POINTS - SUM_FIVE_POINTS
-_SWING = 2 * SUM_FIVE_POINTS  # between his calling and yours
 
 
 class Motive(StrEnum):
@@ -67,11 +65,14 @@ class Scene:
         self.view, self.rival_five, self.his_five_card = view, rival_five, his_five_card
         self.shown, self.my_shown = cards_in(memory.their_shown), cards_in(memory.my_shown)
         seen = {*view.hand, *view.discards, *view.centre, *self.shown}
-        self.unseen = [card.rank for card in DECK if card not in seen]
+        self.unseen = [card.rank for card in deck_with(view.rules.deck) if card not in seen]
         self.laid_slot = memory.laid_slot
         self.makings = makings_in(card.rank for card in view.hand)
         self.at_once = view.rules.call is CallRule.AT_ONCE
-        self.steal_spent = view.last_actions[rival] is Kind.STEAL
+        self.rules, self.steal_spent = view.rules, view._barred[rival] is Kind.STEAL
+        others = (view.rules.sum_five, view.rules.approximation, FORFEIT_POINTS)
+        self.lone_bonus = view.rules.lone_five - max(others)  # only above 0 is it worth playing for
+        self.last_empty = view.rules.forfeit_empties - 1  # with so many, the next loses
         self.may_break_anyway = any(
             extra is None or EXTRA_NAMED[extra].effect in _BREAKERS for extra in view.rival_extras
         )
@@ -83,7 +84,7 @@ class Move:
 
     scene: Scene
     action: Action
-    chances: tuple[float, ...]  # of each of the RESULTS
+    chances: tuple[float, ...]  # of each result
     look: Callable[[Action], Outlook]
 
     @property
@@ -147,17 +148,20 @@ class Move:
     @property
     def calling(self) -> float:
         """The points that it expects from a call at the next chance."""
-        return self.outlook.calls * (LONE_FIVE_POINTS if self.cards == 1 else SUM_FIVE_POINTS)
+        rules = self.scene.rules
+        return self.outlook.calls * (rules.lone_five if self.cards == 1 else rules.sum_five)
 
     def reply(self, kind: Kind) -> float:
         return self.outlook.reply.get(kind, 0.0)
 
     def chance(self, points: int) -> float:
-        return self.chances[RESULTS.index(points)]
+        return self.chances[self.scene.rules._scoring.results.index(points)]
 
     @property
     def wins(self) -> float:
-        return sum(self.chance(points) for points in RESULTS if points > 0)
+        return sum(
+            self.chance(points) for points in self.scene.rules._scoring.results if points > 0
+        )
 
 
 def reason_for(move: Move, other: Move) -> Reason:
@@ -197,7 +201,7 @@ def _decisive(m: Move) -> Iterator[Reason]:
         yield _with_an_extra(m)
     if m.kind is Kind.STEAL and view.guards[rival]:
         yield _reason(_DECISIVE, Motive.EXTRA, "steal.guard")
-    if m.kind is Kind.STEAL and (view.rival_cards, view.empties[rival]) == (1, FORFEIT_EMPTIES - 1):
+    if m.kind is Kind.STEAL and (view.rival_cards, view.empties[rival]) == (1, scene.last_empty):
         yield _reason(_DECISIVE, Motive.RACE, "steal.forfeit")
     if m.kind is Kind.DRAW and view.deck_size == 1:
         yield _reason(_DECISIVE, Motive.NEARNESS, "draw.last", wins=round(100 * m.wins))
@@ -216,7 +220,7 @@ def _decisive(m: Move) -> Iterator[Reason]:
         )
     if view.guards[view.seat]:
         yield _reason(_DECISIVE, safe, "five.guarded")
-    if m.reply(Kind.STEAL) >= _MOSTLY and not scene.may_break_anyway:
+    if m.reply(Kind.STEAL) >= _MOSTLY and scene.rules.no_repeat and not scene.may_break_anyway:
         yield _reason(_DECISIVE, Motive.BAIT, "five.forcing", steals=_about(m.reply(Kind.STEAL)))
     yield _reason(_DECISIVE, Motive.OPEN_FIVE, f"five.exposed{lone}", calls=_about(m.outlook.calls))
 
@@ -249,11 +253,12 @@ def _steal(m: Move, other: Move) -> Iterator[Reason]:
     if scene.rival_five >= _WORTH_TELLING:
         key = "steal.sure" if scene.rival_five > 0.995 else "steal.break"
         percent = min(round(100 * scene.rival_five), 99)
-        yield _reason(_SWING * other.reply(Kind.CALL), Motive.BREAK, key, percent=percent)
+        swing = 2 * scene.rules.sum_five  # between his calling and yours
+        yield _reason(swing * other.reply(Kind.CALL), Motive.BREAK, key, percent=percent)
     if mine.five >= _WORTH_TELLING:
         yield _reason(m.calling - other.calling, Motive.OUTS, "steal.five", five=_about(mine.five))
     if its.he_makes - mine.he_makes >= _WORTH_TELLING:
-        weight = SUM_FIVE_POINTS * (its.he_makes - mine.he_makes)
+        weight = scene.rules.sum_five * (its.he_makes - mine.he_makes)
         yield _reason(weight, Motive.DENY, "steal.early", makes=_about(its.he_makes))
     if scene.his_five_card >= 2 * _WORTH_TELLING:
         weight = scene.his_five_card / scene.view.rival_cards
@@ -282,13 +287,14 @@ def _next_turn(m: Move, other: Move) -> Iterator[Reason]:
         mine.safe_next >= max(_WORTH_TELLING, m.reply(Kind.STEAL) / 4)
         and not scene.may_break_anyway
     ):
-        weight, steals = SUM_FIVE_POINTS * (mine.safe_next - its.safe_next), m.reply(Kind.STEAL)
+        weight, steals = (
+            scene.rules.sum_five * (mine.safe_next - its.safe_next),
+            m.reply(Kind.STEAL),
+        )
         after = _about(mine.safe_next / steals)
         yield _reason(weight, Motive.BAIT, "bait", steals=_about(steals), after=after)
     junk = m.kept[0] if m.cards == len(m.kept) == 1 and m.kept[0] > GOAL else 0
-    may_refill = (
-        _empties(scene.view) < FORFEIT_EMPTIES - 1 and not scene.view.guards[scene.view.seat]
-    )
+    may_refill = _empties(scene.view) < scene.last_empty and not scene.view.guards[scene.view.seat]
     if junk and may_refill and m.reply(Kind.STEAL) >= 3 * _WORTH_TELLING:
         yield _reason(0.2, Motive.BAIT, "bait.junk", junk=junk, steals=_about(m.reply(Kind.STEAL)))
     one_to_shed = m.makings and len(m.kept) + m.blind == len(m.makings) + 1
@@ -303,7 +309,7 @@ def _next_turn(m: Move, other: Move) -> Iterator[Reason]:
 def _hand(m: Move, other: Move) -> Iterator[Reason]:
     """Getting the makings of a 5, and getting rid of the rest."""
     scene, built = m.scene, 0.9 * (m.builds - other.builds)
-    if m.took and m.took.rank == GOAL and scene.makings != (GOAL,):
+    if m.took and m.took.rank == GOAL and scene.makings != (GOAL,) and scene.lone_bonus > 0:
         yield _reason(1.0, Motive.LONE_FIVE, "take.five")
     elif m.took and m.makings and not scene.makings:
         yield _reason(
@@ -329,7 +335,7 @@ def _hand(m: Move, other: Move) -> Iterator[Reason]:
         outs = max(scene.unseen.count(GOAL - sum(m.kept) + rank) for rank in m.kept)
         key = "shed.big" if outs else "shed.big.far"
         yield _reason(weight, Motive.SHED, key, gave=m.gave, outs=outs, unseen=len(scene.unseen))
-    if not m.cards and _empties(scene.view) < FORFEIT_EMPTIES - 1 and scene.view.deck_size > 2:
+    if not m.cards and _empties(scene.view) < scene.last_empty and scene.view.deck_size > 2:
         yield _reason(0.3, Motive.RACE, "discard.empty", gave=m.gave)
     if m.kind is Kind.DRAW and scene.makings and other.cards < m.cards:
         weight = (
@@ -345,11 +351,11 @@ def _defence(m: Move, other: Move) -> Iterator[Reason]:
     may_repeat = any(EXTRA_NAMED[extra].effect == "repeat" for extra in view.extras)
     spends = other.kind is Kind.STEAL and m.kind is not Kind.STEAL and not may_repeat
     if spends and scene.rival_five < _LIKELY_FIVE and its.he_makes_safe >= _WORTH_TELLING / 2:
-        weight = SUM_FIVE_POINTS * its.he_makes_safe
+        weight = scene.rules.sum_five * its.he_makes_safe
         yield _reason(weight, Motive.KEEP_STEAL, "keep_steal", makes=_about(its.he_makes_safe))
     leaves_it = other.action.slot != FACE_UP
     if m.action.slot == FACE_UP and leaves_it and its.takes_face_up >= 2 * _WORTH_TELLING:
-        weight = 0.5 * its.takes_face_up + SUM_FIVE_POINTS * (its.he_makes - mine.he_makes)
+        weight = 0.5 * its.takes_face_up + scene.rules.sum_five * (its.he_makes - mine.he_makes)
         facts = {"face_up": view.face_up.rank, "takes": _about(its.takes_face_up)}
         yield _reason(weight, Motive.DENY, "deny", **facts)
     quieter = other.reply(Kind.STEAL) - m.reply(Kind.STEAL)
@@ -365,19 +371,15 @@ def _defence(m: Move, other: Move) -> Iterator[Reason]:
 
 def _ending(m: Move, other: Move) -> Iterator[Reason]:
     """How the deal ends. The last of these is always offered."""
-    view = m.scene.view
-    lone, its_lone = m.chance(LONE_FIVE_POINTS), other.chance(LONE_FIVE_POINTS)
-    if lone - its_lone >= 0.03:
+    view, points, bonus = m.scene.view, m.scene.rules.lone_five, m.scene.lone_bonus
+    lone, its_lone = m.chance(points), other.chance(points)
+    if bonus > 0 and lone - its_lone >= 0.03:
         facts = {"lone": round(100 * lone), "other": round(100 * its_lone)}
-        yield _reason(
-            0.5 * _LONE_BONUS * (lone - its_lone), Motive.LONE_FIVE, "ending.lone", **facts
-        )
-    lost, its_lost = m.chance(-LONE_FIVE_POINTS), other.chance(-LONE_FIVE_POINTS)
-    if its_lost - lost >= 0.03:
+        yield _reason(0.5 * bonus * (lone - its_lone), Motive.LONE_FIVE, "ending.lone", **facts)
+    lost, its_lost = m.chance(-points), other.chance(-points)
+    if bonus > 0 and its_lost - lost >= 0.03:
         facts = {"lone": round(100 * lost), "other": round(100 * its_lost)}
-        yield _reason(
-            0.5 * _LONE_BONUS * (its_lost - lost), Motive.DENY, "ending.his_lone", **facts
-        )
+        yield _reason(0.5 * bonus * (its_lost - lost), Motive.DENY, "ending.his_lone", **facts)
     facts = {"wins": round(100 * m.wins), "other": round(100 * other.wins)}
     if view.deck_size <= _LOW_DECK and not m.blind:
         weight = 0.1 + 2 * (m.wins - other.wins)
@@ -396,7 +398,7 @@ def _drawbacks(m: Move, better: Move) -> Iterator[Reason]:
     if not m.cards:
         empties = 1 + _empties(view)
         key, weight = (
-            ("not.forfeit", 2 * _DECISIVE) if empties == FORFEIT_EMPTIES else ("not.empty", 0.2)
+            ("not.forfeit", 2 * _DECISIVE) if empties > scene.last_empty else ("not.empty", 0.2)
         )
         yield _reason(weight, Motive.RACE, key, empties=empties)
     if (
@@ -407,7 +409,7 @@ def _drawbacks(m: Move, better: Move) -> Iterator[Reason]:
     ):
         weight, steals = 1.6 * m.reply(Kind.STEAL), _about(m.reply(Kind.STEAL))
         yield _reason(weight, Motive.SAFE_FIVE, "not.exposed", steals=steals)
-    if scene.makings == (GOAL,) != m.makings and better.makings == (GOAL,):
+    if scene.makings == (GOAL,) != m.makings and better.makings == (GOAL,) and scene.lone_bonus > 0:
         yield _reason(1.2, Motive.LONE_FIVE, "not.five_card")
     elif scene.makings and better.makings and not m.makings:
         yield _reason(0.8, Motive.BUILD, "not.makings", makings=scene.makings)
@@ -416,11 +418,12 @@ def _drawbacks(m: Move, better: Move) -> Iterator[Reason]:
     if m.took and m.took.rank > GOAL and view.deck_size > _LOW_DECK and better.took != m.took:
         yield _reason(0.25, Motive.BUILD, "not.big", took=m.took.rank)
     if m.action.slot == FACE_UP and mine.takes_face_up >= 2 * _WORTH_TELLING:
-        weight = 0.5 * mine.takes_face_up + SUM_FIVE_POINTS * (mine.he_makes - its.he_makes)
+        weight = 0.5 * mine.takes_face_up + scene.rules.sum_five * (mine.he_makes - its.he_makes)
         yield _reason(
             weight, Motive.DENY, "not.feeds", gave=m.gave, takes=_about(mine.takes_face_up)
         )
-    if m.kind is Kind.STEAL and scene.rival_five < _WORTH_TELLING and not scene.at_once:
+    spends_it = m.kind is Kind.STEAL and scene.rules.no_repeat
+    if spends_it and scene.rival_five < _WORTH_TELLING and not scene.at_once:
         percent = round(100 * scene.rival_five)
         yield _reason(0.12, Motive.KEEP_STEAL, "not.needless", percent=percent)
     if m.cards > max(better.cards, 3) and m.blind:

@@ -12,9 +12,10 @@ from cinco.core.bits import signed
 from cinco.core.jit import kernel
 from cinco.core.streams import stream_key, word_at
 from cinco.engine.state import Act
+from cinco.game.rules import Rules
 from cinco.game.view import View
 from cinco.strategy.beliefs import Particles, evidence_in, possible_worlds, world_at
-from cinco.strategy.play import OUTCOMES, POINTS, result_of, streams_from
+from cinco.strategy.play import points_after, streams_from
 from cinco.strategy.policy import Policy
 from cinco.strategy.values import Worths
 
@@ -26,20 +27,21 @@ _AT_A_TIME = 2000  # play-outs of each action between chances for Ctrl-C
 
 
 class PlayOuts(NamedTuple):
-    results: NDArray[np.int8]  # indexes of RESULTS, by act and play-out
+    results: NDArray[np.int8]  # indexes of `points`, by act and play-out
+    points: NDArray[np.float64]  # what a deal can be worth under its rules
     rival_five: float
     hands: NDArray[np.int64]  # the rival's, in each world
 
     @property
     def chances(self) -> NDArray[np.float64]:
-        counts = [np.bincount(results, minlength=OUTCOMES) for results in self.results]
+        counts = [np.bincount(results, minlength=len(self.points)) for results in self.results]
         return np.asarray(np.array(counts) / self.results.shape[1])
 
     def errors(
-        self, spread: NDArray[np.float64], against: int | None = None, scale: Worths = POINTS
+        self, spread: NDArray[np.float64], against: int | None = None, scale: Worths | None = None
     ) -> NDArray[np.float64]:
         """Of each act's mean, or of its difference from one act's. `spread` counts as one more."""
-        points = scale.astype(np.float32)[self.results]
+        points = (self.points if scale is None else scale).astype(np.float32)[self.results]
         if against is not None:
             points = points - points[against]
         count = points.shape[1]
@@ -48,6 +50,11 @@ class PlayOuts(NamedTuple):
             means = [batch.mean(axis=1) for batch in np.array_split(points, _BATCHES, axis=1)]
             variance = np.maximum(variance, np.var(means, axis=0, ddof=1) / _BATCHES)
         return np.asarray(np.sqrt(variance))
+
+
+def points_of(rules: Rules) -> NDArray[np.float64]:
+    """Each result of a deal, in net points, the worst first."""
+    return np.array(rules._scoring.results, np.float64)
 
 
 def play_outs(
@@ -69,7 +76,9 @@ def play_outs(
         hands.append(particles.hands)
         for first in range(0, len(part), _AT_A_TIME):
             _play(part, first, particles, moves, policy, key)
-    return PlayOuts(results.T, float(np.mean(fives)), np.concatenate(hands))
+    points = points_of(view.rules)
+    indexes = np.searchsorted(points, results.T).astype(np.int8)
+    return PlayOuts(indexes, points, float(np.mean(fives)), np.concatenate(hands))
 
 
 @kernel
@@ -86,4 +95,4 @@ def _play(
         streams = streams_from(word_at(key, n))
         for index in range(len(acts)):
             act = Act(acts[index, 0], acts[index, 1], acts[index, 2])
-            results[n, index] = result_of(w, act, policy, streams)
+            results[n, index] = points_after(w, act, policy, streams)

@@ -9,6 +9,7 @@ from cinco.core.bits import popcount
 from cinco.core.jit import brief_kernel, inlined, kernel
 from cinco.core.streams import below, word_at
 from cinco.engine.config import GOAL
+from cinco.engine.house import strikes
 from cinco.engine.sight import Sight
 from cinco.engine.state import LONE_FIVES, OFFERED, STEAL
 from cinco.strategy.hands import BIG_CARDS, SMALL_SUM, grade_of, shape_of
@@ -45,17 +46,18 @@ FIELD_BITS = (2, 12, 3, 3, 3, 3, 2, 2, 1, 3, 1)
 def situation_key(seen: Sight, m: Memory, level: int) -> int:
     """COARSE keeps the hand, the face-up card and the threats; COARSEST, little but size."""
     shape, offered = shape_of(seen.hand), int(seen.phase == OFFERED)
+    mine, theirs = strikes(seen.house, seen.my_empties), strikes(seen.house, seen.their_empties)
     if level == FULL:
         return _pack(Situation(
             level, shape, grade_of(seen.face_up), seen.my_last, seen.their_last,
-            min(seen.rival_cards, MOST_RIVAL_CARDS), seen.my_empties, seen.their_empties,
+            min(seen.rival_cards, MOST_RIVAL_CARDS), mine, theirs,
             seen.turn & 1, known_of(m.their_shown, seen.rival_cards), offered,
         ))  # fmt: skip
     stole = int(seen.their_last == STEAL)
     if level == COARSE:
         return _pack(Situation(
             level, shape, grade_of(seen.face_up), seen.my_last, stole, int(seen.rival_cards <= 2),
-            seen.my_empties // 2, seen.their_empties // 2 * (seen.rival_cards == 1), 0, 0, offered,
+            mine // 2, theirs // 2 * (seen.rival_cards == 1), 0, 0, offered,
         ))  # fmt: skip
     size = min(popcount(seen.hand), 5) * 2 + (seen.total == GOAL)
     return _pack(Situation(level, size, 0, 0, stole, 0, 0, 0, 0, 0, offered))

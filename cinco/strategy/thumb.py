@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from cinco.core.bits import popcount, select
 from cinco.core.jit import brief_kernel, called, inlined
-from cinco.engine.config import FORFEIT_EMPTIES, GOAL
+from cinco.engine.config import GOAL
+from cinco.engine.house import LAST_STRIKE, barred, strikes
 from cinco.engine.state import CALL, DISCARD, DRAW, LONE_FIVES, PASS, REPLACE, STEAL, rank_of
 from cinco.strategy.advice import CONDITIONS, WAYS, Rule
 from cinco.strategy.choices import (
@@ -67,13 +68,13 @@ def rule_at(rules: NDArray[np.int64], d: Decision) -> tuple[int, int]:
 
 
 @called
-def first_rule(rules: NDArray[np.int64], d: Decision, barred: int) -> tuple[int, int]:
-    """The index of the first rule that fits, and its choice, which is not the `barred` one."""
+def first_rule(rules: NDArray[np.int64], d: Decision, ruled_out: int) -> tuple[int, int]:
+    """The index of the first rule that fits, and its choice, which is not the one `ruled_out`."""
     holding = conditions_in(d)
     for index in range(len(rules)):
         if rules[index] >> _WAY_BITS & ~holding == 0:
             choice = choice_by(rules[index] & (1 << _WAY_BITS) - 1, d)
-            if choice != NO_CHOICE and choice != barred:
+            if choice != NO_CHOICE and choice != ruled_out:
                 return index, choice
     return -1, NO_CHOICE
 
@@ -88,6 +89,7 @@ def conditions_in(d: Decision) -> int:
     may_hold = shown & BIG_CARDS == 0 and (least == GOAL or (unknown > 0 and least < GOAL))
     his_move = logged(d.memory.their_log, 0, True)
     took_small = last == REPLACE and his_move.step == SWAPPED_UP and his_move.got <= GOAL
+    steal_spent = barred(seen.house, last) == 1 << STEAL or seen.rival_cards == 0
     mine = (
         seen.hand & LONE_FIVES != 0,
         seen.hand & LONE_FIVES == 0,
@@ -101,14 +103,14 @@ def conditions_in(d: Decision) -> int:
         cards >= 3,
         cards >= 4,
         seen.my_last == STEAL,
-        seen.my_empties < FORFEIT_EMPTIES - 1,
+        strikes(seen.house, seen.my_empties) < LAST_STRIKE,
         seen.hand & BIG_CARDS == 0,
         seen.total < GOAL,
         makings > 0 and cards == makings + 1,
     )
     his = (
-        last == STEAL or seen.rival_cards == 0,
-        last != STEAL and seen.rival_cards > 0,
+        steal_spent,
+        not steal_spent,
         last == DISCARD,
         last == REPLACE,
         (last == DISCARD) | (last == REPLACE),
@@ -119,7 +121,7 @@ def conditions_in(d: Decision) -> int:
         seen.rival_cards == 2,
         seen.rival_cards <= 2,
         seen.rival_cards >= 3,
-        seen.their_empties == FORFEIT_EMPTIES - 1,
+        strikes(seen.house, seen.their_empties) == LAST_STRIKE,
         may_hold,
         not may_hold,
         shown & LONE_FIVES != 0,

@@ -15,11 +15,9 @@ from cinco.core.bits import lowest_index, popcount
 from cinco.core.jit import called, inlined, kernel
 from cinco.engine.chance import Luck
 from cinco.engine.config import GOAL
-from cinco.engine.opening import position, some_cards
 from cinco.engine.rules import step
-from cinco.engine.sight import Sight
+from cinco.engine.sight import Sight, some_position, unseen_cards
 from cinco.engine.state import (
-    ALL_CARDS,
     DISCARD,
     FACE_UP,
     FORFEIT,
@@ -152,7 +150,7 @@ def tactic_of(d: Decision, choice: int) -> tuple[int, float]:
     elif act.kind == REPLACE and act.slot == FACE_UP:
         chance = 1.0 * (missing == rank_of(seen.face_up))
     elif act.kind <= REPLACE and 0 < missing <= GOAL:
-        unseen = ALL_CARDS & ~(seen.hand | seen.face_up | seen.discards | shown)
+        unseen = unseen_cards(seen) & ~shown
         wanted = int(CARDS_OF_GRADE[missing - 1])
         sure, chance = False, popcount(unseen & wanted) / popcount(unseen)
         if act.kind == STEAL:
@@ -173,10 +171,7 @@ def expected(chances: Floats, worths: Worths) -> float:
 @called
 def _sure_result(seen: Sight, act: Act) -> int:
     """The result of a call or a forfeit, which no hidden card can change; else -1."""
-    unseen = ALL_CARDS ^ (seen.hand | seen.face_up | seen.discards)
-    lasts, empties = (seen.my_last, seen.their_last), (seen.my_empties, seen.their_empties)
-    anything = some_cards(0, unseen, seen.rival_cards)
-    s = position(seen.hand, anything, seen.face_up, seen.discards, lasts, empties, seen.turn)
+    s = some_position(seen, 0, 0)
     after, _ = step(with_progress(s, s.turn, seen.phase), act, Luck(0, 0), False)
     if after.phase - OVER in (LONE_FIVE, SUM_FIVE, FORFEIT):
         return result_index(net_points(after, s.turn))

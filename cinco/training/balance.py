@@ -26,6 +26,7 @@ from cinco.strategy.play import (
     dealer_of,
     net_points,
     play_out,
+    reseeded,
     result_index,
 )
 from cinco.strategy.policy import Policy, identity_of
@@ -64,10 +65,10 @@ class Meeting(NamedTuple):
 
 @kernel
 def _meet(tally: Tally, meeting: Meeting, first: int, stop: int) -> None:
-    seed, at_once, pools, _ = meeting.dealer
+    dealer = meeting.dealer
     for number in range(first, stop):
-        w, starter, streams = begin(Dealer(seed, at_once, pools, number & 1), number >> 1, OPENING)
-        s, extras = play_out(w, by_place(meeting.policies, starter), streams, None)
+        w, starter, streams = begin(reseeded(dealer, dealer.seed, number & 1), number >> 1, OPENING)
+        s, extras, _ = play_out(w, by_place(meeting.policies, starter), streams, None, None)
         tally.results[result_index(net_points(s, starter))] += 1
         tally.starters[result_index(net_points(s, 0))] += 1
         tally.turns[0] += s.turn

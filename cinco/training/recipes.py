@@ -42,7 +42,8 @@ from cinco.training.trainer import (
     value_loss,
 )
 
-Bars = Callable[[str], AbstractContextManager[Callable[[Run[Any]], object]]]  # one for each stage
+# A progress bar for each stage, from its label and perhaps its unit.
+Bars = Callable[..., AbstractContextManager[Callable[[Run[Any]], object]]]
 
 # From nothing, self-play first finds its way and then settles. What a best response lives on is
 # the noise in his mix, so the settling keeps it soft and averages over many deals.
@@ -64,6 +65,17 @@ SETTLING = Hyperparameters(
     averaging=0.2,
     warm_up=0.5,
 )
+# Under new rules much is still right, so the steps are between those two, and there are few.
+RELEARNING = Hyperparameters(
+    rate=(6e-4, 4e-4, 1e-4),
+    critic_rate=(2e-3, 1e-3, 3e-4),
+    entropy=(0.04, 0.025),
+    exploration=(0.08, 0.03),
+    magnet=0.05,
+    averaging=0.1,
+    warm_up=0.1,
+)
+RELEARNING_DECISIONS = 5_000_000
 NEW_CHOICES = Hyperparameters(
     rate=(3e-3, 2e-4),
     critic_rate=(3e-3, 2e-4),
@@ -104,7 +116,9 @@ class Design:
     work: float = math.inf
 
 
-def default_deals(rules: Rules) -> int:
+def default_deals(rules: Rules) -> int | None:
+    if rules._changes:
+        return None
     return 2_000_000 if rules._has_extras else 20_000_000
 
 
@@ -143,6 +157,21 @@ def policy_task(rules: Rules, deals: int, seed: int, design: Design) -> Task:
     return Task(policy_loss, hyper, source, choices, deals, model, critic)
 
 
+def relearning_task(rules: Rules, deals: int | None, seed: int, design: Design) -> Task:
+    """For house rules. Some make deals long, so by default it learns from so many decisions."""
+    start = design.start or strategy_in(table_of("cuervo", Rules(rules.call, deck=rules.deck)))
+    task = policy_task(rules, deals or RELEARNING_DECISIONS, seed, replace(design, start=start))
+    if design.teacher:
+        return replace(task, by_decisions=not deals)
+    assert task.critic
+    # The entropy bonus is in points, so it keeps pace with those of a usual call.
+    scale = min(rules.lone_five, rules.sum_five) / Rules().sum_five
+    entropy = tuple(scale * each for each in RELEARNING.entropy)
+    hyper = replace(RELEARNING, entropy=entropy, work=design.work)
+    critic = _no_wider_than(task.model, task.critic, task.source, task.choices)
+    return replace(task, hyper=hyper, critic=critic, by_decisions=not deals)
+
+
 def best_response_task(rival: Policy, rules: Rules, deals: int, seed: int, start: Strategy) -> Task:
     further_back = () if "log" in start.policy.shape.groups else ("older",)
     model, choices = soften(dequantise(start.policy, further_back), 2), choices_in(rules)
@@ -150,10 +179,7 @@ def best_response_task(rival: Policy, rules: Rules, deals: int, seed: int, start
         rules, seed, experience.BEST_RESPONSE, policy_of(NETWORK, start.policy.network)
     )
     source, critic = source._replace(rival=rival), _critic_of(start, choices)
-    if critic and len(critic.shape.widths) == len(model.shape.widths):  # to learn faster
-        widths = tuple(map(min, critic.shape.widths, model.shape.widths))
-        critic = _prune(critic, widths, source, choices)
-    critic = critic or _new_critic(rules, seed)
+    critic = _no_wider_than(model, critic, source, choices) if critic else _new_critic(rules, seed)
     return Task(policy_loss, BEST_RESPONSE, source, choices, deals, model, critic)
 
 
@@ -170,6 +196,13 @@ def value_task(strategy: Strategy, rules: Rules, deals: int, seed: int) -> Task:
 def _prune(model: Model, widths: tuple[int, ...], source: Source, choices: int) -> Model:
     sample, _ = collect(source, -_PRUNING_SAMPLE, _PRUNING_SAMPLE, choices, (model.shape,) * 2)
     return prune(model, widths, sample.inputs)
+
+
+def _no_wider_than(model: Model, critic: Model, source: Source, choices: int) -> Model:
+    """So that it learns faster."""
+    if len(critic.shape.widths) != len(model.shape.widths):
+        return critic
+    return _prune(critic, tuple(map(min, critic.shape.widths, model.shape.widths)), source, choices)
 
 
 def _critic_of(strategy: Strategy | None, choices: int) -> Model | None:
@@ -207,7 +240,7 @@ class _Stages:
             hyper = replace(task.hyper, warm_up=NEW_CHOICES.warm_up * bool(critic))
             task = replace(task, model=model, critic=critic, hyper=hyper, done=begun.done)
         self.checkpoints.append(self.folder / f"{task.name}.npz")
-        with self.bars(label) as progress:
+        with self.bars(label, "decisions" if task.by_decisions else "deals") as progress:
             model, critic = train(task, self.checkpoints[-1], progress)
         return Strategy(quantise(model), critic and quantise(soften(critic, 1 / CRITIC_STEPS)))
 
@@ -246,6 +279,18 @@ def train_cuervo(
         ]
     stages.finish()
     return paths
+
+
+def relearn(
+    rules: Rules, deals: int | None, design: Design, folder: Path | None, bars: Bars, **made: Any
+) -> list[Path]:
+    """His policy for house rules, under which hints need no tables."""
+    stages = _Stages(rules, made["seed"], bars)
+    task = relearning_task(rules, deals, stages.seed, design)
+    learned = stages.train("Relearning", task)
+    path = save_strategy(rules, Strategy(learned.policy), {}, folder, samples=task.deals, **made)
+    stages.finish()
+    return [path]
 
 
 def _learn_to_play(stages: _Stages, deals: int, design: Design) -> Strategy:

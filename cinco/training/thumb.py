@@ -35,7 +35,7 @@ from cinco.strategy.play import (
     decision_at,
     luck_of,
     players_word,
-    result_of,
+    points_after,
     streams_from,
 )
 from cinco.strategy.policy import THUMB, Policy, choose, identity_of, policy_of
@@ -222,7 +222,7 @@ def _breach(
                     broken = lowest_index(any_bit(word, d.legal ^ 1 << kept))
                 luck, gain = streams_from(word_at(word, 1)), 0
                 for choice, sign in ((kept, 1), (broken, -1)):
-                    gain += sign * int(POINTS[result_of(w, act_of(choice, d), policies[1], luck)])
+                    gain += sign * points_after(w, act_of(choice, d), policies[1], luck)
                 totals[_CASES, index] += 1
                 totals[_TOTAL, index] += gain
                 totals[_SQUARES, index] += gain * gain

@@ -183,6 +183,7 @@ class Task:
     model: Model
     critic: Model | None = None
     done: int = 0  # deals that the model has already had
+    by_decisions: bool = False  # `deals` and `done` count decisions, which take an even time
 
     def settings(self, done: int, count: int) -> Settings:
         hyper, share = self.hyper, done / self.deals
@@ -203,7 +204,8 @@ class Task:
             network = quantise(Model(self.model.shape, params)).network
             source = source._replace(host=policy_of(NETWORK, network))
         shapes = self.model.shape, (self.critic or self.model).shape
-        return collect(source, done, self.hyper.batch, self.choices, shapes)
+        batch, deals = collect(source, done, self.hyper.batch, self.choices, shapes)
+        return batch, self.hyper.batch if self.by_decisions else deals
 
     @property
     def name(self) -> str:
@@ -213,6 +215,7 @@ class Task:
             host, rival, stand_in, policy_of(NETWORK, quantise(self.model).network)
         )
         told = self.loss.__name__, self.hyper, dealer, scenarios.tolist(), self.deals, policies
+        told += (self.by_decisions,)
         return f"run-{hashlib.sha256(repr(told).encode()).hexdigest()[:16]}"
 
 

@@ -108,7 +108,7 @@ def with_cards(s: State, mine: int, theirs: int, stock: int) -> State:
     return State(
         mine, theirs, sum_of(mine), sum_of(theirs), s.my_last, s.their_last,
         s.my_empties, s.their_empties,
-        s.left, s.face_up, s.right, stock, s.deck_size - from_deck, s.turn, s.phase,
+        s.left, s.face_up, s.right, stock, s.deck_size - from_deck, s.turn, s.phase, s.house,
     )  # fmt: skip
 
 
@@ -116,5 +116,5 @@ def with_cards(s: State, mine: int, theirs: int, stock: int) -> State:
 def with_last(s: State, last: int) -> State:
     return State(
         s.mine, s.theirs, s.my_sum, s.their_sum, last, s.their_last, s.my_empties, s.their_empties,
-        s.left, s.face_up, s.right, s.stock, s.deck_size, s.turn, s.phase,
+        s.left, s.face_up, s.right, s.stock, s.deck_size, s.turn, s.phase, s.house,
     )  # fmt: skip

@@ -16,16 +16,11 @@ class PositionSession(Practice):
 
     def __init__(self, position: Position) -> None:
         rival = player("cuervo").choose
-        super().__init__("playout", str(position), position.deal, seed_or_secret(), rival)
+        super().__init__(
+            "playout", str(position), position._deal_with_known, seed_or_secret(), rival
+        )
         self.guided = True
-        self._known = position.view()._known[1].shown
 
     def _open_cards(self, view: View) -> Sequence[Card]:
         """As on the analysis board: all that the rival surely holds."""
         return cards_in(recall(view).their_shown)
-
-    @property
-    def view(self) -> View:
-        """A deal cannot say that the reader began by knowing some of the rival's cards."""
-        seat, preamble, *rest = super().view._known
-        return View((seat, preamble._replace(shown=self._known), *rest))
