@@ -9,6 +9,7 @@ from typing import Any
 
 from cinco.core.checks import brief, named, whole_number
 from cinco.core.errors import InputError
+from cinco.core.texts import text
 from cinco.engine.config import HOUSE_RULES, USUAL, Scoring, scoring_of
 from cinco.engine.modes.catalogue import CHARACTERS
 
@@ -145,6 +146,14 @@ def spell_changes(rules: Rules) -> list[str]:
     return [f"{name}={spell(value)}" for name, value in rules._changes.items()]
 
 
+def house_in_words(rules: Rules, language: str) -> dict[str, str]:
+    """A sentence for each house rule that is not as usual."""
+    changes = rules._changes.items()
+    return {
+        name: text("house", language, f"house.says.{name}", count=int(n)) for name, n in changes
+    }
+
+
 def rule_options(rules: Rules) -> str:
     """What a command needs to play by these traditional rules."""
     return " ".join([f"--call {rules.call}", *(f"--rule {each}" for each in spell_changes(rules))])
@@ -161,7 +170,7 @@ def house_value(name: str, typed: str) -> int:
 def with_changes(rules: Rules, typed: Iterable[str]) -> Rules:
     """With each "name=value" in the texts. One text may have several, between commas."""
     changes: dict[str, Any] = {}
-    for change in (part for text in typed for part in text.split(",") if part.strip()):
+    for change in (part for each in typed for part in each.split(",") if part.strip()):
         word, sign, value = change.partition("=")
         if not sign:
             raise InputError(

@@ -8,7 +8,6 @@ from cinco.core.documents import Json
 from cinco.core.errors import InputError
 from cinco.core.texts import LANGUAGES
 from cinco.game.actions import Action
-from cinco.game.rules import Mode
 from cinco.strategy.hints import ActionValue, Hint
 from cinco.ui.board.serialise import serialise_action
 from cinco.ui.board.session import Session
@@ -101,7 +100,7 @@ def serialise_hint(hint: Hint, every_move: bool = False) -> Json:
         "rival_five": round(hint.rival_five, _DIGITS),
         "coarse": bool(hint.coarse),
         "rollouts": hint.rollouts,
-        "tabled": hint.view.rules.mode is Mode.TRADITIONAL,
+        "tabled": not (hint.view.rules._has_extras or hint.view.rules._changes),
     }
 
 

@@ -9,13 +9,14 @@ from cinco.core.documents import Json
 from cinco.game.summary import Summary
 from cinco.store import Listed, Saved
 from cinco.ui.board.ladder import Ladder, beaten_in
-from cinco.ui.board.menu import LESSON_NAMES, TRADITIONAL_MODES, NewMatch, serialise_summary
+from cinco.ui.board.menu import LESSON_NAMES, NewMatch, serialise_summary
 from cinco.ui.board.page import BoardPage
 from cinco.ui.page import LEASE_SECONDS, Refusal, handler
 from cinco.ui.saves import MatchId, SavesPage
 
 if TYPE_CHECKING:
     from cinco.game.match import Match
+    from cinco.game.rules import Rules
     from cinco.ui.board.clock import TurnClock
     from cinco.ui.board.practice import Practice
     from cinco.ui.board.session import Session
@@ -90,7 +91,7 @@ class LobbyPage(BoardPage, SavesPage):
 
     def open_match(self, id: object) -> Saved:
         saved = self.find_match(id)
-        self._warm_up_for(saved.game.rules.mode)
+        self._warm_up_for(saved.game.rules)
         return super().open_match(saved.id)
 
     def reopen(self, query: Json) -> None:
@@ -136,8 +137,9 @@ class LobbyPage(BoardPage, SavesPage):
     def start(self, body: NewMatch) -> None:
         from cinco.ui.board.matches import new_match
 
-        self._warm_up_for(body.mode)
-        self._begin(new_match(body, self.seat))
+        match = new_match(body, self.seat)
+        self._warm_up_for(match.rules)
+        self._begin(match)
 
     @handler(move=True)
     def rematch(self, body: Json) -> None:
@@ -191,11 +193,11 @@ class LobbyPage(BoardPage, SavesPage):
         if self._unsaved and not self.saved:
             self.owner.set(self._unsaved.key, self._unsaved.progress())
 
-    def _warm_up_for(self, mode: str) -> None:
-        from cinco.ui.board.matches import warm_up_modes
+    def _warm_up_for(self, rules: "Rules") -> None:
+        from cinco.ui.board.matches import warm_up_house, warm_up_modes
 
-        if mode not in TRADITIONAL_MODES:
-            self.wait_for(warm_up_modes)
+        if rules._has_extras or rules._changes:
+            self.wait_for(warm_up_modes if rules._has_extras else warm_up_house)
 
     def _note_a_win(self) -> None:
         if self.saved and self.saved.game.over:

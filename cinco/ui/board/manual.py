@@ -6,23 +6,24 @@ from functools import partial
 from cinco.core.tables import TableError
 from cinco.core.templates import template
 from cinco.core.texts import catalogue, language_named, render
-from cinco.engine.config import ENDING_POINTS
 from cinco.engine.modes.catalogue import EXTRA_NAMED, LADDER, POWER_CARDS, QUICK_CARDS
 from cinco.game.cards import SUITS
+from cinco.game.rules import Rules, checked_rules, house_in_words
 from cinco.ui.board.extras import words_for
 from cinco.ui.board.thumb import thumb_html
 
 
-def manual_html(language: str) -> str:
+def manual_html(language: str, rules: Rules | None = None) -> str:
     """The whole manual in Spanish ("es") or English ("en")."""
-    language = language_named(language)
+    language, rules = language_named(language), checked_rules(rules)
     describe = partial(words_for, language=language)
     manual: str = template("ui/assets/board/manual.html").render(
         language=language,
-        texts=catalogue("manual", language),
+        texts={**catalogue("manual", language), **catalogue("house", language)},
+        house=house_in_words(rules, language),
         suits=SUITS,
         thumb=_rules_of_thumb(language),
-        points=ENDING_POINTS,
+        points=rules._scoring.endings,
         cards={name: describe(EXTRA_NAMED[name]) for name in QUICK_CARDS + POWER_CARDS},
         characters={name: describe(EXTRA_NAMED[name]) for name in LADDER},
     )

@@ -29,7 +29,8 @@ def new_match(wanted: NewMatch, seat: int) -> Match:
         rules = Rules(mode=mode, characters=characters)
     else:
         details["rival"] = named("level", wanted.level, LEVELS)
-        rules = Rules(wanted.call) if mode in TRADITIONAL_MODES else Rules(mode=mode)
+        house = dict(wanted.house or {})
+        rules = Rules(wanted.call, **house) if mode in TRADITIONAL_MODES else Rules(mode=mode)
     if rules.mode is not Mode.TRADITIONAL:
         details["hints"] = wanted.hints
     return Match(wanted.target, rules, details=details)
@@ -75,8 +76,17 @@ def warm_up_engine() -> None:
 def warm_up_modes() -> None:
     """Apart, so that a first start in Tradicional does not wait for it."""
     for mode in set(Mode) - {Mode.TRADITIONAL}:
-        with suppress(TableError):  # whoever plays that mode is told what is wrong with its table
-            match = Match(rules=Rules(mode=mode), seed=0)
-            view = match.view(match.deal.starter)
-            match.play(player(LEVELS[-1], 0).choose(view, match.score))
-            serialise_hint(hint(view, rollouts=1, score=match.score))
+        _warm_up(Rules(mode=mode))
+
+
+def warm_up_house() -> None:
+    """Likewise. All house rules run the same code."""
+    _warm_up(Rules(deck=40))
+
+
+def _warm_up(rules: Rules) -> None:
+    with suppress(TableError):  # whoever plays by them is told what is wrong with their table
+        match = Match(rules=rules, seed=0)
+        view = match.view(match.deal.starter)
+        match.play(player(LEVELS[-1], 0).choose(view, match.score))
+        serialise_hint(hint(view, rollouts=1, score=match.score))

@@ -5,7 +5,9 @@ from typing import Annotated
 
 from cinco.core.documents import Json
 from cinco.core.schemas import one_of
+from cinco.engine.config import HOUSE_RULES
 from cinco.engine.modes.catalogue import GUEST, LADDER, POWER_CARDS, QUICK_CARDS
+from cinco.game.summary import HouseRules
 from cinco.ui.page import Body
 
 LESSON_NAMES = ("sum", "lone", "replace", "repeat", "steal", "safe", "empty", "nearest")
@@ -36,6 +38,10 @@ MENU: Json = {
         {"name": "cousins", "icon": "crown", "href": "cousins"},
     ],
     "lessons": LESSON_NAMES,
+    "house": {
+        name: {"usual": usual, "choices": list(choices)}
+        for name, (usual, choices) in HOUSE_RULES.items()
+    },
 }
 
 
@@ -45,6 +51,7 @@ class NewMatch(Body):
     mode: Annotated[str, one_of("mode", MODES)]
     target: int = 15
     call: str = "own_turn"
+    house: HouseRules | None = None
     level: str = KEEPER
     hints: bool = False
     rival: str | None = None  # these two are for Desafíos
@@ -68,6 +75,7 @@ def serialise_summary(summary: Json, seat: int) -> Json:
         "rival": rival_among(rules.get("characters"), seat),
         "level": summary["details"].get("rival"),
         "call": rules["call"],
+        "house": any(name in rules for name in HOUSE_RULES),
         "score": [score[seat], score[1 - seat]],
         "target": summary["target"],
         "winner": None if winner is None else int(winner != seat),

@@ -51,7 +51,7 @@ class BoardPage(Page):
     script = "board/main.js"
     modules = ("board/*.js", "board/*.svg", "common/art/icons.svg", "common/art/tavern.svg")
     styles = _STYLES
-    domains: ClassVar[tuple[str, ...]] = ("board", "modes")
+    domains: ClassVar[tuple[str, ...]] = ("board", "modes", "house")
 
     @classmethod
     def constants(cls) -> Json:
@@ -112,6 +112,11 @@ class BoardPage(Page):
     @handler(warm=True)
     def archive(self, body: _Archive) -> Json:
         return self._seated().archive(body.deal, body.first)
+
+    @handler(warm=True)
+    def manual(self, body: Json) -> str:
+        """With this table's house rules."""
+        return manual_html(self.language, self._seated().match.rules)
 
     def _move(self, make: Callable[["Session"], None], ends_turn: bool = False) -> None:
         session, clock = self._seated(), self.clock

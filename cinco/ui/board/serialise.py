@@ -15,8 +15,8 @@ from cinco.core.errors import InputError
 from cinco.engine.modes.catalogue import EXTRA_NAMED, GUEST
 from cinco.game.actions import Action, Kind
 from cinco.game.cards import DECK, Card
-from cinco.game.moves import Cards
-from cinco.game.rules import Mode, Outcome
+from cinco.game.deal import Deal
+from cinco.game.rules import Mode, Outcome, Rules
 from cinco.game.view import Event, View
 from cinco.ui.page import Body
 
@@ -85,13 +85,17 @@ def serialise_position(view: View, hand: Sequence[Card], rival: Sequence[Card] =
         "empties": own_first(view.empties, view.seat),
     }
     if view.rules.mode is Mode.TRADITIONAL:
-        return position
+        return position | serialise_house(view.rules)
     return position | {
         "extras": serialise_extras(view),
         "guards": own_first(view.guards, view.seat),
         "choosing": view.choosing,
         "offer": card_names(view.offer),
     }
+
+
+def serialise_house(rules: Rules) -> Json:
+    return {"house": dict(rules._changes)} if rules._changes else {}
 
 
 def serialise_opening(view: View) -> Json:
@@ -106,9 +110,12 @@ def serialise_opening(view: View) -> Json:
     return opening | {"dealt": [extra["name"] for extra in own]}
 
 
-def serialise_outcome(outcome: Outcome, hands: tuple[Cards, Cards], reader: int) -> Json:
-    sums = [sum(card.rank for card in hand) for hand in own_first(hands, reader)]
-    return {**serialise_result(outcome, reader), "sums": sums}
+def serialise_outcome(deal: Deal, reader: int) -> Json | None:
+    if deal.outcome is None:
+        return None
+    sums = [sum(card.rank for card in hand) for hand in own_first(deal.hands, reader)]
+    empties = deal.rules.forfeit_empties
+    return {**serialise_result(deal.outcome, reader), "sums": sums, "empties": empties}
 
 
 def serialise_result(outcome: Outcome, reader: int) -> Json:

@@ -179,17 +179,17 @@ class Session:
         match = self.match
         number = whole_number("The deal", number, 0, match.deal_number)
         deal = match.deal if number == match.deal_number else match.open_deals[number]
-        view, outcome = deal.view(self.seat), deal.outcome
+        view = deal.view(self.seat)
         return {
             **serialise_opening(view),
             "from": first,
             "moves": serialise_moves(view, first),
-            "outcome": outcome and serialise_outcome(outcome, deal.hands, self.seat),
+            "outcome": serialise_outcome(deal, self.seat),
         }
 
     def state(self) -> Json:
         match, view, hands = self.match, self.view, self.match.open_hands
-        plain, outcome = match.rules.mode is Mode.TRADITIONAL, view.outcome
+        plain = match.rules.mode is Mode.TRADITIONAL
         rivals = hands[1 - self.seat] if hands else self._open_cards(view)
         position = serialise_position(view, self.hand, rivals)
         legal = match.legal_actions if self.deciding else ()
@@ -208,7 +208,7 @@ class Session:
             "first": self._first(view),
             "moves": len(view.history),
             "recent": serialise_moves(view, -_RECENT if plain else -_RECENT_WITH_EXTRAS),
-            "outcome": outcome and hands and serialise_outcome(outcome, hands, self.seat),
+            "outcome": serialise_outcome(match.deal, self.seat),
             "notes": self.get("notes", ""),
             **self._standing(),
         }

@@ -28,11 +28,17 @@ class AnalysisPage(CoachPage):
     def position(self, body: PositionText) -> Json:
         """The position in its one spelling, with the table's hint."""
         from cinco.ui.board.hints import serialise_hint
+        from cinco.ui.board.matches import warm_up_house
         from cinco.ui.coach.serialise import serialise_decision
 
         position = body.position()
-        hint = _opinion(position).quick
-        shown = {"text": str(position), "fields": asdict(position), "hint": serialise_hint(hint)}
+        if position.rules._changes:
+            self.wait_for(warm_up_house)
+        hint, fields = (
+            _opinion(position).quick,
+            asdict(position) | {"house": position.rules._changes},
+        )
+        shown = {"text": str(position), "fields": fields, "hint": serialise_hint(hint)}
         return serialise_decision(hint.view) | shown
 
     @handler(warm=True)

@@ -17,4 +17,6 @@ class PlayoutPage(LobbyPage):
     def sit(self, body: _Sitting) -> None:
         from cinco.ui.coach.playout_session import PositionSession
 
-        self._practise(PositionSession(body.position()), body.resume)
+        position = body.position()
+        self._warm_up_for(position.rules)
+        self._practise(PositionSession(position), body.resume)

@@ -18,6 +18,7 @@ from cinco.ui.board.serialise import (
     own_first,
     serialise_action,
     serialise_extras,
+    serialise_house,
     serialise_move,
     serialise_moves,
     serialise_outcome,
@@ -119,7 +120,7 @@ def serialise_replay(review: Review, number: int) -> Json:
         frames.append({"position": _open(deal, seat, discards), "move": told, **judgement})
         if move.action.kind is Kind.DISCARD and move.action.card:
             discards.append(move.action.card)
-    outcome = played.outcome and serialise_outcome(played.outcome, played.hands, seat)
+    outcome = serialise_outcome(played, seat)
     frames.append({"position": _open(played, seat, discards), "outcome": outcome})
     return {"frames": frames, "score": own_first(score_before(match, number), seat)}
 
@@ -137,6 +138,7 @@ def _open(deal: Deal, seat: int, discards: list[Card]) -> Json:
         "deck": view.deck_size,
         "last": own_first(view.last_actions, seat),
         "empties": own_first(view.empties, seat),
+        **serialise_house(view.rules),
     }
 
 

@@ -80,7 +80,7 @@ export function createGuide(context) {
     return [
       h("header", {}, h("h2", {}, `★ ${words.advice(best)}`), iconButton("ask", t("guide.ask"), () => explain(picked()))),
       h("p.why", {}, hint.why[context.language]),
-      remarksOf(context, hint).filter(Boolean).slice(0, 1),
+      remarksOf(context, hint, ["trick", "mix", "rule"]).filter(Boolean).slice(0, 1),
       figures(best, figure("guide.rival_five", words.percent(hint.rival_five))),
       replyTo(context, best),
       hisHands(context, hint, HANDS_BESIDE),

@@ -1,4 +1,5 @@
 // The room in one language: the menu or the table, the corner tools, and the sheets they open.
+import { chosenHouse, openHouse } from "cinco/board/house";
 import { openLadder } from "cinco/board/ladder";
 import { openMatches, openRecovery } from "cinco/board/matches";
 import { createMenu, openTutorial } from "cinco/board/menu";
@@ -23,12 +24,14 @@ export function createLayout(host) {
   const sheets = {
     options: () => openOptions(context, sheets),
     tutorial: () => openTutorial(context, sheets),
+    house: () => openHouse(context),
     ladder: () => openLadder(context),
     matches: () => openMatches(context),
     recovery: () => openRecovery(context),
-    manual() {
-      dialogs.open("manual", t("manual"), markup(art.manual[language]));
-      if (embedded) dialogs.element.querySelector(".manual-print").remove(); // a notebook has no such page
+    async manual() {
+      const ruled = state.table?.position.house && (await send({ type: "manual" })).value;
+      dialogs.open("manual", t("manual"), markup(ruled || art.manual[language]));
+      if (embedded) dialogs.element.querySelector(".manual-print")?.remove(); // a notebook has no such page
     },
   };
 
@@ -58,7 +61,7 @@ export function createLayout(host) {
     if (starting) return; // a second tap while the engine warms up must not start a second match
     const [target, level, call, hints] = ["target", "level", "call", "hints"].map(settings.get);
     starting = true;
-    await send({ type: "start", mode, target, level, call, hints, ...characters });
+    await send({ type: "start", mode, target, level, call, hints, house: chosenHouse(context), ...characters });
     starting = false;
   }
 
@@ -91,6 +94,7 @@ export function createLayout(host) {
     set(guideButton, { "aria-pressed": String(settings.get("guide")) });
     set(element, { "data-speed": settings.get("speed") });
     table?.redraw();
+    menu.drawHouse();
   }
 
   /** True if the key meant something. */

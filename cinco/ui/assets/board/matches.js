@@ -8,12 +8,12 @@ import { CHOICES } from "cinco/common/settings";
 export function openMatches(context, said = "") {
   const { t, words, link } = context;
   function describe(match) {
-    const { id, score, target, winner, mode, level, call } = match;
+    const { id, score, target, winner, mode, level, call, house } = match;
     return {
       result: winner === null ? "open" : winner ? "lost" : "won",
       mark: `${score[0]}–${score[1]}`,
       name: words.matchName(match),
-      details: [t(`target.${target}`), mode !== "challenge" && CHOICES.level.includes(level) && t(`level.${level}`), call === "at_once" && t("call.at_once")],
+      details: [t(`target.${target}`), mode !== "challenge" && CHOICES.level.includes(level) && t(`level.${level}`), call === "at_once" && t("call.at_once"), house && t("house")],
       buttons: [plain(t("review"), () => openReview(link, id))],
     };
   }

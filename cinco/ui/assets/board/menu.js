@@ -1,7 +1,9 @@
 // The tavern's door: «¿Cómo querés jugar?». Its entries come from the server (cinco/ui/board/menu.py).
+import { chosenHouse } from "cinco/board/house";
 import { extraCard } from "cinco/common/cards/extras";
+import { houseInWords } from "cinco/common/cards/house";
 import { KEEPER } from "cinco/common/cards/rival";
-import { h, icon, picture, refill } from "cinco/common/dom";
+import { h, icon, picture, refill, set } from "cinco/common/dom";
 import { plain, segmented } from "cinco/common/fields";
 import { CHOICES } from "cinco/common/settings";
 
@@ -29,10 +31,11 @@ export function createMenu(context, sheets) {
 
   const lengths = CHOICES.target.map((target) => [target, t(`target.${target}`)]);
   const resume = h(".resume");
+  const house = h("button.plain.house-sign", { onclick: sheets.house });
   const element = h(
     ".menu",
     {},
-    h(".host", {}, h("h1", {}, "Cinco"), h(".portrait", {}, portraitOf(KEEPER))),
+    h(".host", {}, h("h1", {}, "Cinco"), h(".portrait", {}, portraitOf(KEEPER)), house),
     h(
       ".counter",
       {},
@@ -53,7 +56,13 @@ export function createMenu(context, sheets) {
     });
   }
 
-  return { element, draw, focus: () => element.querySelector("h2").focus() };
+  /** So that nobody starts a game by rules that they had forgotten choosing. */
+  function drawHouse() {
+    const rules = houseInWords(t, chosenHouse(context));
+    refill(set(house, { hidden: !rules }), rules, () => [h("b", {}, t("house")), h("small", {}, rules)]);
+  }
+
+  return { element, draw, drawHouse, focus: () => element.querySelector("h2").focus() };
 }
 
 export function openTutorial({ t, dialogs, settings, send, start, menu }, sheets) {

@@ -1,4 +1,6 @@
 // Opciones.
+import { chosenHouse } from "cinco/board/house";
+import { houseInWords } from "cinco/common/cards/house";
 import { h } from "cinco/common/dom";
 import { field, plain, segmented } from "cinco/common/fields";
 import { LANGUAGES } from "cinco/common/language";
@@ -45,6 +47,7 @@ export function openOptions(context, sheets) {
       h("h3", {}, t("options.next_match")),
       choice("level"),
       choice("call"),
+      field(t("house"), plain(t("house.open"), sheets.house), h("span.fine", {}, houseInWords(t, chosenHouse(context)) || t("house.usual"))),
       choice("hints"),
       h("p.fine", {}, t("options.modes")),
       h("h3", {}, t("matches")),

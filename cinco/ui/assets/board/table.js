@@ -12,6 +12,7 @@ import { createScenes } from "cinco/board/scenes";
 import { createScoreboard } from "cinco/board/scoreboard";
 import { ACTIONS, createControls } from "cinco/common/cards/controls";
 import { markActions } from "cinco/common/cards/marks";
+import { barredFor } from "cinco/common/cards/house";
 import { createPosition } from "cinco/common/cards/position";
 import { objectionTo, promptFor, refusalOf } from "cinco/common/cards/prompts";
 import { createSelection } from "cinco/common/cards/selection";
@@ -165,7 +166,7 @@ export function createTable(context) {
     const legal = open() && !playing ? table.legal : [];
     controls.draw({
       legal,
-      barred: open() && table.phase === "turn" && !playing && !legal.includes("done") ? table.position.last[0] : null,
+      barred: open() && table.phase === "turn" && !playing && !legal.includes("done") ? barredFor(table.position) : null,
       chosen: choice.state.kind,
       cancellable: choice.started(),
       offered: offered() && !playing,

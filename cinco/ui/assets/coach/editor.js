@@ -4,12 +4,13 @@ import { h, picture } from "cinco/common/dom";
 
 const ZONES = ["hand", "face_up", "known", "discards"];
 const RANKS = Array.from({ length: 12 }, (_, index) => index + 1);
+const [FULL_DECK, NOT_IN_TRUCO] = [48, [8, 9]];
 const SUITS = ["oros", "copas", "espadas", "bastos"];
 const KINDS = ["none", "draw", "steal", "replace", "discard", "pass"];
 const upTo = (most) => Array.from({ length: most + 1 }, (_, index) => index);
 
 export function textOf(fields) {
-  const { hand, face_up, rival_cards, known, discards, last_actions, empties, starter, rules, score, target } = fields;
+  const { hand, face_up, rival_cards, known, discards, last_actions, empties, starter, rules, house, score, target } = fields;
   const parts = [
     ["hand", ...(hand.length ? hand : ["none"])],
     ["up", face_up],
@@ -20,6 +21,7 @@ export function textOf(fields) {
     empties.some(Boolean) && ["empties", ...empties],
     !starter && ["second"],
     rules.call === "at_once" && ["at_once"],
+    ...Object.entries(house),
     score && ["score", ...score],
     target !== 15 && ["to", target],
   ];
@@ -58,15 +60,15 @@ export function editor({ t }, fields, change, zone, onZone) {
   return [
     switches("zone", ZONES.map((name) => [name, t(`editor.${name}`)]), zone, onZone),
     h(".tokens", {}, h("span.fine", {}, t(`editor.${zone}.about`)), zone !== "face_up" && fields[zone].map(held)),
-    h(".palette", {}, RANKS.map(offer)),
+    h(".palette", {}, RANKS.filter((rank) => fields.rules.deck === FULL_DECK || !NOT_IN_TRUCO.includes(rank)).map(offer)),
     h(
       ".settings",
       {},
       select("rival_cards", upTo(Math.max(12, fields.rival_cards)), fields.rival_cards, (rival_cards) => change({ rival_cards })),
       select("starter", [true, false], fields.starter, (starter) => change({ starter }), (mine) => t(mine ? "name.you" : "name.rival")),
       bySeat((whose, seat) => select(`last.${whose}`, KINDS, last_actions[seat] ?? "none", (kind) => change({ last_actions: withPart(last_actions, seat, kind === "none" ? null : kind) }), kindName)),
-      bySeat((whose, seat) => select(`empties.${whose}`, upTo(2), empties[seat], (count) => change({ empties: withPart(empties, seat, count) }))),
-      select("call", ["own_turn", "at_once"], fields.rules.call, (call) => change({ rules: { call } }), (call) => t(`call.${call}`)),
+      bySeat((whose, seat) => select(`empties.${whose}`, upTo(fields.rules.forfeit_empties - 1), empties[seat], (count) => change({ empties: withPart(empties, seat, count) }))),
+      select("call", ["own_turn", "at_once"], fields.rules.call, (call) => change({ rules: { ...fields.rules, call } }), (call) => t(`call.${call}`)),
       select("target", [0, 15, 45], score ? target : 0, (to) => change({ target: to || 15, score: to ? (score ?? [0, 0]).map((points) => Math.min(points, to - 1)) : null }), targetName),
       score && bySeat((whose, seat) => select(`score.${whose}`, upTo(Math.max(target - 1, score[seat])), score[seat], (points) => change({ score: withPart(score, seat, points) }))),
     ),

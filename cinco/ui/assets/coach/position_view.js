@@ -1,6 +1,7 @@
 // A position on the felt. Given a question, it also takes a move, just as the table does.
 import { ACTIONS, createControls } from "cinco/common/cards/controls";
 import { markActions } from "cinco/common/cards/marks";
+import { barredFor } from "cinco/common/cards/house";
 import { createPosition } from "cinco/common/cards/position";
 import { objectionTo, promptFor, refusalOf } from "cinco/common/cards/prompts";
 import { createSelection } from "cinco/common/cards/selection";
@@ -82,7 +83,7 @@ export function createPositionView(context, idleBar = h(".bar")) {
     controls.element.hidden = !scene.legal;
     idleBar.hidden = Boolean(scene.legal);
     const ready = Boolean(onMove) && legal("done");
-    const barred = scene.legal?.includes("done") ? null : position.last[0];
+    const barred = scene.legal?.includes("done") ? null : barredFor(position);
     controls.draw({ legal: onMove ? scene.legal : [], barred, chosen: choice.state.kind, ready, cancellable: choice.started(), offered: Boolean(onMove) && offered() });
     controls.buttons.done.hidden = !ready;
     controls.buttons.call.hidden = !scene.legal?.includes("call"); // its value shows after the answer too

@@ -1,5 +1,6 @@
 // What each move is worth, as a list with a bar for each.
 import { MIXED_FROM, gradeOf, hisHands, reasonFor, remarksOf, replyTo, signOf } from "cinco/common/cards/advice";
+import { houseInWords } from "cinco/common/cards/house";
 import { h } from "cinco/common/dom";
 
 const HANDS = 3;
@@ -43,5 +44,5 @@ export function valueList(context, actions, played) {
   return [h("h3", {}, t("guide.points")), h("ol.values", {}, actions.map(row))];
 }
 
-export const circumstances = ({ t }, { starter, call }) =>
-  [t(starter ? "desk.second" : "desk.first"), call === "at_once" && t("desk.at_once")].filter(Boolean).join(" ");
+export const circumstances = ({ t }, { starter, call, position }) =>
+  [t(starter ? "desk.second" : "desk.first"), call === "at_once" && t("desk.at_once"), houseInWords(t, position?.house)].filter(Boolean).join(" ");

@@ -12,7 +12,7 @@ export const CHOICES = {
   coach: [true, false],
   hints: [false, true],
 };
-const OTHERS = { music: [0.6, isVolume], effects: [0.8, isVolume], learned: [[], Array.isArray], character: [null, Boolean] };
+const OTHERS = { music: [0.6, isVolume], effects: [0.8, isVolume], learned: [[], Array.isArray], character: [null, Boolean], house: [{}, Boolean] };
 
 export function createSettings(link, onChange) {
   function get(name) {

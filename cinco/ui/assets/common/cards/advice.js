@@ -39,5 +39,5 @@ export function hisHands({ t, words }, { rival_hands }, most = Infinity) {
   return hands.length > 0 && h(".his-hands", {}, h("h4", {}, t("guide.hands")), h("ol", {}, hands.map(hand)));
 }
 
-export const remarksOf = ({ language }, { remarks = {} }, kinds = ["trick", "mix", "rule"]) =>
+export const remarksOf = ({ language }, { remarks = {} }, kinds = ["trick", "mix", "rule", "other_rules"]) =>
   kinds.map((kind) => remarks[language]?.[kind] && h("p.remark", { "data-remark": kind }, remarks[language][kind]));

@@ -1,12 +1,13 @@
 // One position of a deal, drawn as cards on the felt. It knows nothing of matches or turns:
-//   { hand, rival, centre, discards, deck, last, empties }, and in a mode { extras, guards, choosing, offer }
+//   { hand, rival, centre, discards, deck, last, empties }, any `house` rules,
+//   and in a mode { extras, guards, choosing, offer }
 // where a card is "5-oros", or null if it lies face down, and pairs are [reader, rival].
 import { createExtras } from "cinco/common/cards/extras";
 import { createHand } from "cinco/common/cards/hand";
+import { barredFor, emptiesAllowed } from "cinco/common/cards/house";
 import { createOffer } from "cinco/common/cards/offer";
 import { h, icon, picture, refill, set, sumOf } from "cinco/common/dom";
 
-const EMPTIES_ALLOWED = 3;
 const STEPS = { ArrowLeft: -1, ArrowRight: 1 };
 
 /** `onPick(place, detail)` hears taps on "deck", "rival", "centre", "pile", "own" and "offered". */
@@ -108,11 +109,12 @@ export function createPosition(context, onPick, extrasHands) {
   }
 
   function drawPlate(seat, last, empties, guard) {
-    const pips = Array.from({ length: EMPTIES_ALLOWED }, (_, i) => h(i < empties ? "i.spent" : "i"));
-    refill(plates[seat], [last, empties, guard], () => [
+    const [allowed, barred] = [emptiesAllowed(drawn), barredFor(drawn, seat)];
+    const pips = Array.from({ length: allowed }, (_, i) => h(i < empties ? "i.spent" : "i"));
+    refill(plates[seat], [last, barred, empties, allowed, guard], () => [
       h("b", {}, t(seat ? "name.rival" : "name.you"), guard > 0 && shield(guard)),
-      h("span.last", {}, h("small", {}, t("plate.last")), last ? h("s", {}, t(`short.${last}`)) : "—"),
-      h("span.empties", {}, h("small", {}, t("plate.empties")), pips, `${empties}/${EMPTIES_ALLOWED}`),
+      h("span.last", {}, h("small", {}, t("plate.last")), last ? h(barred ? "s" : "span", {}, t(`short.${last}`)) : "—"),
+      h("span.empties", {}, h("small", {}, t("plate.empties")), pips, `${empties}/${allowed}`),
     ]);
   }
 

@@ -1,4 +1,5 @@
 // The line that says what to do next, and why a tap did nothing.
+import { barredFor } from "cinco/common/cards/house";
 import { rankOf, sumOf } from "cinco/common/dom";
 
 const NEEDS = { repeat: "repeat", discard: "discard", search_deck: "deck", search_pile: "deck" };
@@ -48,6 +49,6 @@ export function refusalOf(context, { phase, legal, position }, kind) {
   if (phase === "acted" || legal.includes("done")) return t("refusal.acted");
   if (kind === "done") return t("refusal.act_first");
   if (legal.includes("refill")) return t("prompt.refill");
-  if (kind === position.last[0]) return t("refusal.repeat", { action: t(`short.${kind}`) });
+  if (kind === barredFor(position)) return t("refusal.repeat", { action: t(`short.${kind}`) });
   return t(kind === "steal" ? "refusal.nothing_to_steal" : "refusal.not_five");
 }

@@ -52,15 +52,16 @@ export function createWords(t, language, extras) {
   }
 
   /** Who took the deal, and why it scores what it does. */
-  function outcome({ ending, points, sums }) {
+  function outcome({ ending, points, sums, empties }) {
     const winner = points[0] === points[1] ? "both" : WHO[points[0] > points[1] ? 0 : 1];
     const gaps = sums.map((sum) => Math.abs(sum - 5));
     const blanks = { mine: sums[0], theirs: sums[1], my_gap: gaps[0], their_gap: gaps[1] };
-    const nearness = winner === "both" ? "equal" : gaps[0] === gaps[1] ? "lower" : "nearer";
+    Object.assign(blanks, { points: t("why.points", { count: Math.max(...points) }), nth: t(`why.nth.${empties}`) });
+    const nearness = sums[0] === sums[1] ? "equal" : gaps[0] === gaps[1] ? "lower" : "nearer";
     const byNearness = ["approximation", "tie", "capped"].includes(ending);
     const why = byNearness
       ? `${t(ending === "capped" ? "why.capped" : "why.deck_out")} ${t(`why.${nearness}`, blanks)}`
-      : t(`why.${ending}.${winner}`);
+      : t(`why.${ending}.${winner}`, blanks);
     return { title: t(`deal.won.${winner}`), why, winner };
   }
 
