@@ -29,7 +29,8 @@ def repaints() -> list[Finding]:
         page.set_default_timeout(1000 * browsing.PATIENCE)
         page.goto(f"{served.url}/stats")
         page.locator("a.go").wait_for()  # the engine has been compiled
-        return [_finding(view, list(_times(page, served.url, view))) for view in TOPICS]
+        views = [view for view in TOPICS if view != "rules"]  # whose every change is a simulation
+        return [_finding(view, list(_times(page, served.url, view))) for view in views]
 
 
 def _times(page: Any, url: str, view: str) -> Iterator[float]:

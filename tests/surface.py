@@ -19,6 +19,10 @@ STUDIES = (
     *(f"cinco.stats.{name}" for name in ("exact", "openings", "approximations", "deals")),
     *(
         "cinco.stats.advice",
+        "cinco.stats.balance",
+        "cinco.stats.house",
+        "cinco.stats.rows",
+        "cinco.ui.plots.modes",
         "cinco.stats.decisions",
         "cinco.stats.strength",
         "cinco.cousins.stats.study",
@@ -32,6 +36,7 @@ ALSO = (  # what public functions return, and functions that stand alone in thei
     "cinco.cousins.strategy.players:Player",
     "cinco.cousins.strategy.guide:Hint",
     "cinco.cousins.strategy.guide:Option",
+    "cinco.stats.house:Comparison",
     "cinco.stats.estimates:where",
     "cinco.core.tables:load_table",
 )

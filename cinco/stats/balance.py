@@ -6,6 +6,8 @@ from cinco.core.tables import Table, load_table
 from cinco.engine.modes.catalogue import CHARACTERS
 from cinco.stats.estimates import framed, normal
 
+__all__ = ["extras", "ladder", "modes"]
+
 
 def table() -> Table:
     return load_table("balance")

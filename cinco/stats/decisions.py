@@ -4,6 +4,7 @@ Situations are chosen by `cards`, `known` and the ASPECTS; rows that a question 
 apart are merged, each weighing as often as it was met. "6+" is any card that cannot be part of a 5.
 """
 
+from dataclasses import replace
 from itertools import combinations_with_replacement
 from typing import Any
 
@@ -11,12 +12,15 @@ import numpy as np
 import pandas as pd
 
 from cinco.core.checks import named, whole_number
+from cinco.engine.state import FACE_UP
+from cinco.game.actions import Action, Kind
 from cinco.game.position import Position
 from cinco.game.rules import Rules
 from cinco.stats.estimates import framed, normal
 from cinco.stats.situations import ASPECTS, GRADES, MOVES, Rows, rows_where
+from cinco.strategy.hints import hint
 
-__all__ = ["example", "matrix", "moves", "steal_gain", "two_or_five"]
+__all__ = ["example", "hinted_moves", "matrix", "moves", "steal_gain", "two_or_five"]
 
 ACTIONS = ("draw", "steal", "replace_face_up", "replace_face_down", "discard", "pass", "call")
 _STEAL, _CALL = (MOVES.index((move, "")) for move in ("steal", "call"))
@@ -53,12 +57,12 @@ def moves(hand: str, call: str = "own_turn", **situation: Any) -> pd.DataFrame:
 def example(hand: str, call: str = "own_turn", **situation: str) -> Position:
     """A position of that situation, with the empty hands that are commonest in it."""
     rows = rows_where(call, hand=hand, **situation).merged("empties", "rival_empties")
-    empties = rows.keys.iloc[rows.visits.argmax()].tolist() if len(rows.keys) else [0, 0]
-    big = iter((9, 12, 7, 10))
-    *ranks, face_up = (
-        next(big) if grade == GRADES[-1] else int(grade)
-        for grade in (*hand.split("·"), situation["face_up"])
-    )
+    mine, theirs = rows.keys.iloc[rows.visits.argmax()].tolist() if len(rows.keys) else [0, 0]
+    return replace(position_of(hand, call, **situation), empties=(int(mine), int(theirs)))
+
+
+def position_of(hand: str, call: str, **situation: str) -> Position:
+    *ranks, face_up = ranks_for([*hand.split("·"), situation["face_up"]])
     lasts: Any = [
         None if (k := situation[who]) == "none" else k for who in ("my_last", "rival_last")
     ]
@@ -67,10 +71,33 @@ def example(hand: str, call: str = "own_turn", **situation: str) -> Position:
         face_up,
         int(situation["rival_cards"].rstrip("+")),
         last_actions=lasts,
-        empties=(int(empties[0]), int(empties[1])),
         starter=situation["seat"] == "starter",
         rules=Rules(call),
     )
+
+
+def ranks_for(grades: list[str]) -> list[int]:
+    big = iter((9, 12, 7, 10))
+    return [next(big) if grade == GRADES[-1] else int(grade) for grade in grades]
+
+
+def hinted_moves(position: Position | str) -> pd.DataFrame:
+    """A position's instant hint, in a frame like that of `moves`.
+
+    Cards of one rank are one move, and so are the two face-down slots.
+    """
+    position = position if isinstance(position, Position) else Position.parse(position)
+    values = hint(position.view()).actions
+    figures = normal(*zip(*((v.value, v.error, v.samples) for v in values), strict=True))
+    frame = pd.DataFrame([_named(v.action) for v in values], columns=["move", "card"])
+    frame = frame.assign(mix=[v.mix for v in values], measure="value", **figures)
+    return frame.drop_duplicates(["move", "card"], ignore_index=True)
+
+
+def _named(action: Action) -> tuple[str, str]:
+    side = "_face_up" if action.slot == FACE_UP else "_face_down"
+    move = f"{action.kind}{side if action.kind is Kind.REPLACE else ''}"
+    return move, str(action.card.rank) if action.card else ""
 
 
 def steal_gain(call: str = "own_turn", **situation: Any) -> pd.DataFrame:

@@ -108,19 +108,23 @@ class _Counting:
         ) + ", with moves" * self.with_moves
 
     def __call__(self, first: int, stop: int) -> Any:
-        counts = Counts(np.zeros((2, ENDINGS, 3), np.int64), np.zeros(TURN_CAP + 1, np.int64))
         if self.with_moves:
             rows, moves = self.duel.rows_and_moves(first, stop)
-            _count(rows, *counts)
-            return counts, (rows, moves)
+            return counts_of(rows), (rows, moves)
         if self.with_rows:
             rows = self.duel.rows(first, stop)
-            _count(rows, *counts)
-            return counts, (rows,)
+            return counts_of(rows), (rows,)
         # Chunks vary in size, and arrays of many sizes would leave holes in the heap.
-        for start in range(first, max(stop, first + 1), _ROWS_AT_A_TIME):
+        counts = counts_of(self.duel.rows(first, first))
+        for start in range(first, stop, _ROWS_AT_A_TIME):
             _count(self.duel.rows(start, min(start + _ROWS_AT_A_TIME, stop)), *counts)
         return counts
+
+
+def counts_of(rows: Rows) -> Counts:
+    counts = Counts(np.zeros((2, ENDINGS, 3), np.int64), np.zeros(TURN_CAP + 1, np.int64))
+    _count(rows, *counts)
+    return counts
 
 
 def _told(rules: Rules) -> str:

@@ -5,6 +5,20 @@ from cinco.game.cards import DECK
 
 AT_ONCE = Rules("at_once")
 BOTH_RULES = (Rules(), AT_ONCE)
+ALL_CHANGED = {
+    "lone_five": 15,
+    "sum_five": 3,
+    "approximation": 4,
+    "deck": 40,
+    "hand_size": 5,
+    "no_repeat": False,
+    "forfeit_empties": 2,
+}
+HOUSES = (
+    *(Rules(**{name: value}) for name, value in ALL_CHANGED.items()),
+    Rules(approximation=0, hand_size=2, forfeit_empties=1),
+    Rules("at_once", **ALL_CHANGED),
+)
 
 
 def arranged(first, second, centre=(9, 10, 11), deck=None, **more):

@@ -14,6 +14,7 @@ from cinco.core.jit import users_kernel
 from cinco.core.streams import stream_key, word_at
 from cinco.engine import single
 from cinco.engine.chance import Luck
+from cinco.engine.house import USUAL_HOUSE
 from cinco.engine.opening import open_deal, position
 from cinco.engine.rules import step
 from cinco.engine.state import DRAW, LEFT, NOTHING, REPLACE, Act
@@ -38,7 +39,7 @@ def assert_share(flags, expected):
 def openings():
     def opened(number):
         shown = np.zeros((2, 64), np.int64)
-        state, starter, _ = single.opened(5, number, shown)
+        state, starter, _ = single.opened(5, number, USUAL_HOUSE, shown)
         return single.unpacked(state), starter, [mask.bit_count() for mask in shown[0, :8].tolist()]
 
     return [opened(number) for number in range(60_000)]
@@ -85,7 +86,9 @@ def test_face_down_cards_chosen_late_have_the_odds_of_a_real_shuffle():
     """Five cards unseen: one taken from a slot, one drawn, then a face-up card from six."""
     cards = [1 << 4 * rank for rank in range(8)]
     rest = (1 << 48) - 1 ^ sum(cards)
-    start = position(cards[0], cards[1], cards[2], rest, (NOTHING, NOTHING), (0, 0), 0)
+    start = position(
+        USUAL_HOUSE, (cards[0], cards[1]), cards[2], rest, (NOTHING, NOTHING), (0, 0), 0
+    )
 
     def round_played(key):
         s, taken = step(start, Act(REPLACE, cards[0], LEFT), Luck(word_at(key, 0), 0), False)
@@ -103,8 +106,10 @@ def keys(count):
 def face_up_pairs(seed_step, number_step):
     counts = np.zeros((48, 48), np.int64)
     for n in range(0, 800_000, 2):
-        a = open_deal(stream_key(n * seed_step, n * number_step, 0), None)[0]
-        b = open_deal(stream_key((n + 1) * seed_step, (n + 1) * number_step, 0), None)[0]
+        a = open_deal(stream_key(n * seed_step, n * number_step, 0), USUAL_HOUSE, None)[0]
+        b = open_deal(stream_key((n + 1) * seed_step, (n + 1) * number_step, 0), USUAL_HOUSE, None)[
+            0
+        ]
         counts[bit_length(a.face_up) - 1, bit_length(b.face_up) - 1] += 1
     return counts
 

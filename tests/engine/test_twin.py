@@ -7,8 +7,8 @@ import pytest
 
 from cinco import Action, Card, Deal, Ending
 from cinco.game.moves import Move
-from tests.engine.playing import BOTH_RULES, any_action
-from tests.engine.twin import DECK, Twin
+from tests.engine.playing import BOTH_RULES, HOUSES, any_action
+from tests.engine.twin import DECK, USUAL, Twin
 
 PLAIN = {Card(*card): card for card in DECK} | {None: None}
 # Weights of kinds: even; quick to empty hands; quick to empty the deck; slow to call; short.
@@ -57,7 +57,8 @@ class OwnChance:
 
 def twin_of(deal):
     hands = [plain(hand) for hand in deal.hands]
-    return Twin(hands, plain(deal.centre), deal.starter, deal.rules.call == "at_once")
+    house = {name: getattr(deal.rules, name) for name in USUAL}
+    return Twin(hands, plain(deal.centre), deal.starter, deal.rules.call == "at_once", **house)
 
 
 def assert_same_position(deal, twin):
@@ -101,11 +102,18 @@ def test_the_twin_agrees_with_every_move(rules, deals):
     assert set(endings) >= set(Ending) - {Ending.TIE}  # too rare: C18's test has it
 
 
-@pytest.mark.parametrize("rules", BOTH_RULES, ids=str)
+@pytest.mark.parametrize("rules", HOUSES, ids=str)
+def test_the_twin_agrees_under_each_house_rule(rules):
+    rng = random.Random(3)
+    endings = {compare(Deal(3, n, rules), rng, style) for n, style in enumerate(STYLES * 24)}
+    assert endings >= {Ending.LONE_FIVE, Ending.SUM_FIVE, Ending.APPROXIMATION, Ending.FORFEIT}
+
+
+@pytest.mark.parametrize("rules", (*BOTH_RULES, HOUSES[-1]), ids=str)
 def test_the_engine_replays_the_twins_own_shuffles(rules):
     rng = random.Random(2)
     for number in range(60):
-        opening = Deal(2, number).opening
+        opening = Deal(2, number, rules).opening
         twin, moves = twin_of(Deal.replay(opening, rules=rules)), []
         while not twin.outcome:
             seat, chance = twin.to_move, OwnChance(rng)

@@ -6,6 +6,15 @@ is told what came up, and fails if that card was not where it should have come f
 
 SUITS = ("oros", "copas", "espadas", "bastos")
 DECK = [(rank, suit) for rank in range(1, 13) for suit in SUITS]
+USUAL = {
+    "lone_five": 5,
+    "sum_five": 2,
+    "approximation": 1,
+    "deck": 48,
+    "hand_size": 3,
+    "no_repeat": True,
+    "forfeit_empties": 3,
+}
 
 
 def total(cards):
@@ -13,8 +22,10 @@ def total(cards):
 
 
 class Twin:
-    def __init__(self, hands, centre, starter, at_once):
-        self.deck = list(DECK)
+    def __init__(self, hands, centre, starter, at_once, **house):
+        self.house = USUAL | house
+        self.deck = [card for card in DECK if self.house["deck"] == 48 or card[0] not in (8, 9)]
+        assert all(len(hand) == self.house["hand_size"] and total(hand) != 5 for hand in hands)
         self.hands = [self.take(hand) for hand in hands]
         self.centre = self.take(centre)
         self.discards = []
@@ -48,7 +59,8 @@ class Twin:
         actions.append(("pass", None, None))
         if total(hand) == 5:
             actions.append(("call", None, None))
-        return [action for action in actions if action[0] != self.last[self.to_move]]
+        barred = self.last[self.to_move] if self.house["no_repeat"] else None
+        return [action for action in actions if action[0] != barred]
 
     def play(self, action, chance):
         """`chance.cards(pile, n)` gives what is taken blind, and `chance.centre(deck)` a centre."""
@@ -64,12 +76,12 @@ class Twin:
         loser = {"discard": seat, "steal": 1 - seat}.get(kind)
         if loser is not None and not self.hands[loser]:
             self.empties[loser] += 1
-            if self.empties[loser] == 3:
+            if self.empties[loser] == self.house["forfeit_empties"]:
                 self.win(1 - loser, 1, "forfeit")
         if kind == "call" and len(hand) == 1:
-            self.win(seat, 5, "lone_five")
+            self.win(seat, self.house["lone_five"], "lone_five")
         elif kind == "call":
-            self.win(seat, 2, "sum_five")
+            self.win(seat, self.house["sum_five"], "sum_five")
         if self.at_once and not self.outcome and kind not in ("refill", "done"):
             self.offered = total(hand) == 5
         if not self.offered:
@@ -117,10 +129,12 @@ class Twin:
 
     def approximate(self, ending, level_ending):
         sums = [total(hand) for hand in self.hands]
+        points = self.house["approximation"]
         if sums[0] == sums[1]:
-            self.outcome = ((1, 1), level_ending)
+            self.outcome = ((points, points), level_ending)
         else:
-            self.win(min((0, 1), key=lambda seat: (abs(sums[seat] - 5), sums[seat])), 1, ending)
+            nearer = min((0, 1), key=lambda seat: (abs(sums[seat] - 5), sums[seat]))
+            self.win(nearer, points, ending)
 
     def win(self, seat, points, ending):
         self.outcome = ((points, 0) if seat == 0 else (0, points), ending)

@@ -8,102 +8,157 @@ import pandas as pd
 import panel as pn
 
 from cinco.ui.dashboard import parts
+from cinco.ui.dashboard.browser import Buttons
 from cinco.ui.dashboard.downloads import csv_of, parquet_of
+from cinco.ui.dashboard.query import Cell, Draw, Query
 from cinco.ui.dashboard.topic import Topic
 from cinco.ui.plots.canvas import mark, on_pick, redraw
 
-Data = Callable[[], pd.DataFrame]
+# For the filters as they stand. A frame that comes from a run, or is not ready, has no query.
+Data = Callable[[], Query | pd.DataFrame]
 
 
 class Block:
-    """`data` gives the frame for the filters as they stand; `controls` names filters or widgets."""
+    """`controls`, which go under its content, are names of filters or widgets."""
 
     def __init__(
         self,
         topic: Topic,
         name: str,
-        data: Data,
-        content: Any,
+        content: Sequence[Any],
         controls: Sequence[Any] = (),
         wide: bool = False,
     ) -> None:
-        self.topic, self.name, self.data = topic, name, data
-        heading = parts.tag("h3", topic.say(name)) + parts.tag("p", topic.say(f"{name}.note"))
+        self.topic, self.name = topic, name
+        self.title = topic.say(name)
+        heading = parts.tag("h3", self.title) + parts.tag("p", topic.say(f"{name}.note"))
         widgets = [parts.control(topic, c) if isinstance(c, str) else c for c in controls]
+        under = [*widgets, *self._downloads()]
         self.panel = parts.box(
             "wide-sheet" if wide else "sheet",
             parts.html("heading", heading),
-            *([parts.box("controls", *widgets)] if widgets else []),
-            content,
-            parts.box(
-                "downloads",
-                self._download("CSV", lambda: csv_of(data(), topic.words)),
-                self._download("Parquet", lambda: parquet_of(data())),
-            ),
+            *content,
+            *([parts.box("controls", *under)] if under else []),
         )
 
     def refresh(self) -> None:
         raise NotImplementedError
 
-    def _download(self, kind: str, content: Callable[[], object]) -> Any:
-        filename = f"cinco-{self.topic.key}-{self.name}.{kind.lower()}"
-        return parts.widget(
-            pn.widgets.FileDownload, "quiet", callback=content, filename=filename, label=f"↓ {kind}"
+    def cell(self) -> Cell | None:
+        return None
+
+    def _downloads(self) -> list[Any]:
+        return []
+
+
+class Setup(Block):
+    """Cards and buttons that set the filters. Each writer's HTML is sent only when it changes."""
+
+    def __init__(self, topic: Topic, name: str, *writers: Callable[[], str], **options: Any):
+        self._writers = {Buttons(topic.tap): write for write in writers}
+        super().__init__(topic, name, list(self._writers), **options)
+        self.refresh()
+
+    def refresh(self) -> None:
+        for buttons, write in self._writers.items():
+            buttons.markup = write()
+
+
+class Figures(Block):
+    """A block that shows a frame."""
+
+    draw: Draw | None = None
+
+    def __init__(self, topic: Topic, name: str, data: Data, content: Any, **options: Any) -> None:
+        self._data = data
+        super().__init__(topic, name, [content], **options)
+        self.refresh()
+
+    def data(self) -> pd.DataFrame:
+        return self.topic.frame(self._data())
+
+    def cell(self) -> Cell | None:
+        source = self._data()
+        if not isinstance(source, Query):
+            return None
+        return Cell(self.title, f"{self.name}_frame", source, self.draw)
+
+    def _downloads(self) -> list[Any]:
+        files = {
+            "CSV": lambda: csv_of(self.data(), self.topic.words),
+            "Parquet": lambda: parquet_of(self.data()),
+        }
+        links = (
+            parts.widget(
+                pn.widgets.FileDownload,
+                "quiet",
+                callback=content,
+                filename=f"cinco-{self.topic.key}-{self.name}.{kind.lower()}",
+                label=f"↓ {kind}",
+            )
+            for kind, content in files.items()
         )
+        return [parts.box("downloads", *links)]
 
 
-class Chart(Block):
-    """A plot. With `picked`, a click gives it the cell's row; `chosen` says which to outline."""
+class Chart(Figures):
+    """A plot, which stays away until it has something to show.
+
+    With `picked`, a click gives it the mark's row; `chosen` says which mark to outline.
+    """
 
     def __init__(
         self,
         topic: Topic,
         name: str,
         data: Data,
-        draw: Callable[[pd.DataFrame, str], Any],
+        draw: Draw,
         picked: Callable[[Any], None] | None = None,
         chosen: Callable[[], dict[str, object]] | None = None,
         **options: Any,
     ) -> None:
-        self.frame, self._chosen = data(), chosen
-        self.plot = draw(self.frame, topic.words.language)
-        self.plot.name = name
-        self._mark()
-        if picked:
-            on_pick(
-                self.plot, lambda row: 0 <= row < len(self.frame) and picked(self.frame.iloc[row])
-            )
-        pane = pn.pane.Bokeh(self.plot, margin=0, sizing_mode="stretch_width")  # type: ignore[no-untyped-call]
-        super().__init__(topic, name, data, pane, **options)
+        self.draw: Draw = draw
+        self.frame, self._picked, self._chosen = pd.DataFrame(), picked, chosen
+        self._pane = pn.pane.Bokeh(margin=0, sizing_mode="stretch_width")  # type: ignore[no-untyped-call]
+        super().__init__(topic, name, data, self._pane, **options)
 
     def refresh(self) -> None:
         frame = self.data()
-        if frame is not self.frame and not frame.equals(self.frame):
-            self.frame = frame
-            redraw(self.plot, frame)
-        self._mark()
-
-    def _mark(self) -> None:
+        self.panel.visible = not frame.empty
+        if frame.empty:
+            return
+        changed, self.frame = frame is not self.frame and not frame.equals(self.frame), frame
+        if self._pane.object is None:
+            self._pane.object = self._plot()
+        elif changed:
+            redraw(self._pane.object, frame)
         if self._chosen:
-            matches = [self.frame[name].to_numpy() == v for name, v in self._chosen().items()]
+            matches = [frame[name].to_numpy() == v for name, v in self._chosen().items()]
             rows = np.flatnonzero(np.all(matches, axis=0))
-            mark(self.plot, int(rows[0]) if len(rows) else None)
+            mark(self._pane.object, int(rows[0]) if len(rows) else None)
+
+    def _plot(self) -> Any:
+        plot = self.draw(self.frame, self.topic.words.language)
+        plot.name = self.name
+        if picked := self._picked:
+            on_pick(plot, lambda row: 0 <= row < len(self.frame) and picked(self.frame.iloc[row]))
+        return plot
 
 
-class Sheet(Block):
-    """HTML that `write` makes from the frame, with the pieces in `parts`."""
+class Sheet(Figures):
+    """HTML that `write` makes from the frame, with the pieces in `parts`. None hides the sheet."""
 
     def __init__(
         self,
         topic: Topic,
         name: str,
         data: Data,
-        write: Callable[[pd.DataFrame], str],
+        write: Callable[[pd.DataFrame], str | None],
         **options: Any,
     ) -> None:
-        self._write = write
-        self.pane = parts.html("body", write(data()))
+        self._write, self.pane = write, parts.html("body")
         super().__init__(topic, name, data, self.pane, **options)
 
     def refresh(self) -> None:
-        self.pane.object = self._write(self.data())
+        markup = self._write(self.data())
+        self.pane.object, self.panel.visible = markup or "", markup is not None

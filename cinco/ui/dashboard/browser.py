@@ -1,4 +1,4 @@
-"""What the dashboard needs of its browser: Back, the chosen language, and a lost connection."""
+"""What the dashboard needs of its browser: buttons, Back, the language, a lost connection."""
 
 from collections.abc import Callable
 from typing import Any
@@ -33,3 +33,24 @@ class Browser(ModuleComponent):
 
     def _handle_msg(self, data: Any) -> None:
         self.went_to(dict(parse_qsl(str(data).removeprefix("?"))))
+
+
+class Buttons(ModuleComponent):
+    """HTML from `parts`. `tapped` is given the name and the value of a button that is pressed."""
+
+    markup = param.String()
+
+    _esm = ASSETS / "dashboard/buttons.js"
+
+    def __init__(self, tapped: Callable[[str, str], object]) -> None:
+        sheets = [asset("dashboard/text.css"), asset("dashboard/buttons.css")]
+        super().__init__(stylesheets=sheets, margin=0)  # type: ignore[no-untyped-call]
+        self._tapped = tapped
+
+    def modules(self) -> dict[str, str]:
+        return {}
+
+    def _handle_msg(self, data: Any) -> None:
+        match data:
+            case [str(name), str(value)]:
+                self._tapped(name, value)

@@ -4,7 +4,6 @@ import io
 
 import pandas as pd
 
-from cinco.ui.dashboard.moves import move_name
 from cinco.ui.plots.canvas import names
 from cinco.ui.plots.words import Words
 
@@ -14,7 +13,7 @@ _FORMULA = ("=", "+", "-", "@", "\t", "\r")
 def csv_of(frame: pd.DataFrame, words: Words) -> io.BytesIO:
     """With the mark by which spreadsheets know UTF-8; in Spanish, with `;` and decimal commas."""
     texts = [name for name in frame if not pd.api.types.is_numeric_dtype(frame[name])]
-    shown = frame.assign(**{n: list(map(_inert, _cells(frame, n, words))) for n in map(str, texts)})
+    shown = frame.assign(**{n: list(map(_inert, names(frame, n, words))) for n in map(str, texts)})
     separator, decimal = ";," if words.language == "es" else ",."
     text = shown.to_csv(
         index=False,
@@ -36,12 +35,6 @@ def _heading(name: str, textual: bool, words: Words) -> str:
     """Some names stand for two things: `call` is a rule, or the share of a move."""
     special = f"{name}.{'text' if textual else 'number'}"
     return words.column(name if words.column(special) == special else special)
-
-
-def _cells(frame: pd.DataFrame, name: str, words: Words) -> list[str]:
-    if name == "move":
-        return [move_name(row, words) for row in frame.itertuples()]
-    return names(frame, name, words)
 
 
 def _inert(text: str) -> str:

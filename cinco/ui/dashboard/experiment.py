@@ -1,4 +1,4 @@
-"""A visitor's simulation, run in the background so that nobody's page waits for it."""
+"""A visitor's simulations, run in the background so that nobody's page waits for them."""
 
 import threading
 from collections import deque
@@ -20,74 +20,93 @@ _RUNS_KEPT = 32
 _finished: deque["Experiment"] = deque(maxlen=_RUNS_KEPT)  # so that a reload need not repeat one
 
 
-@dataclass(eq=False)
-class Experiment:
-    number: int
-    players: tuple[str, str]
-    call: str
-    deals: int
-    seed: int
-    trace: list[Simulation] = field(default_factory=list)  # the last is the latest
+@dataclass(eq=False, kw_only=True)
+class Job:
+    """Work that waits for its turn on a bench, and can be cancelled."""
+
     failure: str = ""
     cancel: threading.Event = field(default_factory=threading.Event)
     finished: threading.Event = field(default_factory=threading.Event)
+
+    def compile(self) -> None:
+        raise NotImplementedError
+
+    def work(self, workers: int) -> None:
+        raise NotImplementedError
 
     def start(self) -> None:
         # A daemon, so that stopping the server does not wait for a long run.
         threading.Thread(target=self._run, name="cinco-laboratory", daemon=True).start()
 
-    @property
-    def latest(self) -> Simulation | None:
-        return self.trace[-1] if self.trace else None
-
-    @property
-    def written(self) -> str:
-        """All that decides its result. One that was stopped holds exactly its first deals."""
-        deals = self.latest.deals if self.finished.is_set() and self.latest else self.deals
-        return "-".join(map(str, (self.number, *self.players, self.call, deals, self.seed)))
-
-    @property
-    def command(self) -> str:
-        return (
-            f"cinco simulate --deals {self.deals} --players {' '.join(self.players)} "
-            f"--call {self.call} --seed {self.seed}"
-        )
-
-    @property
-    def python(self) -> str:
-        return (
-            f"cinco.simulate({self.deals:_}, {self.players}, "
-            f"rules=cinco.{Rules(self.call)}, seed={self.seed})"
-        )
-
     def _run(self) -> None:
         try:
             # Compiling holds a lock that the tables need too, so it comes before giving way.
-            simulate(1, self.players, rules=Rules(self.call), seed=0, workers=1)
+            self.compile()
             give_way()
             while not self.cancel.is_set():
                 if _BENCHES.acquire(timeout=0.1):
                     try:
-                        return self._simulate()
+                        return self.work(max(1, worker_count(None) // _AT_A_TIME))
                     finally:
                         _BENCHES.release()
         except Exception as error:  # nobody else would hear of it
             self.failure = str(error) or type(error).__name__
         finally:
             self.finished.set()
-            if self.latest and not self.failure:
-                _finished.append(self)
 
-    def _simulate(self) -> None:
+
+@dataclass(eq=False)
+class Experiment(Job):
+    number: int
+    players: tuple[str, str]
+    call: str
+    deals: int
+    seed: int
+    trace: list[Simulation] = field(default_factory=list)  # the last is the latest
+
+    @property
+    def latest(self) -> Simulation | None:
+        return self.trace[-1] if self.trace else None
+
+    @property
+    def extent(self) -> int:
+        """The deals that it stands for. One that was stopped holds exactly its first ones."""
+        return self.latest.deals if self.finished.is_set() and self.latest else self.deals
+
+    @property
+    def written(self) -> str:
+        """All that decides its result."""
+        return "-".join(map(str, (self.number, *self.players, self.call, self.extent, self.seed)))
+
+    @property
+    def command(self) -> str:
+        return (
+            f"cinco simulate --deals {self.extent} --players {' '.join(self.players)} "
+            f"--call {self.call} --seed {self.seed}"
+        )
+
+    @property
+    def python(self) -> str:
+        return (
+            f"cinco.simulate({self.extent:_}, {self.players}, "
+            f"rules=cinco.{Rules(self.call)}, seed={self.seed})"
+        )
+
+    def compile(self) -> None:
+        simulate(1, self.players, rules=Rules(self.call), seed=0, workers=1)
+
+    def work(self, workers: int) -> None:
         simulate(
             self.deals,
             self.players,
             rules=Rules(self.call),
             seed=self.seed,
-            workers=max(1, worker_count(None) // _AT_A_TIME),
+            workers=workers,
             progress=self._note,
             cancel=self.cancel,
         )
+        if self.latest:
+            _finished.append(self)
 
     def _note(self, so_far: Simulation) -> None:
         """Replaces the list whole, since the page reads it from another thread."""
@@ -104,10 +123,10 @@ def written_runs(runs: list[Experiment]) -> str:
 
 def read_runs(text: str) -> list[Experiment]:
     """The last two. Any that this server no longer has is run again, to the same result."""
-    kept = {run.written: run for run in list(_finished)}
+    kept = {run.written: run for run in list(_finished) if run.finished.is_set()}
     runs = [kept.get(written) or _read_run(written) for written in text.split(".")[-2:]]
     for run in runs:
-        if not run.finished.is_set():
+        if run not in kept.values():
             run.start()
     return runs
 

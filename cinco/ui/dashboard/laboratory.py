@@ -7,17 +7,19 @@ import panel as pn
 import param
 
 from cinco.core.checks import MAX_SEED, count, seed_or_fresh
+from cinco.game.rules import Rules
 from cinco.stats.estimates import framed, normal, where
 from cinco.strategy.players import PLAYERS
 from cinco.ui import plots
 from cinco.ui.dashboard import parts
-from cinco.ui.dashboard.blocks import Block, Chart, Sheet
+from cinco.ui.dashboard.blocks import Block, Chart, Setup, Sheet
 from cinco.ui.dashboard.deals import ENDING_NAMES
 from cinco.ui.dashboard.experiment import MAX_DEALS, Experiment
+from cinco.ui.dashboard.query import Cell, python_of
 from cinco.ui.dashboard.topic import Topic, call_rule, choice, row_of
 
 _MEASURES = {"points_a": "points", "win_a": "win"}
-_NO_ROWS = framed({"run": [""]}, {"net": normal([0.0], 0.0, 0)}).iloc[:0]
+_NO_ROWS = pd.DataFrame(columns=["run", "measure"])
 
 
 class Laboratory(Topic):
@@ -52,22 +54,35 @@ class Laboratory(Topic):
             return self.say("waiting" if self._busy else "idle")
         run, words = self.runs[-1], self.words
         player, rival = (words.name("player", name) for name in run.players)
-        net = words.estimate(row_of(self._summaries(), run=self._name(run), measure="net"))
+        net = words.plain(row_of(self._summaries(), run=self._name(run), measure="net"))
         return self.say("answer", run=run.number, player=player, rival=rival, net=net)
 
     def blocks(self) -> list[Block]:
         controls = (*self.filters, self._go, self._stop)
         return [
-            Sheet(self, "setup", self._summaries, self._status, controls=controls, wide=True),
+            Setup(self, "setup", self._status, controls=controls),
             Chart(self, "convergence", self._traces, plots.convergence),
             Chart(
                 self,
                 "endings",
                 lambda: where(self._summaries(), measure=ENDING_NAMES),
                 plots.endings,
+                wide=True,
             ),
+            Sheet(self, "figures", self._summaries, self._figures, wide=True),
             Sheet(self, "comparison", self._difference, self._comparison, wide=True),
         ]
+
+    def python(self, cells: list[Cell]) -> str:
+        """Before any run, that of the run which is set up."""
+        players = self.player, self.rival
+        planned = f"cinco.simulate({self.deals!r}, {players}, rules=cinco.{Rules(self.call)})"
+        calls = {f"run_{run.number}": run.python for run in self.runs} or {"run": planned}
+        cells = [Cell(self.say("setup"), name, call) for name, call in calls.items()]
+        if len(calls) == 2:
+            difference = "{1}.minus({0})".format(*calls)
+            cells.append(Cell(self.say("comparison"), "difference", difference))
+        return python_of(cells, self.words.language, ["import cinco"])
 
     def start(self, *_: object) -> None:
         if self._busy:
@@ -104,6 +119,10 @@ class Laboratory(Topic):
         try:
             return count(name, typed, lowest, highest)
         except ValueError:
+            digits = str(typed).strip()
+            if name == "seed" and digits.isdecimal():
+                room = len(str(highest)) - 1
+                raise ValueError(self.say("long_seed", digits=len(digits), room=room)) from None
             raise ValueError(self.say(f"bad_{name}", most=self.words.number(highest))) from None
 
     def _name(self, run: Experiment) -> str:
@@ -131,19 +150,19 @@ class Laboratory(Topic):
         name = " − ".join(map(self._name, reversed(self.runs)))
         return _labelled(results[1].minus(results[0]), name)
 
-    def _status(self, _: pd.DataFrame) -> str:
+    def _status(self) -> str:
         markup = parts.tag("p", self._complaint, "notice") if self._complaint else ""
         if not self.runs:
             return markup
         run = self.runs[-1]
         done = run.latest.deals if run.latest else 0
         return (
-            f'{markup}<progress max="{run.deals}" value="{done}" aria-hidden="true"></progress>'
+            markup
+            + parts.progress(done, run.deals)
             + parts.tag(
                 "p", run.failure or self._progress(run), "notice" if run.failure else "status"
             )
             + parts.tag("pre", run.command)
-            + parts.tag("pre", run.python)
         )
 
     def _progress(self, run: Experiment) -> str:
@@ -158,23 +177,18 @@ class Laboratory(Topic):
         left = number(seconds * (run.deals - done) / done)
         return self.say("running", done=number(done), wanted=number(run.deals), seconds=left)
 
-    def _comparison(self, difference: pd.DataFrame) -> str:
+    def _figures(self, summaries: pd.DataFrame) -> str | None:
+        if summaries.empty:
+            return None
+        headings = (self._heading(run) for run in self.runs if run.latest)
+        return parts.side_by_side(summaries, self.words, "run", headings)
+
+    def _comparison(self, difference: pd.DataFrame) -> str | None:
         if difference.empty:
-            return parts.tag("p", self.say("second_run"))
-        words, summaries = self.words, self._summaries()
-        earlier, later = (where(summaries, run=self._name(run)).itertuples() for run in self.runs)
-        rows = (
-            (
-                words.name("measure", a.measure),
-                words.estimate(a),
-                words.estimate(b),
-                words.estimate(d),
-            )
-            for a, b, d in zip(earlier, later, difference.itertuples(), strict=True)
-        )
-        headings = (words.column("measure"), *map(self._heading, self.runs), self.say("difference"))
+            return None
+        table = parts.side_by_side(difference, self.words, "run", [self.say("difference")])
         shared = self.runs[0].seed == self.runs[1].seed
-        return parts.table(headings, rows) + shared * parts.tag("p", self.say("same_seed"), "small")
+        return table + shared * parts.tag("p", self.say("same_seed"), "small")
 
     def _heading(self, run: Experiment) -> str:
         players = " – ".join(self.words.name("player", name) for name in run.players)

@@ -2,23 +2,22 @@
 
 from typing import Any
 
-import pandas as pd
-
 from cinco.game.position import Position
 from cinco.stats import decisions
-from cinco.stats.situations import ASPECTS
+from cinco.stats.situations import ASPECTS, GRADES
 from cinco.stats.table_cache import table_of
 from cinco.ui import plots
-from cinco.ui.dashboard.blocks import Block, Chart, Sheet
-from cinco.ui.dashboard.moves import move_name, moves_html
-from cinco.ui.dashboard.topic import Topic, call_rule, choice, reading, row_of
+from cinco.ui.dashboard import parts
+from cinco.ui.dashboard.blocks import Block, Chart, Setup, Sheet
+from cinco.ui.dashboard.moves import FACE_UP, PositionTopic
+from cinco.ui.dashboard.query import Query
+from cinco.ui.dashboard.topic import call_rule, choice, row_of
 
 _SIZES = (1, 2, 3)
 
 
-class Matrix(Topic):
+class Matrix(PositionTopic):
     key = "matrix"
-    bar = ("cards", "across", *ASPECTS, "call")
 
     cards = choice(_SIZES, 2)
     across = choice(ASPECTS)
@@ -31,21 +30,53 @@ class Matrix(Topic):
     hand = choice([hand for size in _SIZES for hand in decisions.hands_of(size)], "2·6+")
 
     def answer(self) -> str:
-        moves = self._moves()
+        moves, words = self.frame(self.moves()), self.words
         if moves.empty:
-            return self.say("rare", hand=self._hand)
+            return words.say("compiling")
         best = row_of(moves)
-        move, value = move_name(best, self.words), self.words.estimate(best)
-        return self.say("answer", hand=self._hand, move=move, value=value)
+        told = {"hand": self._hand, "move": words.move(best), "value": words.plain(best)}
+        return self.say("answer" if len(moves) > 1 else "forced", **told)
 
     def blocks(self) -> list[Block]:
         return [
-            Chart(self, "matrix", self._matrix, plots.strategy_matrix, self._pick, self._cell),
-            Sheet(self, "cell", self._moves, self._moves_html),
+            Chart(self, "values", self.moves, plots.move_values),
+            Setup(self, "cards", self._felt, lambda: self.palette(GRADES), self._circumstances),
+            Chart(
+                self,
+                "matrix",
+                lambda: Query(decisions.matrix, self.cards, self.across, self.call),
+                plots.strategy_matrix,
+                self._pick,
+                self._cell,
+                controls=("across", "call"),
+            ),
+            Sheet(self, "moves", self.moves, self.moves_html),
         ]
 
     def sources(self) -> list[Any]:
         return [table_of("values", self.call)]
+
+    def position(self) -> Position:
+        situation = {aspect: getattr(self, aspect) for aspect in ASPECTS}
+        return decisions.position_of(self._hand, self.call, **situation)
+
+    def places(self) -> list[str]:
+        return [*map(str, range(self.cards)), FACE_UP]
+
+    def put(self, rank: str) -> None:
+        if self.lifted == FACE_UP:
+            self.tap("face_up", rank)
+        elif rank in GRADES:
+            self._hold(self._others, rank)
+
+    def tap(self, name: str, value: str) -> None:
+        if name != "size":
+            super().tap(name, value)
+        elif value == "more" and self.cards < _SIZES[-1]:
+            self._hold(self._hand.split("·"), GRADES[-1])
+        elif value == "fewer" and self.cards > _SIZES[0]:
+            *others, last = self._others
+            self._hold(others, last)
 
     @property
     def _hand(self) -> str:
@@ -54,8 +85,32 @@ class Matrix(Topic):
         return str(self.hand) if self.hand in hands else hands[0]
 
     @property
-    def _situation(self) -> dict[str, str]:
-        return {aspect: getattr(self, aspect) for aspect in ASPECTS}
+    def _others(self) -> list[str]:
+        """The hand less its lifted card, or else its last."""
+        grades = self._hand.split("·")
+        grades.pop(-1 if self.lifted == FACE_UP else int(self.lifted))
+        return grades
+
+    def _hold(self, others: list[str], lifted: str) -> None:
+        grades = sorted([*others, lifted])
+        self.lifted = str(grades.index(lifted))
+        self.param.update(hand="·".join(grades), cards=len(grades))
+
+    def _felt(self) -> str:
+        say, counts = self.words.say, ASPECTS["rival_cards"]
+        fewer = parts.step("size", "fewer" if self.cards > _SIZES[0] else None, "−", say("fewer"))
+        more = parts.step("size", "more" if self.cards < _SIZES[-1] else None, "+", say("more"))
+        hand = dict(zip(self.places(), self._hand.split("·"), strict=False))
+        backs = parts.backs(counts.index(self.rival_cards))
+        caption = f"{self.words.column('rival_cards')}: {self.rival_cards}"
+        return parts.felt(
+            self.laid(hand, "your_hand", fewer, more),
+            self.laid({FACE_UP: self.face_up}, "face_up"),
+            parts.figure(parts.stepper(self, "rival_cards", backs), caption),
+        )
+
+    def _circumstances(self) -> str:
+        return "".join(parts.chips(self, name) for name in ("my_last", "rival_last", "seat"))
 
     def _cell(self) -> dict[str, object]:
         return {"hand": self._hand, self.across: getattr(self, self.across)}
@@ -64,17 +119,3 @@ class Matrix(Topic):
         picked = {name: row[name] for name in self._cell()}
         if picked != self._cell():
             self.param.update(picked)
-
-    def _matrix(self) -> pd.DataFrame:
-        others = {name: value for name, value in self._situation.items() if name != self.across}
-        return decisions.matrix(self.cards, self.across, self.call, **others)
-
-    def _position(self) -> Position:
-        return decisions.example(self._hand, self.call, **self._situation)
-
-    @reading("cards", "hand", "call", *ASPECTS)
-    def _moves(self) -> pd.DataFrame:
-        return decisions.moves(self._hand, self.call, **self._situation)
-
-    def _moves_html(self, frame: pd.DataFrame) -> str:
-        return moves_html(frame, self._position(), self.words)

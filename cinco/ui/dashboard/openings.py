@@ -1,36 +1,31 @@
 """Which openings are good?"""
 
-from functools import cache
 from typing import Any
 
 import pandas as pd
 
+from cinco.engine.config import GOAL
 from cinco.game.position import Position
 from cinco.game.rules import ENDINGS, Rules
-from cinco.stats import exact, openings
+from cinco.stats import decisions, exact, openings
 from cinco.stats.estimates import where
-from cinco.stats.first_moves import hinted_moves
 from cinco.stats.table_cache import table_of
 from cinco.ui import plots
 from cinco.ui.dashboard import parts
-from cinco.ui.dashboard.blocks import Block, Chart, Sheet
-from cinco.ui.dashboard.moves import moves_html
-from cinco.ui.dashboard.topic import Topic, call_rule, choice, reading, row_of
-from cinco.ui.server import background
+from cinco.ui.dashboard.blocks import Block, Chart, Setup, Sheet
+from cinco.ui.dashboard.moves import FACE_UP, PositionTopic
+from cinco.ui.dashboard.query import Query
+from cinco.ui.dashboard.topic import call_rule, choice, row_of
 
 _RANKS = range(1, 13)
-_MOVES_SHOWN = 6
+_FILTER_OF_PLACE = {"0": "card1", "1": "card2", "2": "card3", FACE_UP: "up"}
 _PICKERS = ("card1", "card2", "card3")
-_RIVAL_CARDS = {"discard": 2, "replace": 3, "draw": 4, "pass": 3}  # after that first move
+_RIVAL_CARDS = {"discard": 2, "replace": 3, "draw": 4, "steal": 4, "pass": 3}  # after that move
+_MOST_NAMED = 5  # of the hands that tie
 
 
-def warm_up() -> None:
-    hinted_moves(Position((1, 2, 3), 4))
-
-
-class Openings(Topic):
+class Openings(PositionTopic):
     key = "openings"
-    bar = ("seat", "measure", "call")
 
     seat = choice(openings.SEATS)
     measure = choice(("net", "points", "win", *map(str, ENDINGS[:2])))
@@ -39,94 +34,99 @@ class Openings(Topic):
     up = choice(_RANKS, 3)
     rival_last = choice(_RIVAL_CARDS)
 
-    def __init__(self, language: str) -> None:
-        super().__init__(language)
-        self._compiled = background.warmed(warm_up)
-        if not self._compiled.is_set():
-            self.repaint_until(self._compiled)
-
     def answer(self) -> str:
-        best = row_of(self._best())
-        return self.say(
-            "answer",
-            best=f"{best.low}·{best.middle}·{best.high}",
-            value=self.words.estimate(best),
-            edge=self.words.estimate(row_of(self._seats(), seat="starter", measure="net")),
-        )
+        best = where(self.frame(self._ranking()), standing="best")
+        hands = best["hand"].tolist()
+        if len(hands) > _MOST_NAMED:
+            hands[_MOST_NAMED - 1 :] = [self.say("more", count=len(hands) - _MOST_NAMED + 1)]
+        value = self.words.plain(row_of(best.nlargest(1, "lower")))
+        worth = self.say(f"worth.{self.measure}", value=value)
+        return self.say("answer", count=len(best), hands=self.words.listed(hands), worth=worth)
 
     def blocks(self) -> list[Block]:
         return [
-            Chart(self, "map", self._map, plots.opening_map, self._pick, self._hand, wide=True),
-            Sheet(self, "outlook", self._outlook, self._outlook_html, controls=_PICKERS),
-            Sheet(self, "first", self._first, self._first_html, controls=("up", "rival_last")),
-            Chart(self, "sums", cache(exact.opening_sums), plots.opening_sums),
-            Chart(self, "distances", cache(exact.opening_distances), plots.opening_distances),
-            Sheet(self, "seats", self._seats, self._seats_html, wide=True),
+            Chart(
+                self,
+                "ranking",
+                self._ranking,
+                plots.opening_ranking,
+                self._pick,
+                lambda: {"hand": self._group},
+                controls=("seat", "measure", "call"),
+                wide=True,
+            ),
+            Setup(self, "cards", self._felt, lambda: self.palette(_RANKS), self._rivals_move),
+            Sheet(self, "first", self.moves, self._first_html),
+            Sheet(self, "outlook", self._outlook, self._outlook_html),
+            Sheet(self, "seats", self._seats, self._seats_html),
+            Chart(self, "sums", lambda: Query(exact.opening_sums), plots.opening_sums),
+            Chart(
+                self, "distances", lambda: Query(exact.opening_distances), plots.opening_distances
+            ),
         ]
 
     def sources(self) -> list[Any]:
         return [table_of("opening", self.call)]
 
-    @property
-    def _ranks(self) -> list[int]:
-        return sorted((self.card1, self.card2, self.card3))
-
-    def _hand(self) -> dict[str, object]:
-        return dict(zip(openings.CARDS, self._ranks, strict=True))
-
-    def _pick(self, row: Any) -> None:
-        if row[openings.CARDS].tolist() != self._ranks:
-            self.param.update(dict(zip(_PICKERS, map(int, row[openings.CARDS]), strict=True)))
-
-    @reading("seat", "call")
-    def _best(self) -> pd.DataFrame:
-        nets = where(openings.by_hand(self.call), seat=self.seat, measure="net")
-        return nets.nlargest(1, "estimate")
-
-    @reading(*bar)
-    def _map(self) -> pd.DataFrame:
-        return where(openings.by_hand(self.call), seat=self.seat, measure=self.measure)
-
-    @reading("seat", "call", *_PICKERS)
-    def _outlook(self) -> pd.DataFrame:
-        return where(openings.by_hand(self.call), seat=self.seat, **self._hand())
-
-    def _outlook_html(self, frame: pd.DataFrame) -> str:
-        shown = parts.felt(parts.cards(self._ranks, self.words.say("your_hand")))
-        if frame.empty:
-            return shown + parts.tag("p", self.say("redealt"))
-        return shown + parts.estimates(frame, self.words, "measure")
-
-    def _position(self) -> Position:
-        second = self.seat == "second"
-        last: Any = self.rival_last if second else None
-        rival_cards = _RIVAL_CARDS.get(last, 3)
+    def position(self) -> Position:
+        last: Any = self.rival_last if self.seat == "second" else None
+        kept = 2 if last == "steal" else 3
         return Position(
-            tuple(self._ranks),
+            self._ranks[:kept],
             self.up,
-            rival_cards,
+            _RIVAL_CARDS.get(last, 3),
+            known=self._ranks[kept:],
             last_actions=(None, last),
-            starter=not second,
+            starter=last is None,
             rules=Rules(self.call),
         )
 
-    def _first(self) -> pd.DataFrame:
-        if not self._compiled.is_set():
-            return pd.DataFrame()
-        return hinted_moves(self._position()).head(_MOVES_SHOWN)
+    def places(self) -> list[str]:
+        return list(_FILTER_OF_PLACE)
+
+    def put(self, rank: str) -> None:
+        self.tap(_FILTER_OF_PLACE[self.lifted], rank)
+
+    @property
+    def _ranks(self) -> tuple[int, ...]:
+        return self.card1, self.card2, self.card3
+
+    @property
+    def _group(self) -> str:
+        return openings.group_of(self._ranks)
+
+    def _pick(self, row: Any) -> None:
+        if row["hand"] != self._group:
+            ranks = decisions.ranks_for(row["hand"].split("·"))
+            self.param.update(dict(zip(_PICKERS, ranks, strict=True)))
+
+    def _ranking(self) -> Query:
+        return Query(openings.ranking, self.call, self.seat, self.measure)
+
+    def _felt(self) -> str:
+        hand = self.laid(dict(zip("012", self._ranks, strict=True)), "your_hand")
+        return parts.felt(hand, self.laid({FACE_UP: self.up}, "face_up"))
+
+    def _rivals_move(self) -> str:
+        if self.seat != "second":
+            return parts.chips(self, "seat")
+        stolen = parts.tag("p", self.say("stolen"), "small") * (self.rival_last == "steal")
+        return parts.chips(self, "seat") + parts.chips(self, "rival_last") + stolen
 
     def _first_html(self, frame: pd.DataFrame) -> str:
-        if sum(self._ranks) == 5:
+        if sum(self._ranks) == GOAL:
             return parts.tag("p", self.say("redealt"))
-        if frame.empty:
-            return parts.tag("p", self.words.say("compiling"))
-        return moves_html(frame, self._position(), self.words)
+        return self.moves_html(frame)
 
-    @reading("call")
-    def _seats(self) -> pd.DataFrame:
-        return where(openings.by_seat(self.call), measure=["net", "points", "win"])
+    def _outlook(self) -> Query:
+        return Query(openings.by_group, self.call).where(seat=self.seat, hand=self._group)
+
+    def _outlook_html(self, frame: pd.DataFrame) -> str | None:
+        return None if frame.empty else parts.estimates(frame, self.words, "measure", "hand")
+
+    def _seats(self) -> Query:
+        return Query(openings.by_seat, self.call).where(measure=["net", "points", "win"])
 
     def _seats_html(self, frame: pd.DataFrame) -> str:
-        return parts.estimates(
-            frame.sort_values("measure", kind="stable"), self.words, "measure", "seat"
-        )
+        frame = frame.sort_values("measure", kind="stable")
+        return parts.estimates(frame, self.words, "measure", "seat")

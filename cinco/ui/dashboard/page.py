@@ -1,6 +1,7 @@
 """The dashboard's page: the tabs, the view in hand, and the URL that keeps its filters."""
 
 from collections.abc import Mapping
+from html import escape
 from typing import Any
 from urllib.parse import urlencode
 
@@ -13,7 +14,7 @@ from cinco.ui.dashboard import parts
 from cinco.ui.dashboard.approximation import Approximation
 from cinco.ui.dashboard.arena import Arena
 from cinco.ui.dashboard.balance import Balance
-from cinco.ui.dashboard.browser import Browser
+from cinco.ui.dashboard.browser import Browser, Buttons
 from cinco.ui.dashboard.calibration import Calibration
 from cinco.ui.dashboard.cousins import Cousins
 from cinco.ui.dashboard.deals import Deals
@@ -22,6 +23,7 @@ from cinco.ui.dashboard.experiment import Experiment, read_runs, written_runs
 from cinco.ui.dashboard.laboratory import Laboratory
 from cinco.ui.dashboard.matrix import Matrix
 from cinco.ui.dashboard.openings import Openings
+from cinco.ui.dashboard.rules import HouseRules
 from cinco.ui.dashboard.steals import Steals
 from cinco.ui.dashboard.thumb import Thumb
 from cinco.ui.dashboard.topic import Topic
@@ -44,6 +46,7 @@ TOPICS: dict[str, type[Topic]] = {
         Calibration,
         Balance,
         Laboratory,
+        HouseRules,
         Cousins,
     )
 }
@@ -54,22 +57,22 @@ class Shown:
     """A topic on the page. Any change to its filters repaints it in place."""
 
     def __init__(self, topic: Topic) -> None:
+        topic.prepare()
         self.topic, self.blocks = topic, topic.blocks()
         self.headline, self.foot = parts.html("headline"), parts.html("foot")
+        self.python = Buttons(topic.tap)
         self._write()
-        controls = [parts.control(topic, name) for name in topic.bar]
-        self.panel = parts.box(
-            "view",
-            self.headline,
-            *([parts.box("bar", *controls)] if controls else []),
-            parts.box("sheets", *(block.panel for block in self.blocks)),
-            self.foot,
-        )
+        say = topic.words.say
+        heading = parts.tag("h3", say("python")) + parts.tag("p", say("python.note"))
+        python = parts.box("wide-sheet", parts.html("heading", heading), self.python)
+        sheets = parts.box("sheets", *(block.panel for block in self.blocks), python)
+        self.panel = parts.box("view", self.headline, sheets, self.foot)
         topic.param.watch(self._repaint, list(topic.param))
 
     def _repaint(self, *_: object) -> None:
         with pn.io.hold():
             try:
+                self.topic.prepare()
                 for block in self.blocks:
                     block.refresh()
                 self._write()
@@ -82,6 +85,10 @@ class Shown:
         topic, words = self.topic, self.topic.words
         question = parts.tag("h2", topic.say("question"))
         self.headline.object = question + parts.tag("p", topic.answer(), "answer")
+        self.code = topic.python([cell for block in self.blocks if (cell := block.cell())])
+        copy = parts.button("copy", words.say("copied"), words.say("copy"), words.say("copy"))
+        code = f'<pre tabindex="0">{escape(self.code)}</pre>'
+        self.python.markup = f'<div class="python">{copy}{code}</div>'
         made = (
             words.say("made_by", count=p["samples"], command=p["command"])
             for p in (table.provenance for table in topic.sources())
@@ -114,8 +121,14 @@ class Dashboard:
         """The visitor has left."""
         for run in self._runs:
             run.cancel.set()
+        self._close_views()
+
+    def _close_views(self) -> None:
+        for shown in self.shown.values():
+            shown.topic.close()
 
     def _open(self, query: Mapping[str, str]) -> None:
+        self._close_views()
         self.shown.clear()
         self._ignored: list[str] = []
         self._obey("lang", query, lambda text: setattr(self, "language", language_named(text)))

@@ -10,7 +10,7 @@ import panel as pn
 import param
 
 from cinco.game.cards import SUITS, Card
-from cinco.game.pictures import card_svg
+from cinco.game.pictures import back_svg, card_svg
 from cinco.ui.dashboard.topic import Topic
 from cinco.ui.plots.canvas import names
 from cinco.ui.plots.words import Words
@@ -66,10 +66,58 @@ def link(address: str, text: str, kind: str = "") -> str:
     return f'<a class="{kind}" href="{escape(address)}">{escape(text)}</a>'
 
 
-def cards(ranks: Iterable[int], caption: str) -> str:
-    """Cards on the felt over a caption. The suits take turns, since they never matter."""
-    faces = "".join(_picture(Card(rank, SUITS[n % len(SUITS)])) for n, rank in enumerate(ranks))
-    return f"<figure><div>{faces}</div>{tag('figcaption', caption)}</figure>"
+def progress(done: int, wanted: int) -> str:
+    return f'<progress max="{wanted}" value="{done}" aria-hidden="true"></progress>'
+
+
+def button(
+    name: str, value: object, markup: str, label: str, pressed: bool | None = None, kind: str = ""
+) -> str:
+    """For `browser.Buttons`. It is disabled if it has no value."""
+    state = "disabled" if value is None else f'value="{escape(str(value))}"'
+    if pressed is not None:
+        state += f' aria-pressed="{str(pressed).lower()}"'
+    named = f'class="{kind}" name="{name}" aria-label="{escape(label)}"'
+    return f"<button {named} {state}>{markup}</button>"
+
+
+def step(name: str, value: object, sign: str, label: str) -> str:
+    return button(name, value, sign, label, kind="step")
+
+
+def stepper(topic: Topic, name: str, markup: str, label: str = "") -> str:
+    """Buttons for a filter's previous and next options, on either side of `markup`."""
+    options, label = [None, *topic.param[name].objects, None], label or topic.words.column(name)
+    at = options.index(getattr(topic, name))
+    less = step(name, options[at - 1], "−", f"{label}: −")
+    more = step(name, options[at + 1], "+", f"{label}: +")
+    return f'<div class="stepper">{less}{markup}{more}</div>'
+
+
+def chips(topic: Topic, name: str) -> str:
+    """A button for each of a filter's options."""
+    title, chosen = topic.words.column(name), getattr(topic, name)
+    texts = {option: topic.words.name(name, option) for option in topic.param[name].objects}
+    buttons = (
+        button(name, option, escape(text), f"{title}: {text}", pressed=option == chosen)
+        for option, text in texts.items()
+    )
+    return f'<div class="chips">{tag("span", title)}{"".join(buttons)}</div>'
+
+
+def face(rank: object, place: int) -> str:
+    """A card of that rank, or for "6+" any big one. The suits take turns: they never matter."""
+    written = str(rank)
+    picture = _picture(Card(int(written.rstrip("+")), SUITS[place % len(SUITS)]))
+    return f'<span class="face">{picture}{tag("b", written) * written.endswith("+")}</span>'
+
+
+def backs(cards: int) -> str:
+    return f'<span class="backs">{back_svg() * cards}</span>'
+
+
+def figure(markup: str, caption: str) -> str:
+    return f"<figure><div>{markup}</div>{tag('figcaption', caption)}</figure>"
 
 
 def felt(*figures: str) -> str:
@@ -98,3 +146,13 @@ def estimates(frame: pd.DataFrame, words: Words, *keys: str) -> str:
         map(words.number, frame["samples"]),
     )
     return table(headings, zip(*columns, strict=True))
+
+
+def side_by_side(frame: pd.DataFrame, words: Words, by: str, headings: Iterable[str]) -> str:
+    """A table with a row for each measure, and a column for each value of `by`."""
+    columns = [some.itertuples() for _, some in frame.groupby(by, sort=False)]
+    rows = (
+        (words.name("measure", row[0].measure), *map(words.estimate, row))
+        for row in zip(*columns, strict=True)
+    )
+    return table([words.column("measure"), *headings], rows)

@@ -2,20 +2,17 @@
 
 from typing import Any
 
-import pandas as pd
-
 from cinco.stats import decisions
-from cinco.stats.estimates import where
 from cinco.stats.situations import ASPECTS, KNOWN
 from cinco.stats.table_cache import table_of
 from cinco.ui import plots
 from cinco.ui.dashboard.blocks import Block, Chart
-from cinco.ui.dashboard.topic import Topic, call_rule, choice, reading, row_of
+from cinco.ui.dashboard.query import Query
+from cinco.ui.dashboard.topic import Topic, call_rule, choice, row_of
 
 
 class Steals(Topic):
     key = "steals"
-    bar = ("call",)
 
     call = call_rule()
     cards = choice(("any", 1, 2, 3))
@@ -24,23 +21,21 @@ class Steals(Topic):
     rival_last = choice(("any", *ASPECTS["rival_last"]))
 
     def answer(self) -> str:
-        gains, plans = self._gains().dropna(), self._plans()
+        gains = self.frame(self._gains()).dropna()
         if gains.empty:
             return self.say("no_data")
-        best = row_of(gains.nlargest(1, "lower"))  # not the luckiest of the rare cells
-        two, five = (where(plans, plan=plan) for plan in ("two", "five"))
+        top, words = self._top(), self.words
         return self.say(
-            "answer",
-            last=self.words.name("rival_last", best.rival_last),
-            cards=best.rival_cards,
-            gain=self.words.estimate(best),
-            better=(five["lower"] > two["upper"]).sum(),
-            hands=(five["estimate"].notna() & two["estimate"].notna()).sum(),
+            "answer" if top.lower > 0 else "unsure",
+            last=words.name("rival_last", top.rival_last),
+            cards=top.rival_cards,
+            gain=words.plain(top),
         )
 
     def blocks(self) -> list[Block]:
+        filters = "cards", "known", "call"
         return [
-            Chart(self, "gain", self._gains, plots.steal_map, controls=("cards", "known")),
+            Chart(self, "gain", self._gains, plots.steal_map, chosen=self._cell, controls=filters),
             Chart(
                 self, "plans", self._plans, plots.call_or_wait, controls=("face_up", "rival_last")
             ),
@@ -49,13 +44,17 @@ class Steals(Topic):
     def sources(self) -> list[Any]:
         return [table_of("values", self.call)]
 
-    @reading("call", "cards", "known")
-    def _gains(self) -> pd.DataFrame:
-        return decisions.steal_gain(self.call, **self._narrowed("cards", "known"))
+    def _top(self) -> Any:
+        return row_of(self.frame(self._gains()).sort_values("estimate", ascending=False))
 
-    @reading("call", "face_up", "rival_last")
-    def _plans(self) -> pd.DataFrame:
-        return decisions.two_or_five(self.call, **self._narrowed("face_up", "rival_last"))
+    def _cell(self) -> dict[str, object]:
+        return {"estimate": self._top().estimate}
+
+    def _gains(self) -> Query:
+        return Query(decisions.steal_gain, self.call, **self._narrowed("cards", "known"))
+
+    def _plans(self) -> Query:
+        return Query(decisions.two_or_five, self.call, **self._narrowed("face_up", "rival_last"))
 
     def _narrowed(self, *names: str) -> dict[str, Any]:
         return {name: getattr(self, name) for name in names if getattr(self, name) != "any"}

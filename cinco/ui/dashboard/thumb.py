@@ -6,43 +6,45 @@ import pandas as pd
 
 from cinco.stats.advice import rules_of_thumb
 from cinco.stats.table_cache import table_of
+from cinco.ui import plots
 from cinco.ui.dashboard import parts
 from cinco.ui.dashboard.blocks import Block, Chart, Sheet
+from cinco.ui.dashboard.query import Query
 from cinco.ui.dashboard.topic import Topic, call_rule, row_of
-from cinco.ui.plots.charts import bars
-from cinco.ui.plots.words import Words
 
 
 class Thumb(Topic):
     key = "thumb"
     domains = ("thumb",)
-    bar = ("call",)
 
     call = call_rule()
 
     def answer(self) -> str:
-        rules = self._rules()
-        others = rules.iloc[1:] if len(rules) > 1 else rules  # nobody needs telling to call
-        dearest = row_of(others.loc[[(others["share"] * others["estimate"]).idxmax()]])
-        return self.say("answer", number=dearest.number, rule=dearest.rule)
+        top = self._dearest()
+        return self.say("answer", number=top.number, cost=self.words.plain(top), rule=top.rule)
 
     def blocks(self) -> list[Block]:
         return [
-            Sheet(self, "list", self._rules, self._list, wide=True),
             Chart(
                 self,
                 "costs",
                 self._rules,
-                lambda f, language: bars(f, Words(language, "thumb"), "number"),
+                plots.thumb_costs,
+                chosen=lambda: {"number": self._dearest().number},
+                controls=("call",),
                 wide=True,
             ),
+            Sheet(self, "list", self._rules, self._list, wide=True),
         ]
 
     def sources(self) -> list[Any]:
         return [table_of("thumb", self.call)]
 
-    def _rules(self) -> pd.DataFrame:
-        return rules_of_thumb(self.call, self.words.language)
+    def _rules(self) -> Query:
+        return Query(rules_of_thumb, self.call, self.words.language)
+
+    def _dearest(self) -> Any:
+        return row_of(self.frame(self._rules()).nlargest(1, "estimate"))
 
     def _list(self, frame: pd.DataFrame) -> str:
         words = self.words

@@ -1,13 +1,14 @@
 """What a view of the dashboard is made of.
 
-A Topic's `param` parameters are its filters: each gets a control, and a place in the URL. Its
+A Topic's `param` parameters are its filters: each has a place in the URL, and a control. Its
 texts are the messages `KEY.tab` and `KEY.question`, and `KEY.NAME` and `KEY.NAME.note` for each
 block. To add one, subclass Topic and list it in `cinco.ui.dashboard.page.TOPICS`.
 """
 
 import threading
-from collections.abc import Callable, Iterable, Sequence
-from functools import wraps
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from functools import lru_cache
 from typing import Any, ClassVar, Protocol
 
 import pandas as pd
@@ -18,10 +19,11 @@ from panel.io.state import set_curdoc
 from cinco.core.checks import named
 from cinco.game.rules import CallRule
 from cinco.stats.estimates import where
+from cinco.ui.dashboard.query import Cell, Query, python_of
 from cinco.ui.plots.words import Words
 
-Data = Callable[[Any], pd.DataFrame]
 _REPAINT_MS = 400
+_FRAMES_KEPT = 16
 
 
 def choice(options: Iterable[Any], default: object = None) -> Any:
@@ -32,23 +34,6 @@ def choice(options: Iterable[Any], default: object = None) -> Any:
 
 def call_rule() -> Any:
     return choice(map(str, CallRule))
-
-
-def reading(*filters: str) -> Callable[[Data], Data]:
-    """For a method that gives a frame: it is worked out again only when these filters change."""
-
-    def decorate(work: Data) -> Data:
-        @wraps(work)
-        def frame(topic: Any) -> pd.DataFrame:
-            values = [getattr(topic, name) for name in filters]
-            if topic.frames.get(work, [None])[0] != values:
-                topic.frames[work] = values, work(topic)
-            found: pd.DataFrame = topic.frames[work][1]
-            return found
-
-        return frame
-
-    return decorate
 
 
 def row_of(frame: pd.DataFrame, **wanted: object) -> Any:
@@ -64,21 +49,22 @@ class Section(Protocol):
 
     def refresh(self) -> None: ...
 
+    def cell(self) -> Cell | None: ...
+
 
 class Topic(param.Parameterized):
     key: ClassVar[str]
     domains: ClassVar[tuple[str, ...]] = ()  # catalogues to look in before `stats`
-    bar: ClassVar[tuple[str, ...]] = ()  # the filters over the page; blocks show the others
 
     _news = param.Event()  # type: ignore[no-untyped-call]
 
     def __init__(self, language: str) -> None:
         super().__init__()  # type: ignore[no-untyped-call]
         self.words = Words(language, *self.domains)
-        self.frames: dict[Data, tuple[list[Any], pd.DataFrame]] = {}
+        self._frame_of = lru_cache(_FRAMES_KEPT)(Query.frame)
 
     def answer(self) -> str:
-        """One line of plain text, computed from the data."""
+        """One plain sentence, from the frame that the first block draws."""
         raise NotImplementedError
 
     def blocks(self) -> Sequence[Section]:
@@ -87,6 +73,25 @@ class Topic(param.Parameterized):
     def sources(self) -> list[Any]:
         """The tables that it reads, whose provenance is shown at the foot."""
         return []
+
+    def frame(self, source: Query | pd.DataFrame) -> pd.DataFrame:
+        return self._frame_of(source) if isinstance(source, Query) else source
+
+    def python(self, cells: list[Cell]) -> str:
+        """What reproduces the view, given the cells of its blocks."""
+        return python_of(cells, self.words.language)
+
+    def prepare(self) -> None:
+        """Called before each painting."""
+
+    def close(self) -> None:
+        """Nobody will look at it again."""
+
+    def tap(self, name: str, value: str) -> None:
+        """A button of a `Setup` was pressed."""
+        if name in self.filters:
+            with suppress(ValueError):  # no button of ours sends that
+                self.set_filter(name, value)
 
     def repaint(self) -> None:
         """For a change that is no filter's."""

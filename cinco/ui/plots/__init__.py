@@ -13,11 +13,15 @@ from cinco.ui.plots.gallery import (
     equity_map,
     game_lengths,
     late_map,
+    move_values,
     opening_distances,
     opening_map,
+    opening_ranking,
     opening_sums,
     results,
+    rule_endings,
     steal_map,
+    thumb_costs,
 )
 from cinco.ui.plots.matrix import strategy_matrix
 
@@ -33,11 +37,15 @@ __all__ = [
     "equity_map",
     "game_lengths",
     "late_map",
+    "move_values",
     "opening_distances",
     "opening_map",
+    "opening_ranking",
     "opening_sums",
     "redraw",
     "results",
+    "rule_endings",
     "steal_map",
     "strategy_matrix",
+    "thumb_costs",
 ]

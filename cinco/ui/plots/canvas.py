@@ -115,6 +115,8 @@ def details(frame: pd.DataFrame, words: Words, *keys: str) -> dict[str, Any]:
 
 def names(frame: pd.DataFrame, column: str, words: Words) -> list[str]:
     values = frame[column].tolist()
+    if column == "move":
+        return [words.move(row) for row in frame.itertuples()]
     if column == "forecast":
         return [words.figure("chance", value) for value in values]
     named = {value: words.name(column, value) for value in set(values)}

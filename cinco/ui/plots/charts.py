@@ -22,18 +22,31 @@ _EVEN = {"win": 0.5, "win_game": 0.5, "win_approximation": 0.5}
 
 
 def bars(
-    frame: pd.DataFrame, words: Words, x: str, series: str | None = None, height: int = 280
+    frame: pd.DataFrame,
+    words: Words,
+    x: str,
+    series: str | None = None,
+    height: int = 280,
+    lying: bool = False,
 ) -> figure:
     """A bar for each row with its 95% interval; those of one `x` stand side by side."""
-    plot = c.canvas(height, x_range=FactorRange(), x_axis_label=words.column(x))
     source = c.source_of("x", "y", "lower", "upper", "width", "colour", "series")
-    legend = {"legend_field": "series"} if series else {}
-    drawn = plot.vbar("x", top="y", width="width", color="colour", source=source, **legend)
-    plot.segment("x", "lower", "x", "upper", color=c.INK, line_width=2, source=source)
-    plot.xgrid.visible = False
-    plot.yaxis.formatter = c.ticks(words)
-    c.hover(plot, drawn)
-    plot.hover.mode = "vline"  # a bar of a rare ending is too thin to point at
+    look = {"color": "colour", "source": source, "name": "cells"}
+    look |= {"legend_field": "series"} if series else {}
+    if lying:
+        plot = c.canvas(height, y_range=FactorRange())
+        drawn = plot.hbar("x", right="y", height="width", **look)
+        ends = "lower", "x", "upper", "x"
+    else:
+        plot = c.canvas(height, x_range=FactorRange(), x_axis_label=words.column(x))
+        drawn = plot.vbar("x", top="y", width="width", **look)
+        ends = "x", "lower", "x", "upper"
+    factors, scale = (plot.y_range, plot.xaxis[0]) if lying else (plot.x_range, plot.yaxis[0])
+    plot.segment(*ends, color=c.INK, line_width=2, source=source).nonselection_glyph = None
+    (plot.ygrid if lying else plot.xgrid).visible = False
+    scale.formatter = c.ticks(words)
+    c.hover(plot, _outlined_when_picked(drawn))
+    plot.hover.mode = "hline" if lying else "vline"  # a rare ending's bar is too thin to point at
     if series:
         c.legend_above(plot)
 
@@ -41,10 +54,11 @@ def bars(
         places, groups = c.names(frame, x, words), _groups(frame, series, words)
         order = c.distinct(groups)
         numbers = np.array([order.index(group) for group in groups], int)
-        width = 0.8 / max(len(order), 1)
-        offsets = (numbers - (len(order) - 1) / 2) * width
-        plot.x_range.factors = c.distinct(places)
-        _label(plot.yaxis[0], frame, words)
+        abreast = len(order) if len(set(places)) < len(places) else 1
+        width = 0.8 / abreast
+        offsets = (numbers % abreast - (abreast - 1) / 2) * width
+        factors.factors = c.distinct(places)[:: -1 if lying else 1]
+        _label(scale, frame, words)
         source.data = {
             "x": list(zip(places, offsets.tolist(), strict=True)),
             "width": np.full(len(frame), 0.94 * width),
@@ -171,10 +185,13 @@ def cells(
     source: ColumnDataSource,
     fill: object,
 ) -> Any:
-    """The cells of a grid. The one that is picked gets an outline; the others do not fade."""
-    drawn = plot.rect(
-        "x", "y", 1, 1, fill_color=fill, line_color=c.GRID, source=source, name="cells"
+    return _outlined_when_picked(
+        plot.rect("x", "y", 1, 1, fill_color=fill, line_color=c.GRID, source=source, name="cells")
     )
+
+
+def _outlined_when_picked(drawn: Any) -> Any:
+    """And the other marks do not fade."""
     drawn.nonselection_glyph = None
     drawn.selection_glyph = drawn.glyph.clone(line_color=c.INK, line_width=3)
     return drawn

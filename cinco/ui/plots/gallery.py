@@ -29,6 +29,31 @@ def opening_map(frame: pd.DataFrame, language: str = "en") -> figure:
     return heat_map(frame, Words(language), ("low", "middle"), "high", height=390)
 
 
+def opening_ranking(frame: pd.DataFrame, language: str = "en") -> figure:
+    """`openings.ranking()`."""
+    plot = bars(frame, Words(language), "hand", "standing", height=320)
+    plot.xaxis.major_label_orientation = "vertical"
+    plot.xaxis.axis_label = None
+    return plot
+
+
+def move_values(frame: pd.DataFrame, language: str = "en") -> figure:
+    """`decisions.hinted_moves()` or `decisions.moves()`."""
+    return bars(frame, Words(language), "move", height=340, lying=True)
+
+
+def thumb_costs(frame: pd.DataFrame, language: str = "en") -> figure:
+    """`advice.rules_of_thumb()`."""
+    return bars(frame, Words(language, "thumb"), "number")
+
+
+def rule_endings(frame: pd.DataFrame, language: str = "en") -> figure:
+    """The endings in the summary of `house.compare()`, under A and B."""
+    plot = endings(frame, language)
+    plot.height = 380
+    return plot
+
+
 def steal_map(frame: pd.DataFrame, language: str = "en") -> figure:
     """`decisions.steal_gain()`."""
     return heat_map(frame, Words(language), "rival_last", "rival_cards")

@@ -8,6 +8,8 @@ from cinco.ui.plots import canvas as c
 from cinco.ui.plots.charts import bars
 from cinco.ui.plots.words import Words
 
+__all__ = ["extra_games", "extra_use", "ladder", "mode_edges", "mode_lengths"]
+
 DOMAINS = ("modes", "board")  # they name the extras and the modes
 EVEN_GAMES = (0.4, 0.6)
 LEAST_USE = 0.2

@@ -5,9 +5,11 @@ from collections import ChainMap
 from collections.abc import Mapping
 from typing import Any
 
+from babel.lists import format_list
+
 from cinco.core.texts import catalogue, fill, format_number, language_named
 
-_POINTS = {"net", "gain", "value", "starter_net"}  # shown with their sign
+_POINTS = {"net", "gain", "value", "starter_net", "skill_net"}  # shown with their sign
 _AMOUNTS = {"points", "turns", "game_deals", "cost"}
 
 
@@ -64,6 +66,16 @@ class Words:
 
     def value(self, row: Any) -> str:
         return self.figure(row.measure, row.estimate, _spread(row))
+
+    def plain(self, row: Any) -> str:
+        """A row's value for a sentence, with no more decimals than a reader wants."""
+        return self.figure(row.measure, row.estimate)
+
+    def move(self, row: Any) -> str:
+        return self.say(f"move.{row.move}", card=row.card)
+
+    def listed(self, names: list[str]) -> str:
+        return format_list(names, locale=self.language)
 
     def estimate(self, row: Any) -> str:
         """A row of estimates in full: its value, interval and sample size."""

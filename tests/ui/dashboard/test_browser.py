@@ -1,7 +1,7 @@
 """The dashboard in Chromium: what each view draws is what the tables hold."""
 
 from concurrent.futures import ThreadPoolExecutor
-from urllib.parse import parse_qs, urlencode, urlsplit
+from urllib.parse import parse_qs, urlsplit
 
 import numpy as np
 import pandas as pd
@@ -12,15 +12,15 @@ from bokeh.models import ImportedStyleSheet
 from playwright.sync_api import expect
 
 import cinco
-from cinco.stats import approximations, deals, decisions, openings, strength
+from cinco.stats import approximations, deals, decisions, house, openings, strength
 from cinco.stats.estimates import where
 from cinco.ui.plots.words import Words
-from tests.browsing import Served, wait_until
+from tests.browsing import PHONE, Served, wait_until
 
 TABLET = {"viewport": {"width": 810, "height": 1080}, "has_touch": True, "is_mobile": True}
 WORDS = Words("en")
 DRAWN = """([name, column]) => {
-  const data = Bokeh.documents[0].get_model_by_name(name)?.renderers
+  const data = window.Bokeh?.documents?.[0]?.get_model_by_name(name)?.renderers
     .map((renderer) => renderer.data_source.data).findLast((data) => column in data);
   return data && Array.from(data[column]);
 }"""
@@ -65,33 +65,43 @@ def press(page, name):
 def test_openings_on_a_tablet_follow_the_filters_the_finger_and_the_url(stats):
     page = stats("call=at_once", TABLET)
     choose(page, "Seat", "Second")
-    nets = where(openings.by_hand("at_once"), seat="second", measure="net")
-    draws(page, "map", "estimate", nets)
-    page.touchscreen.tap(*page.evaluate(PLACE, ["map", ["1", "4"], "9"]))
-    picked = WORDS.interval(where(nets, low=1, middle=4, high=9).iloc[0])
+    nets = openings.ranking("at_once", "second")
+    draws(page, "ranking", "y", nets)
+    row = nets.iloc[3]
+    page.touchscreen.tap(*page.evaluate(PLACE, ["ranking", row.hand, row.estimate / 2]))
+    picked = WORDS.interval(row)
     expect(page.get_by_role("row", name="Net points a deal").first).to_contain_text(picked)
-    page.wait_for_url("**card3=9*")
+    page.wait_for_url("**card*")
     page.reload()
     expect(page.get_by_role("row", name="Net points a deal").first).to_contain_text(picked)
     expect(page.get_by_role("link", name="Play this position out")).to_be_visible()
     assert page.evaluate("document.documentElement.scrollWidth") <= 810
 
 
-def test_a_cell_of_the_matrix_shows_its_values_and_links_to_its_position(stats):
-    situation = {
-        "my_last": "discard",
-        "rival_last": "replace",
-        "rival_cards": "2",
-        "seat": "second",
-    }
-    page = stats(urlencode({"view": "matrix", **situation}))
+def test_cards_set_out_or_picked_in_the_matrix_show_their_values_and_link_to_their_position(stats):
+    page = stats("view=matrix&seat=second")
     page.mouse.click(*page.evaluate(PLACE, ["matrix", "6+", "5·6+"]))
-    best = decisions.moves("5·6+", face_up="6+", **situation).iloc[0]
-    expect(page.locator(".answer")).to_contain_text(WORDS.estimate(best))
+    for name in ("Your hand: 6+", "Put down the 2", "Rival's last action: Replace"):
+        press(page, name)
+    asked = "hand 2 5 / up 9 / rival 2 / last discard replace / second"
+    draws(page, "values", "y", decisions.hinted_moves(asked))
+    expect(page.locator(".answer")).to_contain_text("With 2·5,")
+    expect(page.get_by_role("button", name="Rival's last action: Replace")).to_be_focused()
     address = page.get_by_role("link", name="Play this position out").evaluate("a => a.href")
     assert urlsplit(address).path == "/analysis"
     position = cinco.Position.parse(parse_qs(urlsplit(address).query)["position"][0])
-    assert (position.hand[0], position.last_actions) == (5, ("discard", "replace"))
+    assert position == cinco.Position.parse(asked)
+
+
+def test_the_rules_laboratory_follows_a_change_of_rule_and_a_reload(stats):
+    page = stats("view=rules&deals=20000", PHONE)
+    press(page, "Points for a lone 5, B: −")
+    both = house.compare(cinco.Rules(), cinco.Rules(deck=40, lone_five=4), 20_000).summary
+    endings = where(both, rules=["A", "B"], measure=list(map(str, cinco.Ending)))
+    draws(page, "endings", "y", endings)
+    page.reload()
+    draws(page, "endings", "y", endings)
+    assert page.evaluate("document.documentElement.scrollWidth") <= 844
 
 
 def test_each_other_view_draws_its_table(stats):
@@ -131,8 +141,9 @@ def test_the_laboratory_runs_cancels_compares_and_holds_nobody_up(stats):
     press(page, "Run")
     expect(page.locator(".status")).to_contain_text("20,000 deals in")
     command, python = page.locator("pre").all_inner_texts()
-    net = eval(python, {"cinco": cinco}).summary.reset_index().iloc[0]
-    expect(page.locator(".answer")).to_contain_text(WORDS.estimate(net))
+    call = python.partition("run_1 = ")[2].splitlines()[0]
+    net = eval(call, {"cinco": cinco}).summary.reset_index().iloc[0]
+    expect(page.locator(".answer")).to_contain_text(WORDS.plain(net))
     assert (
         command == "cinco simulate --deals 20000 --players greedy random --call own_turn --seed 3"
     )
@@ -145,7 +156,8 @@ def test_the_laboratory_runs_cancels_compares_and_holds_nobody_up(stats):
     draws(other, "cross", "estimate", strength.arena("at_once"))
     press(page, "Cancel")
     expect(page.locator(".status")).to_contain_text("Cancelled after")
-    expect(page.get_by_role("row", name="Net points a deal")).to_contain_text(WORDS.estimate(net))
+    nets = page.get_by_role("row", name="Net points a deal").first
+    expect(nets).to_contain_text(WORDS.estimate(net))
     expect(page.get_by_role("columnheader", name="Difference")).to_be_visible()
 
 
@@ -164,5 +176,5 @@ def test_panel_serves_the_script_and_axe_finds_nothing_serious(visit, home):
     command = ("panel", "serve", "dashboards/stats.py", "--address", "127.0.0.1")
     with Served(home, command) as served:
         seen = visit(f"{served.url}/stats?view=deals")
-        expect(seen.page.locator(".answer")).to_contain_text("turnos")
+        expect(seen.page.locator(".answer")).to_contain_text("final más común")
         assert seen.outside == [] and seen.serious_violations() == []

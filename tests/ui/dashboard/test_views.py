@@ -11,13 +11,16 @@ import pytest
 
 from cinco.core.tables import tables_folder
 from cinco.core.texts import LANGUAGES
-from cinco.stats import deals
+from cinco.stats import deals, decisions, openings
 from cinco.training.balance import NAMES, save_balance
+from cinco.ui.dashboard.blocks import Chart, Figures
+from cinco.ui.dashboard.browser import Buttons
 from cinco.ui.dashboard.downloads import csv_of, parquet_of
-from cinco.ui.dashboard.openings import warm_up
+from cinco.ui.dashboard.moves import warm_up
 from cinco.ui.dashboard.page import TOPICS, Dashboard
 from cinco.ui.plots.words import Words
 from cinco.ui.server import background
+from tests.processes import wait_until
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -26,11 +29,22 @@ def _compiled():
 
 
 def opened(language="en", **query):
-    return Dashboard(query, language)
+    """With any simulation that it starts finished."""
+    small = {"deals": "20000"} if query.get("view") == "rules" else {}
+    dashboard = Dashboard(small | query, language)
+    if small:
+        dashboard.topic.job.finished.wait()
+        dashboard.topic.repaint()
+    return dashboard
+
+
+def figures_in(shown):
+    return [block for block in shown.blocks if isinstance(block, Figures)]
 
 
 def markup(dashboard):
-    return " ".join(pane.object for pane in dashboard.panel.select(pn.pane.HTML))
+    panes = [pane.object for pane in dashboard.panel.select(pn.pane.HTML)]
+    return " ".join([*panes, *(buttons.markup for buttons in dashboard.panel.select(Buttons))])
 
 
 @pytest.mark.parametrize("view", TOPICS)
@@ -43,6 +57,7 @@ def test_each_end_of_every_filter_gives_an_answer(view):
             setattr(topic, name, option)
             assert html.escape(topic.answer()) in markup(dashboard)
             assert not re.search(r"\bnan\b|[{}]", markup(dashboard))
+    dashboard.close()
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
@@ -50,7 +65,7 @@ def test_each_end_of_every_filter_gives_an_answer(view):
 def test_every_block_downloads_with_its_headings_translated(view, language):
     shown = opened(language, view=view).shown[view]
     marks = {"sep": ";", "decimal": ","} if language == "es" else {}
-    for block in shown.blocks:
+    for block in figures_in(shown):
         frame = block.data().reset_index(drop=True)
         pd.testing.assert_frame_equal(pd.read_parquet(parquet_of(frame)), frame, check_dtype=False)
         read = pd.read_csv(csv_of(frame, shown.topic.words), encoding="utf-8-sig", **marks)
@@ -74,7 +89,7 @@ def test_the_url_holds_the_filters_that_changed():
     dashboard.topic.target = 45
     assert dashboard.browser.search == "?view=deals&lang=es&rival=random&target=45"
     turns = deals.summary("cuervo", "random").query("measure == 'turns'").iloc[0]
-    assert Words("es").estimate(turns) in dashboard.topic.answer()
+    assert Words("es").estimate(turns) in markup(dashboard)
 
 
 def test_a_bad_filter_in_the_url_is_named_and_stays_text():
@@ -93,7 +108,12 @@ def test_a_damaged_table_gives_its_remedy_in_place_of_the_view():
 
 
 @pytest.mark.parametrize(
-    ("typed", "cause"), [({"deals": "101M"}, "100,000,000"), ({"seed": "x"}, "The seed must")]
+    ("typed", "cause"),
+    [
+        ({"deals": "101M"}, "100,000,000"),
+        ({"seed": "x"}, "The seed must"),
+        ({"seed": "9" * 25}, "it has 25 digits. Use 19 or fewer"),
+    ],
 )
 def test_the_laboratory_refuses_what_it_cannot_run(typed, cause):
     dashboard = opened(view="laboratory", **typed)
@@ -120,8 +140,8 @@ def test_a_figure_has_the_decimals_that_its_error_warrants(
 @pytest.mark.parametrize(
     ("worst", "rungs", "answer"),
     [
-        (0.59, [0.1, 0.2, 0.3, 0.4, 0.5, 0.6], ("All 14 win", "rises at all 5 steps")),
-        (0.61, [0.1, 0.2, 0.201, 0.4, 0.3, 0.6], ("Only 13 of 14", "rises at 3 of its 5")),
+        (0.59, [0.1, 0.2, 0.3, 0.4, 0.5, 0.6], ("All 8 win", "rises at all 5 steps")),
+        (0.61, [0.1, 0.2, 0.201, 0.4, 0.3, 0.6], ("Only 7 of 8", "rises at 3 of its 5")),
     ],
 )
 def test_the_balance_is_judged_from_its_table(worst, rungs, answer):
@@ -133,5 +153,93 @@ def test_the_balance_is_judged_from_its_table(worst, rungs, answer):
     arrays |= {f"mode_{name}": rows([1, 1, 1]) for name in ("turns", "starter_net")}
     made = {"seed": 0, "command": "a test", "samples": 100}
     save_balance(arrays | {"ladder_games": rows(rungs)}, tables_folder(), **made)
-    said = opened(view="balance").topic.answer()
+    said = markup(opened(view="balance"))
     assert all(part in said for part in (*answer, f"“Swap”, with {worst:.1%}"))
+
+
+def pasted(dashboard):
+    """The names that the view's Python leaves in a notebook."""
+    names = {"display": lambda shown: None}
+    exec(dashboard.shown[dashboard.key].code, names)
+    return names
+
+
+@pytest.fixture
+def _notebook(monkeypatch):
+    monkeypatch.setattr("cinco.ui.notebook.start", lambda language: None)
+
+
+@pytest.mark.usefixtures("_notebook")
+@pytest.mark.parametrize("view", [view for view in TOPICS if view not in ("laboratory", "rules")])
+def test_the_python_gives_every_frame_of_its_view(view):
+    dashboard = opened(view=view, call="at_once", seat="second", rival="greedy", attackers="5")
+    names = pasted(dashboard)
+    for block in figures_in(dashboard.shown[view]):
+        pd.testing.assert_frame_equal(names[f"{block.name}_frame"], block.data())
+
+
+@pytest.mark.usefixtures("_notebook")
+def test_the_rules_laboratory_shows_what_its_python_gives_and_what_is_unlearned():
+    dashboard = opened(view="rules", b_deck="48", b_forfeit_empties="1")
+    names, blocks = pasted(dashboard), {b.name: b for b in dashboard.shown["rules"].blocks}
+    pd.testing.assert_frame_equal(names["summary"], blocks["figures"].data())
+    pd.testing.assert_frame_equal(names["decisions"], blocks["decisions"].data())
+    assert re.search("changes most is “(Forfeit|Sum of 5)”", dashboard.topic.answer())
+    assert "cinco train --call own_turn --rule forfeit_empties=1" in markup(dashboard)
+    assert "cinco train" not in markup(opened(view="rules"))
+
+
+@pytest.mark.usefixtures("_notebook")
+def test_the_laboratory_has_no_chart_before_a_run_and_a_cancelled_one_can_be_repeated():
+    dashboard = opened(view="laboratory", deals="100M", player="greedy")
+    charts = [b for b in dashboard.shown["laboratory"].blocks if isinstance(b, Chart)]
+    assert not any(chart.panel.visible for chart in charts)
+    dashboard.topic.start()
+    (run,) = dashboard.topic.runs
+    wait_until(lambda: run.latest)
+    dashboard.topic.cancel()
+    run.finished.wait()
+    dashboard.topic.repaint()
+    assert all(chart.panel.visible for chart in charts)
+    assert f"cinco simulate --deals {run.latest.deals} " in markup(dashboard)
+    assert pasted(dashboard)["run_1"].points == run.latest.points
+
+
+def test_the_steals_headline_is_the_top_cell_of_its_chart():
+    topic = opened(view="steals", call="at_once", cards="1", known="small_cards").topic
+    gains = decisions.steal_gain("at_once", cards=1, known="small_cards")
+    top = gains.loc[gains["estimate"].idxmax()]
+    told = Words().plain(top), f"holds {top.rival_cards}", Words().name("", top.rival_last)
+    assert all(part in topic.answer() for part in told)
+
+
+def test_the_openings_headline_names_every_tie_or_counts_it():
+    for measure in ("net", "lone_five", "sum_five"):
+        best = openings.ranking(measure=measure).query("standing == 'best'")["hand"].tolist()
+        said = opened(view="openings", measure=measure).topic.answer()
+        assert all(hand in said for hand in best[:4]) and ("tie" in said) == (len(best) > 1)
+
+
+def test_an_opening_can_follow_a_steal_and_its_moves_include_one():
+    dashboard = opened(view="openings", seat="second", rival_last="steal")
+    position = dashboard.topic.position()
+    assert (position.hand, position.known, position.rival_cards) == ((2, 5), (11,), 4)
+    assert "<th>Steal</th>" in markup(dashboard)
+
+
+def test_cards_are_set_out_by_taps_and_a_stray_one_changes_nothing():
+    topic = opened(view="matrix").topic
+    taps = "lift 1", "rank 1", "size more", "rank 4", "lift up", "rank 5", "rival_cards 1"
+    for tap in (*taps, "lift 7", "rank 13", "size more", "seat nobody", "words x"):
+        topic.tap(*tap.split())
+    assert str(topic.position()).startswith("hand 1 2 4 / up 5 / rival 1")
+    topic.tap("lift", "1")
+    topic.tap("size", "fewer")
+    assert topic.query() == {"face_up": "5", "rival_cards": "1", "hand": "1·4"}
+
+
+def test_the_matrix_of_three_cards_is_nearly_full():
+    blocks = {
+        block.name: block for block in opened(view="matrix", cards="3").shown["matrix"].blocks
+    }
+    assert (blocks["matrix"].data()["samples"] > 0).mean() > 0.9
