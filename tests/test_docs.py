@@ -24,7 +24,8 @@ def anchors_in(page):
         for page in filter(examples_in, PAGES)
     ],
 )
-def test_the_examples_run(page):
+def test_the_examples_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     exec("\n".join(examples_in(page)), {})
 
 

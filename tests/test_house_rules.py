@@ -13,7 +13,9 @@ import pytest
 import cinco
 from cinco import Deal, Match, Position, Rules, envs
 from cinco.cli import main
+from cinco.coach.review import Moment
 from cinco.core.tables import tables_folder
+from cinco.game.moves import Move
 from cinco.game.rules import with_changes
 from cinco.stats import exact, house, openings
 from cinco.stats.estimates import where
@@ -22,7 +24,7 @@ from cinco.strategy.arena import edge
 from cinco.strategy.files import learned_for
 from cinco.strategy.registry import policy_named
 from tests import matches
-from tests.engine.playing import ALL_CHANGED, HOUSES, played, ranks
+from tests.engine.playing import ALL_CHANGED, HOUSES
 
 TRUCO, STRANGE = Rules(deck=40), Rules(**ALL_CHANGED)
 SAMPLE = Path(__file__).parent / "samples" / "match-2.json"
@@ -67,9 +69,9 @@ def test_rules_are_read_as_people_type_them():
 
 
 @pytest.mark.parametrize("rules", HOUSES, ids=str)
-def test_a_match_is_recorded_resumed_and_reviewed(rules):
+def test_a_match_is_recorded_and_resumed(rules):
     match = matches.played(Match(rules=rules, seed=4), 40)
-    resumed = Match.restore(match.header(), match.journal())
+    resumed = Match.restore(match.header(), match.journal)
     assert (resumed.rules, resumed.to_json()) == (rules, match.to_json())
     read = Match.from_json(matches.played(match).to_json())
     assert (read.rules, read.score) == (rules, match.score)
@@ -85,7 +87,7 @@ def test_only_house_rules_need_version_2_whose_sample_opens():
 def test_a_record_with_cards_that_its_rules_lack_is_refused():
     record = json.loads(matches.played(Match(seed=9)).to_json())
     for change in ({"deck": 40}, {"hand_size": 4}):
-        with pytest.raises(ValueError, match=r"deck|cards"):
+        with pytest.raises(ValueError, match="Deal 1: "):
             Match.from_json(json.dumps({**record, "rules": record["rules"] | change}))
 
 
@@ -105,12 +107,16 @@ def test_a_card_that_the_deck_lacks_is_refused():
         Position.parse("hand 5 9 / up 7 / deck 40")
 
 
-def test_a_review_finds_a_call_that_was_passed_up():
-    deal = Deal.arrange(([5], [7, 10]), (1, 2, 3), rules=Rules(lone_five=9))
-    deal.play(cinco.Action("pass"))
-    played(deal, random.Random(1), weights={"discard": 99})
-    first = cinco.review(Match.from_deal(deal), seat=0).moves[0]
-    assert first.loss > 5 and first.best.kind == "call"
+def test_a_review_weighs_a_call_that_was_passed_up_by_the_house_points():
+    def cost(points):
+        deal = Deal.arrange(([5], [7, 10]), (1, 2, 3), rules=Rules(lone_five=points))
+        return (
+            Moment(deal, Move(0, cinco.Action("discard", deal.hands[0][0]), (), ()), (0, 0), 45)
+            .verdict()
+            .cost
+        )
+
+    assert 0 < cost(2) < cost(9) - 4
 
 
 def test_a_change_of_rule_compiles_nothing_and_the_points_follow_it():
@@ -173,13 +179,15 @@ def test_the_adapters_deal_by_the_rules():
     batch, rewards = envs.Batch(64, seed=1, rules=STRANGE), set()
     step = batch.reset()
     for _ in range(200):
-        step = batch.step(np.array([rng.choice(np.flatnonzero(mask)) for mask in step.legal]))
+        step = batch.step(np.array([rng.choice(np.flatnonzero(mask)) for mask in step.action_mask]))
         rewards |= set(np.abs(step.rewards).ravel().tolist())
-    assert {3, 4} <= rewards <= {0, 1, 3, 4, 15}
+    assert {3, 15} <= rewards <= {0, 1, 3, 4, 15}
 
     env = envs.pettingzoo_env(rules=STRANGE)
     env.reset(seed=1)
-    assert env.unwrapped.deal.rules == STRANGE and len(ranks(env.unwrapped.deal.hands[0])) == 5
+    seen = env.observe(env.agent_selection)["observation"]
+    dealt = Deal(1, 0, STRANGE)
+    assert (seen == envs.observation(dealt.view(dealt.starter))).all() and len(dealt.hands[0]) == 5
 
 
 def test_equal_rules_compare_as_equal_and_a_change_shows_where_it_should():
@@ -188,7 +196,11 @@ def test_equal_rules_compare_as_equal_and_a_change_shows_where_it_should():
     assert (apart["estimate"].abs() <= 4 * apart["error"]).all()
     assert same.decisions["lower"].max() < 0.05
     changed = house.compare(Rules(), Rules(no_repeat=False), 5000, workers=1)
-    assert where(changed.summary, rules="difference", measure="turns").iloc[0].lower > 0
+    turns = where(changed.summary, measure="turns").set_index("rules")["estimate"]
+    assert turns["B"] == pytest.approx(
+        cinco.simulate(5000, rules=changed.rules[1], seed=2).turns / 5000
+    )
+    assert turns["difference"] == pytest.approx(turns["B"] - turns["A"])
     top = changed.decisions.iloc[0]
     assert top.lower > 0.05 and top.under_b - top.under_a == pytest.approx(top.estimate)
 

@@ -66,7 +66,6 @@ def train(
     files = [path and strategy_in(strategy_file(path)) for path in (start, teacher)]
     most_work = math.inf if work is None else count("The work", work, 1, 10**7)
     design = recipes().Design(*files, _groups(inputs), _widths(widths), most_work)
-    learn = recipes().relearn if rules._changes else recipes().train_cuervo
     total = total or recipes().default_deals(rules)
     (out or tables_folder()).mkdir(parents=True, exist_ok=True)  # fail now, not in an hour
 
@@ -78,8 +77,18 @@ def train(
     words = [f"--{name} {value}" for name, value in flags.items()]
     words += [f"--rule {change}" for change in spell_changes(rules)]
     command = f"cinco train {' '.join(words)} --seed {seed}"
-    for path in learn(rules, total, design, out, progress_bar, seed=seed, command=command):
-        print(f"Wrote {path}")
+    asked, made = (rules, total, design, out, progress_bar), {"seed": seed, "command": command}
+    if not rules._changes:
+        print(*(f"Wrote {path}" for path in recipes().train_cuervo(*asked, **made)), sep="\n")
+        return
+    path, gain = recipes().relearn(*asked, **made)
+    print(
+        f"He takes {gain.mean:+.3f} points a deal from his former self "
+        "(95% interval {:+.3f} to {:+.3f}).".format(*gain.interval)
+    )
+    if gain.interval[1] < 0:
+        print("His former play is the better under these rules, so that is what was kept.")
+    print(f"Wrote {path}")
 
 
 def recipes() -> ModuleType:

@@ -23,6 +23,7 @@ from cinco.strategy.hints import hint
 __all__ = ["example", "hinted_moves", "matrix", "moves", "steal_gain", "two_or_five"]
 
 ACTIONS = ("draw", "steal", "replace_face_up", "replace_face_down", "discard", "pass", "call")
+_ROLLOUTS = 300  # as many as a page can wait for
 _STEAL, _CALL = (MOVES.index((move, "")) for move in ("steal", "call"))
 _SUMS, _SPARE_FIVES = ("1·4", "2·3", "1·1·3", "1·2·2"), ("1·4·5", "2·3·5")
 
@@ -81,23 +82,24 @@ def ranks_for(grades: list[str]) -> list[int]:
     return [next(big) if grade == GRADES[-1] else int(grade) for grade in grades]
 
 
-def hinted_moves(position: Position | str) -> pd.DataFrame:
-    """A position's instant hint, in a frame like that of `moves`.
+def hinted_moves(position: Position | str, graded: bool = False) -> pd.DataFrame:
+    """A position's hint from a few play-outs, in a frame like that of `moves`.
 
-    Cards of one rank are one move, and so are the two face-down slots.
+    Cards of one rank are one move, and so are the two face-down slots. `graded` writes "6+".
     """
     position = position if isinstance(position, Position) else Position.parse(position)
-    values = hint(position.view()).actions
+    values = hint(position.view(), _ROLLOUTS).actions
     figures = normal(*zip(*((v.value, v.error, v.samples) for v in values), strict=True))
-    frame = pd.DataFrame([_named(v.action) for v in values], columns=["move", "card"])
+    frame = pd.DataFrame([_named(v.action, graded) for v in values], columns=["move", "card"])
     frame = frame.assign(mix=[v.mix for v in values], measure="value", **figures)
     return frame.drop_duplicates(["move", "card"], ignore_index=True)
 
 
-def _named(action: Action) -> tuple[str, str]:
+def _named(action: Action, graded: bool) -> tuple[str, str]:
     side = "_face_up" if action.slot == FACE_UP else "_face_down"
     move = f"{action.kind}{side if action.kind is Kind.REPLACE else ''}"
-    return move, str(action.card.rank) if action.card else ""
+    card = str(action.card.rank) if action.card else ""
+    return move, GRADES[-1] if graded and card not in ("", *GRADES) else card
 
 
 def steal_gain(call: str = "own_turn", **situation: Any) -> pd.DataFrame:

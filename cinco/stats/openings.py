@@ -21,6 +21,7 @@ __all__ = ["by_group", "by_hand", "by_seat", "holding", "ranking"]
 
 SEATS = ("starter", "second")
 HOUSE_DEALS = 100_000
+_NEGLIGIBLE = 0.01  # of the gap between the best hand and the worst
 
 
 def by_hand(call: str = "own_turn") -> pd.DataFrame:
@@ -65,7 +66,8 @@ def ranked(groups: pd.DataFrame, seat: str, measure: str) -> pd.DataFrame:
     # Level with the hand that is surest to be good, since the top one may be rare, and lucky.
     surest = frame.loc[[frame["lower"].idxmax()]].to_dict("records")[0] if len(frame) else {}
     behind = surest.get("estimate", 0) - frame["estimate"]
-    tied = behind <= Z95 * np.hypot(surest.get("error", 0), frame["error"])
+    unseen = _NEGLIGIBLE * (frame["estimate"].max() - frame["estimate"].min())
+    tied = behind <= np.maximum(Z95 * np.hypot(surest.get("error", 0), frame["error"]), unseen)
     frame.insert(1, "standing", np.where(tied, "best", "other"))
     return frame
 

@@ -67,15 +67,16 @@ SETTLING = Hyperparameters(
 )
 # Under new rules much is still right, so the steps are between those two, and there are few.
 RELEARNING = Hyperparameters(
-    rate=(6e-4, 4e-4, 1e-4),
+    rate=(4e-4, 2e-4, 4e-5),
     critic_rate=(2e-3, 1e-3, 3e-4),
-    entropy=(0.04, 0.025),
+    entropy=(0.025, 0.015),
     exploration=(0.08, 0.03),
     magnet=0.05,
-    averaging=0.1,
+    averaging=0.2,
     warm_up=0.1,
 )
-RELEARNING_DECISIONS = 5_000_000
+# A few minutes' worth: a network of one layer is several times as quick.
+_DEEP_DECISIONS, _SHALLOW_DECISIONS = 3_000_000, 24_000_000
 NEW_CHOICES = Hyperparameters(
     rate=(3e-3, 2e-4),
     critic_rate=(3e-3, 2e-4),
@@ -101,6 +102,7 @@ _STUDENTS_TEMPERATURE = 0.75  # a student hedges wherever it cannot follow its t
 # For each deal of self-play. These deals cost far more, since every choice is played out.
 _VALUES_SHARE, _TABLE_SHARE = 1 / 12, 1 / 40
 _SHARES_OF_AT_MOST = 20_000_000  # deals: longer self-play needs no more of them
+_TRIAL_DEALS = 100_000
 _PRUNING_SAMPLE = 30_000  # decisions
 _SMALL, _VALUE_WIDTHS = (64,), (128,)
 
@@ -160,14 +162,16 @@ def policy_task(rules: Rules, deals: int, seed: int, design: Design) -> Task:
 def relearning_task(rules: Rules, deals: int | None, seed: int, design: Design) -> Task:
     """For house rules. Some make deals long, so by default it learns from so many decisions."""
     start = design.start or strategy_in(table_of("cuervo", Rules(rules.call, deck=rules.deck)))
-    task = policy_task(rules, deals or RELEARNING_DECISIONS, seed, replace(design, start=start))
+    decisions = _DEEP_DECISIONS if len(start.policy.shape.widths) > 1 else _SHALLOW_DECISIONS
+    task = policy_task(rules, deals or decisions, seed, replace(design, start=start))
     if design.teacher:
         return replace(task, by_decisions=not deals)
     assert task.critic
     # The entropy bonus is in points, so it keeps pace with those of a usual call.
     scale = min(rules.lone_five, rules.sum_five) / Rules().sum_five
     entropy = tuple(scale * each for each in RELEARNING.entropy)
-    hyper = replace(RELEARNING, entropy=entropy, work=design.work)
+    warm_up = RELEARNING.warm_up if start.critic else SETTLING.warm_up / 2
+    hyper = replace(RELEARNING, entropy=entropy, work=design.work, warm_up=warm_up)
     critic = _no_wider_than(task.model, task.critic, task.source, task.choices)
     return replace(task, hyper=hyper, critic=critic, by_decisions=not deals)
 
@@ -283,14 +287,21 @@ def train_cuervo(
 
 def relearn(
     rules: Rules, deals: int | None, design: Design, folder: Path | None, bars: Bars, **made: Any
-) -> list[Path]:
-    """His policy for house rules, under which hints need no tables."""
+) -> tuple[Path, Edge]:
+    """His policy for house rules, under which hints need no tables, and its edge on its start.
+
+    A small change of rule may leave less to learn than a short run's noise. Then the start is kept.
+    """
     stages = _Stages(rules, made["seed"], bars)
     task = relearning_task(rules, deals, stages.seed, design)
-    learned = stages.train("Relearning", task)
-    path = save_strategy(rules, Strategy(learned.policy), {}, folder, samples=task.deals, **made)
+    learned, start = stages.train("Relearning", task).policy, quantise(task.model)
+    with bars("Against his former self") as progress:
+        new, old = (policy_of(NETWORK, weights.network) for weights in (learned, start))
+        gain = edge(new, old, rules, _TRIAL_DEALS, stages.seed + 1 & MAX_SEED, progress=progress)
+    kept = Strategy(start if gain.interval[1] < 0 else learned)
+    path = save_strategy(rules, kept, {}, folder, samples=task.deals, **made)
     stages.finish()
-    return [path]
+    return path, gain
 
 
 def _learn_to_play(stages: _Stages, deals: int, design: Design) -> Strategy:

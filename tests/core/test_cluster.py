@@ -10,6 +10,7 @@ from distributed import Client, LocalCluster
 
 import cinco
 from cinco.core import cluster, pools
+from cinco.stats import rows
 from tests.processes import PATIENCE, wait_until
 
 PLAYERS = ("greedy", "random")
@@ -55,6 +56,14 @@ def test_a_cluster_gives_the_local_result(client, tmp_path):
     wait_until(
         lambda: not client.run_on_scheduler(lambda dask_scheduler: len(dask_scheduler.tasks))
     )
+
+
+def test_a_cluster_plays_by_house_rules_from_a_position_and_gives_its_moves(client, tmp_path):
+    asked = {"seed": 1, "start": "hand 5 10 / up 7 / deck 40 / sum five 3", "moves": True}
+    cinco.simulate(5000, PLAYERS, scheduler=client, out=tmp_path / "there", **asked)
+    cinco.simulate(5000, PLAYERS, out=tmp_path / "here", **asked)
+    there, here = (rows.moves(tmp_path / place) for place in ("there", "here"))
+    assert there.equals(here) and not there["face_up"].isin([8, 9]).any()
 
 
 def test_waits_that_keep_running_out_lose_nothing(client, monkeypatch):

@@ -18,6 +18,7 @@ _SIZES = (1, 2, 3)
 
 class Matrix(PositionTopic):
     key = "matrix"
+    graded = True
 
     cards = choice(_SIZES, 2)
     across = choice(ASPECTS)

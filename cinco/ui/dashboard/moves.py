@@ -23,6 +23,8 @@ def warm_up() -> None:
 class PositionTopic(Topic):
     """A tap on a card on the felt lifts it, and a tap on the palette puts another in its place."""
 
+    graded = False  # whether every card above 5 is "6+"
+
     def __init__(self, language: str) -> None:
         super().__init__(language)
         self.lifted = "0"
@@ -52,7 +54,7 @@ class PositionTopic(Topic):
     def moves(self) -> Query | pd.DataFrame:
         if not self._compiled.is_set():
             return pd.DataFrame()
-        return Query(decisions.hinted_moves, str(self.position()))
+        return Query(decisions.hinted_moves, str(self.position()), graded=self.graded)
 
     def laid(self, cards: dict[str, Any], caption: str, before: str = "", after: str = "") -> str:
         """Ranks or grades, by place."""

@@ -9,7 +9,6 @@ from cinco.engine.config import HOUSE_RULES
 from cinco.game.rules import Rules, rule_options, spell
 from cinco.stats import house
 from cinco.stats.estimates import where
-from cinco.strategy.duel import Duel
 from cinco.strategy.files import learned_for
 from cinco.ui import plots
 from cinco.ui.dashboard import parts
@@ -30,7 +29,7 @@ class _Comparing(Job):
     latest: house.Comparison | None = None
 
     def compile(self) -> None:
-        Duel(("cuervo", "cuervo"), self.rules[0], 0).rows_and_moves(0, 0)
+        house.compare(self.rules[0], self.rules[0], 1, workers=1)
 
     def work(self, workers: int) -> None:
         a, b = self.rules

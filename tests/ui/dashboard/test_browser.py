@@ -84,7 +84,7 @@ def test_cards_set_out_or_picked_in_the_matrix_show_their_values_and_link_to_the
     for name in ("Your hand: 6+", "Put down the 2", "Rival's last action: Replace"):
         press(page, name)
     asked = "hand 2 5 / up 9 / rival 2 / last discard replace / second"
-    draws(page, "values", "y", decisions.hinted_moves(asked))
+    draws(page, "values", "y", decisions.hinted_moves(asked, graded=True))
     expect(page.locator(".answer")).to_contain_text("With 2·5,")
     expect(page.get_by_role("button", name="Rival's last action: Replace")).to_be_focused()
     address = page.get_by_role("link", name="Play this position out").evaluate("a => a.href")
