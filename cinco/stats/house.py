@@ -159,4 +159,4 @@ def _moves_by_hand(moves: Rows) -> NDArray[np.int64]:
 
 
 def _by_grade(masks: NDArray[np.int64]) -> NDArray[np.int64]:
-    return np.bitwise_count(masks[:, None] & CARDS_OF_GRADE).astype(np.int64)
+    return np.array(np.bitwise_count(masks[:, None] & CARDS_OF_GRADE), np.int64)

@@ -38,7 +38,7 @@ def _frame(folder: Path, kind: str, dask: bool, remedy: str) -> Any:
         return pd.concat(map(_read, files), ignore_index=True)
     with needing("cluster"):
         from dask.dataframe import from_map
-    return from_map(_read, [file.resolve() for file in files])
+    return from_map(_read, [file.resolve() for file in files])  # type: ignore[no-untyped-call]
 
 
 def _read(file: Path) -> pd.DataFrame:

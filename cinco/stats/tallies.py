@@ -78,7 +78,7 @@ class OpeningTally(Tally):
     @cached_property
     def _hands(self) -> NDArray[np.int64]:
         """`all_hands`, each as a number with a hexadecimal digit for each card. They rise."""
-        return np.array(all_hands(self.rules)) @ 16 ** np.arange(self.rules.hand_size)[::-1]
+        return np.asarray(all_hands(self.rules) @ 16 ** np.arange(self.rules.hand_size)[::-1])
 
     def _places(self, masks: NDArray[Any]) -> NDArray[Any]:
         numbers = np.zeros(len(masks), np.int64)

@@ -110,7 +110,8 @@ class Duel:
 
     def rows_and_moves(self, first: int, stop: int) -> tuple[Rows, Rows]:
         """Those, and a MOVE for each of their moves."""
-        rows, parts, done = np.zeros(stop - first, ROW), [], 0
+        rows, done = np.zeros(stop - first, ROW), 0
+        parts: list[Rows] = []
         traces = np.empty((_TRACES_AT_A_TIME, len(Trace._fields)), np.int64)
         while not parts or done < len(rows):  # even no deals compile the kernel
             count = self._play(rows[done:], first + done, traces)

@@ -14,8 +14,8 @@ from cinco.game.deal import Deal
 from cinco.game.rules import Rules
 from cinco.game.view import View
 from cinco.strategy.arena import Edge
-from cinco.strategy.estimates import Knowledge, estimate, knowledge_of
-from cinco.strategy.hints import LEAST_COST, hint
+from cinco.strategy.estimates import LEAST_COST, Knowledge, estimate, knowledge_of
+from cinco.strategy.hints import hint
 from cinco.strategy.play import POINTS
 from cinco.strategy.players import player
 from cinco.strategy.policy import Policy

@@ -215,8 +215,8 @@ class Task:
             host, rival, stand_in, policy_of(NETWORK, quantise(self.model).network)
         )
         told = self.loss.__name__, self.hyper, dealer, scenarios.tolist(), self.deals, policies
-        told += (self.by_decisions,)
-        return f"run-{hashlib.sha256(repr(told).encode()).hexdigest()[:16]}"
+        digest = hashlib.sha256(repr((*told, self.by_decisions)).encode()).hexdigest()
+        return f"run-{digest[:16]}"
 
 
 def train(

@@ -110,7 +110,7 @@ class Openings(PositionTopic):
     def _rivals_move(self) -> str:
         if self.seat != "second":
             return parts.chips(self, "seat")
-        stolen = parts.tag("p", self.say("stolen"), "small") * (self.rival_last == "steal")
+        stolen = parts.tag("p", self.say("stolen"), "small") if self.rival_last == "steal" else ""
         return parts.chips(self, "seat") + parts.chips(self, "rival_last") + stolen
 
     def _first_html(self, frame: pd.DataFrame) -> str:

@@ -51,11 +51,11 @@ class Thumb(Topic):
         rows = (
             (
                 f"{row.number}. {row.rule}",
-                words.figure("chance", row.share),
+                words.figure("chance", share),
                 words.value(row),
                 words.interval(row),
             )
-            for row in frame.itertuples()
+            for row, share in zip(frame.itertuples(), frame["share"], strict=True)
         )
         headings = [
             words.column("rule"),
