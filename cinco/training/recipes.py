@@ -42,7 +42,8 @@ from cinco.training.trainer import (
     value_loss,
 )
 
-Bars = Callable[[str], AbstractContextManager[Callable[[Run[Any]], object]]]  # one for each stage
+# A progress bar for each stage, from its label and perhaps its unit.
+Bars = Callable[..., AbstractContextManager[Callable[[Run[Any]], object]]]
 
 # From nothing, self-play first finds its way and then settles. What a best response lives on is
 # the noise in his mix, so the settling keeps it soft and averages over many deals.
@@ -64,6 +65,18 @@ SETTLING = Hyperparameters(
     averaging=0.2,
     warm_up=0.5,
 )
+# Under new rules much is still right, so the steps are between those two, and there are few.
+RELEARNING = Hyperparameters(
+    rate=(4e-4, 2e-4, 4e-5),
+    critic_rate=(2e-3, 1e-3, 3e-4),
+    entropy=(0.025, 0.015),
+    exploration=(0.08, 0.03),
+    magnet=0.05,
+    averaging=0.2,
+    warm_up=0.1,
+)
+# A few minutes' worth: a network of one layer is several times as quick.
+_DEEP_DECISIONS, _SHALLOW_DECISIONS = 3_000_000, 24_000_000
 NEW_CHOICES = Hyperparameters(
     rate=(3e-3, 2e-4),
     critic_rate=(3e-3, 2e-4),
@@ -89,6 +102,7 @@ _STUDENTS_TEMPERATURE = 0.75  # a student hedges wherever it cannot follow its t
 # For each deal of self-play. These deals cost far more, since every choice is played out.
 _VALUES_SHARE, _TABLE_SHARE = 1 / 12, 1 / 40
 _SHARES_OF_AT_MOST = 20_000_000  # deals: longer self-play needs no more of them
+_TRIAL_DEALS = 100_000
 _PRUNING_SAMPLE = 30_000  # decisions
 _SMALL, _VALUE_WIDTHS = (64,), (128,)
 
@@ -104,7 +118,9 @@ class Design:
     work: float = math.inf
 
 
-def default_deals(rules: Rules) -> int:
+def default_deals(rules: Rules) -> int | None:
+    if rules._changes:
+        return None
     return 2_000_000 if rules._has_extras else 20_000_000
 
 
@@ -143,6 +159,23 @@ def policy_task(rules: Rules, deals: int, seed: int, design: Design) -> Task:
     return Task(policy_loss, hyper, source, choices, deals, model, critic)
 
 
+def relearning_task(rules: Rules, deals: int | None, seed: int, design: Design) -> Task:
+    """For house rules. Some make deals long, so by default it learns from so many decisions."""
+    start = design.start or strategy_in(table_of("cuervo", Rules(rules.call, deck=rules.deck)))
+    decisions = _DEEP_DECISIONS if len(start.policy.shape.widths) > 1 else _SHALLOW_DECISIONS
+    task = policy_task(rules, deals or decisions, seed, replace(design, start=start))
+    if design.teacher:
+        return replace(task, by_decisions=not deals)
+    assert task.critic
+    # The entropy bonus is in points, so it keeps pace with those of a usual call.
+    scale = min(rules.lone_five, rules.sum_five) / Rules().sum_five
+    entropy = tuple(scale * each for each in RELEARNING.entropy)
+    warm_up = RELEARNING.warm_up if start.critic else SETTLING.warm_up / 2
+    hyper = replace(RELEARNING, entropy=entropy, work=design.work, warm_up=warm_up)
+    critic = _no_wider_than(task.model, task.critic, task.source, task.choices)
+    return replace(task, hyper=hyper, critic=critic, by_decisions=not deals)
+
+
 def best_response_task(rival: Policy, rules: Rules, deals: int, seed: int, start: Strategy) -> Task:
     further_back = () if "log" in start.policy.shape.groups else ("older",)
     model, choices = soften(dequantise(start.policy, further_back), 2), choices_in(rules)
@@ -150,10 +183,7 @@ def best_response_task(rival: Policy, rules: Rules, deals: int, seed: int, start
         rules, seed, experience.BEST_RESPONSE, policy_of(NETWORK, start.policy.network)
     )
     source, critic = source._replace(rival=rival), _critic_of(start, choices)
-    if critic and len(critic.shape.widths) == len(model.shape.widths):  # to learn faster
-        widths = tuple(map(min, critic.shape.widths, model.shape.widths))
-        critic = _prune(critic, widths, source, choices)
-    critic = critic or _new_critic(rules, seed)
+    critic = _no_wider_than(model, critic, source, choices) if critic else _new_critic(rules, seed)
     return Task(policy_loss, BEST_RESPONSE, source, choices, deals, model, critic)
 
 
@@ -170,6 +200,13 @@ def value_task(strategy: Strategy, rules: Rules, deals: int, seed: int) -> Task:
 def _prune(model: Model, widths: tuple[int, ...], source: Source, choices: int) -> Model:
     sample, _ = collect(source, -_PRUNING_SAMPLE, _PRUNING_SAMPLE, choices, (model.shape,) * 2)
     return prune(model, widths, sample.inputs)
+
+
+def _no_wider_than(model: Model, critic: Model, source: Source, choices: int) -> Model:
+    """So that it learns faster."""
+    if len(critic.shape.widths) != len(model.shape.widths):
+        return critic
+    return _prune(critic, tuple(map(min, critic.shape.widths, model.shape.widths)), source, choices)
 
 
 def _critic_of(strategy: Strategy | None, choices: int) -> Model | None:
@@ -207,7 +244,7 @@ class _Stages:
             hyper = replace(task.hyper, warm_up=NEW_CHOICES.warm_up * bool(critic))
             task = replace(task, model=model, critic=critic, hyper=hyper, done=begun.done)
         self.checkpoints.append(self.folder / f"{task.name}.npz")
-        with self.bars(label) as progress:
+        with self.bars(label, "decisions" if task.by_decisions else "deals") as progress:
             model, critic = train(task, self.checkpoints[-1], progress)
         return Strategy(quantise(model), critic and quantise(soften(critic, 1 / CRITIC_STEPS)))
 
@@ -246,6 +283,25 @@ def train_cuervo(
         ]
     stages.finish()
     return paths
+
+
+def relearn(
+    rules: Rules, deals: int | None, design: Design, folder: Path | None, bars: Bars, **made: Any
+) -> tuple[Path, Edge]:
+    """His policy for house rules, under which hints need no tables, and its edge on its start.
+
+    A small change of rule may leave less to learn than a short run's noise. Then the start is kept.
+    """
+    stages = _Stages(rules, made["seed"], bars)
+    task = relearning_task(rules, deals, stages.seed, design)
+    learned, start = stages.train("Relearning", task).policy, quantise(task.model)
+    with bars("Against his former self") as progress:
+        new, old = (policy_of(NETWORK, weights.network) for weights in (learned, start))
+        gain = edge(new, old, rules, _TRIAL_DEALS, stages.seed + 1 & MAX_SEED, progress=progress)
+    kept = Strategy(start if gain.interval[1] < 0 else learned)
+    path = save_strategy(rules, kept, {}, folder, samples=task.deals, **made)
+    stages.finish()
+    return path, gain
 
 
 def _learn_to_play(stages: _Stages, deals: int, design: Design) -> Strategy:
