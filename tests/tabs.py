@@ -8,13 +8,13 @@ from cinco.ui.server.protocol import Link
 
 
 class Tab:
-    def __init__(self, page, token=None, match=None, language="en"):
-        self.page = page() if isinstance(page, type) else page
+    def __init__(self, page, token=None, match=None, language="en", query=None, address=""):
+        self.page = page() if callable(page) else page
         self.token, self.language = token or secrets.token_hex(16), language
         self.match, self.at, self._state = match, None, None
         self.received = []
-        self.link = Link(self.page, wake=lambda: None)
-        self.greeting = self.send("hello", token=self.token)
+        self.link = Link(self.page, lambda: None, address)
+        self.greeting = self.send("hello", token=self.token, query=query or {})
 
     @property
     def state(self):
@@ -43,8 +43,7 @@ class Tab:
                 return reply
             if reply["warm"]:
                 self.link._allowance = 200  # a test need not keep to a person's pace
-            else:
-                time.sleep(0.02)
+            time.sleep(0.002 if reply["warm"] else 0.02)
 
     def _read(self):
         while self.link.outbox:

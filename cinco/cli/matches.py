@@ -89,7 +89,7 @@ def export_matches(
     """Write readable records.
 
     ID is a match's id, or its start; without one, all are written, with each player's progress. A
-    deal, or a Cousins' War, that is still in play is left out.
+    deal, a Cousins' War or a match between two people that is still in play is left out.
     """
     from cinco.core.files import checked_path
 
@@ -202,7 +202,10 @@ def _all_matches(store: "Store", code: str | None) -> list[tuple["Owner", "Liste
 
 
 def _one_match(store: "Store", code: str | None, id: str) -> tuple["Owner", "Listed"]:
-    found = [(o, m) for o, m in _all_matches(store, code) if m.id.startswith(id.strip().lower())]
+    start = id.strip().lower()
+    found = list(
+        {m.id: (o, m) for o, m in _all_matches(store, code) if m.id.startswith(start)}.values()
+    )
     if len(found) != 1:
         raise ValueError(
             f"{len(found) or 'No'} matches have an id that starts with {brief(id)}. "
@@ -218,13 +221,17 @@ def _row(owner: "Owner", listed: "Listed") -> dict[str, Any]:
     row = dict.fromkeys(_COLUMNS) | listed._asdict() | {"code": owner.code, "updated": updated}
     if listed.game == "cousins":
         row["mode"] = "variant" if summary["variant"] else "plain"
-        row["rival"], row["won"] = summary["rival"], winner and winner == summary["house"]
+        row["rival"], row["won"] = (
+            summary["rival"],
+            winner and (winner == summary["house"]) != listed.seat,
+        )
     else:
         rival = str(summary["details"].get("rival"))
         row["mode"] = summary["rules"].get("mode", "traditional")
         row["rival"] = rival if rival.isascii() and rival.isalpha() and rival != "None" else None
-        row["target"], (row["points"], row["rival_points"]) = summary["target"], summary["score"]
-        row["won"] = None if winner is None else winner == 0
+        row["target"], score = summary["target"], summary["score"]
+        row["points"], row["rival_points"] = score[listed.seat], score[1 - listed.seat]
+        row["won"] = None if winner is None else winner == listed.seat
     return {column: row[column] for column in _COLUMNS}
 
 
@@ -241,17 +248,19 @@ def _line(owner: "Owner", listed: "Listed") -> str:
 
 def _record(store: "Store", owner: "Owner", listed: "Listed") -> bytes:
     saved = store.matches.open(owner, _game_type(listed.game), listed.id)
+    if saved.seats and not listed.finished:
+        raise ValueError("A match between two people has no record until it is over.")
     return bytes(saved.game.to_json(), "utf-8")
 
 
 def _export_all(store: "Store", code: str | None, folder: Path, lost: list[str]) -> None:
     from cinco.coach.progress import PREFIX, Progress
 
-    found = _all_matches(store, code)
+    found = list({m.id: (o, m) for o, m in _all_matches(store, code)}.values())
     folder.mkdir(parents=True, exist_ok=True)
     faults = [f"Match {id} was lost with the damaged file." for id in lost]
     for owner, listed in found:
-        if listed.game == "cousins" and not listed.finished:
+        if not listed.finished and (listed.game == "cousins" or listed.friend is not None):
             print(f"Left out {listed.id}, since an unfinished game would show the rival's hand.")
             continue
         try:

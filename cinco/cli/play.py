@@ -29,6 +29,13 @@ def play(
     ] = "127.0.0.1",
     browser: Annotated[bool, typer.Option(help="Open the table in a browser.")] = True,
     deck: DeckFile = None,
+    public_url: Annotated[
+        str | None,
+        typer.Option(
+            metavar="URL",
+            help="Where a reverse proxy serves it, such as https://example.org/cinco/.",
+        ),
+    ] = None,
 ) -> None:
     """Open the tavern: play, learn and see the statistics."""
     from cinco.store.access import access_key
@@ -38,12 +45,14 @@ def play(
     host = host.strip().strip("[]").lower()
     if not host:
         raise ValueError("--host is empty. Give 127.0.0.1, or 0.0.0.0 to let other devices in.")
-    key = None if addresses.is_private_to_this_machine(host) else access_key()
+    public = None if public_url is None else addresses.public_url(public_url)
+    private = addresses.is_private_to_this_machine(host)
+    key = None if private and not public else access_key()
     try:
         sockets = addresses.listening(host, port)
     except addresses.PortInUse:
         running = addresses.running_cinco(host, port)
-        if running is None or deck or (key and not running.get("key")):
+        if running is None or deck or public or (key and not running.get("key")):
             raise
         key = access_key() if running.get("key") else None
         url = addresses.url_of(addresses.own_address(host), port, key)
@@ -55,20 +64,26 @@ def play(
     port = sockets[0].getsockname()[1]
     url = addresses.url_of(addresses.own_address(host), port, key)
     print(f"Cinco is at {url}  (Ctrl-C stops it; every move is saved)", flush=True)
+    found = [] if private else addresses.network_addresses(host)
+    network = [addresses.url_of(address, port, None) for address in found]
     if key:
-        _invite([addresses.url_of(found, port, key) for found in addresses.network_addresses(host)])
+        _invite([f"{each}?key={key}" for each in ([public] if public else network)])
     if browser:  # it starts up while Panel loads; its request waits at the open socket
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
 
     from cinco.ui.server.app import serve
+    from cinco.ui.server.sharing import REACH
 
     machine = socket.gethostname()
+    REACH.public, REACH.network = public, next(iter(network), None)
     serve(sockets, key, (host, machine, f"{machine}.local") if key else ())
 
 
 def by_default(arguments: list[str]) -> list[str]:
     """`cinco` alone is `cinco play`, and takes its options."""
-    bare = not arguments or arguments[0].startswith(("--port", "--host", "--no-browser"))
+    bare = not arguments or arguments[0].startswith(
+        ("--port", "--host", "--no-browser", "--public")
+    )
     return ["play", *arguments] if bare else arguments
 
 
@@ -78,9 +93,9 @@ def _invite(urls: list[str]) -> None:
     if not urls:
         print("This machine is on no network, so no phone can reach it yet.", flush=True)
         return
-    print(f"On a phone on the same network, scan this or open {urls[0]}")
+    print(f"On a phone, scan this or open {urls[0]}")
     blocks = (sys.stdout.encoding or "").lower().startswith("utf")
     segno.make_qr(urls[0]).terminal(compact=blocks, border=2)
     for url in urls[1:]:
         print(f"On this machine's other network: {url}")
-    print("Only those who have the key in that address get in.", flush=True)
+    print("Only those who have the key in that address, or an invitation, get in.", flush=True)

@@ -14,6 +14,9 @@ Name = TypeVar("Name", bound=str)
 Kind = TypeVar("Kind")
 
 MAX_SEED = 2**64 - 1
+MAX_NAME = 24
+_UNSEEN = ("Cc", "Cf", "Cs")
+_JOINER = "\u200d"  # which holds some emoji together
 _SCALES = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9}
 
 
@@ -84,6 +87,18 @@ def count(what: str, value: object, lowest: int, highest: int) -> int:
     if isinstance(value, str):
         value = _typed_count(what, value)
     return whole_number(what, value, lowest, highest)
+
+
+def display_name(typed: str) -> str:
+    """A person's name, on one line and without what would turn or hide the text around it."""
+    letters = unicodedata.normalize("NFC", typed)
+    seen = (
+        c for c in letters if c.isspace() or c == _JOINER or unicodedata.category(c) not in _UNSEEN
+    )
+    name = " ".join("".join(seen).split())
+    if len(name) > MAX_NAME:
+        raise InputError("A name may have {most} characters at most.", most=MAX_NAME)
+    return name
 
 
 def brief(value: object) -> str:

@@ -7,22 +7,38 @@ from typing import Any
 
 from cinco.core.documents import compact
 from cinco.core.folders import data_folder
+from cinco.store.classes import Class, Classes, Pupil
 from cinco.store.database import DamagedStore, Database, StoreError
-from cinco.store.matches import DamagedMatch, Game, GameType, Listed, Matches, Saved, UnknownMatch
+from cinco.store.invitations import Invitations
+from cinco.store.matches import (
+    DamagedMatch,
+    Game,
+    GameType,
+    Listed,
+    Matches,
+    Saved,
+    Seat,
+    UnknownMatch,
+)
 from cinco.store.owners import Owner, Owners
+from cinco.store.values import seat_key
 
 __all__ = [
+    "Class",
     "DamagedMatch",
     "DamagedStore",
     "Game",
     "GameType",
     "Listed",
     "Owner",
+    "Pupil",
     "Saved",
+    "Seat",
     "Store",
     "StoreError",
     "UnknownMatch",
     "open_store",
+    "seat_key",
 ]
 
 _RECEIPTS_KEPT = 50_000
@@ -34,6 +50,8 @@ class Store:
         self.database = Database(path)
         self.owners = Owners(self.database)
         self.matches = Matches(self.database)
+        self.invitations = Invitations(self.database)
+        self.classes = Classes(self.database)
 
     def recover(self, token: str, code: object) -> bool:
         """Joins a browser to the code's owner, with what it had saved. False if it already was."""

@@ -18,7 +18,7 @@ from cinco.core.files import replacing
 from cinco.core.texts import text
 from cinco.store.salvage import Salvage, salvage
 
-VERSION = 1
+VERSION = 2
 CODE_ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"  # Crockford's: no I, L, O or U to misread
 _APPLICATION_ID = int.from_bytes(b"Cnco")
 _SCHEMA = Path(__file__).with_name("schema.sql")
@@ -247,9 +247,9 @@ class Database:
         return next(name for name in names if not name.exists())
 
 
-def new_code() -> str:
-    """A recovery code."""
-    return "-".join("".join(secrets.choice(CODE_ALPHABET) for _ in range(4)) for _ in range(4))
+def new_code(groups: int = 4) -> str:
+    """A recovery code, or a shorter one for a class."""
+    return "-".join("".join(secrets.choice(CODE_ALPHABET) for _ in range(4)) for _ in range(groups))
 
 
 def _connect(path: Path | str) -> sqlite3.Connection:

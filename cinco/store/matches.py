@@ -31,6 +31,9 @@ Restore = Callable[[Any, Any], Any]  # a header and a journal give the Game agai
 
 UNDO_SECONDS = 7 * 24 * 3600  # after which a deleted match is erased
 _DAMAGED, _DELETED = 1, 2  # in the column `damaged`, which hides a match
+# Whether a match is the owner's, who is ?3: against the computer, or with another person.
+_ALONE = "matches.owner = ?3 AND matches.id NOT IN (SELECT id FROM seats)"
+_SEATED = "EXISTS (SELECT 1 FROM seats WHERE id = matches.id AND owner = ?3 AND NOT hidden)"
 
 
 class GameType(NamedTuple):
@@ -46,6 +49,14 @@ class Listed(NamedTuple):
     finished: bool
     imported: bool
     updated: float
+    seat: int = 0  # the owner's
+    friend: str | None = None  # the other person's name, if the rival is one
+    together: bool = False  # both are at one device
+
+
+class Seat(NamedTuple):
+    owner: int
+    name: str  # empty if none was given
 
 
 class Saved(Values):
@@ -57,6 +68,7 @@ class Saved(Values):
         self._database, self.id, self._restore, self._game = database, id, restore, game
         self._stored, self._updated = 0, 0.0  # the revision in the file, and its time
         self.shared: dict[str, Any] = {}  # for its tabs; never stored
+        self._seats: tuple[Seat, ...] | None = None
 
     @property
     def game(self) -> Any:
@@ -70,6 +82,25 @@ class Saved(Values):
         return len(self.game.journal)
 
     @property
+    def seats(self) -> tuple[Seat, ...]:
+        """Two, between two people. None against the computer."""
+        if self._seats is None:
+            sql = "SELECT owner, CAST(name AS TEXT) FROM seats WHERE id = ? ORDER BY seat"
+            self._seats = tuple(Seat(*row) for row in self._database.run(sql, self.id))
+        if len(self._seats) == 1:
+            raise DamagedMatch(self.id)
+        return self._seats
+
+    @property
+    def shares_a_device(self) -> bool:
+        return len({seat.owner for seat in self.seats}) == 1
+
+    def name_seat(self, seat: int, name: str) -> None:
+        sql = "UPDATE seats SET name = ? WHERE id = ? AND seat = ?"
+        self._database.run(sql, name, self.id, seat)
+        self._seats = None
+
+    @property
     def imported(self) -> bool:
         return bool(self._database.run("SELECT 1 FROM matches WHERE id = ? AND imported", self.id))
 
@@ -77,7 +108,7 @@ class Saved(Values):
     def updated(self) -> float:
         """When its last move was saved, in seconds since 1970."""
         self.game  # noqa: B018 - loading it reads the time
-        return min(abs(float(self._updated)), time.time())
+        return _time(self._updated)
 
     @property
     def unsaved(self) -> bool:
@@ -100,6 +131,8 @@ class Saved(Values):
 
     def refresh(self) -> bool:
         """Forgets the match if another process has changed it, and says whether it did."""
+        if self._seats:
+            self._seats = None  # a name or an owner may have changed
         sql = "SELECT damaged, revision, updated FROM matches WHERE id = ? AND damaged != ?"
         if not (rows := self._database.run(sql, self.id, _DELETED)):
             raise UnknownMatch(self.id)
@@ -150,11 +183,21 @@ class Matches:
         self._in_use: WeakValueDictionary[str, Saved] = WeakValueDictionary()
 
     def add(self, owner: Owner, kind: GameType, game: Game, imported: bool = False) -> Saved:
+        return self._add(owner.id, kind, game, imported)
+
+    def add_between(self, seats: Sequence[Seat], kind: GameType, game: Game) -> Saved:
+        with self._database.transaction():
+            saved = self._add(seats[0].owner, kind, game, False)
+            rows = [(saved.id, number, *seat) for number, seat in enumerate(seats)]
+            self._database.run_each("INSERT INTO seats VALUES (?, ?, ?, ?, 0, NULL)", rows)
+        return saved
+
+    def _add(self, owner: int, kind: GameType, game: Game, imported: bool) -> Saved:
         saved = Saved(self._database, secrets.token_hex(6), kind.restore, game)
         with self._database.transaction():
             self._database.run(
                 "INSERT INTO matches VALUES (?, ?, ?, ?, '{}', 0, 0, ?, 0, 0)",
-                *(saved.id, owner.id, kind.name, compact(game.header()), imported),
+                *(saved.id, owner, kind.name, compact(game.header()), imported),
             )
             saved.save()
         self._in_use[saved.id] = saved
@@ -162,26 +205,35 @@ class Matches:
 
     def open(self, owner: Owner, kind: GameType, id: object) -> Saved:
         """Another owner's match is refused just like one that does not exist."""
-        sql = "SELECT 1 FROM matches WHERE id = ? AND owner = ? AND game = ?"
-        if not (isinstance(id, str) and self._database.run(sql, id, owner.id, kind.name)):
+        sql = f"SELECT 1 FROM matches WHERE id = ?1 AND game = ?2 AND (({_ALONE}) OR {_SEATED})"
+        if not (isinstance(id, str) and self._database.run(sql, id, kind.name, owner.id)):
             raise UnknownMatch(id)
         saved = self._in_use.setdefault(id, Saved(self._database, id, kind.restore))
         saved.refresh()
         return saved
 
+    def is_seated(self, owner: Owner, id: str) -> bool:
+        sql = "SELECT 1 FROM seats WHERE id = ? AND owner = ?"
+        return bool(self._database.run(sql, id, owner.id))
+
     def listed(
         self, owner: Owner, kind: GameType, finished: bool, limit: int = -1, offset: int = 0
     ) -> list[Listed]:
         """The latest first."""
+        columns = "matches.id, summary, imported, updated"
+        wanted = "game = ?1 AND finished = ?2 AND NOT damaged"
         rows = self._database.run(
-            "SELECT id, summary, imported, CAST(updated AS REAL) FROM matches "
-            "WHERE owner = ? AND game = ? AND finished = ? AND NOT damaged "
-            "ORDER BY updated DESC LIMIT ? OFFSET ?",
-            *(owner.id, kind.name, finished, limit, offset),
+            f"SELECT {columns}, 0, NULL, 0 FROM matches WHERE {wanted} AND {_ALONE} UNION ALL "
+            f"SELECT {columns}, mine.seat, CAST(other.name AS TEXT), other.owner = ?3 "
+            "FROM seats mine CROSS JOIN matches ON matches.id = mine.id "
+            "JOIN seats other ON other.id = mine.id AND other.seat != mine.seat "
+            f"WHERE {wanted} AND mine.owner = ?3 AND NOT mine.hidden "
+            "AND NOT (mine.seat AND other.owner = ?3) ORDER BY updated DESC LIMIT ?4 OFFSET ?5",
+            *(kind.name, finished, owner.id, limit, offset),
         )
         return [
-            Listed(id, kind.name, summary, finished, bool(imported), min(abs(updated), time.time()))
-            for id, stored, imported, updated in rows
+            Listed(id, kind.name, summary, finished, bool(imported), _time(updated), *company)
+            for id, stored, imported, updated, *company in rows
             if (summary := self._summary(kind, id, stored))
         ]
 
@@ -208,15 +260,30 @@ class Matches:
         self._database.run("UPDATE matches SET damaged = ? WHERE id = ?", _DAMAGED, id)
 
     def delete(self, owner: Owner, id: str) -> None:
-        """It is hidden, so that `undelete` can bring it back for UNDO_SECONDS."""
+        """It is hidden, so that `undelete` can bring it back for UNDO_SECONDS.
+
+        One with another person leaves this owner's list, and is deleted when it has left both.
+        """
         with self._database.transaction():
-            self._mark(owner, id, 0, _DELETED)
+            if not self._hide(owner, id, True):
+                self._mark(owner, id, 0, _DELETED)
+            elif self._database.run("SELECT 1 FROM seats WHERE id = ? AND NOT hidden", id):
+                if self._database.run("SELECT 1 FROM matches WHERE id = ? AND NOT finished", id):
+                    raise StoreError("in_play")
+                return
+            else:
+                self._database.run("UPDATE matches SET damaged = ? WHERE id = ?", _DELETED, id)
             sql = "REPLACE INTO match_values VALUES (?, 'deleted', ?)"
             self._database.run(sql, id, compact(time.time()))
             self._erase_deleted()
 
     def undelete(self, owner: Owner, id: str) -> None:
-        self._mark(owner, id, _DELETED, 0)
+        with self._database.transaction():
+            if self._hide(owner, id, False):
+                sql = "UPDATE matches SET damaged = 0 WHERE id = ? AND damaged = ?"
+                self._database.run(sql, id, _DELETED)
+            else:
+                self._mark(owner, id, _DELETED, 0)
 
     def join(self, former: Owner, heir: Owner) -> None:
         """Gives the one's matches to the other. A copy imported from either's is deleted."""
@@ -240,6 +307,11 @@ class Matches:
     def _entries(self, id: str) -> list[Any]:
         return self._database.run("SELECT entry FROM journal WHERE id = ? ORDER BY number", id)
 
+    def _hide(self, owner: Owner, id: str, hidden: bool) -> bool:
+        """Whether the owner has a seat there."""
+        sql = "UPDATE seats SET hidden = ? WHERE id = ? AND owner = ?"
+        return bool(self._database.update(sql, hidden, id, owner.id))
+
     def _mark(self, owner: Owner, id: str, before: int, after: int) -> None:
         sql = "UPDATE matches SET damaged = ? WHERE id = ? AND owner = ? AND damaged = ?"
         if not self._database.update(sql, after, id, owner.id, before):
@@ -251,5 +323,10 @@ class Matches:
             "WHERE damaged = ? AND key = 'deleted' AND CAST(value AS REAL) < ?",
             *(_DELETED, time.time() - UNDO_SECONDS),
         )
-        for table in ("journal", "match_values", "matches"):
+        for table in ("journal", "match_values", "seats", "matches"):
             self._database.run_each(f"DELETE FROM {table} WHERE id = ?", expired)
+
+
+def _time(stored: Any) -> float:
+    """In seconds since 1970, whatever a damaged file holds."""
+    return min(abs(stored), time.time()) if isinstance(stored, int | float) else 0.0

@@ -8,6 +8,7 @@ from cinco.store.database import Database, StoreError, new_code
 from cinco.store.values import Values
 
 _MISREAD = str.maketrans("ILO", "110")
+_OWNED = ("browsers", "seats", "invitations", "classes", "pupils")
 _HEIR = "heir"  # the key of the id that an owner was joined to
 
 
@@ -34,9 +35,7 @@ class Owners:
 
     def of_code(self, typed: object) -> Owner:
         """Whatever the code's case, spaces and dashes. A joined owner's code names the heir."""
-        text = unicodedata.normalize("NFKC", typed[:100]) if isinstance(typed, str) else ""
-        code = _grouped(re.sub(r"[\W_]", "", text.upper()).translate(_MISREAD))
-        rows = self._database.run("SELECT id, code FROM owners WHERE code = ?", code)
+        rows = self._database.run("SELECT id, code FROM owners WHERE code = ?", read_code(typed))
         if not rows:
             raise StoreError("unknown_code")
         owner = Owner(self._database, *rows[0])
@@ -51,8 +50,9 @@ class Owners:
     def with_matches(self) -> list[Owner]:
         """Whoever played last comes first."""
         rows = self._database.run(
-            "SELECT owner, code FROM matches JOIN owners ON owners.id = owner "
-            "WHERE NOT damaged GROUP BY owner ORDER BY max(updated) DESC"
+            "SELECT owners.id, code FROM matches LEFT JOIN seats USING (id) "
+            "JOIN owners ON owners.id = coalesce(seats.owner, matches.owner) "
+            "WHERE NOT damaged AND hidden IS NOT 1 GROUP BY owners.id ORDER BY max(updated) DESC"
         )
         return [Owner(self._database, *row) for row in rows]
 
@@ -66,13 +66,14 @@ class Owners:
         return [Owner(self._database, *row) for row in rows]
 
     def join(self, former: Owner, heir: Owner) -> None:
-        """The former's browsers, values and codes become the heir's."""
+        """The former's browsers, values, codes, seats and classes become the heir's."""
         for sql in (
-            "UPDATE browsers SET owner = ? WHERE owner = ?",
+            *(f"UPDATE OR IGNORE {table} SET owner = ? WHERE owner = ?" for table in _OWNED),
             "UPDATE OR IGNORE owner_values SET id = ? WHERE id = ?",
             f"UPDATE owner_values SET value = ? WHERE key = '{_HEIR}' AND value = ?",
         ):
             self._database.run(sql, heir.id, former.id)
+        self._database.run("DELETE FROM pupils WHERE owner = ?", former.id)
         former.set(_HEIR, heir.id)
 
     def is_in_use(self, owner: Owner) -> bool:
@@ -87,5 +88,7 @@ def _hashed(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
 
 
-def _grouped(code: str) -> str:
+def read_code(typed: object) -> str:
+    text = unicodedata.normalize("NFKC", typed[:100]) if isinstance(typed, str) else ""
+    code = re.sub(r"[\W_]", "", text.upper()).translate(_MISREAD)
     return "-".join(code[start : start + 4] for start in range(0, len(code), 4))

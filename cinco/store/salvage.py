@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+_FIRST_TABLES = ("owners", "owner_values", "matches", "match_values", "receipts")
+_LATER_TABLES = ("seats", "invitations", "classes", "pupils")
 _MOST_MISSES = 50_000  # row numbers in a row that cannot be read, after which a table is given up
 
 
@@ -26,12 +28,14 @@ def salvage(old: sqlite3.Connection, new: sqlite3.Connection, code: Callable[[],
 
     if not any(_scan(old, "SELECT 1 FROM sqlite_master")):
         return Salvage(0, [])
-    for table in ("owners", "owner_values", "matches", "match_values", "receipts"):
+    names = {name for (name,) in _scan(old, "SELECT name FROM sqlite_master")}
+    for table in (*_FIRST_TABLES, *(name for name in _LATER_TABLES if name in names)):
         keep(table, _by_rowid(old, table))
     keep("owners", _scan(old, "SELECT id, code FROM owners ORDER BY code"))  # from its index
     for order in ("ASC", "DESC"):
         keep("browsers", _scan(old, f"SELECT * FROM browsers ORDER BY token_hash {order}"))
-    for (owner,) in new.execute("SELECT owner FROM matches UNION SELECT owner FROM browsers"):
+    owning = (f"SELECT owner FROM {table}" for table in ("matches", "browsers", *_LATER_TABLES))
+    for (owner,) in new.execute(" UNION ".join(owning)):
         keep("owners", [(owner, code())])
 
     whole = set()

@@ -1,4 +1,4 @@
--- Version 1 of the store. Every `value`, `header`, `summary` and `entry` is JSON.
+-- The store. Every `value`, `header`, `summary` and `entry` is JSON.
 CREATE TABLE IF NOT EXISTS owners (
     id INTEGER PRIMARY KEY,
     code TEXT NOT NULL UNIQUE
@@ -43,4 +43,38 @@ CREATE TABLE IF NOT EXISTS receipts (
     number INTEGER PRIMARY KEY,
     message TEXT NOT NULL UNIQUE,
     value TEXT NOT NULL
+);
+-- A store of version 1 lacks the rest, and gains them when it is opened.
+-- A match between two people has two seats, and any other has none.
+CREATE TABLE IF NOT EXISTS seats (
+    id TEXT NOT NULL REFERENCES matches,
+    seat INTEGER NOT NULL,
+    owner INTEGER NOT NULL REFERENCES owners,  -- the same for both, if they share a device
+    name TEXT NOT NULL,
+    hidden INTEGER NOT NULL DEFAULT 0,  -- 1 if this owner has deleted it
+    class INTEGER,  -- that paired them
+    PRIMARY KEY (id, seat)
+);
+CREATE INDEX IF NOT EXISTS seated ON seats (owner);
+CREATE TABLE IF NOT EXISTS invitations (
+    token TEXT PRIMARY KEY,
+    owner INTEGER NOT NULL REFERENCES owners,
+    game TEXT NOT NULL,
+    setup TEXT NOT NULL,  -- JSON: what is to be played
+    match TEXT,  -- once it is taken up
+    updated REAL NOT NULL
+);
+CREATE INDEX IF NOT EXISTS inviting ON invitations (owner, game);
+CREATE TABLE IF NOT EXISTS classes (
+    id INTEGER PRIMARY KEY,
+    code TEXT NOT NULL UNIQUE,
+    owner INTEGER NOT NULL REFERENCES owners,  -- its teacher
+    name TEXT NOT NULL
+);
+CREATE TABLE IF NOT EXISTS pupils (
+    owner INTEGER PRIMARY KEY REFERENCES owners,
+    class INTEGER NOT NULL REFERENCES classes,
+    name TEXT NOT NULL,
+    joined REAL NOT NULL,
+    match TEXT  -- at which the teacher last seated them
 );

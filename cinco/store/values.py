@@ -37,3 +37,8 @@ class Values:
         if len(written) > MAX_VALUE_BYTES:
             raise StoreError("too_long")
         self._database.run(f"REPLACE INTO {self._table} VALUES (?, ?, ?)", self.id, key, written)
+
+
+def seat_key(name: str, seat: int) -> str:
+    """Under which a value of one seat's is kept beside the match."""
+    return f"{name}@{seat}" if seat else name

@@ -66,6 +66,10 @@ class Connection(Protocol):
 
     def wait_for(self, warm_up: Callable[[], None]) -> None: ...
 
+    def work_out(self, work: Callable[[], Result]) -> Result: ...
+
+    def spend(self, kind: str, count: int) -> None: ...
+
     def push(self, type: str, data: Any) -> None: ...
 
     def refresh(self, everywhere: bool = False) -> None: ...
@@ -89,7 +93,7 @@ class Page:
 
     language = "en"
     saved: Saved | None = None
-    seat = 0  # from which this tab plays its match
+    seat = 0  # from which this tab plays against the computer
     _link: Connection
 
     @classmethod
@@ -128,6 +132,19 @@ class Page:
         """Until this further warm-up has run, the message is undone, and the tab sends it again."""
         self._link.wait_for(warm_up)
 
+    def work_out(self, work: Callable[[], Result]) -> Result:
+        """What `work` returns, in the background. Until then the tab sends the message again."""
+        return self._link.work_out(work)
+
+    def spend(self, kind: str, count: int = 1) -> None:
+        """Of one of the allowances in `server/limits.py`; once, however often the message comes."""
+        self._link.spend(kind, count)
+
+    def seat_in(self, saved: Saved) -> int:
+        """This owner's."""
+        owners = [seat.owner for seat in saved.seats]
+        return owners.index(self.owner.id) if owners else self.seat
+
     @property
     def owner(self) -> Owner:
         return open_store().owners.of_browser(self._link.token)
@@ -154,6 +171,7 @@ class Page:
         return GameType(cls.game, cls.restore, cls.summary)
 
     def start_match(self, game: Game) -> Saved:
+        self.spend("matches")
         self.saved = open_store().matches.add(self.owner, self.game_type(), game)
         return self.saved
 

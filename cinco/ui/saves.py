@@ -8,7 +8,7 @@ from cinco.core.documents import Json
 from cinco.core.errors import InputError
 from cinco.core.schemas import between
 from cinco.store import Listed, open_store
-from cinco.ui.page import Body, Page, handler
+from cinco.ui.page import Body, Page, Refusal, handler
 
 MATCHES_A_PAGE = 50
 _MOST_UNPACKED = 16_000_001  # bytes: past every game's own limit, so that it is the one to refuse
@@ -33,11 +33,13 @@ class SavesPage(Page):
         """The game that `to_json` wrote."""
         raise NotImplementedError
 
-    def take_in(self, file: bytes) -> str:
-        """Adds what a file holds, and gives the key of the text that says so."""
-        open_store().matches.add(
-            self.owner, self.game_type(), self.read_record(file), imported=True
-        )
+    def read_file(self, file: bytes) -> Any:
+        """In the background. A record, unless the page knows other kinds."""
+        return self.read_record(file)
+
+    def take_in(self, content: Any) -> str:
+        """Adds what `read_file` gave, and gives the key of the text that says so."""
+        open_store().matches.add(self.owner, self.game_type(), content, imported=True)
         return "import.done"
 
     def serialise_listed(self, listed: Listed) -> Json:
@@ -68,12 +70,15 @@ class SavesPage(Page):
     @handler(warm=True)
     def export(self, body: MatchId) -> Json:
         saved = self.find_match(body.match)
+        if saved.seats and not saved.game.over:
+            raise Refusal("friends.unfinished")
         return {"name": f"{self.game}-{saved.id}.json", "text": saved.game.to_json()}
 
     @handler(warm=True)
     def upload(self, body: _Upload) -> str:
         self.refresh()
-        return self.take_in(_unpack(body.gzip))
+        self.spend("imports")
+        return self.take_in(self.work_out(lambda: self.read_file(_unpack(body.gzip))))
 
 
 def _unpack(packed: Any) -> bytes:

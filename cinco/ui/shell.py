@@ -46,7 +46,7 @@ class Shell(ModuleComponent):
                 **params,
             }
         )
-        self._link = link = Link(self.page, self._wake)
+        self._link = link = Link(self.page, self._wake, visitor_address())
         self._schedule: Callable[[Callable[[], None]], object] = lambda flush: flush()
         self._answering: int | None = None  # the thread that is inside _handle_msg
         if document and served:
@@ -83,6 +83,12 @@ class Shell(ModuleComponent):
 def _next_tick(document: Document, flush: Callable[[], None]) -> None:
     if document.session_context:  # else the tab has left, and Bokeh has taken its document apart
         document.add_next_tick_callback(flush)
+
+
+def visitor_address() -> str:
+    """Empty in a notebook."""
+    context: Any = pn.state.curdoc and pn.state.curdoc.session_context
+    return str(context.request.remote_ip) if context and context.request else ""
 
 
 def request_language() -> str:

@@ -53,8 +53,8 @@ def test_the_page_has_icons_and_a_manifest(server):
     assert status == 200 and b'rel="manifest"' in page and b"width=device-width" in page
     assert headers["Content-Security-Policy"] == "frame-ancestors 'self'"
     manifest = json.loads(get(server, "/manifest.webmanifest")[1])
-    assert (manifest["start_url"], manifest["display"]) == ("/", "fullscreen")
-    for path in ("/favicon.ico", *(icon["src"] for icon in manifest["icons"])):
+    assert (manifest["start_url"], manifest["display"]) == ("./", "fullscreen")
+    for path in ("/favicon.ico", *(f"/{icon['src']}" for icon in manifest["icons"])):
         assert get(server, path)[2]["Content-Type"].startswith("image/")
     assert get(server, "/nowhere")[0] == 404
 
@@ -99,14 +99,23 @@ def test_a_port_that_another_program_has_is_named():
 
 def test_only_the_key_lets_a_phone_in(open_to_phones):
     served, key = open_to_phones, open_to_phones.key
-    for path in ("/", "/?key=wrong", "/?key=%ff", "/stats", "/ws", "/manifest.webmanifest"):
+    for path in (
+        "/",
+        "/?key=wrong",
+        "/?key=%ff",
+        "/stats",
+        "/ws",
+        "/manifest.webmanifest",
+        "/?invite=" + "0" * 32,
+        "/class?code=AAAA-AAAA",
+    ):
         status, text, _ = get(served, path, Cookie="cinco-key=wrong")
         assert status == 403 and b"access key" in text
     assert key.encode() not in get(served, "/about.json")[1]
     assert get(served, f"/?key={key}", Host="rebound.test")[0] == 403
 
     status, _, headers = get(served, f"//other.test/?key={key}&view=a")
-    assert (status, headers["Location"]) == (302, "/other.test/?view=a")
+    assert (status, headers["Location"]) == (302, "./?view=a")
     cookie = headers["Set-Cookie"].partition(";")[0]
     assert "HttpOnly" in headers["Set-Cookie"]
     assert get(served, Cookie=cookie, Host=f"192.168.0.9:{served.port}")[0] == 200
@@ -133,3 +142,21 @@ def test_the_invitation_has_a_qr_code_and_a_home_address_first(monkeypatch, caps
     _invite([addresses.url_of("192.168.0.9", 5055, "abc")])
     printed = capsys.readouterr().out
     assert "http://192.168.0.9:5055/?key=abc" in printed and printed.count("█") > 100
+
+
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [
+        (" HTTPS://Example.org:443/cinco ", "https://example.org/cinco/"),
+        ("http://[::1]:8080", "http://[::1]:8080/"),
+        ("https://ñandú.example/a/b/", "https://xn--and-6ma2c.example/a/b/"),
+        *((wrong, None) for wrong in ("example.org", "ftp://a/", "https://a/?b", "https://a:x/")),
+        *((wrong, None) for wrong in ("https://u@a/", "https://a/b c/", "https://a/../", "")),
+    ],
+)
+def test_a_public_url_is_read_as_a_browser_writes_it_or_refused(typed, read):
+    if read:
+        assert addresses.public_url(typed) == read
+    else:
+        with pytest.raises(ValueError, match="must be a whole address"):
+            addresses.public_url(typed)

@@ -7,7 +7,7 @@
   const box = (e) => e.getBoundingClientRect();
   const outside = (a, b) => Math.max(b.left - a.left, b.top - a.top, a.right - b.right, a.bottom - b.bottom) > 1;
   const tight = innerWidth > innerHeight && (innerWidth < 700 || innerHeight < 360);
-  const scrolling = `.sheet-body, .leaf, .page, .scroll${tight ? ", .options" : ""}`; // by design
+  const scrolling = `.sheet-body, .class-paper, .leaf, .page, .scroll${tight ? ", .options" : ""}`; // by design
 
   for (const target of shown("button, a, select, input")) {
     const { left, top, width, height } = box(target);

@@ -50,7 +50,7 @@ def test_nothing_hidden_is_sent_and_a_save_resumes():
     tab.page.saved.forget()
     assert Tab(CousinsPage, tab.token, tab.match).state == tab.state
     record = tab.send("record")["value"]
-    assert Match.from_json(record).view == loads(record).view("lancaster")
+    assert Match.from_json(record).view() == loads(record).view("lancaster")
 
 
 def test_the_server_judges_every_move():

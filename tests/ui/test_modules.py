@@ -13,6 +13,7 @@ IMPORTED = re.compile(r'^import .* from "(.+)";$', re.M)
 PAGES = (
     *("board.lobby:LobbyPage", "cousins.page:CousinsPage", "coach.playout:PlayoutPage"),
     *("coach.review:ReviewPage", "coach.puzzles:PuzzlePage", "coach.analysis:AnalysisPage"),
+    "classroom.page:ClassPage",
 )
 
 

@@ -18,8 +18,10 @@ from cinco.cousins.game.game import Game, Move
 from cinco.cousins.game.rules import Rules
 
 FORMAT = 1
+BETWEEN_PEOPLE = 2  # the format of a game whose rival is a person, which may end by resigning
 MOST_BYTES = 500_000
 _NAME = "cousins-war"
+_READABLE = ("format", FORMAT, BETWEEN_PEOPLE), ("rules", RULES_VERSION, RULES_VERSION)
 
 
 def dumps(game: Game) -> str:
@@ -79,8 +81,8 @@ class _Moves(Schema):
 
 def replay(header: Json, moves: object, seed: int | None) -> Game:
     versions = _Versions.read(header)
-    for key, known in (("format", FORMAT), ("rules", RULES_VERSION)):
-        if (version := getattr(versions, key)) != known:
+    for key, first, known in _READABLE:
+        if not first <= (version := getattr(versions, key)) <= known:
             fault = InputError(
                 "This record has {key} {version}; this Cinco reads {known}.",
                 key=key,

@@ -7,7 +7,7 @@ from cinco.core.schemas import Schema
 
 class Summary(Schema):
     house: Literal["york", "lancaster"]
-    rival: Literal["cuervo", "greedy", "random"]
+    rival: Literal["cuervo", "greedy", "random", "friend"]
     variant: bool
     round: int
     winner: Literal["york", "lancaster"] | None

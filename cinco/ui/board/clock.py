@@ -32,7 +32,8 @@ class TurnClock:
 
     def watch(self, tab: Hashable, lease: float) -> None:
         """The tab is in sight for `lease` more seconds; 0 if it has left."""
-        self._clock.run(tab, lease)
+        waiting = self.session.rival is None and not self._timed
+        self._clock.run(tab, 0 if waiting else lease)
         if self._timed:
             self._keep()
 

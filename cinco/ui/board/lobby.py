@@ -4,15 +4,16 @@ import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from cinco.coach.progress import Progress, read_progress
+from cinco.coach.progress import Progress, ProgressFile, read_progress
 from cinco.core.documents import Json
 from cinco.game.summary import Summary
 from cinco.store import Listed, Saved
 from cinco.ui.board.ladder import Ladder, beaten_in
-from cinco.ui.board.menu import LESSON_NAMES, NewMatch, serialise_summary
+from cinco.ui.board.menu import LEARNED, LESSON_NAMES, NewMatch, rules_of, serialise_summary
 from cinco.ui.board.page import BoardPage
+from cinco.ui.friends import FriendsPage, both_wish, wishes
 from cinco.ui.page import LEASE_SECONDS, Refusal, handler
-from cinco.ui.saves import MatchId, SavesPage
+from cinco.ui.saves import MatchId
 
 if TYPE_CHECKING:
     from cinco.game.match import Match
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
     from cinco.ui.board.session import Session
 
 
-class LobbyPage(BoardPage, SavesPage):
+class LobbyPage(BoardPage, FriendsPage):
     """`now` is the clock's source of time."""
 
     game = "cinco"
@@ -47,24 +48,69 @@ class LobbyPage(BoardPage, SavesPage):
 
         return Match.from_json(record)
 
-    def take_in(self, file: bytes) -> str:
-        if (progress := read_progress(file)) is None:
-            return super().take_in(file)
-        Progress(self.owner).join(progress)
+    def read_file(self, file: bytes) -> Any:
+        return read_progress(file) or self.read_record(file)
+
+    def take_in(self, content: Any) -> str:
+        if not isinstance(content, ProgressFile):
+            return super().take_in(content)
+        Progress(self.owner).join(content)
         return "progress.imported"
+
+    def checked_setup(self, setup: Json) -> Json:
+        wanted = NewMatch.read(setup)
+        rules_of(wanted)
+        return wanted.model_dump(include={"mode", "target", "call", "house"})
+
+    def friends_game(self, setup: Json) -> "Match":
+        from cinco.ui.board.matches import friends_match
+
+        match = friends_match(NewMatch.read(setup))
+        self._warm_up_for(match.rules)
+        return match
+
+    def rematch_of(self, game: "Match") -> "Match":
+        from cinco.ui.board.matches import rematch_of
+
+        return rematch_of(game)
+
+    def seat_to_move(self, game: "Match") -> int | None:
+        return game.to_move
+
+    def resign_seat(self, game: "Match", seat: int) -> None:
+        game.resign(seat)
+
+    def sit_at(self, id: str) -> None:
+        self._sit(lambda: self.open_match(id))
+
+    def dealt(self, saved: Saved) -> None:
+        from cinco.ui.board.matches import session_between
+
+        for seat in (0, 1):
+            session_between(saved, seat, False).begin_deal()
+
+    @property
+    def in_lobby(self) -> bool:
+        return self.session is None
 
     @handler
     def progress(self, body: Json) -> Json:
         return {"name": "progress.json", "text": Progress(self.owner).to_json()}
 
     def serialise_listed(self, listed: Listed) -> Json:
-        return super().serialise_listed(listed) | serialise_summary(listed.summary, self.seat)
+        seat = self.seat if listed.friend is None else listed.seat
+        return super().serialise_listed(listed) | serialise_summary(listed.summary, seat)
 
     @property
     def session(self) -> "Session | None":
         if self.saved is None:
             self._session = None
             return self._unsaved
+        if self.saved.seats:
+            from cinco.ui.board.matches import session_between
+
+            hints = both_wish(self.saved, "hints")
+            return session_between(self.saved, self.seat_in(self.saved), hints)
         if self._session is None or self._session.kept is not self.saved:
             from cinco.ui.board.matches import session_at
 
@@ -80,12 +126,17 @@ class LobbyPage(BoardPage, SavesPage):
         return TurnClock(self._seated(), self._now)
 
     def state(self) -> Json:
+        company = self.company()
+        if company and company["screen"]:
+            return {"table": None, "company": company}
         state = super().state()
         self._clock_face = _face(state["table"] and state["table"]["clock"])
         if state["table"] is None:
-            latest = self.matches(False, limit=1)
-            state["unfinished"] = self.serialise_listed(latest[0]) if latest else None
-        elif self.saved and beaten_in(self.saved, self.seat):
+            return self.lobby_state()
+        if self.saved and company:
+            wish, seat = _ready_for(state["table"]["deal"] + 1), company["seat"]
+            return state | {"company": company | {"ready": wishes(self.saved, wish, seat)}}
+        if self.saved and beaten_in(self.saved, self.seat):
             state["table"]["earned"] = True
         return state
 
@@ -95,17 +146,29 @@ class LobbyPage(BoardPage, SavesPage):
         return super().open_match(saved.id)
 
     def reopen(self, query: Json) -> None:
+        super().reopen(query)
         if query.get("lesson") in LESSON_NAMES and self._unsaved is None:
             self.wait_for(type(self).warm_up)
             self.lesson({"name": query["lesson"], "resume": True})
 
     def beat(self, visible: bool) -> None:
+        super().beat(visible)
         self._visible = visible
         if clock := self.clock:
             studying = self._reading and clock.session.guided
             clock.watch(id(self), self.lease if visible and not studying else 0)
             if not clock.enforce() and _face(clock.state()) != self._clock_face:
                 self.refresh(everywhere=True)
+
+    @handler(move=True)
+    def next(self, body: Json) -> None:
+        """Two people both ask, so that neither is hurried away from the last deal's ending."""
+        saved = self.saved
+        if saved and saved.seats and saved.game.phase == "deal_over":
+            self.refresh(everywhere=True)
+            if not self.agree(saved, _ready_for(saved.game.deal_number + 1)):
+                return
+        super().next(body)
 
     @handler
     def reading(self, body: Json) -> None:
@@ -143,15 +206,13 @@ class LobbyPage(BoardPage, SavesPage):
 
     @handler(move=True)
     def rematch(self, body: Json) -> None:
-        from cinco.ui.board.matches import rematch_of
-
-        if not (self.saved and self.saved.game.over):
+        if not (self.saved and self.saved.game.over) or self.saved.seats:
             raise Refusal("refusal.no_match")
-        self._begin(rematch_of(self.saved.game))
+        self._begin(self.rematch_of(self.saved.game))
 
     @handler(warm=True)
     def resume(self, body: MatchId) -> None:
-        self._sit(lambda: self.open_match(body.match))
+        self.sit_at(body.match)
         self._seated().let_rival_play()
         self._note_a_win()
 
@@ -192,6 +253,8 @@ class LobbyPage(BoardPage, SavesPage):
     def _keep_practice(self) -> None:
         if self._unsaved and not self.saved:
             self.owner.set(self._unsaved.key, self._unsaved.progress())
+            if self._unsaved.mode == "lesson" and self._unsaved.match.deal.outcome:
+                self.owner.set(LEARNED + self._unsaved.name, True)
 
     def _warm_up_for(self, rules: "Rules") -> None:
         from cinco.ui.board.matches import warm_up_house, warm_up_modes
@@ -225,6 +288,10 @@ def board_page() -> Any:
     from cinco.ui.shell import Shell
 
     return Shell(LobbyPage)
+
+
+def _ready_for(deal: int) -> str:
+    return f"ready.{deal}"
 
 
 def _face(clock: Json | None) -> tuple[object, ...]:

@@ -1,4 +1,4 @@
-"""New matches against the computer, and a session at one. This is the page's way to the engine."""
+"""New matches, and a session at one. This is the page's way to the engine."""
 
 from contextlib import suppress
 from typing import Any
@@ -15,7 +15,7 @@ from cinco.strategy.estimates import warm_up_tricks
 from cinco.strategy.hints import hint
 from cinco.strategy.players import LEVELS, player
 from cinco.ui.board.hints import serialise_hint
-from cinco.ui.board.menu import TRADITIONAL_MODES, NewMatch, mode_of, rival_among
+from cinco.ui.board.menu import FRIEND, NewMatch, mode_of, rival_among, rules_of
 from cinco.ui.board.serialise import own_first
 from cinco.ui.board.session import Kept, Session
 
@@ -29,11 +29,15 @@ def new_match(wanted: NewMatch, seat: int) -> Match:
         rules = Rules(mode=mode, characters=characters)
     else:
         details["rival"] = named("level", wanted.level, LEVELS)
-        house = dict(wanted.house or {})
-        rules = Rules(wanted.call, **house) if mode in TRADITIONAL_MODES else Rules(mode=mode)
+        rules = rules_of(wanted)
     if rules.mode is not Mode.TRADITIONAL:
         details["hints"] = wanted.hints
     return Match(wanted.target, rules, details=details)
+
+
+def friends_match(wanted: NewMatch) -> Match:
+    rules = rules_of(wanted)
+    return Match(wanted.target, rules, details={"mode": str(rules.mode), "rival": FRIEND})
 
 
 def rematch_of(match: Match) -> Match:
@@ -50,6 +54,10 @@ def session_at(kept: Kept, seat: int) -> Session:
     mode = mode_of(kept.game.rules.mode, details)
     guided = mode == "tutorial" or (mode != "traditional" and details.get("hints") is True)
     return Session(kept, seat, mode, rival, guided=guided, coached=guided)
+
+
+def session_between(kept: Kept, seat: int, hints: bool) -> Session:
+    return Session(kept, seat, str(kept.game.rules.mode), None, guided=hints, coached=hints)
 
 
 def _rival_name(match: Match, seat: int) -> str:

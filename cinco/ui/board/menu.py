@@ -1,7 +1,7 @@
 """The menu: its entries, each named by the key of its text, and its list of matches."""
 
 from collections.abc import Sequence
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from cinco.core.documents import Json
 from cinco.core.schemas import one_of
@@ -10,11 +10,16 @@ from cinco.engine.modes.catalogue import GUEST, LADDER, POWER_CARDS, QUICK_CARDS
 from cinco.game.summary import HouseRules
 from cinco.ui.page import Body
 
+if TYPE_CHECKING:
+    from cinco.game.rules import Rules
+
 LESSON_NAMES = ("sum", "lone", "replace", "repeat", "steal", "safe", "empty", "nearest")
 MAX_NOTES = 20_000  # characters
 TRADITIONAL_MODES = ("traditional", "tutorial")
 MODES = (*TRADITIONAL_MODES, "standard", "challenge")  # those that start a saved match
 KEEPER = "cuervo"
+FRIEND = "friend"  # the rival in the details of a match between two people
+LEARNED = "learned."  # before a lesson's name, the key of an owner who has finished it
 
 
 def _mode(name: str, *cards: str | None, opens: str | None = None) -> Json:
@@ -49,13 +54,22 @@ class NewMatch(Body):
     """What was chosen on the menu and in Opciones."""
 
     mode: Annotated[str, one_of("mode", MODES)]
-    target: int = 15
+    target: Literal[15, 45] = 15
     call: str = "own_turn"
     house: HouseRules | None = None
     level: str = KEEPER
     hints: bool = False
     rival: str | None = None  # these two are for Desafíos
     character: str = GUEST
+
+
+def rules_of(wanted: NewMatch) -> "Rules":
+    """But for the characters of Desafíos, which each deal then draws."""
+    from cinco.game.rules import Rules
+
+    if wanted.mode in TRADITIONAL_MODES:
+        return Rules(wanted.call, **dict(wanted.house or {}))
+    return Rules(mode=wanted.mode)
 
 
 def mode_of(ruled: str, details: Json) -> str:

@@ -31,6 +31,7 @@ _STYLES = (
     "board/phone.css",
     "common/cards/extras.css",
     "board/ladder.css",
+    "common/friends/friends.css",
     "board/tight.css",
 )
 
@@ -51,7 +52,7 @@ class BoardPage(Page):
     script = "board/main.js"
     modules = ("board/*.js", "board/*.svg", "common/art/icons.svg", "common/art/tavern.svg")
     styles = _STYLES
-    domains: ClassVar[tuple[str, ...]] = ("board", "modes", "house")
+    domains: ClassVar[tuple[str, ...]] = ("board", "modes", "house", "friends")
 
     @classmethod
     def constants(cls) -> Json:
@@ -122,7 +123,7 @@ class BoardPage(Page):
         session, clock = self._seated(), self.clock
         if not (clock and clock.enforce()):
             make(session)
-            if clock and ends_turn:
+            if clock and (ends_turn or not session.on_turn):
                 clock.new_turn()
         self.refresh()
 

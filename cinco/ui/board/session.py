@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Protocol
 
 from pydantic import Field
@@ -15,6 +15,7 @@ from cinco.game.cards import DECK, Card
 from cinco.game.match import Finish, Match, Phase
 from cinco.game.rules import Mode
 from cinco.game.view import View
+from cinco.store import seat_key
 from cinco.ui.board.menu import MAX_NOTES, rival_among
 from cinco.ui.board.serialise import (
     NamedCard,
@@ -64,11 +65,6 @@ class Unsaved:
         self.shared[f"value.{key}"] = value
 
 
-def seat_key(name: str, seat: int) -> str:
-    """Under which a value of one seat's is kept beside the match."""
-    return f"{name}@{seat}" if seat else name
-
-
 class _Order(Body):
     cards: list[NamedCard] = Field(max_length=len(DECK))
 
@@ -87,7 +83,6 @@ class Session:
     guided: bool = False
     scored: bool = True
     coached: bool = False
-    _dealt: tuple[int, Json] | None = None  # the last deal begun here, and how it lay
 
     @property
     def match(self) -> Match:
@@ -126,7 +121,7 @@ class Session:
     def begin_deal(self) -> None:
         self.set("order", [])
         dealt = serialise_position(self.view, self.hand) | {"round": 0}
-        self._dealt = self.match.deal_number, dealt
+        self.cache["dealt"] = self.match.deal_number, dealt
         self.let_rival_play()
 
     def play(self, action: Action) -> None:
@@ -151,6 +146,8 @@ class Session:
             raise InputError("This is a single deal.")
         self.match.next_deal()
         self.begin_deal()
+        if self.rival is None:
+            replace(self, seat=1 - self.seat).begin_deal()
 
     def let_rival_play(self) -> None:
         other = 1 - self.seat
@@ -219,7 +216,7 @@ class Session:
 
     def _first(self, view: View) -> Json | None:
         """The position as dealt, until the reader moves: the page acts out the cut from it."""
-        number, position = self._dealt or (None, None)
+        number, position = self.cache.get("dealt", (None, None))
         unmoved = all(event.seat != self.seat for event in view.history)
         return position if unmoved and number == self.match.deal_number else None
 
@@ -239,4 +236,5 @@ class Session:
             "results": [serialise_result(each, self.seat) for each in match.outcomes],
             "winner": side_of(match.winner, self.seat),
             "timed_out": match.finish is Finish.TIME,
+            "resigned": match.finish is Finish.RESIGNATION,
         }

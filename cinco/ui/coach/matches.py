@@ -1,6 +1,6 @@
 """What the review and the puzzles share: an owner's finished matches, judged in the background."""
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from cinco.coach.progress import Progress, Tally
 from cinco.core.documents import Json
@@ -20,6 +20,7 @@ class Place(Body):
     match: str | None = None
     deal: int = 0
     move: int = 0
+    seat: Literal[0, 1] = 0  # whose review, if both shared this device
 
 
 class Reviewed(NamedTuple):
@@ -45,12 +46,12 @@ class MatchesPage(CoachPage):
         from cinco.coach.review import moment_at
         from cinco.ui.coach.serialise import serialise_moment
 
-        reviewer = self.reviewer("shown", body.match)
+        reviewer = self.reviewer("shown", body.match, body.seat)
         place = body.deal, body.move
 
         def studied() -> Json:
             moment = moment_at(reviewer.match, *place)
-            if moment.move.seat != self.seat:
+            if moment.move.seat != reviewer.seat:
                 raise InputError("That move was the rival's.")
             return serialise_moment(moment)
 
@@ -62,7 +63,10 @@ class MatchesPage(CoachPage):
 
         tallies, found, missing = Progress(self.owner).tallies(), {}, []
         for number, listed in enumerate(self.matches(True, MATCHES_COUNTED)):
-            kept = kept_summary(self.find_match(listed.id), self.seat)
+            if listed.together:
+                continue
+            saved = self.find_match(listed.id)
+            kept = kept_summary(saved, self.seat_in(saved))
             tally = tallies.get(kept.digest) if kept else None
             if kept:  # a match that was imported twice counts once
                 when = tally.when if tally else listed.updated
@@ -73,12 +77,13 @@ class MatchesPage(CoachPage):
             self.reviewer("background", missing[0]).advance()
         return sorted(found.values(), key=lambda each: each.when), len(missing)
 
-    def reviewer(self, purpose: str, id: Any) -> "Reviewer":
+    def reviewer(self, purpose: str, id: Any, seat: int = 0) -> "Reviewer":
         from cinco.ui.coach.reviewer import Reviewer
 
-        saved = self.find_match(id)
+        saved, known = self.find_match(id), self._reviewers.get(purpose)
         if not saved.game.over:
             raise Refusal("review.unfinished")
-        if purpose not in self._reviewers or self._reviewers[purpose].saved is not saved:
-            self._reviewers[purpose] = Reviewer(saved, self.seat, lambda: Progress(self.owner))
+        seat = seat if saved.shares_a_device else self.seat_in(saved)
+        if not (known and known.saved is saved and known.seat == seat):
+            self._reviewers[purpose] = Reviewer(saved, seat, lambda: Progress(self.owner))
         return self._reviewers[purpose]

@@ -15,7 +15,7 @@ class CoachPage(Page):
         "common/cards/advice.css",
         *("coach/layout.css", "coach/panel.css", "coach/small.css", "common/cards/extras.css"),
     )
-    domains = ("coach", "board", "modes", "house")
+    domains = ("coach", "board", "modes", "house", "friends")
 
     def __init__(self) -> None:
         self.job = Job()

@@ -16,16 +16,19 @@ class ReviewPage(MatchesPage):
         """Without a match, the latest finished one."""
         from cinco.ui.coach.serialise import serialise_review
 
-        reviewer = self.reviewer("shown", body.match or self._latest())
+        reviewer = self.reviewer("shown", body.match or self._latest(), body.seat)
         if review := reviewer.advance():
-            return serialise_review(review) | {"match": reviewer.saved.id}
+            seats = reviewer.saved.seats
+            other = 1 - reviewer.seat
+            friend = {"name": seats[other].name, "seat": other} if seats else None
+            return serialise_review(review) | {"match": reviewer.saved.id, "friend": friend}
         return PENDING | reviewer.progress
 
     @handler(warm=True)
     def replay(self, body: Place) -> Json:
         from cinco.ui.coach.serialise import serialise_replay
 
-        review = self.reviewer("shown", body.match).advance()
+        review = self.reviewer("shown", body.match, body.seat).advance()
         if review is None:
             return PENDING
         last = len(review.verdicts) - 1

@@ -13,9 +13,8 @@ from cinco.coach.progress import Progress, Tally
 from cinco.coach.review import Moment, Review, moments, move_counts, reviewable
 from cinco.core.documents import Json
 from cinco.game.rules import Rules
-from cinco.store import Saved
+from cinco.store import Saved, seat_key
 from cinco.strategy.files import table_of
-from cinco.ui.board.session import seat_key
 from cinco.ui.coach import jobs
 
 VERSION = 2  # of what is kept beside a match
@@ -36,7 +35,7 @@ class Reviewer:
 
     def __init__(self, saved: Saved, seat: int, progress: Callable[[], Progress]) -> None:
         self._progress = progress
-        self.saved, self.match, self._seat = saved, reviewable(saved.game), seat
+        self.saved, self.match, self.seat = saved, reviewable(saved.game), seat
         self.review: Review | None = None
         self._counts, self._judge = move_counts(self.match), _judge_of(self.match.rules)
         self._verdicts = [self._kept(number) for number in range(len(self._counts))]
@@ -54,20 +53,21 @@ class Reviewer:
         judged, self._slice = self._slice.result() if self._slice else [], None
         self._take(judged)
         if list(map(len, self._verdicts)) == self._counts:
-            self.review = Review(self.match, self._verdicts, self._seat)
+            self.review = Review(self.match, self._verdicts, self.seat)
             self._sum_up(self.review)
         else:
             self._slice = jobs.submit(self._judge_some)
         return self.review
 
     def _sum_up(self, review: Review) -> None:
-        digest = hashlib.sha256(f"{self._seat}{self.match.to_json()}".encode()).hexdigest()[:12]
+        digest = hashlib.sha256(f"{self.seat}{self.match.to_json()}".encode()).hexdigest()[:12]
         worst = review.mistakes[:_MISTAKES_TALLIED]
         mistakes = [(each.deal, each.move, each.motive, each.cost) for each in worst]
         tally = Tally(when=self.saved.updated, decisions=review.decisions, mistakes=mistakes)
-        self._progress().note(digest, tally)
+        if not self.saved.shares_a_device:  # where nobody knows which seat was the owner's
+            self._progress().note(digest, tally)
         summary = {"version": VERSION, "digest": digest, "rate": review.error_rate}
-        self.saved.set(seat_key("review", self._seat), summary)
+        self.saved.set(seat_key("review", self.seat), summary)
 
     def _moments(self, numbers: list[int]) -> Iterator[tuple[int, Moment]]:
         return ((number, moment) for number in numbers for moment in moments(self.match, number))

@@ -4,14 +4,17 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from pydantic import Base64Bytes, Field
 
+from cinco.core.checks import named
 from cinco.core.documents import Json
 from cinco.cousins.game.summary import Summary
 from cinco.store import Listed
+from cinco.ui.friends import FriendsPage, both_wish
 from cinco.ui.page import Body, Refusal, handler
-from cinco.ui.saves import MatchId, SavesPage
+from cinco.ui.saves import MatchId
 
 if TYPE_CHECKING:
     from cinco.cousins.game.cards import Deck
+    from cinco.cousins.game.rules import Rules
     from cinco.cousins.strategy.match import Match
 
 
@@ -27,15 +30,17 @@ class _NewGame(_OwnDeck):
     guided: bool = False  # its first round is a lesson
 
 
-class CousinsPage(SavesPage):
+class CousinsPage(FriendsPage):
     title = "The Cousins’ War"
     script = "cousins/main.js"
     modules = ("cousins/*.js", "cousins/*.svg", "common/art/icons.svg", "common/art/cuervo.svg")
     styles = (
         *("common/art/moods.css", "common/base.css", "common/dialogs.css"),
+        "common/friends/friends.css",
         *(f"cousins/{name}.css" for name in ("table", "map", "cards", "field", "lobby", "phone")),
     )
-    domains = ("cousins",)
+    domains = ("cousins", "friends")
+    route = "cousins"
     game = "cousins"
     summary = Summary
 
@@ -60,21 +65,55 @@ class CousinsPage(SavesPage):
 
         return Match.from_json(record)
 
+    def checked_setup(self, setup: Json) -> Json:
+        wanted = _NewGame.read(setup)
+        self._rules(wanted)
+        named("house", wanted.house, ("york", "lancaster"))
+        return wanted.model_dump(mode="json", include={"house", "variant", "placing", "deck"})
+
+    def friends_game(self, setup: Json) -> "Match":
+        from cinco.cousins.strategy.match import FRIEND, Match
+
+        wanted = _NewGame.read(setup)
+        return Match.start(self._rules(wanted), wanted.house, FRIEND)
+
+    def rematch_of(self, game: "Match") -> "Match":
+        """With the houses changed over."""
+        return game.start(game.view().rules, game.house.rival, game.rival)
+
+    def seat_to_move(self, game: "Match") -> int | None:
+        return None if game.to_move is None else int(game.to_move is not game.house)
+
+    def resign_seat(self, game: "Match", seat: int) -> None:
+        game.resign(game.house_at(seat))
+
     def serialise_listed(self, listed: Listed) -> Json:
-        return super().serialise_listed(listed) | listed.summary
+        other = "york" if listed.summary["house"] == "lancaster" else "lancaster"
+        own = {"house": other} if listed.seat else {}
+        return super().serialise_listed(listed) | listed.summary | own
 
     def still(self) -> Json:
         return {"table": None, "unfinished": None, "ownDeck": self.deck is not None}
 
     def state(self) -> Json:
         if self.saved is None:
-            latest = map(self.serialise_listed, self.matches(False, limit=1))
-            return self.still() | {"unfinished": next(latest, None)}
+            return self.still() | self.lobby_state()
+        company, match = self.company(), self._match
+        if company and company["screen"]:
+            return {"table": None, "company": company}
         from cinco.ui.cousins.serialise import serialise_table
 
-        place = {"id": self.saved.id, "turn": self.saved.revision, "rival": self._match.rival}
-        place["guided"] = self.saved.get("guided") is True
-        return {"table": place | serialise_table(self._match.view)}
+        table = {"id": self.saved.id, "turn": self.saved.revision, "rival": match.rival}
+        table["guided"] = self.saved.get("guided") is True
+        table |= serialise_table(match.view(self._seat))
+        if match.resigned:
+            outcome = {"winner": match.winner, "ending": "resignation"}
+            table |= {"outcome": outcome, "mover": None, "options": []}
+        return {"table": table, "company": company}
+
+    @property
+    def _seat(self) -> int:
+        return self.seat_in(self.saved) if self.saved else 0
 
     @property
     def _match(self) -> "Match":
@@ -85,11 +124,11 @@ class CousinsPage(SavesPage):
 
     @handler(warm=True)
     def start(self, body: _NewGame) -> None:
-        from cinco.cousins.game.rules import Rules
         from cinco.cousins.strategy.match import Match
+        from cinco.cousins.strategy.players import PLAYERS
 
-        rules = Rules(body.variant, body.placing, self._deck(body))
-        saved = self.start_match(Match.start(rules, body.house, body.rival))
+        rival = named("rival", body.rival, PLAYERS)
+        saved = self.start_match(Match.start(self._rules(body), body.house, rival))
         if body.guided:
             saved.set("guided", True)
 
@@ -104,21 +143,27 @@ class CousinsPage(SavesPage):
     @handler(move=True)
     def act(self, body: Json) -> None:
         match = self._match
-        if body.get("action") not in [str(action) for action in match.view.legal_actions]:
+        if body.get("action") not in [
+            str(action) for action in match.view(self._seat).legal_actions
+        ]:
             raise Refusal("refusal.illegal")
-        match.act(body["action"])
+        match.act(body["action"], self._seat)
 
     @handler(move=True)
     def reply(self, body: Json) -> None:
         """The browser asks for each of the rival's decisions when it has shown the last."""
-        self._match.reply()
+        match = self._match
+        if self.saved and not self.saved.seats and match.to_move is match.house.rival:
+            match.act(self.work_out(match.thinking()), 1)
 
     @handler(warm=True)
     def guide(self, body: Json) -> None:
         from cinco.cousins.strategy.guide import hint
         from cinco.ui.cousins.serialise import serialise_hint
 
-        view, turn = self._match.view, len(self._match.journal)
+        if self.saved and self.saved.seats and not both_wish(self.saved, "hints"):
+            raise Refusal("friends.no_hints")
+        view, turn = self._match.view(self._seat), len(self._match.journal)
         place = {"id": self.saved and self.saved.id, "turn": turn}
         if view.legal_actions and not self.later(
             lambda: serialise_hint(hint(view, seed=turn)),
@@ -137,6 +182,11 @@ class CousinsPage(SavesPage):
         from cinco.ui.cousins.serialise import serialise_deck
 
         return serialise_deck(self._deck(body))
+
+    def _rules(self, body: _NewGame) -> "Rules":
+        from cinco.cousins.game.rules import Rules
+
+        return Rules(body.variant, body.placing, self._deck(body))
 
     def _deck(self, body: _OwnDeck) -> "Deck":
         """The file that the browser sent, or else this server's."""

@@ -5,16 +5,21 @@ from collections import deque
 from dataclasses import dataclass, field
 
 from cinco.core.checks import count, named, seed_number
+from cinco.core.errors import InputError
 from cinco.core.running import worker_count
 from cinco.game.rules import Rules
 from cinco.stats.results import Simulation
 from cinco.stats.simulation import simulate
 from cinco.strategy.players import PLAYERS
+from cinco.ui.server import limits
 from cinco.ui.server.background import give_way
+from cinco.ui.server.sharing import REACH
+from cinco.ui.shell import visitor_address
 
-MAX_DEALS = 100_000_000
+MAX_DEALS, MAX_SHARED_DEALS = 100_000_000, 5_000_000
 _AT_A_TIME = 2
-_BENCHES = threading.BoundedSemaphore(_AT_A_TIME)  # shared by all visitors; the rest wait
+_benches: list[str] = []  # the addresses of those whose runs are going; the rest wait
+_choosing = threading.Lock()
 _GROWTH = 1.05  # from one point of the trace to the next
 _RUNS_KEPT = 32
 _finished: deque["Experiment"] = deque(maxlen=_RUNS_KEPT)  # so that a reload need not repeat one
@@ -24,7 +29,7 @@ _finished: deque["Experiment"] = deque(maxlen=_RUNS_KEPT)  # so that a reload ne
 class Job:
     """Work that waits for its turn on a bench, and can be cancelled."""
 
-    failure: str = ""
+    failure: Exception | None = None
     cancel: threading.Event = field(default_factory=threading.Event)
     finished: threading.Event = field(default_factory=threading.Event)
 
@@ -35,24 +40,44 @@ class Job:
         raise NotImplementedError
 
     def start(self) -> None:
+        try:
+            limits.spend("runs", visitor := visitor_address())
+        except InputError as error:
+            self.failure = error
+            self.finished.set()
+            return
         # A daemon, so that stopping the server does not wait for a long run.
-        threading.Thread(target=self._run, name="cinco-laboratory", daemon=True).start()
+        threading.Thread(target=self._run, args=[visitor], name="cinco-lab", daemon=True).start()
 
-    def _run(self) -> None:
+    def _run(self, visitor: str) -> None:
         try:
             # Compiling holds a lock that the tables need too, so it comes before giving way.
             self.compile()
             give_way()
             while not self.cancel.is_set():
-                if _BENCHES.acquire(timeout=0.1):
+                if _take_bench(visitor):
                     try:
                         return self.work(max(1, worker_count(None) // _AT_A_TIME))
                     finally:
-                        _BENCHES.release()
+                        _benches.remove(visitor)
+                self.cancel.wait(0.1)
         except Exception as error:  # nobody else would hear of it
-            self.failure = str(error) or type(error).__name__
+            self.failure = error
         finally:
             self.finished.set()
+
+
+def _take_bench(visitor: str) -> bool:
+    """On a shared server no visitor gets two."""
+    with _choosing:
+        free = len(_benches) < _AT_A_TIME and not (REACH.shared and visitor in _benches)
+        if free:
+            _benches.append(visitor)
+        return free
+
+
+def most_deals() -> int:
+    return MAX_SHARED_DEALS if REACH.shared else MAX_DEALS
 
 
 @dataclass(eq=False)
@@ -137,6 +162,6 @@ def _read_run(written: str) -> Experiment:
         count("The run's number", number, 1, 10**6),
         (named("player", player, PLAYERS), named("player", rival, PLAYERS)),
         str(Rules(call).call),
-        count("The number of deals", deals, 1, MAX_DEALS),
+        count("The number of deals", deals, 1, most_deals()),
         seed_number(int(seed)),
     )

@@ -7,6 +7,7 @@ import panel as pn
 import param
 
 from cinco.core.checks import MAX_SEED, count, seed_or_fresh
+from cinco.core.texts import render
 from cinco.game.rules import Rules
 from cinco.stats.estimates import framed, normal, where
 from cinco.strategy.players import PLAYERS
@@ -14,7 +15,7 @@ from cinco.ui import plots
 from cinco.ui.dashboard import parts
 from cinco.ui.dashboard.blocks import Block, Chart, Setup, Sheet
 from cinco.ui.dashboard.deals import ENDING_NAMES
-from cinco.ui.dashboard.experiment import MAX_DEALS, Experiment
+from cinco.ui.dashboard.experiment import Experiment, most_deals
 from cinco.ui.dashboard.query import Cell, python_of
 from cinco.ui.dashboard.topic import Topic, call_rule, choice, row_of
 
@@ -88,7 +89,7 @@ class Laboratory(Topic):
         if self._busy:
             return
         try:
-            deals = self._number("deals", self.deals, 1, MAX_DEALS)
+            deals = self._number("deals", self.deals, 1, most_deals())
             seed = self._number("seed", self.seed.strip() or seed_or_fresh(None), 0, MAX_SEED)
         except ValueError as error:
             self._complaint = str(error)
@@ -159,15 +160,15 @@ class Laboratory(Topic):
         return (
             markup
             + parts.progress(done, run.deals)
-            + parts.tag(
-                "p", run.failure or self._progress(run), "notice" if run.failure else "status"
-            )
+            + parts.tag("p", self._progress(run), "notice" if run.failure else "status")
             + parts.tag("pre", run.command)
         )
 
     def _progress(self, run: Experiment) -> str:
         number, latest = self.words.number, run.latest
         done, seconds = (latest.deals, latest.seconds) if latest else (0, 0.0)
+        if run.failure:
+            return render(run.failure, self.words.language)
         if done == run.deals:
             return self.say("finished", count=done, seconds=number(seconds, 1))
         if run.finished.is_set():

@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from cinco.core.texts import render
 from cinco.engine.config import HOUSE_RULES
 from cinco.game.rules import Rules, rule_options, spell
 from cinco.stats import house
@@ -56,7 +57,8 @@ class HouseRules(Topic):
     def answer(self) -> str:
         summary, words = self._summary(), self.words
         if summary.empty:
-            return (self.job and self.job.failure) or words.say("laboratory.waiting")
+            failure = self.job and self.job.failure
+            return render(failure, words.language) if failure else words.say("laboratory.waiting")
         changes = where(summary, rules="difference", measure=ENDING_NAMES)
         widest = row_of(changes.loc[[changes["estimate"].abs().idxmax()]])
         if widest.lower <= 0 <= widest.upper:

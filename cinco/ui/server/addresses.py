@@ -4,13 +4,19 @@ import errno
 import http.client
 import ipaddress
 import json
+import re
 import socket
 from contextlib import closing, suppress
+from urllib.parse import urlsplit
 
 import psutil
 from tornado.netutil import bind_sockets
 
+from cinco.core.checks import brief
+
 EVERYWHERE = ("0.0.0.0", "::")
+_PORTS = {"http": 80, "https": 443}
+_PREFIX = re.compile(r"(/[\w~-][\w.~-]*)*/?", re.ASCII)
 
 
 class PortInUse(OSError):
@@ -57,6 +63,24 @@ def network_addresses(host: str) -> list[str]:
 def url_of(address: str, port: int, key: str | None) -> str:
     host = f"[{address}]" if ":" in address else address
     return f"http://{host}:{port}/" + (f"?key={key}" if key else "")
+
+
+def public_url(typed: str) -> str:
+    """As browsers will write it, with a slash at its end."""
+    try:
+        parts = urlsplit(typed.strip())
+        host, port = (parts.hostname or "").encode("idna").decode(), parts.port
+    except ValueError:
+        host = ""
+    plain = host and not (parts.query or parts.fragment or parts.username is not None)
+    if not (plain and parts.scheme in _PORTS and _PREFIX.fullmatch(parts.path)):
+        raise ValueError(
+            "--public-url must be a whole address without a query, such as "
+            f"https://example.org/cinco/, not {brief(typed)}."
+        )
+    host = f"[{host}]" if ":" in host else host
+    origin = f"{parts.scheme}://{host}" + f":{port}" * (port not in (None, _PORTS[parts.scheme]))
+    return f"{origin}{parts.path.rstrip('/')}/"
 
 
 def running_cinco(host: str, port: int) -> dict[str, object] | None:

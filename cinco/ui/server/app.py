@@ -20,6 +20,7 @@ from panel.io.application import build_applications
 from panel.io.resources import BASE_TEMPLATE
 from panel.io.server import get_static_routes
 from tornado.httpserver import HTTPServer
+from tornado.httputil import HTTPServerRequest
 from tornado.ioloop import IOLoop
 from tornado.routing import PathMatches, Rule
 from tornado.web import RequestHandler
@@ -30,10 +31,17 @@ from cinco.core.checks import named
 from cinco.core.documents import compact
 from cinco.core.texts import LANGUAGE_COOKIE, language_named, preferred_language, render
 from cinco.ui.resources import ASSETS, asset
-from cinco.ui.server.access import Access, AccessHandler, ForbidFraming, IdentityHandler
+from cinco.ui.server.access import (
+    Access,
+    AccessHandler,
+    ForbidFraming,
+    IdentityHandler,
+    through_proxy,
+)
 from cinco.ui.server.panel_internals import NoDelayTornado, keep_offline
 from cinco.ui.server.protocol import MAX_MESSAGE_BYTES
 from cinco.ui.server.routes import ROUTES, Route
+from cinco.ui.server.sharing import REACH
 
 MAX_FRAME_BYTES = 3 * MAX_MESSAGE_BYTES  # a message is quoted again inside Bokeh's frame
 _SESSION_TOKEN_SECONDS = 30 * 24 * 3600  # so that a page left open can still reconnect
@@ -55,7 +63,7 @@ def serve(
     # After a reconnection Bokeh sends its own models back.
     warnings.filterwarnings("ignore", "reference already known")
     sys.setswitchinterval(_SWITCH_SECONDS)
-    access = Access(frozenset(name.lower() for name in ("localhost", *names)), key)
+    access = Access(frozenset(name.lower() for name in ("localhost", *names)), key, REACH.public)
     with suppress(KeyboardInterrupt):
         asyncio.run(_serve(sockets, access, routes))
 
@@ -66,7 +74,7 @@ async def _serve(sockets: list[socket.socket], access: Access, routes: Mapping[s
 
 
 def _start(sockets: list[socket.socket], access: Access, routes: Mapping[str, Route]) -> BaseServer:
-    application = NoDelayTornado(
+    application = _Proxied(
         {path: _application(route) for path, route in routes.items()},
         extra_websocket_origins=["*"],  # `access` has already matched Origin with Host
         extra_patterns=get_static_routes({}),  # type: ignore[no-untyped-call]
@@ -89,6 +97,13 @@ def _start(sockets: list[socket.socket], access: Access, routes: Mapping[str, Ro
     server = BaseServer(IOLoop.current(), application, http)
     server.start()
     return server
+
+
+class _Proxied(NoDelayTornado):
+    def find_handler(self, request: HTTPServerRequest, **options: Any) -> Any:
+        if REACH.public:
+            through_proxy(request, REACH.public)
+        return super().find_handler(request, **options)
 
 
 def _unless_a_tab_left(loop: asyncio.AbstractEventLoop, trouble: dict[str, Any]) -> None:
@@ -179,14 +194,14 @@ def _small_files(key: str | None) -> list[Rule]:
     manifest = {
         "name": "Cinco",
         # An app on the Home Screen has cookies of its own, so it needs the key again.
-        "start_url": f"/?key={key}" if key else "/",
+        "start_url": f"./?key={key}" if key else "./",
         "display": "fullscreen",
         "orientation": "landscape",
         "background_color": _NIGHT,
         "theme_color": _NIGHT,
         "icons": [
-            {"src": "/icon.svg", "sizes": "any", "type": "image/svg+xml"},
-            {"src": "/icon.png", "sizes": "192x192", "type": "image/png"},
+            {"src": "icon.svg", "sizes": "any", "type": "image/svg+xml"},
+            {"src": "icon.png", "sizes": "192x192", "type": "image/png"},
         ],
     }
     about = {"name": "cinco", "version": __version__, "key": key is not None}

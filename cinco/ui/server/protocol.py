@@ -19,8 +19,9 @@ from cinco.core.documents import Json, compact, parse_json
 from cinco.core.schemas import Schema
 from cinco.core.texts import language_named, render
 from cinco.store import DamagedMatch, DamagedStore, Saved, StoreError, UnknownMatch, open_store
-from cinco.ui.page import Body, Page, Refusal
-from cinco.ui.server import background
+from cinco.ui.page import LEASE_SECONDS, Body, Page, Refusal
+from cinco.ui.server import background, limits
+from cinco.ui.server.presence import PRESENCE
 
 Result = TypeVar("Result")
 
@@ -55,8 +56,9 @@ class _NotYet(Exception):
 class Link:
     """`wake` is called, from any thread, when `outbox` has gained something to send."""
 
-    def __init__(self, page: Page, wake: Callable[[], None]) -> None:
+    def __init__(self, page: Page, wake: Callable[[], None], address: str = "") -> None:
         self.page, page._link = page, self
+        self._address = address  # the visitor's
         self.token = ""
         self.outbox: deque[str] = deque()
         self._wake = wake
@@ -65,6 +67,11 @@ class Link:
         self._to_refresh: set[Link] = set()
         self._beside: WeakSet[Link] = WeakSet()  # the tabs on this one's match
         self._last_reply: Json = {}
+        self._last_state = ""
+        self._message = ""  # the id of the one in hand
+        self._spent: tuple[str, str] | None = None
+        self._working: tuple[str, Future[Any]] | None = None
+        self._visible = False
         self._allowance, self._allowed_at = float(BURST), time.monotonic()
         self._warm_ups = {type(page).warm_up} - {Page.warm_up}
 
@@ -77,6 +84,22 @@ class Link:
         if not self.warm:
             raise _NotYet
 
+    def work_out(self, work: Callable[[], Result]) -> Result:
+        if self._working and self._working[0] != self._message and self._working[1].done():
+            self._working = None
+        if self._working is None and (started := background.submit(work)):
+            self._working = self._message, started
+        if not (self._working and self._working[0] == self._message and self._working[1].done()):
+            raise _NotYet
+        (_, done), self._working = self._working, None
+        result: Result = done.result()
+        return result
+
+    def spend(self, kind: str, count: int) -> None:
+        if self._spent != (self._message, kind):
+            limits.spend(kind, self._address, self.token, count)
+            self._spent = self._message, kind
+
     def receive(self, text: Any) -> None:
         """Never raises: whatever happens, the tab gets a reply."""
         with self._database.lock:
@@ -84,7 +107,7 @@ class Link:
             try:
                 self._count(len(text) if isinstance(text, str) else 0)
                 message = _Message.read(parse_json("The message", text, MAX_MESSAGE_BYTES))
-                id = message.id
+                id = self._message = message.id
                 reply = self._answer(message)
             except _NotYet:
                 reply = {"retry": _RETRY_MS}
@@ -97,7 +120,8 @@ class Link:
         with self._database.lock:
             if self.token:
                 with suppress(StoreError):
-                    self._apply(lambda: self.page.beat(False), durable=False)
+                    self._beat(False)
+            PRESENCE.forget(self)
             self._seat(None)
             self.token = ""
 
@@ -136,11 +160,28 @@ class Link:
         if not self.token:
             raise ValueError("The first message must be a hello.")
         if message.type == "beat":
-            self._apply(lambda: self.page.beat(message.body.get("visible") is True), durable=False)
+            self._beat(message.body.get("visible") is True)
             return {}
         if message.id != self._last_reply.get("id"):
             self._last_reply = {"id": message.id, "value": self._handle(message)}
         return self._last_reply
+
+    def _beat(self, visible: bool) -> None:
+        def beat() -> None:
+            self._visible = visible
+            if self._note_presence():
+                self._to_refresh |= set(self._beside) - {self}
+            self.page.beat(visible)
+
+        self._apply(beat, durable=False)
+
+    def _note_presence(self) -> bool:
+        """Whether someone else at this match has news of it."""
+        saved, owner = self.page.saved, self.page.owner.id
+        match = saved.id if saved else None
+        before = PRESENCE.is_here(owner, match)
+        PRESENCE.note(self, owner, match, LEASE_SECONDS * self._visible)
+        return bool(saved and saved.seats) and PRESENCE.is_here(owner, match) != before
 
     def _greet(self, hello: _Hello, match: str | None) -> Json:
         if hello.token != self.token:
@@ -218,12 +259,14 @@ class Link:
             raise
         tabs = self._to_refresh.union(*(_tabs.get(saved, ()) for saved in grown))
         if page.saved is not before:
-            tabs.add(self)
             self._seat(page.saved)
+            self._note_presence()
+            shared = [saved for saved in (before, page.saved) if saved and saved.seats]
+            tabs = tabs.union({self}, *(_tabs.get(saved, ()) for saved in shared))
         self._send_pushes()
         for tab in tabs:
             try:
-                tab._show()
+                tab._show(unless_same=tab.token != self.token)
             except Exception as error:  # the change stands, so it must not be reported as refused
                 tab._notify(error)
         return value
@@ -238,10 +281,15 @@ class Link:
         saved = self.page.saved
         return (saved.id, saved.revision) if saved else (None, None)
 
-    def _show(self) -> None:
-        state = self.page.state()
-        match, at = self._place()
-        self._send(compact({"type": "state", "match": match, "at": at, "data": state}))
+    def _show(self, unless_same: bool = False) -> None:
+        """Another person's tab is sent no frame for what it cannot see."""
+        with self._database.transaction(durable=False):
+            state = self.page.state()
+            match, at = self._place()
+        written = compact({"type": "state", "match": match, "at": at, "data": state})
+        if not (unless_same and written == self._last_state):
+            self._send(written)
+        self._last_state = written
         self._send_pushes()
 
     def _send_pushes(self) -> None:

@@ -14,6 +14,7 @@ ROUTES: dict[str, Route] = {
     "/puzzles": Route("cinco.ui.coach.routes:puzzles_page", "Cinco"),
     "/analysis": Route("cinco.ui.coach.routes:analysis_page", "Cinco"),
     "/playout": Route("cinco.ui.coach.routes:playout_page", "Cinco"),
+    "/class": Route("cinco.ui.classroom.page:class_page", "Cinco"),
     "/stats": Route("cinco.ui.dashboard.page:stats_page", "Cinco"),
     "/cousins": Route("cinco.ui.cousins.page:cousins_page", "The Cousins’ War"),
 }

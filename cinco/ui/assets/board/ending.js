@@ -18,9 +18,10 @@ export function createEnding({ t, words }) {
   }
 
   /** The headline, then the sentences under it. */
-  function story({ outcome, winner, timed_out, score, target }) {
+  function story({ outcome, winner, timed_out, resigned, score, target }) {
     const deal = outcome && words.outcome(outcome);
     if (winner === null) return [deal.title, deal.why];
+    if (resigned || (timed_out && !winner)) return [t(`friends.${resigned ? "resigned" : "timed_out"}.${who(1 - winner)}`), t(`friends.wins.${who(winner)}`)];
     if (timed_out) return [t("game.timed_out.title"), t("game.timed_out")];
     const title = t(`${target > 15 ? "series" : "game"}.won.${who(winner)}`, { mine: score[0], theirs: score[1] });
     return [title, deal?.why];
@@ -29,7 +30,7 @@ export function createEnding({ t, words }) {
   /** `choices`: [label, onclick] for each way on, the first being the usual one. */
   function draw(table, choices, remark) {
     element.hidden = !table;
-    refill(element, table && [table.id, table.deal, table.winner], () => {
+    refill(element, table && [table.id, table.deal, table.winner, choices.map(([label]) => label)], () => {
       if (!table) return [];
       const [title, why] = story(table);
       const { outcome, position } = table;

@@ -11,7 +11,8 @@ export function chosenHouse({ settings, menu }) {
   return Object.fromEntries(changed.map(([name]) => [name, kept[name]]));
 }
 
-export function openHouse(context) {
+/** `back` opens the sheet that led here. */
+export function openHouse(context, back) {
   const { t, settings, dialogs, menu } = context;
 
   function control([name, { usual, choices }]) {
@@ -26,8 +27,8 @@ export function openHouse(context) {
 
   function reset() {
     settings.set("house", {});
-    openHouse(context);
+    openHouse(context, back);
   }
 
-  dialogs.open("house", t("house"), [h("p.fine", {}, t("house.about")), Object.entries(menu.house).map(control), h(".choices", {}, plain(t("house.reset"), reset))]);
+  dialogs.open("house", t("house"), [h("p.fine", {}, t("house.about")), Object.entries(menu.house).map(control), h(".choices", {}, plain(t("house.reset"), reset), back && h("button.plain.go", { onclick: back }, t("friends.back")))]);
 }

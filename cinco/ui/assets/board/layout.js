@@ -2,29 +2,33 @@
 import { chosenHouse, openHouse } from "cinco/board/house";
 import { openLadder } from "cinco/board/ladder";
 import { openMatches, openRecovery } from "cinco/board/matches";
-import { createMenu, openTutorial } from "cinco/board/menu";
+import { createMenu, gameForTwo, openTutorial } from "cinco/board/menu";
 import { createMusicButton } from "cinco/board/music_button";
 import { openOptions } from "cinco/board/options";
 import { createTable } from "cinco/board/table";
 import { createRival } from "cinco/common/cards/rival";
 import { createDialogs } from "cinco/common/dialogs";
 import { fill, h, iconButton, markup, set } from "cinco/common/dom";
+import { createCompany, friendOf } from "cinco/common/friends/company";
+import { greet, openInvitation } from "cinco/common/friends/invitation";
 
 const ANNOUNCEMENTS_KEPT = 12;
 
 export function createLayout(host) {
   const { link, settings, art, embedded } = host;
   let [table, state, starting] = [null, null, false];
-  const cast = createRival(link, () => state?.table?.rival);
+  const cast = createRival(link, () => state?.table?.rival, () => state?.company && friendOf(link.t, state.company));
   const { t, language } = cast;
 
   const log = h(".unseen", { role: "log", "aria-live": "polite" });
   const dialogs = createDialogs(t, host.onSheet);
   const context = { ...host, ...cast, menu: link.constants.menu, dialogs, announce, send, start };
+  const company = createCompany(context);
   const sheets = {
+    friends: () => openInvitation(context, gameForTwo(context, sheets)),
     options: () => openOptions(context, sheets),
     tutorial: () => openTutorial(context, sheets),
-    house: () => openHouse(context),
+    house: (back) => openHouse(context, back),
     ladder: () => openLadder(context),
     matches: () => openMatches(context),
     recovery: () => openRecovery(context),
@@ -42,7 +46,7 @@ export function createLayout(host) {
   const [menu, vinyl] = [createMenu(context, sheets), createMusicButton(context)];
   const screen = h(".screen");
   const turnPhone = !embedded && h("p.turn-phone", {}, t("turn_phone"));
-  const element = h(".room", { lang: language }, screen, tools, vinyl.element, turnPhone, log, dialogs.element);
+  const element = h(".room", { lang: language }, screen, tools, company.plaque, vinyl.element, turnPhone, log, dialogs.element);
 
   function announce(line) {
     if (line) log.append(h("p", {}, line));
@@ -72,21 +76,25 @@ export function createLayout(host) {
 
   /** `seen`: the table was on show a moment ago, in another language. */
   function show(next, seen = false) {
-    const arriving = next.table?.id !== state?.table?.id || !state;
+    const covered = Boolean(next.company?.screen);
+    const arriving = next.table?.id !== state?.table?.id || covered !== Boolean(state?.company?.screen) || !state;
     const wasShown = Boolean(state);
     state = next;
+    company.draw(state.company);
     if (arriving) {
       leaveTable();
       if (wasShown && dialogs.current() !== "matches") dialogs.close();
       table = state.table && createTable(context);
       if (seen) table?.resume(state.table);
-      fill(screen, (table ?? menu).element);
+      fill(screen, covered ? company.screen : (table ?? menu).element);
     }
-    menuButton.hidden = !table || embedded;
+    menuButton.hidden = !(table || covered) || embedded;
     guideButton.hidden = !state.table?.guided;
-    if (table) table.show(state);
-    else menu.draw(state);
-    if (arriving && wasShown && !table) menu.focus();
+    if (table) return table.show(state);
+    if (covered) return company.screen.querySelector("h2").focus();
+    menu.draw(state);
+    if (arriving && wasShown) menu.focus();
+    greet(context, gameForTwo(context, sheets), state, !wasShown);
   }
 
   function drawSettings(piece) {

@@ -10,7 +10,11 @@ import { guardTaps } from "cinco/common/taps";
 import { createSettings } from "cinco/common/settings";
 import { createSound } from "cinco/common/sound/sound";
 
-const queryOf = ({ table }) => (!table || table.mode === "notebook" ? {} : table.lesson ? { lesson: table.lesson.name } : { match: table.id });
+function queryOf({ table, company }) {
+  if (company) return { match: company.id };
+  if (!table || table.mode === "notebook") return {};
+  return table.lesson ? { lesson: table.lesson.name } : { match: table.id };
+}
 
 export function start(link) {
   function go({ match, lesson }) {

@@ -13,7 +13,7 @@ export function openMatches(context, said = "") {
       result: winner === null ? "open" : winner ? "lost" : "won",
       mark: `${score[0]}–${score[1]}`,
       name: words.matchName(match),
-      details: [t(`target.${target}`), mode !== "challenge" && CHOICES.level.includes(level) && t(`level.${level}`), call === "at_once" && t("call.at_once"), house && t("house")],
+      details: [match.friend !== null && t(`mode.${mode}`), t(`target.${target}`), mode !== "challenge" && CHOICES.level.includes(level) && t(`level.${level}`), call === "at_once" && t("call.at_once"), house && t("house")],
       buttons: [plain(t("review"), () => openReview(link, id))],
     };
   }

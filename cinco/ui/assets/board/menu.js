@@ -4,8 +4,30 @@ import { extraCard } from "cinco/common/cards/extras";
 import { houseInWords } from "cinco/common/cards/house";
 import { KEEPER } from "cinco/common/cards/rival";
 import { h, icon, picture, refill, set } from "cinco/common/dom";
-import { plain, segmented } from "cinco/common/fields";
+import { field, plain, segmented } from "cinco/common/fields";
 import { CHOICES } from "cinco/common/settings";
+
+function choice({ t, settings }, name, values, changed = () => {}, group = name) {
+  const choices = values.map((value) => [value, t(`${name}.${value}`)]);
+  return segmented(group, t(name), choices, settings.get(name), (value) => (settings.set(name, value), changed()));
+}
+
+/** What two people are to play: see common/friends/invitation.js. */
+export function gameForTwo(context, sheets) {
+  const { t, settings } = context;
+  const setup = () => ({ ...Object.fromEntries(["mode", "target", "call"].map((name) => [name, settings.get(name)])), house: chosenHouse(context) });
+  function options(changed) {
+    const traditional = [choice(context, "call", CHOICES.call, redraw), field(t("house"), plain(t("house.open"), () => sheets.house(sheets.friends)), h("span.fine", {}, houseInWords(t, chosenHouse(context)) || t("house.usual")))];
+    const reveal = () => traditional.forEach((each) => (each.hidden = settings.get("mode") !== "traditional"));
+    function redraw() {
+      reveal();
+      changed();
+    }
+    reveal();
+    return [choice(context, "mode", CHOICES.mode, redraw), choice(context, "target", CHOICES.target, redraw, "friends-target"), ...traditional];
+  }
+  return { setup, options };
+}
 
 export function createMenu(context, sheets) {
   const { t, portraitOf, settings, send, start, menu } = context;
@@ -29,9 +51,9 @@ export function createMenu(context, sheets) {
     return entry.href ? h("a.link", { href: entry.href }, content) : h("button.link", { onclick: () => run(entry) }, content);
   }
 
-  const lengths = CHOICES.target.map((target) => [target, t(`target.${target}`)]);
+  const length = choice(context, "target", CHOICES.target);
   const resume = h(".resume");
-  const house = h("button.plain.house-sign", { onclick: sheets.house });
+  const house = h("button.plain.house-sign", { onclick: () => sheets.house() });
   const element = h(
     ".menu",
     {},
@@ -42,7 +64,7 @@ export function createMenu(context, sheets) {
       h(".question", {}, h("h2", { tabindex: -1 }, t("menu.question")), resume),
       h("p.choose", {}, t("menu.choose")),
       h(".modes", {}, menu.modes.map(mode)),
-      segmented("target", t("target"), lengths, settings.get("target"), (target) => settings.set("target", target)),
+      h(".together", {}, length, h("button.plain", { onclick: sheets.friends }, icon("friends"), t("friends")), h("a.link", { href: "class" }, icon("class"), t("class"))),
       h("nav.links", { "aria-label": t("menu.more") }, menu.links.map(link)),
     ),
   );
@@ -58,6 +80,7 @@ export function createMenu(context, sheets) {
 
   /** So that nobody starts a game by rules that they had forgotten choosing. */
   function drawHouse() {
+    length.querySelector(`[value="${settings.get("target")}"]`).checked = true;
     const rules = houseInWords(t, chosenHouse(context));
     refill(set(house, { hidden: !rules }), rules, () => [h("b", {}, t("house")), h("small", {}, rules)]);
   }

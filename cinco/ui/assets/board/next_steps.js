@@ -1,5 +1,6 @@
 // Where the reader can go from a finished deal, and what a lesson says on the way.
 import { openLadder } from "cinco/board/ladder";
+import { nameOf, rematchStep } from "cinco/common/friends/company";
 
 const isLast = ({ link }, table) => table.rival === link.constants.modes.ladder.at(-1);
 
@@ -9,9 +10,9 @@ export function lessonStep({ t }, { lesson, phase }) {
   return { title, text: t(`${key}.${lesson.step}${phase === "acted" ? ".done" : ""}`) };
 }
 
-export function openReview(link, match) {
+export function openReview(link, match, seat = 0) {
   link.forgetMatch(); // or the review's way to the menu would lead back to this ending
-  location.assign(`review?match=${match}`);
+  location.assign(`review?match=${match}${seat ? "&seat=1" : ""}`);
 }
 
 /** [label, onclick] for each button, the usual one first. */
@@ -25,10 +26,21 @@ export function nextSteps(context, table, ask) {
     return [onward, [t("lesson.again"), lesson(name)], menu].filter(Boolean);
   }
   if (!table.score) return [[t("lesson.again"), () => ask({ type: "rematch" })], menu].filter(Boolean);
+  if (table.company) return stepsForTwo(context, table, ask, menu);
   if (table.winner === null) return [[t("deal.next"), () => ask({ type: "next" })]];
   const review = !embedded && [t("game.review"), () => openReview(context.link, table.id)];
   const onward = table.earned ? [t(isLast(context, table) ? "mode.challenge" : "ladder.next"), () => openLadder(context)] : null;
   return [onward, [t("game.rematch"), () => ask({ type: "rematch" })], review, !onward && menu].filter(Boolean);
+}
+
+function stepsForTwo({ t, link }, { id, winner, company }, ask, menu) {
+  if (winner === null) return [[t(company.ready ? "friends.ready" : "deal.next"), () => ask({ type: "next" })]];
+  const reviewOf = (name, side) => {
+    const seat = side ? 1 - company.seat : company.seat;
+    return [t("friends.review", { name: nameOf(t, name, seat) }), () => openReview(link, id, seat)];
+  };
+  const reviews = company.together ? company.names.map(reviewOf) : [[t("game.review"), () => openReview(link, id)]];
+  return [rematchStep(link, company), ...reviews, !company.together && menu].filter(Boolean);
 }
 
 /** What the ending adds to its story. */

@@ -47,7 +47,7 @@ export function openOptions(context, sheets) {
       h("h3", {}, t("options.next_match")),
       choice("level"),
       choice("call"),
-      field(t("house"), plain(t("house.open"), sheets.house), h("span.fine", {}, houseInWords(t, chosenHouse(context)) || t("house.usual"))),
+      field(t("house"), plain(t("house.open"), () => sheets.house()), h("span.fine", {}, houseInWords(t, chosenHouse(context)) || t("house.usual"))),
       choice("hints"),
       h("p.fine", {}, t("options.modes")),
       h("h3", {}, t("matches")),

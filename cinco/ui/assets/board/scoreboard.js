@@ -20,7 +20,7 @@ export function createScoreboard({ t }) {
   function draw({ score, target, deal }) {
     element.hidden = !score;
     if (!score) return;
-    refill(element, [score, target, deal], () => [
+    refill(element, [score, target, deal, t("name.rival")], () => [
       h("small", {}, t("score.heading", { deal: deal + 1, target })),
       row(t("name.you"), score[0], target),
       row(t("name.rival"), score[1], target),

@@ -243,7 +243,7 @@ export function createTable(context) {
     show(state) {
       hint = state.hint ?? null;
       if (!table) scoreboard.draw(state.table);
-      playback.show(state.table);
+      playback.show(Object.assign(state.table, { company: state.company }));
     },
     resume: playback.resume,
     /** True if the key meant something. */

@@ -8,7 +8,7 @@ import { listenForKeys } from "cinco/common/keys";
 import { guardTaps } from "cinco/common/taps";
 
 /** `build(context)` gives { felt, paper, press }. It is called again when the language changes. */
-export function createLayout(link, title, build, rival = () => null) {
+export function createLayout(link, title, build, rival = () => null, friend = () => null) {
   const scenery = h(".backdrop", { "aria-hidden": "true" }, markup(backdrop));
   const room = h(".room.desk");
   const root = h(".tavern", { role: "main" }, markup(link.constants.deck + link.constants.modes.sprite + icons), scenery, room);
@@ -23,7 +23,7 @@ export function createLayout(link, title, build, rival = () => null) {
     const home = h("a.round", { href: "./", "aria-label": t("menu"), title: t("menu") }, icon("menu"));
     const tongue = h("button.round.language", { lang: other, title: t("desk.other_language"), onclick: () => link.setLanguage(other) }, other.toUpperCase());
     dialogs = createDialogs(t, () => {});
-    page = build({ link, dialogs, announce, ...createRival(link, rival) });
+    page = build({ link, dialogs, announce, ...createRival(link, rival, friend) });
     const paper = h("section.paper", { "aria-labelledby": "desk-title" }, h("header", {}, home, h("h1", { id: "desk-title" }, t(title)), tongue), page.paper);
     fill(set(room, { lang: language }), page.felt, paper, log, dialogs.element);
     if (switching) tongue.focus();

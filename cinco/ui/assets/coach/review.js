@@ -6,6 +6,7 @@ import { drawQuiz, newQuiz } from "cinco/coach/quiz";
 import { madeMove, mistakeList, moveSheet, narrated, placeName, progressSheet, summary } from "cinco/coach/report";
 import { circumstances } from "cinco/coach/values";
 import { fill, h, set } from "cinco/common/dom";
+import { nameOf } from "cinco/common/friends/company";
 import { pressed } from "cinco/common/keys";
 import { latestOnly, poll } from "cinco/common/polling";
 
@@ -16,6 +17,8 @@ export function start(link) {
   let [review, progress, trouble, trend, draw] = [null, null, null, null, null];
   let [step, tab, study, studying, retrying] = [0, "summary", null, false, null];
   let [starts, chances] = [[], []];
+  const seat = Number(link.query.get("seat") === "1"); // of two who shared this device
+  const named = () => review.match + (seat ? "@1" : "");
   const [replays, mended, newest] = [new Map(), new Set(), latestOnly()];
 
   const stepOf = ({ deal, move }) => starts[deal] + move;
@@ -26,22 +29,22 @@ export function start(link) {
 
   /** The server's answer, or null if it refused or the reader has moved on. */
   async function ask(type, body, options) {
-    const answer = await poll(link, type, { match: review.match, ...body }, options);
+    const answer = await poll(link, type, { match: review.match, seat, ...body }, options);
     if (answer && !answer.ok) link.toast(answer.text);
     return answer?.ok ? answer.value : null;
   }
 
   async function load() {
     const meanwhile = (told) => ((progress = told), draw());
-    const { ok, value, text } = await poll(link, "review", { match: link.query.get("match") }, { meanwhile });
+    const { ok, value, text } = await poll(link, "review", { match: link.query.get("match"), seat }, { meanwhile });
     if (!ok) return (trouble = text), draw();
     review = value;
     chances = review.chances.flat();
     review.chances.reduce((first, deal) => (starts.push(first), first + deal.length), 0);
-    addressAs({ match: review.match });
-    const solved = [link.recall(`review.mended.${review.match}`)].flat();
+    addressAs({ match: review.match, ...(seat && { seat }) });
+    const solved = [link.recall(`review.mended.${named()}`)].flat();
     for (const mistake of review.mistakes) if (solved.includes(stepOf(mistake))) mended.add(mistake);
-    const left = link.kept(`review.${review.match}`) ?? {};
+    const left = link.kept(`review.${named()}`) ?? {};
     await seek(Number(left.step) || 0, TABS.includes(left.tab) ? left.tab : "summary");
     const chart = (told) => told && JSON.stringify(told) !== JSON.stringify(trend) && ((trend = told), retrying || draw());
     chart(await ask("trend", {}, { meanwhile: chart, pause: TREND_PAUSE_MS }));
@@ -105,7 +108,7 @@ export function start(link) {
       const next = review.mistakes[index + 1];
       const onward = (key, style) => button(key, t(next ? "review.retry_next" : "review.retry_end"), () => (next ? retry(next) : seek(step, "mistakes")), style);
       const ways = { skip: button("leave", t("review.leave"), () => seek(step)), done: [onward("onward", ".go"), button("leave", t("review.leave"), () => seek(step))] };
-      if (quiz.result === "solved") link.remember(`review.mended.${review.match}`, [...mended.add(mistake)].map(stepOf));
+      if (quiz.result === "solved") link.remember(`review.mended.${named()}`, [...mended.add(mistake)].map(stepOf));
       const story = [...quiz.question.recent.map(words.move), circumstances(context, quiz.question)].join(" ");
       const score = replays.get(mistake.deal).score;
       return [
@@ -135,7 +138,7 @@ export function start(link) {
       const here = review && place();
       const replay = review && replays.get(here.deal);
       if (!replay?.frames) return graph || drawWait();
-      link.keep(`review.${review.match}`, { step, tab });
+      link.keep(`review.${named()}`, { step, tab });
       const frame = replay.frames[here.move];
       const name = frame.move ? placeName(t, here) : t("review.deal_end", { deal: here.deal + 1 });
       graph ??= createGraph(context, { chances, starts, marks: review.mistakes.map((m) => ({ ...m, step: stepOf(m) })) }, seek);
@@ -154,7 +157,7 @@ export function start(link) {
     return { felt: felt.element, paper: [top, tabs, body], press: (key) => felt.press(key) || (Boolean(review) && !retrying && pressed(keys, key)) };
   }
 
-  const root = createLayout(link, "review", build, () => review?.rival);
+  const root = createLayout(link, "review", build, () => review?.rival, () => review?.friend && nameOf(link.t, review.friend.name, review.friend.seat));
   load();
   return root;
 }

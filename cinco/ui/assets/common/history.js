@@ -1,5 +1,5 @@
 // The address says what is on show, so that a reload, Back and Forward all lead there.
-const NAMES = ["match", "lesson"];
+const NAMES = ["match", "lesson", "invite", "in"]; // the last two only bring a guest here
 
 /** `queryOf(state)` is {} for the menu; `go(query)` asks the server for what an address names. */
 export function followHistory(link, queryOf, go) {

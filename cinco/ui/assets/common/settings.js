@@ -7,6 +7,7 @@ export const CHOICES = {
   level: ["cuervo", "regular", "novice"],
   call: ["own_turn", "at_once"],
   target: [15, 45],
+  mode: ["traditional", "standard", "challenge"], // with a friend
   muted: [false, true],
   guide: [true, false],
   coach: [true, false],

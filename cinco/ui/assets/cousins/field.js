@@ -1,14 +1,18 @@
 // The two camps, and the field between them with its troops and dice.
 import cuervo from "cinco/common/art/cuervo.svg";
 import { h, markup, refill, set } from "cinco/common/dom";
+import { friendOf } from "cinco/common/friends/company";
 import { cubes, die, drawing, resultDice, rivalOf, rose } from "cinco/cousins/pieces";
 import { troops } from "cinco/cousins/scene";
 
 function createCamp({ t, words }, table, house) {
   const mine = house === table.house;
-  const portrait = mine ? rose(house) : markup(cuervo).firstChild;
+  const portrait = mine || table.company ? rose(house) : markup(cuervo).firstChild;
   const [stores, extras] = [h(".stores"), h(".extras")];
-  const heading = h("header", {}, h(".arms", {}, portrait), h("h2", {}, words.house(house), h("small", {}, mine ? t("you") : t(`rival.${table.rival}`))));
+  const player = h("small");
+  const name = ({ company, rival }) => (player.textContent = mine ? t("you") : company ? friendOf(t, company) : t(`rival.${rival}`));
+  name(table);
+  const heading = h("header", {}, h(".arms", {}, portrait), h("h2", {}, words.house(house), player));
   const element = h(`section.camp.${house}`, { "aria-label": words.house(house), "data-mine": mine }, heading, stores, extras);
 
   function show(scene) {
@@ -27,7 +31,7 @@ function createCamp({ t, words }, table, house) {
     ]);
   }
 
-  return { element, show, feel: (mood) => set(portrait, { "data-mood": mood }) };
+  return { element, show, name, feel: (mood) => set(portrait, { "data-mood": mood }) };
 }
 
 export function createField(context, table) {
@@ -64,5 +68,5 @@ export function createField(context, table) {
     houses.forEach((each, n) => set(camps[n].element, { "data-turn": each === house }));
   }
 
-  return { element, show, turnOf, tell: (line) => (news.textContent = line), feel: camps[1].feel };
+  return { element, show, turnOf, tell: (line) => (news.textContent = line), feel: camps[1].feel, name: camps[1].name };
 }

@@ -1,15 +1,36 @@
 // Before a game: choose a house and the rules, or take up a saved game.
-import { h, set } from "cinco/common/dom";
+import { h, icon, set } from "cinco/common/dom";
 import { plain, segmented } from "cinco/common/fields";
 import { base64Of } from "cinco/common/files";
+import { nameOf } from "cinco/common/friends/company";
+import { openInvitation } from "cinco/common/friends/invitation";
 import { openSaves } from "cinco/common/saves";
 import { HOUSES, rose } from "cinco/cousins/pieces";
 
-const CHOICES = { rival: ["cuervo", "greedy", "random"], variant: [false, true], placing: ["strict", "lenient"] };
+const CHOICES = { house: HOUSES, rival: ["cuervo", "greedy", "random"], variant: [false, true], placing: ["strict", "lenient"] };
+const ALONE = ["rival", "variant", "placing"];
+const FOR_TWO = ["house", "variant", "placing"];
 const MOST_DECK_BYTES = 64_000;
 
-export function createLobby({ link, t, dialogs, ownDeck }, state) {
-  const chosen = (name) => CHOICES[name].find((value) => value === link.recall(`cousins.${name}`)) ?? CHOICES[name][0];
+const chosen = (link, name) => CHOICES[name].find((value) => value === link.recall(`cousins.${name}`)) ?? CHOICES[name][0];
+
+function setting(link, name, changed = () => {}, group = name) {
+  const choices = CHOICES[name].map((value) => [value, link.t(`${name}.${value}`)]);
+  return segmented(group, link.t(name), choices, chosen(link, name), (value) => (link.remember(`cousins.${name}`, value), changed()));
+}
+
+const settingsOf = (link, names) => Object.fromEntries(names.map((name) => [name, chosen(link, name)]));
+
+/** What two people are to play: see common/friends/invitation.js. */
+export function gameForTwo({ link, ownDeck }) {
+  return {
+    setup: () => ({ ...settingsOf(link, FOR_TWO), deck: ownDeck.deck }),
+    options: (changed) => FOR_TWO.map((name) => setting(link, name, changed, `friends-${name}`)),
+  };
+}
+
+export function createLobby(room, state) {
+  const { link, t, dialogs, ownDeck } = room;
   const notice = h("p.notice", { role: "status" }, ownDeck.name ? t("deck.loaded", ownDeck) : state.ownDeck && t("deck.server"));
   let busy = false;
 
@@ -22,10 +43,7 @@ export function createLobby({ link, t, dialogs, ownDeck }, state) {
     busy = false;
   }
 
-  function start(house) {
-    const settings = Object.fromEntries(Object.keys(CHOICES).map((name) => [name, chosen(name)]));
-    enter("start", { house, ...settings, deck: ownDeck.deck });
-  }
+  const start = (house) => enter("start", { house, ...settingsOf(link, ALONE), deck: ownDeck.deck });
 
   async function loadDeck({ target }) {
     const [file] = target.files;
@@ -39,12 +57,10 @@ export function createLobby({ link, t, dialogs, ownDeck }, state) {
   }
 
   const banner = (house) => h(`button.banner.${house}`, { onclick: () => start(house) }, rose(house), h("span", {}, t("play_as")), h("b", {}, t(`house.${house}`)));
-  const setting = (name) =>
-    segmented(name, t(name), CHOICES[name].map((value) => [value, t(`${name}.${value}`)]), chosen(name), (value) => link.remember(`cousins.${name}`, value));
 
-  function describe({ house, rival, variant, round, winner }) {
+  function describe({ house, rival, variant, round, winner, friend, seat }) {
     const result = !winner ? "open" : winner === house ? "won" : "lost";
-    return { result, mark: rose(house), name: t(`house.${house}`), details: [t(`rival.${rival}`), t("round", { round }), variant && t("variant")] };
+    return { result, mark: rose(house), name: t(`house.${house}`), details: [friend === null ? t(`rival.${rival}`) : t("friends.with", { name: nameOf(t, friend, 1 - seat) }), t("round", { round }), variant && t("variant")] };
   }
 
   const latest = state.unfinished;
@@ -52,7 +68,8 @@ export function createLobby({ link, t, dialogs, ownDeck }, state) {
   const all = plain(t("matches"), () => openSaves({ link, dialogs }, describe));
   const picker = h("label.plain.picker", {}, t("deck.load"), h("input.unseen", { type: "file", accept: ".toml,.txt", onchange: loadDeck }));
   const learn = h("button.plain.go.learn", { onclick: () => enter("start", { house: "york", rival: "greedy", guided: true }) }, t("lesson.start"));
-  const scroll = h(".scroll", {}, learn, Object.keys(CHOICES).map(setting), h(".saves", {}, resume, all, picker), notice);
+  const friends = link.served && h("button.plain", { onclick: () => openInvitation(room, gameForTwo(room)) }, icon("friends"), t("friends"));
+  const scroll = h(".scroll", {}, h(".saves", {}, learn, friends), ALONE.map((name) => setting(link, name)), h(".saves", {}, resume, all, picker), notice);
   const heading = h("header", {}, h("h1", {}, "The Cousins’ War"), h("p", {}, t("tagline")));
   return set(h("main.gate", {}, heading, HOUSES.map(banner), scroll, h("p.credit", {}, t("credit"))), { tabindex: -1 });
 }

@@ -2,12 +2,14 @@
 import icons from "cinco/common/art/icons.svg";
 import { createDialogs } from "cinco/common/dialogs";
 import { fill, h, icon, iconButton, markup, set } from "cinco/common/dom";
+import { createCompany, hintsAreOn } from "cinco/common/friends/company";
+import { greet } from "cinco/common/friends/invitation";
 import { followHistory } from "cinco/common/history";
 import { listenForKeys, pressed } from "cinco/common/keys";
 import { guardTaps } from "cinco/common/taps";
 import { createSettings } from "cinco/common/settings";
 import { createSound } from "cinco/common/sound/sound";
-import { createLobby } from "cinco/cousins/lobby";
+import { createLobby, gameForTwo } from "cinco/cousins/lobby";
 import { manual, options } from "cinco/cousins/sheets";
 import sprite from "cinco/cousins/sprite.svg";
 import { createTable } from "cinco/cousins/table";
@@ -20,7 +22,8 @@ export function start(link) {
   const inside = h(".room", {}, screen, tools, turnPhone, dialogs.element);
   const element = h(".tavern.cousins", { tabindex: -1 }, h(".sprites", {}, markup(sprite), markup(icons)), inside);
   const room = { link, t, settings, sound, dialogs, ownDeck: link.kept("cousins.deck") ?? {}, busyElsewhere: () => Boolean(dialogs.current()) };
-  let [table, gate] = [null, null];
+  const company = createCompany(room);
+  let [table, gate, guideButton] = [null, null, null];
 
   const commands = {
     async m() {
@@ -42,32 +45,44 @@ export function start(link) {
     sound.setMusicVolume(settings.get("music"));
     sound.setEffectsVolume(settings.get("effects"));
     set(inside, { "data-speed": settings.get("speed") });
-    tools.querySelector(".hint-button")?.setAttribute("aria-pressed", settings.get("guide"));
+    drawGuideButton();
     table?.guide();
   }
 
   function drawTools() {
-    const out = table
+    const out = table || link.state.company
       ? iconButton("menu", t("leave"), () => link.send("menu"))
       : h("a.round", { href: "./", "aria-label": t("tavern"), title: t("tavern") }, icon("menu"));
-    const playing = table ? [iconButton("hint", t("guide"), commands.g), iconButton("notepad", t("log"), commands.l)] : [];
+    guideButton = iconButton("hint", t("guide"), commands.g);
+    const playing = table ? [guideButton, iconButton("notepad", t("log"), commands.l), company.plaque] : [];
     fill(set(tools, { "aria-label": t("tools") }), out, iconButton("manual", t("manual"), commands.m), iconButton("options", t("options"), commands.o), playing);
     set(inside, { lang: link.language });
     turnPhone.textContent = t("turn_phone");
   }
 
+  function drawGuideButton() {
+    const two = link.state?.company;
+    if (guideButton) set(guideButton, { "aria-pressed": String(settings.get("guide")), hidden: Boolean(two) && !hintsAreOn(two) });
+  }
+
   function show(state, afresh = false) {
+    const first = !table && !gate;
+    company.draw(state.company);
+    drawGuideButton();
+    if (state.table) state.table.company = state.company;
     if (table && !afresh && state.table?.id === table.id) return table.update(state.table);
     if (!state.table && !afresh && gate === JSON.stringify(state)) return;
+    if ((state.table || state.company) && !afresh) dialogs.close();
     table?.stop();
     table = null;
     gate = state.table ? null : JSON.stringify(state);
     applySettings();
     table = state.table && createTable(room, state.table);
-    fill(screen, table?.element ?? createLobby(room, state));
+    fill(screen, table?.element ?? (state.company ? company.screen : createLobby(room, state)));
     drawTools();
-    tools.querySelector(".hint-button")?.setAttribute("aria-pressed", settings.get("guide"));
+    drawGuideButton();
     table?.begin();
+    if (!table && !state.company) greet(room, gameForTwo(room), state, first);
   }
 
   // On the document, since a button that has been used is gone, and the focus with it.
@@ -77,7 +92,7 @@ export function start(link) {
   });
   for (const gesture of ["click", "keyup"]) element.addEventListener(gesture, () => sound.start());
   guardTaps(element, (event) => Boolean(table?.skip(event)));
-  followHistory(link, (state) => (state.table ? { match: state.table.id } : {}), ({ match }) => (match ? link.send("resume", { match }) : link.send("menu")));
+  followHistory(link, (state) => (state.table || state.company ? { match: (state.table ?? state.company).id } : {}), ({ match }) => (match ? link.send("resume", { match }) : link.send("menu")));
   link.on("state", show);
   link.on("hint", (hint) => table?.advise(hint));
   link.on("language", () => {

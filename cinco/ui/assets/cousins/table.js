@@ -1,6 +1,7 @@
 // One game on the table. New events are shown one by one; then it is somebody's turn.
 import { fill, focused, h, set } from "cinco/common/dom";
 import { plain } from "cinco/common/fields";
+import { friendOf, hintsAreOn, rematchStep } from "cinco/common/friends/company";
 import { createField } from "cinco/cousins/field";
 import { createLesson } from "cinco/cousins/lesson";
 import { createMap } from "cinco/cousins/map";
@@ -21,7 +22,7 @@ export function createTable(room, table) {
   let [shown, playing, stopped, hurry] = [0, false, false, false];
 
   const lesson = createLesson(room, table, scene);
-  const guiding = () => settings.get("guide") || lesson.running();
+  const guiding = () => (settings.get("guide") && (!table.company || hintsAreOn(table.company))) || lesson.running();
   const choosing = createSelection(context, { teaching: lesson.running, onPlay: play, onRegions: (regions) => map.offer(regions) });
   const [map, field] = [createMap(context, table, choosing.pickRegion), createField(context, table)];
   const lines = h("ol", { "aria-live": "polite" });
@@ -72,11 +73,12 @@ export function createTable(room, table) {
   function settle() {
     const mine = table.mover === table.house;
     const sealing = ["swap", "commit"].includes(table.phase);
-    draw(mine ? null : t(table.outcome ? "over" : sealing ? "wait.sealed" : "wait.rival", { house: words.house(rivalOf(table.house)) }));
+    const waiting = table.company?.present === false ? "friends.waits" : sealing ? "wait.sealed" : "wait.rival";
+    draw(mine ? null : t(table.outcome ? "over" : waiting, { house: words.house(rivalOf(table.house)), rival: table.company && friendOf(t, table.company) }));
     field.turnOf(table.mover);
     if (table.outcome) return finish();
     field.feel(mine ? "idle" : "thinking");
-    if (!mine) return insist("reply");
+    if (!mine) return table.company || insist("reply");
     if (!room.busyElsewhere()) choosing.focusFirst();
     lesson.speak(table);
     guide();
@@ -87,7 +89,7 @@ export function createTable(room, table) {
     const { turn } = table;
     while (!(await link.send(type, {}, { quiet: true })).ok) {
       await sleep(RETRY_MILLISECONDS);
-      if (stopped || turn !== table.turn) return;
+      if (stopped || turn !== table.turn || (type === "guide" && !guiding())) return;
     }
   }
 
@@ -113,12 +115,14 @@ export function createTable(room, table) {
     const { winner, ending: how } = table.outcome;
     const won = winner === table.house;
     const score = (count) => HOUSES.toSorted((a) => (a === winner ? -1 : 1)).map(count).join("–");
-    const blanks = { house: words.house(winner), regions: score((each) => regionsHeld(scene, each)), battles: score((each) => scene.won[each].length) };
-    const again = h("button.plain.go", { onclick: () => link.send("menu") }, t("again"));
+    const blanks = { house: words.house(winner), loser: words.house(rivalOf(winner)), regions: score((each) => regionsHeld(scene, each)), battles: score((each) => scene.won[each].length) };
+    const [label, onclick] = table.company ? rematchStep(link, table.company) : [t("again"), () => link.send("menu")];
+    const again = h("button.plain.go", { onclick }, label);
+    const told = !ending.hidden;
     const text = h("div", {}, h("h2", {}, t(won ? "won" : "lost")), h("p", {}, t(`ending.${how}`, blanks)), h(".choices", {}, again, plain(t("record"), saveRecord)));
     fill(set(ending, { hidden: false, "data-winner": winner }), rose(winner), text);
     field.feel(won ? "glum" : "gloating");
-    sound.play(won ? "win" : "lose");
+    if (!told) sound.play(won ? "win" : "lose");
     if (!room.busyElsewhere()) again.focus();
   }
 
@@ -149,9 +153,13 @@ export function createTable(room, table) {
       catchUp();
     },
     update(next) {
-      if (next.turn === table.turn) return;
+      const [moved, news] = [next.turn !== table.turn, JSON.stringify(next.company) !== JSON.stringify(table.company)];
+      if (!moved && !news) return;
       table = next;
-      catchUp();
+      field.name(table);
+      // News of the other person must not undo a choice that is half made.
+      if (moved || table.mover !== table.house) catchUp();
+      else guide();
     },
     advise: (hint) => hint.id === table.id && hint.turn === table.turn && guiding() && choosing.advise(hint),
     stop: () => (stopped = true),

@@ -23,7 +23,7 @@ export function promptFor(context, table, choice) {
   if (choice.kind === "steal" && position.extras && position.rival.some(Boolean)) return t("prompt.shuffled");
   if (choice.kind || choice.card) return choosing(t, choice, legal);
   if (phase === "acted") return t(sumOf(position.hand) === 5 ? "prompt.five_next_turn" : "prompt.done");
-  if (phase !== "turn") return phase === "waiting" ? t("prompt.thinking") : "";
+  if (phase !== "turn") return phase !== "waiting" ? "" : t(table.company?.present === false ? "friends.waits" : "prompt.thinking");
   if (legal.includes("done")) return t("prompt.offer");
   if (legal.includes("refill")) return t("prompt.refill");
   return t(legal.includes("call") ? "prompt.call" : "prompt.turn");

@@ -4,15 +4,16 @@ import { markup } from "cinco/common/dom";
 
 export const KEEPER = "cuervo";
 
-/** `seated()` gives the rival's name in the catalogue, or nothing for El Cuervo. */
-export function createRival(link, seated) {
+/** `seated()` gives the rival's name in the catalogue, or nothing for El Cuervo. `friend()` gives a person's. */
+export function createRival(link, seated, friend = () => null) {
   const { language } = link;
   const { extras, portraits } = link.constants.modes;
-  const rival = () => seated() ?? KEEPER;
-  const t = (key, blanks) => link.t(key, { rival: extras[rival()][language].name, ...blanks });
+  const rival = () => (friend() ? "guest" : (seated() ?? KEEPER));
+  const t = (key, blanks) => link.t(key, { rival: friend() || extras[rival()][language].name, ...blanks });
 
   /** His own line for the occasion, or else the house's. */
   function says(occasion) {
+    if (friend()) return null; // who speaks for themselves
     const own = `says.${rival()}.${occasion}`;
     return t(own) === own ? t(`says.${occasion}`) : t(own);
   }

@@ -1,6 +1,7 @@
 // Cards, moves and figures in words. Seat 0 is always the reader.
 import { rankOf } from "cinco/common/dom";
 import { createFormats } from "cinco/common/formats";
+import { nameOf } from "cinco/common/friends/company";
 
 const WHO = ["you", "rival"];
 const FACE_UP = 1;
@@ -12,7 +13,10 @@ export function createWords(t, language, extras) {
   const ranks = (names) => new Intl.ListFormat(language).format(names.map((name) => String(rankOf(name))));
   /** { name, title, timing, about }, and a character's `manner`. */
   const extra = (name) => extras[name][language];
-  const matchName = ({ mode, rival }) => (mode === "challenge" ? extra(rival).name : t(`mode.${mode}`));
+  const matchName = ({ mode, rival, friend = null, seat }) => {
+    if (friend !== null) return t("friends.with", { name: nameOf(t, friend, 1 - seat) });
+    return mode === "challenge" ? extra(rival).name : t(`mode.${mode}`);
+  };
 
   /** A move made with an extra, or a foiled steal. */
   function feat({ seat, kind, extra: name, idle, gave, got, saw, swapped }) {
