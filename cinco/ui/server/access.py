@@ -107,9 +107,15 @@ class AccessHandler(RequestHandler):
 
 def _keep_cookie(handler: RequestHandler, name: str, value: str, sites: str) -> None:
     """With no path, a browser keeps it for the folder of the page: a proxy's prefix, or all."""
-    secure = {"secure": True} if handler.request.protocol == "https" else {}
+    secure = handler.request.protocol == "https"
     handler.set_cookie(
-        name, value, path="", expires_days=_COOKIE_DAYS, httponly=True, samesite=sites, **secure
+        name,
+        value,
+        path="",
+        expires_days=_COOKIE_DAYS,
+        httponly=True,
+        samesite=sites,
+        secure=secure,
     )
 
 

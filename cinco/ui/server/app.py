@@ -40,7 +40,7 @@ from cinco.ui.server.access import (
 )
 from cinco.ui.server.panel_internals import NoDelayTornado, keep_offline
 from cinco.ui.server.protocol import MAX_MESSAGE_BYTES
-from cinco.ui.server.routes import ROUTES, Route
+from cinco.ui.server.routes import ROUTES, THUMB_SHEET, Route
 from cinco.ui.server.sharing import REACH
 
 MAX_FRAME_BYTES = 3 * MAX_MESSAGE_BYTES  # a message is quoted again inside Bokeh's frame
@@ -166,13 +166,12 @@ class _ThumbSheet(RequestHandler):
 
     def get(self) -> None:
         from cinco.game.rules import CallRule
-        from cinco.ui.board.thumb import thumb_html
 
         language = preferred_language(self.request.headers.get("Accept-Language"))
         try:
             language = language_named(self.get_argument("lang", language))
             call = named("call rule", self.get_argument("call", CallRule.OWN_TURN), CallRule)
-            self.write(thumb_html(language, call, sheet=True))
+            self.write(resolve_name(THUMB_SHEET)(language, call, sheet=True))
         except ValueError as error:
             self.set_status(400)
             self.set_header("Content-Type", "text/plain; charset=utf-8")

@@ -18,3 +18,4 @@ ROUTES: dict[str, Route] = {
     "/stats": Route("cinco.ui.dashboard.page:stats_page", "Cinco"),
     "/cousins": Route("cinco.ui.cousins.page:cousins_page", "The Cousins’ War"),
 }
+THUMB_SHEET = "cinco.ui.board.thumb:thumb_html"  # plain HTML, at /thumb

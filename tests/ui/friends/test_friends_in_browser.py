@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from tests.browsing import PHONE, Served, free_port, wait_until
 from tests.processes import ROOT
-from tests.tavern import NO_ANIMATIONS, RAW_KEY, Guest, action, assert_fits, cards_in
+from tests.tavern import LANDSCAPES, NO_ANIMATIONS, RAW_KEY, Guest, action, assert_fits, cards_in
 
 PLAY = ("cinco", "play", "--no-browser")
 LONG_NAME = "<i>María de los Ángeles"
@@ -56,7 +56,7 @@ def test_two_browsers_play_through_a_reload_and_a_kill_to_a_rematch(home, visit)
         expect(guest(".rival-plate")).to_contain_text(LONG_NAME)
         assert_fits(guest)
         third = Guest(visit(link))
-        expect(third.page.get_by_role("alert")).to_contain_text("La mesa está llena")
+        expect(third("dialog")).to_contain_text("La mesa está llena")
 
         hand = mover.hand()
         served.kill()
@@ -72,7 +72,7 @@ def test_two_browsers_play_through_a_reload_and_a_kill_to_a_rematch(home, visit)
             each.tap("label:has([name=friends-hints][value=true])")
             if each is guest:
                 assert_fits(each)
-            each.tap(".close-button")
+            each.tap("dialog .close-button")
         expect(other(".guide")).to_be_visible()
         expect(host(".company")).to_contain_text("Con pistas")
         assert_fits(other)
@@ -130,7 +130,7 @@ def test_the_cousins_war_has_the_same_table(server, enter):
         mover(".desk").evaluate(turn)
         movers.add(mover)
     assert len(movers) == 2
-    assert_fits(guest, [screen for screen in (PHONE["viewport"], {"width": 1366, "height": 768})])
+    assert_fits(guest, LANDSCAPES)
     for step in (".company", "text=Abandonar >> nth=-1", ".sure"):
         host.tap(step)
     expect(guest(".verdict")).to_contain_text("York abandonó")
@@ -184,8 +184,10 @@ def nginx(folder, port, upstream, cut):
     )[1]
     location = documented.replace("127.0.0.1:5055/", f"127.0.0.1:{upstream}" + "/" * cut)
     key, certificate = folder / "key.pem", folder / "certificate.pem"
-    making = f"openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=tavern.test -keyout {key} -out {certificate}"
-    subprocess.run(making.split(), check=True, capture_output=True)
+    making = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=tavern.test"
+    subprocess.run(
+        [*making.split(), "-keyout", key, "-out", certificate], check=True, capture_output=True
+    )
     temporary = " ".join(
         f"{kind}_temp_path {folder};"
         for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")

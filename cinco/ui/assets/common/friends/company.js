@@ -22,6 +22,7 @@ export function createCompany({ link, dialogs }) {
 
   function standing() {
     const [name, { turn, present, over, together, seat }] = [friendOf(t, company), company];
+    if (together && over) return company.names.map((each, side) => nameOf(t, each, side ? 1 - seat : seat)).join(" · ");
     if (together) return t("friends.turn.theirs", { name: nameOf(t, company.names[0], seat) });
     if (!present) return t("friends.away", { name });
     return over || turn === null ? t("friends.here", { name }) : t(turn ? "friends.turn.theirs" : "friends.turn.yours", { name });
