@@ -73,7 +73,10 @@ class Resampler:
 
 class CincoGame(pyspiel.Game):  # type: ignore[misc]
     def __init__(self, params: dict[str, Any] | None = None) -> None:
-        super().__init__(_TYPE, _info(_rules(**params or {})), params or {})
+        given = params or {}
+        # The game's string names only the house rules that were changed.
+        unusual = {name: value for name, value in given.items() if USUAL.get(name) != value}
+        super().__init__(_TYPE, _info(_rules(**given)), unusual)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return loaded, (_rules(**self.get_parameters()),)

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from cinco.core.checks import MAX_SEED
+from cinco.core.checks import MAX_SEED, count, seed_number
 from cinco.core.folders import cache_folder
-from cinco.core.running import Run, run
+from cinco.core.running import MAX_DEALS, Run, run
 from cinco.engine.modes.catalogue import CHARACTERS, bits_of
-from cinco.game.rules import Mode, Rules
+from cinco.game.rules import Mode, Rules, traditional_rules
 from cinco.strategy.arena import Edge, edge
 from cinco.strategy.critic import CRITIC_STEPS
 from cinco.strategy.files import (
@@ -302,6 +302,14 @@ def relearn(
     path = save_strategy(rules, kept, {}, folder, samples=task.deals, **made)
     stages.finish()
     return path, gain
+
+
+def practise(rules: Rules, deals: int | str, seed: int) -> Policy:
+    """As `relearn`, with no trial and no file."""
+    rules, seed = traditional_rules(rules, "Relearning"), seed_number(seed)
+    deals = count("The number of deals", deals, 1, MAX_DEALS)
+    model, _ = train(relearning_task(rules, deals, seed, Design()))
+    return policy_of(NETWORK, quantise(model).network)
 
 
 def _learn_to_play(stages: _Stages, deals: int, design: Design) -> Strategy:

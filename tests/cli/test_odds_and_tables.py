@@ -69,7 +69,7 @@ def test_tables_rebuilds_every_family(cinco, tmp_path):
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ("odds --hand '1 2'", "three cards"),
+        ("odds --hand '1 2 7 8'", "has 3 cards"),
         ("odds --hand '1 2 2'", "dealt again"),
         ("odds --hand '1 2 13'", "not a card"),
         ("odds --call soon", "Unknown call rule"),

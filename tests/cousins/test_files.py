@@ -147,7 +147,7 @@ def test_the_sample_record_still_opens():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"format": 2}, "format 2"),
+        ({"format": 3}, "format 3"),
         ({"game": "cinco"}, "not a record"),
         ({"opening": [0] * 13}, "first deal"),
         ({"moves": [["keep", []]]}, "Move 1"),

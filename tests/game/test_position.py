@@ -51,7 +51,7 @@ def test_a_position_reads_the_same_however_it_is_typed(typed):
         ("hand 5 5 5 / up 5 / known 5", "5 cards of rank 5"),
         ("hand 1 / up 2 / rival 1 / known 3 4", "rival holds 1"),
         ("hand 1 / up 2 / rival 44", "leaves no deck"),
-        ("hand 1 / up 2 / empties 3 0", "third ends the deal"),
+        ("hand 1 / up 2 / empties 3 0", "has not ended the deal"),
         ("hand 13 / up 2", "'13' is not a card"),
         ("hand -1 / up 2", "'-1' is not a card"),
         ("hand 1 ? / up 2", r"'\?' is not a card"),

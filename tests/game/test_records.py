@@ -97,7 +97,7 @@ def unfinished():
         ('{"a": 1, "a": 2}', "field twice"),
         ('{"a": NaN}', "out of range"),
         ('"\\ud800"', "half of a Unicode"),
-        (edited(version=2), "Upgrade Cinco"),
+        (edited(version=3), "Upgrade Cinco"),
         (edited(seed=1), "Unknown field 'seed'"),
         (edited(score=[99, 0]), r"'score' says \[99, 0\]"),
         (edited(target=45), "'finish' says 'points'"),

@@ -60,5 +60,6 @@ def test_the_traditional_mode_deals_and_plays_as_it_did_without_the_others():
     digest = hashlib.sha256()
     for call in ("own_turn", "at_once"):
         rows = Duel(("random", "greedy"), cinco.Rules(call), 1).rows(0, 20_000)
-        digest.update(repr(rows.tolist()).encode())
+        pinned = [name for name in rows.dtype.names if name != "moves"]
+        digest.update(repr(rows[pinned].tolist()).encode())
     assert digest.hexdigest()[:16] == "6254f7ee45c3eb99"

@@ -47,7 +47,7 @@ def test_the_opening_table_counts_each_hand_in_its_own_seat():
             key = (*ranks(hand), "starter" if row.starter == seat else "second")
             samples[key] += 1
             nets[key] += net
-    frame = where(openings.by_hand("at_once"), measure="net").set_index([*openings.CARDS, "seat"])
+    frame = where(openings.by_hand("at_once"), measure="net").set_index([*exact.CARDS[3], "seat"])
     assert len(frame) == 2 * 362
     met = frame[frame["samples"] > 0]
     assert met["samples"].to_dict() == samples

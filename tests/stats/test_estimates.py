@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from cinco.engine.config import RESULTS
 from cinco.stats import estimates as e
 from cinco.stats.games import game_measures
 from cinco.strategy.equity import length_chances, win_chances
@@ -17,8 +18,8 @@ def test_a_share_has_wilsons_interval(hits, samples):
 
 
 def test_a_mean_of_counts_is_that_of_the_listed_values():
-    values = np.repeat(e.RESULTS, COUNTS)
-    found = e.mean(COUNTS, e.RESULTS)
+    values = np.repeat(RESULTS, COUNTS)
+    found = e.mean(COUNTS, RESULTS)
     assert (found["estimate"], found["error"]) == pytest.approx((values.mean(), stats.sem(values)))
 
 
@@ -44,7 +45,7 @@ def test_a_game_of_lone_fives_is_the_best_of_five():
 
 def test_games_worked_out_match_games_played_with_many_ties():
     chances = np.array([0.05, 0.2, 0.1, 0.25, 0.1, 0.2, 0.1])
-    results = np.random.default_rng(1).choice(e.RESULTS, (40_000, 60), p=chances)
+    results = np.random.default_rng(1).choice(RESULTS, (40_000, 60), p=chances)
     mine, theirs = (np.where(results, (side * results).clip(0), 1).cumsum(1) for side in (1, -1))
     last = ((np.maximum(mine, theirs) >= 15) & (mine != theirs)).argmax(1)
     won = (mine > theirs)[np.arange(len(last)), last]

@@ -43,7 +43,7 @@ def reachable(hand, last):
 
 
 def test_the_fewest_actions_are_those_that_a_search_finds():
-    for hand in exact.HANDS:
+    for hand in exact.all_hands():
         frontier, actions = {(hand, None)}, 0
         while all(sum(cards) != 5 for cards, _ in frontier):
             # Three actions always do, so the third is tried from the small hands only.

@@ -80,8 +80,8 @@ def test_what_is_missing_is_named(tmp_path):
 
 
 def test_the_stored_samples_open(tmp_path):
-    for kind in ("deals", "moves"):
-        shutil.copy(SAMPLES / f"{kind}-1.parquet", tmp_path)
+    for name in ("deals-1.parquet", "moves-1.parquet"):
+        shutil.copy(SAMPLES / name, tmp_path)
     assert {len(cards(hand)) for hand in rows.deals(tmp_path)["hand_a"]} == {3}
     moves = rows.moves(tmp_path)
     assert moves["sum"].tolist() == [sum(cards(hand)) for hand in moves["hand"]] != []

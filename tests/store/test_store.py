@@ -105,7 +105,7 @@ def test_a_home_that_cannot_be_written_says_what_to_do(store, path):
 
 def test_a_newer_store_is_left_untouched(store, path):
     add(store)
-    store.database.run("PRAGMA user_version = 2")
+    store.database.run("PRAGMA user_version = 99")
     store.database.close()
     before = path.read_bytes()
     with pytest.raises(StoreError, match="Upgrade Cinco"):
@@ -134,7 +134,7 @@ def test_a_damaged_match_is_named(store, harm):
 
 def test_a_newer_match_is_not_taken_for_damaged(store):
     saved = add(store)
-    store.database.run("UPDATE matches SET header = json_set(header, '$.version', 2)")
+    store.database.run("UPDATE matches SET header = json_set(header, '$.version', 99)")
     with pytest.raises(StoreError, match="Upgrade Cinco"):
         reopened(store, saved.id).game  # noqa: B018
 

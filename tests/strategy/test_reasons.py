@@ -14,7 +14,15 @@ from cinco.strategy.reasons import Motive
 from tests.strategy.claims import CLAIMS, Case
 from tests.strategy.playthrough import decisions
 
-FRAMES = ("move.", "verdict.", "mix", "rule")  # what stands around a reason
+FRAMES = (
+    "nth.",
+    "points",
+    "other_rules",
+    "move.",
+    "verdict.",
+    "mix",
+    "rule",
+)  # what stands around a reason
 SOURCES = [
     (("cuervo", "cuervo"), cinco.Rules(), 1),
     (("novice", "cuervo"), cinco.Rules(), 1),

@@ -18,7 +18,7 @@ from cinco.ui.server.panel_internals import extension_loaded
 
 def served_page():
     document = Document()
-    request = SimpleNamespace(arguments={}, cookies={}, headers={})
+    request = SimpleNamespace(arguments={}, cookies={}, headers={}, remote_ip="127.0.0.1")
     session = SimpleNamespace(id="reconnected", request=request, server_context=None)
     document._session_context = lambda: session
     with set_curdoc(document):

@@ -85,8 +85,10 @@ class Setup:
 
 
 class StandalonePage(BoardPage):
-    def __init__(self, setup: Setup, language: str | None = None) -> None:
-        self._setup, self._language = setup, language
+    def __init__(self, setup: Setup, language: str | None = None, name: str | None = None) -> None:
+        """`name` is that of a rival who is not El Cuervo."""
+        self._setup = setup
+        self._framing = {"embedded": True, "language": language, "rival_name": name}
         self._session = setup.session()
 
     @property
@@ -94,10 +96,10 @@ class StandalonePage(BoardPage):
         return self._session
 
     def state(self) -> Json:
-        return super().state() | {"embedded": True, "language": self._language}
+        return super().state() | self._framing
 
     def still(self) -> Json:
-        return {"table": self._session.state(), "embedded": True, "language": self._language}
+        return {"table": self._session.state(), **self._framing}
 
     @handler(move=True)
     def rematch(self, body: Json) -> None:

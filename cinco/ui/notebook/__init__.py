@@ -5,20 +5,33 @@ from dataclasses import dataclass
 from itertools import cycle
 from typing import TYPE_CHECKING, Any
 
-import panel as pn
-
 from cinco.game.cards import SUITS, Card
+from cinco.game.rules import Rules
 from cinco.game.scenes import READER, cards_html
-from cinco.ui.notebook.exercises import check
+from cinco.ui.notebook.course import results
+from cinco.ui.notebook.exercises import check, exercise, grade, solution
 
 if TYPE_CHECKING:
     import pandas as pd
 
-__all__ = ["board", "cards", "check", "plot", "start"]
+__all__ = [
+    "board",
+    "cards",
+    "check",
+    "exercise",
+    "grade",
+    "plot",
+    "relearn",
+    "results",
+    "solution",
+    "start",
+]
 
 
 def start(language: str = "en") -> None:
     """Choose the language of all that draws itself, and let the notebook show plots and boards."""
+    import panel as pn
+
     READER.speak(language)
     pn.extension(inline=True)  # inline, so that it needs no network
 
@@ -41,6 +54,8 @@ def cards(*hands: Iterable[Card | int]) -> Hands:
 
 def plot(draw: Callable[["pd.DataFrame", str], Any], frame: "pd.DataFrame") -> Any:
     """One of `cinco.ui.plots`, in the notebook's language."""
+    import panel as pn
+
     return pn.pane.Bokeh(draw(frame, READER.language), sizing_mode="stretch_width")  # type: ignore[no-untyped-call]
 
 
@@ -49,3 +64,13 @@ def board(rival: Any = "cuervo", **options: Any) -> Any:
     from cinco.ui.board import notebook
 
     return notebook.board(rival, **{"language": READER.language, **options})
+
+
+def relearn(rules: Rules, deals: int | str = 30_000, seed: int = 1) -> Any:
+    """El Cuervo after a short practice under house rules: a player for `simulate`. Nothing is kept.
+
+    `cinco train --rule` practises for longer, and keeps the result.
+    """
+    from cinco.training import recipes
+
+    return recipes.practise(rules, deals, seed)

@@ -7,7 +7,9 @@ from typing import Any
 
 import pandas as pd
 from bokeh.core.property.validation import validate
+from bokeh.core.property.vectorization import value
 from bokeh.models import ColumnDataSource, CustomJSTickFormatter, HoverTool, TapTool
+from bokeh.models.annotations.legends import Legend, LegendItem
 from bokeh.plotting import figure
 
 from cinco.ui.plots.words import Words, is_chance
@@ -140,6 +142,27 @@ def ticks(words: Words) -> CustomJSTickFormatter:
 
 def scale_ticks(formatter: Any, measure: str) -> None:
     formatter.args = {**formatter.args, "style": "percent" if is_chance(measure) else "decimal"}
+
+
+def key_above(plot: Any) -> Callable[[list[str]], None]:
+    """Gives the function that names the SERIES in a legend.
+
+    Its swatches have data of their own: one that read the marks' could be drawn while those change.
+    """
+    legend, swatches = Legend(), list[Any]()
+    plot.add_layout(legend)
+    legend_above(plot)
+
+    def name(series: list[str]) -> None:
+        while len(swatches) < len(series):
+            nowhere = ColumnDataSource({"nowhere": [float("nan")]})
+            look = {"marker": "square", "size": 14, "color": SERIES[len(swatches) % len(SERIES)]}
+            swatches.append(plot.scatter("nowhere", "nowhere", source=nowhere, **look))
+        if series != [item.name for item in legend.items]:
+            pairs = zip(series, swatches, strict=False)
+            legend.items = [LegendItem(label=value(s), name=s, renderers=[r]) for s, r in pairs]
+
+    return name
 
 
 def legend_above(plot: Any) -> None:

@@ -30,9 +30,8 @@ def bars(
     lying: bool = False,
 ) -> figure:
     """A bar for each row with its 95% interval; those of one `x` stand side by side."""
-    source = c.source_of("x", "y", "lower", "upper", "width", "colour", "series")
+    source = c.source_of("x", "y", "lower", "upper", "width", "colour")
     look = {"color": "colour", "source": source, "name": "cells"}
-    look |= {"legend_field": "series"} if series else {}
     if lying:
         plot = c.canvas(height, y_range=FactorRange())
         drawn = plot.hbar("x", right="y", height="width", **look)
@@ -47,8 +46,7 @@ def bars(
     scale.formatter = c.ticks(words)
     c.hover(plot, _outlined_when_picked(drawn))
     plot.hover.mode = "hline" if lying else "vline"  # a rare ending's bar is too thin to point at
-    if series:
-        c.legend_above(plot)
+    name_series = c.key_above(plot) if series else lambda names: None
 
     def fill(frame: pd.DataFrame) -> None:
         places, groups = c.names(frame, x, words), _groups(frame, series, words)
@@ -59,11 +57,11 @@ def bars(
         offsets = (numbers % abreast - (abreast - 1) / 2) * width
         factors.factors = c.distinct(places)[:: -1 if lying else 1]
         _label(scale, frame, words)
+        name_series(order)
         source.data = {
             "x": list(zip(places, offsets.tolist(), strict=True)),
             "width": np.full(len(frame), 0.94 * width),
             "colour": [c.SERIES[number % len(c.SERIES)] for number in numbers],
-            "series": groups,
             **_heights(frame),
             **c.details(frame, words, *filter(None, (x, series))),
         }
@@ -83,15 +81,13 @@ def lines(
     kind = "log" if log_x else "linear"
     plot = c.canvas(height, x_axis_type=kind, x_axis_label=words.column(x))
     paths = ColumnDataSource({name: [] for name in ("x", "y", "rim_x", "rim_y", "colour")})
-    points = c.source_of("x", "y", "lower", "upper", "colour", "series")
-    legend = {"legend_field": "series"} if series else {}
+    points = c.source_of("x", "y", "lower", "upper", "colour")
     plot.patches("rim_x", "rim_y", color="colour", alpha=0.2, line_color=None, source=paths)
     plot.multi_line("x", "y", color="colour", line_width=2, source=paths)
-    c.hover(plot, plot.scatter("x", "y", color="colour", size=6, source=points, **legend))
+    c.hover(plot, plot.scatter("x", "y", color="colour", size=6, source=points))
     plot.xaxis.major_label_policy = NoOverlap()
     plot.xaxis.formatter, plot.yaxis.formatter = c.ticks(words), c.ticks(words)
-    if series:
-        c.legend_above(plot)
+    name_series = c.key_above(plot) if series else lambda names: None
 
     def fill(frame: pd.DataFrame) -> None:
         frame = frame.dropna(subset=["estimate", "lower"])
@@ -100,6 +96,7 @@ def lines(
         xs, ys = frame[x].to_numpy(float), _heights(frame)
         parts = [np.array(groups) == group for group in colours]
         _label(plot.yaxis[0], frame, words)
+        name_series(list(colours))
         paths.data = {
             "x": [xs[part] for part in parts],
             "y": [ys["y"][part] for part in parts],
@@ -110,7 +107,6 @@ def lines(
         points.data = {
             "x": xs,
             "colour": [colours[group] for group in groups],
-            "series": groups,
             **ys,
             **c.details(frame, words, *filter(None, (x, series))),
         }

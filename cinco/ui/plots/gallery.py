@@ -127,6 +127,16 @@ def convergence(frame: pd.DataFrame, language: str = "en") -> figure:
     return lines(frame, Words(language), "samples", "run" if "run" in frame else None, log_x=True)
 
 
+def intervals(frame: pd.DataFrame, language: str = "en") -> figure:
+    """Many runs' estimates of a figure that is truly 0. Those that miss it stand out."""
+    holds = (frame["lower"] <= 0) & (frame["upper"] >= 0)
+    marked = frame.assign(run=range(len(frame)), zero=holds.map({True: "inside", False: "outside"}))
+    plot = bars(marked, Words(language), "run", "zero")
+    plot.xaxis.major_label_policy = NoOverlap(min_distance=8)
+    plot.xaxis.major_tick_line_color = None
+    return plot
+
+
 def cross_table(frame: pd.DataFrame, language: str = "en") -> figure:
     """`strength.arena()`."""
     return heat_map(frame, Words(language), "rival", "player")

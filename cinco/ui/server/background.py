@@ -27,15 +27,28 @@ def give_way() -> None:
 _pool = ThreadPoolExecutor(WORKERS, "cinco-background")
 _followers = ThreadPoolExecutor(1, "cinco-results")
 _places = threading.BoundedSemaphore(MAX_JOBS)
+_awaited = ThreadPoolExecutor(WORKERS + 1, "cinco-awaited")
+_awaited_places = threading.BoundedSemaphore(MAX_JOBS)
 _warm_ups: dict[Callable[[], None], threading.Event] = {}
 
 
 def submit(work: Callable[[], Result]) -> Future[Result] | None:
     """None when the pool is full: the caller does without."""
-    if not _places.acquire(blocking=False):
+    return _submit(work, _pool, _places)
+
+
+def submit_awaited(work: Callable[[], Result]) -> Future[Result] | None:
+    """For work that somebody cannot play without, and that must not queue behind hints."""
+    return _submit(work, _awaited, _awaited_places)
+
+
+def _submit(
+    work: Callable[[], Result], pool: ThreadPoolExecutor, places: threading.BoundedSemaphore
+) -> Future[Result] | None:
+    if not places.acquire(blocking=False):
         return None
-    future = _pool.submit(work)
-    future.add_done_callback(lambda _: _places.release())
+    future = pool.submit(work)
+    future.add_done_callback(lambda _: places.release())
     return future
 
 

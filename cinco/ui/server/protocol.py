@@ -87,7 +87,7 @@ class Link:
     def work_out(self, work: Callable[[], Result]) -> Result:
         if self._working and self._working[0] != self._message and self._working[1].done():
             self._working = None
-        if self._working is None and (started := background.submit(work)):
+        if self._working is None and (started := background.submit_awaited(work)):
             self._working = self._message, started
         if not (self._working and self._working[0] == self._message and self._working[1].done()):
             raise _NotYet

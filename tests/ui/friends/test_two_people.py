@@ -247,13 +247,13 @@ def test_a_seat_follows_a_recovery_code_and_outlasts_a_salvage():
     assert elsewhere.state["table"]["position"] == guest.state["table"]["position"]
 
 
-@pytest.mark.parametrize("version", [1, 2])
-def test_a_store_of_each_version_opens_whole_and_takes_two_people(version, tmp_path):
-    path = shutil.copy(ROOT / f"tests/samples/store-{version}.sqlite3", tmp_path)
+@pytest.mark.parametrize(("version", "name"), [(1, "store-1.sqlite3"), (2, "store-2.sqlite3")])
+def test_a_store_of_each_version_opens_whole(version, name, tmp_path):
+    path = shutil.copy(ROOT / "tests/samples" / name, tmp_path)
     with closing(sqlite3.connect(path)) as before:
         assert before.execute("PRAGMA user_version").fetchone() == (version,)
         journal = before.execute("SELECT * FROM journal").fetchall()
-    store = Store(tmp_path / f"store-{version}.sqlite3")
+    store = Store(tmp_path / name)
     assert store.database.run("SELECT * FROM journal") == journal != []
     assert store.database.run("PRAGMA user_version") == [(2,)]
     assert len(store.database.run("SELECT * FROM seats")) == {1: 0, 2: 4}[version]

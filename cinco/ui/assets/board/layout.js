@@ -17,7 +17,7 @@ const ANNOUNCEMENTS_KEPT = 12;
 export function createLayout(host) {
   const { link, settings, art, embedded } = host;
   let [table, state, starting] = [null, null, false];
-  const cast = createRival(link, () => state?.table?.rival, () => state?.company && friendOf(link.t, state.company));
+  const cast = createRival(link, () => state?.table?.rival, () => (state?.company ? friendOf(link.t, state.company) : state?.rival_name));
   const { t, language } = cast;
 
   const log = h(".unseen", { role: "log", "aria-live": "polite" });
