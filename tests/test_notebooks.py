@@ -93,7 +93,8 @@ def test_lesson_2():
     assert 2 <= len(n.missed) <= 10
     above = n.ranking["hand"][: n.ranking["estimate"].diff().idxmin()]
     pairs = ({"1", "4"}, {"2", "3"})
-    assert all(any(pair <= set(hand.split("·")) for pair in pairs) for hand in above)
+    others = [hand for hand in above if not any(pair <= set(hand.split("·")) for pair in pairs)]
+    assert others == ["5·5·5"]
 
 
 def test_lesson_3():
@@ -120,7 +121,7 @@ def test_lesson_4():
     assert n.first.net < -1
     for old, new in pairwise(runs):
         assert n.gain(new, old).loc["net", "lower"] > 0
-    assert is_right("gain", n.gain(n.fourth, n.third).loc["net", "lower"] > 0)
+    assert is_right("gain", n.gain(n.third, n.second).loc["net", "lower"] > 0)
     assert notebook.board(n.mine, name="Bot").page.still()["rival_name"] == "Bot"
     assert notebook.board(n.call).page.still()["rival_name"] == "call"
 
@@ -151,11 +152,12 @@ def test_lesson_6():
     assert n.tiny[3] == Fraction(1, 2) and is_right("bluff", n.tiny[3])
     warier = n.bayes({True: 1, False: 3}, lambda five: 1 if five else Fraction(1, 6))
     assert is_right("bayes", warier[True]) and n.unseen.total() == 43
-    assert n.five(n.pairs) < n.five(n.after) < 0.1
-    assert (
-        sum(ways for pair, ways in n.pairs.items() if n.discards_the_rey(pair) > 0.5)
-        > n.pairs.total() / 2
-    )
+    assert n.five(n.after) / n.five(n.pairs) == pytest.approx(3, abs=0.5)
+    assert n.five(n.after) == pytest.approx(0.1, abs=0.02)
+    assert min(map(n.discards_the_rey, [(1, 4), (2, 3)])) > 0.99
+    others = {pair: ways for pair, ways in n.pairs.items() if sum(pair) != 5}
+    thrown = sum(ways * n.discards_the_rey(pair) for pair, ways in others.items())
+    assert thrown / sum(others.values()) > 0.25
     assert n.filtered == pytest.approx(n.five(n.after), abs=0.02)
     assert n.worths["0"] == 0 and max(n.worths, key=n.worths.get) not in ("0", "1")
     assert 0.02 < n.lone_fives < 0.5

@@ -10,7 +10,7 @@ from cinco import Rules
 from cinco.core.tables import SHIPPED_FOLDER, load_table, read_table
 from cinco.game.cards import cards_in
 from cinco.game.rules import ENDINGS, CallRule
-from cinco.stats import approximations, deals, openings
+from cinco.stats import approximations, deals, exact, openings
 from cinco.stats.building import build_table
 from cinco.stats.estimates import where
 from cinco.stats.tallies import TALLIES

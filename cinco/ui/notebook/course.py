@@ -71,7 +71,8 @@ def results(course: str | PathLike[str] = ".") -> "pd.DataFrame":
         ]
     frame = pd.DataFrame(rows, columns=["pupil", "lesson", "exercise", "points"])
     table = frame.pivot_table("points", "pupil", ["lesson", "exercise"], aggfunc="sum")
-    return table.assign(total=table.sum(axis=1))
+    table["total", ""] = table.sum(axis=1)
+    return table
 
 
 def _solved(cell: Json, language: str) -> list[Json]:
