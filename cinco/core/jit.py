@@ -22,7 +22,7 @@ from llvmlite import binding
 from numba.extending import lower_builtin, overload, type_callable
 
 from cinco.core.folders import cache_folder
-from cinco.core.numba_internals import NO_RUNTIME, RUNTIME, cache_in, compile_calls_as
+from cinco.core.numba_internals import INNER, NO_RUNTIME, OUTER, RUNTIME, cache_in, compile_calls_as
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 First = TypeVar("First")
@@ -46,8 +46,7 @@ def called(function: Function) -> Function:
 
 def _jitable(function: Function, forceinline: bool) -> Function:
     if not numba.config.DISABLE_JIT:
-        unwrapped = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-        compiled = numba.njit(forceinline=forceinline, **unwrapped, **_OPTIONS)(function)
+        compiled = numba.njit(forceinline=forceinline, **INNER, **_OPTIONS)(function)
         compile_calls_as(function, compiled)
     return function
 
@@ -69,7 +68,7 @@ def unless_none(
             return lambda first, *rest: None
         return lambda first, *rest: inner(first, *rest)
 
-    overload(call, jit_options={"forceinline": True, **_OPTIONS}, strict=False)(compiled)
+    overload(call, jit_options={"forceinline": True, **INNER, **_OPTIONS}, strict=False)(compiled)
     return cast(Any, call)  # type: ignore[no-any-return]
 
 
@@ -104,7 +103,7 @@ def brief_kernel(function: Function) -> Function:
 def _cached(function: Function, nogil: bool) -> Function:
     if numba.config.DISABLE_JIT:
         return function
-    compiled = numba.njit(nogil=nogil, **_OPTIONS)(function)
+    compiled = numba.njit(nogil=nogil, **OUTER, **_OPTIONS)(function)
     cache_in(compiled_folder(source_digest(function.__module__)), compiled)
     return cast(Function, compiled)
 

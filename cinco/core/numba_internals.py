@@ -6,11 +6,15 @@
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import numba
 from numba.core import cgutils
 from numba.core.caching import FunctionCache
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
+from numba.core.runtime import rtsys
 from numba.core.typing.templates import infer_global
 from numba.extending import models, register_model
 
@@ -41,6 +45,51 @@ class _ForAnyConstant(numba.types.Dispatcher):  # type: ignore[misc]
 register_model(_ForAnyConstant)(models.OpaqueModel)
 
 
+class _InnerLibrary(JITCodeLibrary):  # type: ignore[misc]
+    """A function that only kernels call stays as plain LLVM code, until a kernel takes it in.
+
+    numba would optimise it and make machine code of it, and again with each of its callers.
+    """
+
+    codegen = SimpleNamespace(set_env=lambda name, environment: None)
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+class _KernelLibrary(JITCodeLibrary):  # type: ignore[misc]
+    """Optimised once: numba's first pass is for reference counts, which kernels lack."""
+
+    def _optimize_final_module(self) -> None:
+        passes, builder = self._codegen._module_pass_manager()
+        passes.run(self._final_module, builder)
+
+
+def _compiler_into(library: type[Any]) -> type[Any]:
+    class Into(Compiler):  # type: ignore[misc]
+        def define_pipelines(self) -> Any:
+            state = self.state
+            state.library = library(state.targetctx.codegen(), state.func_id.func_qualname)
+            state.library.enable_object_caching()
+            return super().define_pipelines()
+
+    return Into
+
+
+INNER = {
+    "pipeline_class": _compiler_into(_InnerLibrary),
+    "no_cpython_wrapper": True,
+    "no_cfunc_wrapper": True,
+}
+OUTER = {"pipeline_class": _compiler_into(_KernelLibrary), "no_cfunc_wrapper": True}
+
+
 def cache_in(folder: Path, compiled: Any) -> None:
     """As `cache=True`, in a folder of our choosing."""
     users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
@@ -53,9 +102,10 @@ def cache_in(folder: Path, compiled: Any) -> None:
 class _ForgivingCache(FunctionCache):  # type: ignore[misc]
     """A file cut short by a power cut, or a full disk, only costs compiling again."""
 
-    def load_overload(self, *arguments: Any) -> Any:
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        rtsys.initialize(context)  # numba would also import all that it takes to compile
         try:
-            return super().load_overload(*arguments)
+            return self._load_overload(signature, context)
         except Exception:
             with suppress(OSError):
                 self.flush()
