@@ -18,7 +18,7 @@ def audit(path: Path, guests: Iterable[Guest]) -> int:
     for guest in guests:
         owner = store.owners.of_browser(guest.token)
         positions = {
-            id: _positions(store.matches.open(owner, LobbyPage.game_type(), id).game)
+            id: _positions(store.matches.open(owner, LobbyPage.game_type(), id).game, guest.seat)
             for id in {id for id, _, _ in guest.shown}
         }
         for id, at, position in guest.shown:
@@ -29,7 +29,7 @@ def audit(path: Path, guests: Iterable[Guest]) -> int:
     return checked
 
 
-def _positions(saved: Match) -> dict[int, Json]:
+def _positions(saved: Match, seat: int) -> dict[int, Json]:
     """By revision, in a match that gets the same seed and actions and is never interrupted."""
     twin, positions = Match(saved.target, saved.rules, saved.header()["seed"]), {}
     for revision, entry in enumerate(saved.journal, start=1):
@@ -39,7 +39,7 @@ def _positions(saved: Match) -> dict[int, Json]:
             twin.done()
         elif revision > 1:
             twin.next_deal()
-        view = twin.view(0)
+        view = twin.view(seat)
         positions[revision] = _cards(serialise_position(view, view.hand))
     if twin.journal != saved.journal:
         raise AssertionError("A saved match has other cards than its seed deals.")

@@ -1,13 +1,14 @@
 """Many players at once, many visits, and many saved matches."""
 
 import asyncio
+import gc
 import random
 import time
 from collections import Counter
 from statistics import median, quantiles
 
 from benchmarks.tavern.audit import audit
-from benchmarks.tavern.guest import Guest
+from benchmarks.tavern.guest import Guest, next_to_move, seated
 from benchmarks.tavern.hosting import Host, hosted
 from benchmarks.tavern.laboratory import simulating
 from cinco.core.documents import Json
@@ -15,35 +16,42 @@ from cinco.game.match import Match
 from cinco.store import Store
 from cinco.ui.board.lobby import LobbyPage
 from cinco.ui.page import BEAT_SECONDS
+from cinco.ui.server.app import allow_many_sockets
 
 SESSION_SECONDS = 45  # Bokeh frees a session within this long of its tab closing
 
 
-async def load(players: int = 100, seconds: float = 60, pace: float = 3) -> Json:
-    """Tutorial players, each moving every `pace` seconds, while the laboratory simulates."""
+async def load(players: int = 1000, seconds: float = 60, pace: float = 10) -> Json:
+    """Each moves every `pace` seconds, half in pairs and half with hints, during a simulation."""
     waits: list[float] = []
     hints: Counter[str] = Counter()
 
-    async def play(guest: Guest) -> None:
-        await asyncio.sleep(random.uniform(0, pace))
-        beaten = due = time.monotonic()
-        for _ in range(round(seconds / pace)):
-            if due - beaten > BEAT_SECONDS:
-                await guest.send("beat", visible=True)
-                beaten += BEAT_SECONDS
+    async def beat(guest: Guest) -> None:
+        await asyncio.sleep(random.uniform(0, BEAT_SECONDS))
+        for _ in range(round(seconds / BEAT_SECONDS)):
+            await asyncio.gather(guest.send("beat", visible=True), asyncio.sleep(BEAT_SECONDS))
+
+    async def play(table: list[Guest]) -> None:
+        pause = pace / len(table)
+        due = time.monotonic() + random.uniform(0, pause)
+        for _ in range(round(seconds / pause)):
+            await asyncio.sleep(due - time.monotonic())
+            guest = await next_to_move(table)
             if hint := guest.state.get("hint"):
                 hints[hint["status"]] += 1
-            began = time.monotonic()
             await guest.move()
-            waits.append(time.monotonic() - began)
-            due += pace
-            await asyncio.sleep(due - time.monotonic())
+            waits.append(time.monotonic() - due)  # so that a late start counts as waiting
+            due += pause
 
+    allow_many_sockets()
     with hosted() as host:
-        guests = [await _seated(host) for _ in range(players)]
+        sizes = [2] * (players // 4) + [1] * (players - players // 4 * 2)
+        tables = [await seated(host.url, size, n % 2 == 0, 2 * n) for n, size in enumerate(sizes)]
+        guests = [guest for table in tables for guest in table]
+        gc.freeze()  # or this process's own pauses would be timed too
         async with simulating(host.url):
             before = host.answering_seconds
-            await asyncio.gather(*map(play, guests))
+            await asyncio.gather(*map(play, tables), *map(beat, guests))
             answering = host.answering_seconds - before
         for guest in guests:
             guest.leave()
@@ -53,30 +61,24 @@ async def load(players: int = 100, seconds: float = 60, pace: float = 3) -> Json
             **milliseconds(waits),
             "cpu_ms_a_move": round(1000 * answering / len(waits), 2),
             "hints": dict(hints),
+            "megabytes": host.megabytes,
             "positions": audit(host.store, guests),
             "server_errors": host.complaints,
         }
 
 
-async def visits(times: int = 1000, settle: float = SESSION_SECONDS) -> Json:
-    """Each visitor starts a Tutorial match, moves and leaves. A tenth as many come beforehand.
-
-    As many again come afterwards, which tells a leak from the room kept for the largest crowd.
-    """
-
-    async def memory_after(count: int) -> float:
-        for _ in range(count):
-            guest = await _seated(host)
-            await guest.move()
-            guest.leave()
-        await asyncio.sleep(settle)
-        return host.megabytes
-
+async def visits(times: int = 300, rounds: int = 10, settle: float = SESSION_SECONDS) -> Json:
+    """In each round, so many visitors start a Tutorial match, move and leave."""
+    megabytes = []
     with hosted() as host:
-        before, after = await memory_after(1 + times // 10), await memory_after(times)
-        again = await memory_after(times)
-        megabytes = {"mb_before": before, "mb_after": after, "mb_after_as_many_again": again}
-        return {"visits": times, **megabytes, "server_errors": host.complaints}
+        for _ in range(rounds):
+            for _ in range(times):
+                (guest,) = await seated(host.url, 1, hints=True)
+                await guest.move()
+                guest.leave()
+            await asyncio.sleep(settle)
+            megabytes.append(host.megabytes)
+        return {"visits": times, "megabytes": megabytes, "server_errors": host.complaints}
 
 
 async def saves(matches: int = 10_000) -> Json:
@@ -106,13 +108,6 @@ def milliseconds(waits: list[float]) -> Json:
     cuts = quantiles(waits, n=20, method="inclusive")
     figures = {"median_ms": cuts[9], "p95_ms": cuts[18], "worst_ms": max(waits)}
     return {name: round(1000 * seconds, 1) for name, seconds in figures.items()}
-
-
-async def _seated(host: Host) -> Guest:
-    guest = Guest(host.url)
-    await guest.arrive()
-    await guest.send("start", mode="tutorial")
-    return guest
 
 
 def _fill(host: Host, token: str, count: int) -> None:

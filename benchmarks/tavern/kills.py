@@ -5,21 +5,20 @@ import random
 from contextlib import suppress
 
 from benchmarks.tavern.audit import audit
-from benchmarks.tavern.guest import Guest
+from benchmarks.tavern.guest import Guest, next_to_move, seated
 from benchmarks.tavern.hosting import hosted
 from cinco.core.documents import Json
 
 
-async def kills(times: int = 200, players: int = 4) -> Json:
-    """Players move as fast as they can. A move cut off is sent again, and must not be refused."""
+async def kills(times: int = 1000) -> Json:
+    """Two players and two pairs move as fast as they can. A move cut off is sent again."""
     resent = 0
     with hosted() as host:
-        guests = [Guest(host.url, seed) for seed in range(players)]
-        for guest in guests:
-            await guest.arrive()
-            await guest.send("start", mode="traditional")
+        sizes = enumerate((1, 1, 2, 2))
+        tables = [await seated(host.url, people, False, 2 * seed) for seed, people in sizes]
+        guests = [guest for table in tables for guest in table]
         for _ in range(times):
-            playing = asyncio.gather(*map(_play_until_cut_off, guests))
+            playing = asyncio.gather(*map(_play_until_cut_off, tables))
             shown = len(guests[0].shown)
             while len(guests[0].shown) == shown and not playing.done():
                 await asyncio.sleep(0.01)
@@ -35,11 +34,12 @@ async def kills(times: int = 200, players: int = 4) -> Json:
         return {"kills": times, "moves_resent": resent, "positions": audit(host.store, guests)}
 
 
-async def _play_until_cut_off(guest: Guest) -> None:
+async def _play_until_cut_off(table: list[Guest]) -> None:
     with suppress(ConnectionError):
         while True:
-            await guest.move()
-    guest.leave()
+            await (await next_to_move(table)).move()
+    for guest in table:
+        guest.leave()
 
 
 async def _come_back(guest: Guest) -> None:

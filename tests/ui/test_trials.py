@@ -81,6 +81,6 @@ def test_a_class_plays_during_a_laboratory_run():
 
 @pytest.mark.slow
 def test_visits_and_many_saves_leave_no_error():
-    assert asyncio.run(visits(times=10, settle=0.1))["server_errors"] == ""
+    assert asyncio.run(visits(times=10, rounds=2, settle=0.1))["server_errors"] == ""
     found = asyncio.run(saves(matches=200))
     assert (found["listed_10"], found["listed_200"], found["server_errors"]) == (10, 100, "")

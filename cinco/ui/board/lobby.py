@@ -14,6 +14,7 @@ from cinco.ui.board.page import BoardPage
 from cinco.ui.friends import FriendsPage, both_wish, wishes
 from cinco.ui.page import LEASE_SECONDS, Refusal, handler
 from cinco.ui.saves import MatchId
+from cinco.ui.server import background
 
 if TYPE_CHECKING:
     from cinco.game.match import Match
@@ -36,6 +37,14 @@ class LobbyPage(BoardPage, FriendsPage):
         self._unsaved: Practice | None = None
         self._visible = self._reading = False
         self._clock_face: tuple[object, ...] = ()
+
+    @staticmethod
+    def warm_up() -> None:
+        """A lesson needs only the rules, so the rest goes on while it is played."""
+        from cinco.ui.board.matches import warm_up_engine, warm_up_lessons
+
+        warm_up_lessons()
+        background.warmed(warm_up_engine)
 
     @staticmethod
     def restore(header: Any, journal: Any) -> "Match":
@@ -257,8 +266,9 @@ class LobbyPage(BoardPage, FriendsPage):
                 self.owner.set(LEARNED + self._unsaved.name, True)
 
     def _warm_up_for(self, rules: "Rules") -> None:
-        from cinco.ui.board.matches import warm_up_house, warm_up_modes
+        from cinco.ui.board.matches import warm_up_engine, warm_up_house, warm_up_modes
 
+        self.wait_for(warm_up_engine)
         if rules._has_extras or rules._changes:
             self.wait_for(warm_up_modes if rules._has_extras else warm_up_house)
 

@@ -15,7 +15,8 @@ from cinco.strategy.estimates import warm_up_tricks
 from cinco.strategy.hints import hint
 from cinco.strategy.players import LEVELS, player
 from cinco.ui.board.hints import serialise_hint
-from cinco.ui.board.menu import FRIEND, NewMatch, mode_of, rival_among, rules_of
+from cinco.ui.board.lessons import LessonSession
+from cinco.ui.board.menu import FRIEND, LESSON_NAMES, NewMatch, mode_of, rival_among, rules_of
 from cinco.ui.board.serialise import own_first
 from cinco.ui.board.session import Kept, Session
 
@@ -66,6 +67,14 @@ def _rival_name(match: Match, seat: int) -> str:
         return rival_among(match.rules.characters, seat)
     name: Any = match.details.get("rival")
     return name if name in LEVELS else LEVELS[-1]
+
+
+def warm_up_lessons() -> None:
+    session = LessonSession(LESSON_NAMES[0])
+    session.begin_deal()
+    while not session.match.deal.outcome:
+        session.match.play(session.lesson.expected(session.match.view(session.match.to_move or 0)))
+    session.state()
 
 
 def warm_up_engine() -> None:

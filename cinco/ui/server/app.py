@@ -45,6 +45,7 @@ from cinco.ui.server.sharing import REACH
 
 MAX_FRAME_BYTES = 3 * MAX_MESSAGE_BYTES  # a message is quoted again inside Bokeh's frame
 _SESSION_TOKEN_SECONDS = 30 * 24 * 3600  # so that a page left open can still reconnect
+_OPEN_FILES = 4096
 _FREEZE_SECONDS = 3
 _SWITCH_SECONDS = 0.001  # a move gives up the GIL at each query, and must get it back quickly
 _NIGHT = "#170e09"
@@ -63,9 +64,20 @@ def serve(
     # After a reconnection Bokeh sends its own models back.
     warnings.filterwarnings("ignore", "reference already known")
     sys.setswitchinterval(_SWITCH_SECONDS)
+    allow_many_sockets()
     access = Access(frozenset(name.lower() for name in ("localhost", *names)), key, REACH.public)
     with suppress(KeyboardInterrupt):
         asyncio.run(_serve(sockets, access, routes))
+
+
+def allow_many_sockets() -> None:
+    """Each tab has one, and a process is commonly allowed only 256 or 1,024 until it asks."""
+    if sys.platform != "win32":
+        import resource
+
+        usual, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        with suppress(ValueError):  # past what this system allows
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(usual, _OPEN_FILES), most))
 
 
 async def _serve(sockets: list[socket.socket], access: Access, routes: Mapping[str, Route]) -> None:
