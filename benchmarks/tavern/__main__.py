@@ -19,12 +19,14 @@ def main() -> None:
         command = commands.add_parser(trial.__name__, help=trial.__doc__)
         command.set_defaults(trial=trial)
         for name, size in inspect.signature(trial).parameters.items():
-            command.add_argument(
-                f"--{name}", type=size.annotation, default=size.default, help=f"{size.default:,}"
-            )
+            if size.annotation is bool:
+                command.add_argument(f"--{name}", action="store_true")
+            else:
+                usual = {"default": size.default, "help": f"{size.default:,}"}
+                command.add_argument(f"--{name}", type=size.annotation, **usual)
     sizes = vars(parser.parse_args())
     trial = sizes.pop("trial")
-    if min(sizes.values()) <= 0:
+    if any(size <= 0 for size in sizes.values() if size is not False):
         parser.error("every size must be above 0")
     print(json.dumps(asyncio.run(trial(**sizes)), indent=2))
 

@@ -5,6 +5,7 @@ import gc
 import random
 import time
 from collections import Counter
+from contextlib import nullcontext
 from statistics import median, quantiles
 
 from benchmarks.tavern.audit import audit
@@ -21,8 +22,10 @@ from cinco.ui.server.app import allow_many_sockets
 SESSION_SECONDS = 45  # Bokeh frees a session within this long of its tab closing
 
 
-async def load(players: int = 1000, seconds: float = 60, pace: float = 10) -> Json:
-    """Each moves every `pace` seconds, half in pairs and half with hints, during a simulation."""
+async def load(
+    players: int = 1000, seconds: float = 60, pace: float = 10, laboratory: bool = False
+) -> Json:
+    """Each moves every `pace` seconds, half of them in pairs and half with hints."""
     waits: list[float] = []
     hints: Counter[str] = Counter()
 
@@ -49,7 +52,7 @@ async def load(players: int = 1000, seconds: float = 60, pace: float = 10) -> Js
         tables = [await seated(host.url, size, n % 2 == 0, 2 * n) for n, size in enumerate(sizes)]
         guests = [guest for table in tables for guest in table]
         gc.freeze()  # or this process's own pauses would be timed too
-        async with simulating(host.url):
+        async with simulating(host.url) if laboratory else nullcontext():
             before = host.answering_seconds
             await asyncio.gather(*map(play, tables), *map(beat, guests))
             answering = host.answering_seconds - before

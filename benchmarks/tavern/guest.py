@@ -34,6 +34,7 @@ class Guest:
         self.session = await Session.opened(self.url)
         self._model = next(m["id"] for m in self.session.models if m["name"].endswith("ESM"))
         self._replies: asyncio.Queue[Json] = asyncio.Queue()
+        self._newest = 0
         self._listening = asyncio.create_task(self._listen())
         await self._exchange(self._message("hello", {"token": self.token, "query": query}))
         if self.unanswered:
@@ -114,7 +115,8 @@ class Guest:
             raise Refused(arrival["text"])
         if arrival["type"] == "reply":
             self._replies.put_nowait(arrival)
-        if arrival["type"] == "state":
+        if arrival["type"] == "state" and arrival["number"] >= self._newest:
+            self._newest = arrival["number"]
             self.match, self.at, self.state = arrival["match"], arrival["at"], arrival["data"]
             self.seat = self.state.get("company", {}).get("seat", 0)
             if self.match:

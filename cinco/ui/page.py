@@ -13,8 +13,8 @@ from cinco.store import Game, GameType, Listed, Owner, Saved, open_store
 Method = TypeVar("Method", bound=Callable[..., Any])
 Result = TypeVar("Result")
 
-BEAT_SECONDS = 5
-LEASE_SECONDS = 8  # how long a page counts as watching after a beat
+BEAT_SECONDS = 10  # at a match; elsewhere a tab beats twice as often, to hear of one
+LEASE_SECONDS = 14  # how long a page counts as watching after a beat
 
 
 class Refusal(ValueError):
@@ -68,7 +68,7 @@ class Connection(Protocol):
 
     def work_out(self, work: Callable[[], Result]) -> Result: ...
 
-    def spend(self, kind: str, count: int) -> None: ...
+    def spend(self, kind: str, amount: int) -> None: ...
 
     def push(self, type: str, data: Any) -> None: ...
 

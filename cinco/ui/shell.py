@@ -2,6 +2,7 @@
 
 import asyncio
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, partial
@@ -15,6 +16,7 @@ from cinco.core.documents import compact
 from cinco.core.texts import LANGUAGE_COOKIE, LANGUAGES, catalogue, preferred_language
 from cinco.ui.page import BEAT_SECONDS, Page
 from cinco.ui.resources import ASSETS, asset, import_map, specifier
+from cinco.ui.server import background
 from cinco.ui.server.panel_internals import ModuleComponent, keep_offline
 from cinco.ui.server.protocol import MAX_MESSAGE_BYTES, Link
 
@@ -62,12 +64,13 @@ class Shell(ModuleComponent):
         if not self._served:
             with suppress(RuntimeError):
                 self._schedule = asyncio.get_running_loop().call_soon_threadsafe
-        self._answering = threading.get_ident()
+        self._answering, began = threading.get_ident(), time.thread_time()
         try:
             self._link.receive(data)
         finally:
             self._answering = None
         self._flush()
+        background.LOAD.add(time.thread_time() - began)
 
     def _wake(self) -> None:
         if self._answering != threading.get_ident():

@@ -75,7 +75,7 @@ def test_kills_lose_no_move_and_change_no_card():
 
 @pytest.mark.slow
 def test_a_class_plays_during_a_laboratory_run():
-    found = asyncio.run(load(players=10, seconds=3, pace=0.5))
+    found = asyncio.run(load(players=10, seconds=3, pace=0.5, laboratory=True))
     assert found["server_errors"] == "" and found["positions"] >= found["moves"] == 60
 
 

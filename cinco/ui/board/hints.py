@@ -1,6 +1,7 @@
 """A seat's guide and coach: a hint at once, refined in the background, and a word on a mistake."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from cinco.coach.mistakes import Opinion, distinct, grade_of
@@ -22,11 +23,16 @@ _HANDS = 5
 
 def opinion_at(session: Session) -> Opinion:
     """On the decision in hand. The guide and the coach share it, so they cannot disagree."""
-    cache, score = session.cache, session.match.score if session.scored else None
+    cache = session.cache
     if cache.get("opinion", (None,))[0] != session.step:
-        cache["opinion"] = session.step, Opinion(session.view, score, session.match.target)
+        cache["opinion"] = session.step, _question(session)()
     opinion: Opinion = cache["opinion"][1]
     return opinion
+
+
+def _question(session: Session) -> Callable[[], Opinion]:
+    score = session.match.score if session.scored else None
+    return partial(Opinion, session.view, score, session.match.target)
 
 
 def hint_for(session: Session, later: Later, changed: Callable[[], None]) -> Json | None:
@@ -36,7 +42,10 @@ def hint_for(session: Session, later: Later, changed: Callable[[], None]) -> Jso
         cache.pop("advice", None)
         return None
     if cache.get("advice", {}).get("step") == step:
-        return dict(cache["advice"])
+        return dict(cache["advice"]) if "actions" in cache["advice"] else None
+    busy = background.LOAD.heavy
+    if busy and _hint_later(session, later, changed):
+        return None
 
     opinion = opinion_at(session)
     advice = cache["advice"] = serialise_hint(opinion.quick) | {"step": step, "status": "table"}
@@ -55,8 +64,26 @@ def hint_for(session: Session, later: Later, changed: Callable[[], None]) -> Jso
             changed()
 
     if len(advice["actions"]) > 1:
-        advice["status"] = "refining" if later(refine, show) else "busy"
+        advice["status"] = "refining" if not busy and later(refine, show) else "busy"
     return dict(advice)
+
+
+def _hint_later(session: Session, later: Later, changed: Callable[[], None]) -> bool:
+    """A busy server answers the move first, and sends an instant hint after it."""
+    cache, step, ask = session.cache, session.step, _question(session)
+
+    def work() -> tuple[Opinion, Json]:
+        opinion = ask()
+        return opinion, serialise_hint(opinion.quick)
+
+    def show(found: tuple[Opinion, Json]) -> None:
+        if cache.get("advice") is awaited:
+            cache["opinion"] = step, found[0]
+            awaited.update(found[1], status="busy")
+            changed()
+
+    awaited = cache["advice"] = {"step": step}
+    return later(work, show)
 
 
 def objection_to(action: Action, session: Session) -> Json:

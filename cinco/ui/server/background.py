@@ -1,9 +1,11 @@
 """Work off the event loop: a bounded pool that all pages share, and each page's warm-up."""
 
 import logging
+import math
 import os
 import sys
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
@@ -15,6 +17,7 @@ WORKERS = max(1, min(4, (os.cpu_count() or 1) - 1))  # a core is left for answer
 MAX_JOBS = 4 * WORKERS  # running or waiting
 PENDING: dict[str, Any] = {"pending": True}  # the answer to a tab that must ask again
 _NICENESS = 10
+_LOAD_SECONDS, _HEAVY_LOAD = 5, 1 / 3
 
 
 def give_way() -> None:
@@ -30,6 +33,26 @@ _places = threading.BoundedSemaphore(MAX_JOBS)
 _awaited = ThreadPoolExecutor(WORKERS + 1, "cinco-awaited")
 _awaited_places = threading.BoundedSemaphore(MAX_JOBS)
 _warm_ups: dict[Callable[[], None], threading.Event] = {}
+
+
+class Load:
+    """The share of the last few seconds that went in answering messages."""
+
+    def __init__(self) -> None:
+        self._share, self._at = 0.0, time.monotonic()
+
+    def add(self, seconds: float) -> None:
+        now = time.monotonic()
+        fading = math.exp((self._at - now) / _LOAD_SECONDS)
+        self._share, self._at = self._share * fading + seconds / _LOAD_SECONDS, now
+
+    @property
+    def heavy(self) -> bool:
+        self.add(0)
+        return self._share > _HEAVY_LOAD
+
+
+LOAD = Load()
 
 
 def submit(work: Callable[[], Result]) -> Future[Result] | None:

@@ -4,6 +4,7 @@
 each. The browser's side has one more, in assets/common/connection/reconnect.js.
 """
 
+import asyncio
 from typing import Any
 
 import panel as pn
@@ -35,7 +36,30 @@ class NoDelayTornado(BokehTornado):
         for argument in arguments:
             if isinstance(argument, WebSocketHandler) and argument.ws_connection:
                 argument.set_nodelay(True)
+                _join_writes(argument.ws_connection.stream)
         return super().new_connection(*arguments)
+
+
+def _join_writes(stream: Any) -> None:
+    """Those of one turn of the event loop go as one, which spares both ends a wake-up for each."""
+    write, loop, waiting = stream.write, asyncio.get_running_loop(), bytearray()
+
+    def flush() -> None:
+        if not stream.closed():
+            write(bytes(waiting))
+        waiting.clear()
+
+    def gather(data: bytes) -> Any:
+        if stream.closed():
+            return write(data)  # raises what Tornado expects
+        if not waiting:
+            loop.call_soon(flush)
+        waiting.extend(data)
+        written = loop.create_future()
+        written.set_result(None)
+        return written
+
+    stream.write = gather
 
 
 def keep_offline() -> None:

@@ -9,6 +9,7 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
+from itertools import count
 from typing import Annotated, Any, TypeVar
 from weakref import WeakKeyDictionary, WeakSet
 
@@ -68,6 +69,7 @@ class Link:
         self._beside: WeakSet[Link] = WeakSet()  # the tabs on this one's match
         self._last_reply: Json = {}
         self._last_state = ""
+        self._numbers = count()  # of the states: under load, Panel may send one ahead of an earlier
         self._message = ""  # the id of the one in hand
         self._spent: tuple[str, str] | None = None
         self._working: tuple[str, Future[Any]] | None = None
@@ -95,9 +97,9 @@ class Link:
         result: Result = done.result()
         return result
 
-    def spend(self, kind: str, count: int) -> None:
+    def spend(self, kind: str, amount: int) -> None:
         if self._spent != (self._message, kind):
-            limits.spend(kind, self._address, self.token, count)
+            limits.spend(kind, self._address, self.token, amount)
             self._spent = self._message, kind
 
     def receive(self, text: Any) -> None:
@@ -286,9 +288,10 @@ class Link:
         with self._database.transaction(durable=False):
             state = self.page.state()
             match, at = self._place()
-        written = compact({"type": "state", "match": match, "at": at, "data": state})
+        shown = {"type": "state", "match": match, "at": at, "data": state}
+        written = compact(shown)
         if not (unless_same and written == self._last_state):
-            self._send(written)
+            self._send(compact(shown | {"number": next(self._numbers)}))
         self._last_state = written
         self._send_pushes()
 

@@ -17,6 +17,7 @@ export function createWire({ link, setup, memory, emit, banner }) {
   let flying = null;
   let waitingSince = null;
   let unanswered = false;
+  let newest = 0; // of the states on this socket, which may overtake one another
   let silence, retry, beating;
 
   const message = (type, body) => ({ id: randomName(10), type, body, ...place });
@@ -84,7 +85,8 @@ export function createWire({ link, setup, memory, emit, banner }) {
   function beat() {
     clearTimeout(beating);
     const visible = document.visibilityState === "visible";
-    if (visible) beating = setTimeout(beat, link.warm ? setup.beatSeconds * 1000 : WARM_POLL_MS);
+    const pause = setup.beatSeconds * (place.match ? 1000 : 500);
+    if (visible) beating = setTimeout(beat, link.warm ? pause : WARM_POLL_MS);
     const last = queue.at(-1)?.message;
     if (!post || (last?.type === "beat" && last.body.visible === visible)) return;
     queue.push({ message: message("beat", { visible }), resolve() {} });
@@ -98,7 +100,9 @@ export function createWire({ link, setup, memory, emit, banner }) {
     reply: answered,
     push: ({ name, data }) => emit(name, data),
     notice: ({ text }) => link.toast(text),
-    state({ match, at, data }) {
+    state({ match, at, data, number }) {
+      if (number < newest) return;
+      newest = number;
       Object.assign(place, { match, at });
       keep();
       link.state = data;
@@ -134,7 +138,7 @@ export function createWire({ link, setup, memory, emit, banner }) {
       pump();
     },
     attach(send) {
-      post = send;
+      [post, newest] = [send, 0];
       wire.greet();
     },
     detach(send = post) {
