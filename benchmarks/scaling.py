@@ -64,6 +64,7 @@ def _seconds_and_memory(deals: int) -> tuple[float, int]:
 def _first_start() -> list[Finding]:
     starts = {
         "a deal, a hint and El Cuervo's move": ["-c", _FIRST_GAME],
+        "`cinco hint`": ["-m", "cinco", "hint", "hand 1 4 9 / up 7"],
         "`cinco simulate`": ["-m", "cinco", "simulate", "--deals", "1"],
     }
     return [_cold(f"First start: {what}", arguments) for what, arguments in starts.items()]

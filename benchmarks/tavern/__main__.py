@@ -7,9 +7,9 @@ import json
 
 from benchmarks.tavern.crowds import load, saves, visits
 from benchmarks.tavern.kills import kills
-from benchmarks.tavern.speed import start, taps
+from benchmarks.tavern.speed import first, start, taps
 
-TRIALS = (load, visits, saves, kills, start, taps)
+TRIALS = (load, visits, saves, kills, start, first, taps)
 
 
 def main() -> None:

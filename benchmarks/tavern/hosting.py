@@ -19,8 +19,9 @@ PATIENCE = 600  # seconds; only a hang should reach it
 
 
 class Host:
-    def __init__(self, home: Path, command: tuple[str, ...] = PLAY) -> None:
+    def __init__(self, home: Path, command: tuple[str, ...], cache: Path | None) -> None:
         self.home, self._command = home, command
+        self._cache = str(cache or os.environ.get("NUMBA_CACHE_DIR") or cache_folder())
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port = probe.getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}"
@@ -28,11 +29,11 @@ class Host:
         self.log = home / "server.log"
 
     def start(self) -> None:
-        variables = {"NUMBA_CACHE_DIR": str(cache_folder()), **os.environ}
+        variables = {"NUMBA_CACHE_DIR": self._cache, "CINCO_HOME": str(self.home)}
         with self.log.open("ab") as log:
             self.process = psutil.Popen(
                 [sys.executable, "-m", *self._command, "--port", str(self.port)],
-                env=variables | {"CINCO_HOME": str(self.home)},
+                env={**os.environ, **variables},
                 cwd=Path(__file__).parents[2],
                 stdout=subprocess.DEVNULL,
                 stderr=log,
@@ -68,9 +69,9 @@ class Host:
 
 
 @contextmanager
-def hosted(command: tuple[str, ...] = PLAY) -> Iterator[Host]:
+def hosted(command: tuple[str, ...] = PLAY, cache: Path | None = None) -> Iterator[Host]:
     with TemporaryDirectory(prefix="cinco-trial-") as home:
-        host = Host(Path(home), command)
+        host = Host(Path(home), command, cache)
         host.start()
         try:
             yield host

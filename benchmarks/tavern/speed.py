@@ -6,10 +6,12 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 from statistics import median
+from tempfile import TemporaryDirectory
 
 from playwright.async_api import Browser, Page, async_playwright
 
 from benchmarks.tavern.crowds import milliseconds
+from benchmarks.tavern.guest import seated
 from benchmarks.tavern.hosting import PATIENCE, PLAY, hosted
 from benchmarks.tavern.laboratory import simulating
 from cinco.core.documents import Json
@@ -37,6 +39,25 @@ async def start(rounds: int = 7) -> Json:
     ratio = median(a / b for a, b in zip(ours, theirs, strict=True))
     figures = {"cinco_s": median(ours), "empty_s": median(theirs), "ratio": ratio}
     return {name: round(figure, 2) for name, figure in figures.items()}
+
+
+async def first(rounds: int = 1) -> Json:
+    """With nothing compiled: from launching the process to a lesson, and then to a hinted match."""
+    waits: dict[str, list[float]] = {"menu_s": [], "lesson_s": [], "hint_s": []}
+    async with _chromium() as browser:
+        for _ in range(rounds):
+            page, began = await _new_page(browser), time.perf_counter()
+            with TemporaryDirectory() as empty, hosted(cache=Path(empty)) as host:
+                await page.goto(host.url)
+                await page.click(".mode[data-mode=tutorial]")
+                waits["menu_s"].append(time.perf_counter() - began)
+                await page.click(".lesson")
+                await page.locator(".table").wait_for()
+                waits["lesson_s"].append(time.perf_counter() - began)
+                await seated(host.url, 1, hints=True)
+                waits["hint_s"].append(time.perf_counter() - began)
+                await page.close()
+    return {name: round(median(seconds), 1) for name, seconds in waits.items()}
 
 
 async def taps(times: int = 100) -> Json:

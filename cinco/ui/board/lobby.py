@@ -128,11 +128,14 @@ class LobbyPage(BoardPage, FriendsPage):
 
     @property
     def clock(self) -> "TurnClock | None":
-        if self.saved is None:
+        return self.clock_of(self.session)
+
+    def clock_of(self, session: "Session | None") -> "TurnClock | None":
+        if self.saved is None or session is None:
             return None
         from cinco.ui.board.clock import TurnClock
 
-        return TurnClock(self._seated(), self._now)
+        return TurnClock(session, self._now)
 
     def state(self) -> Json:
         company = self.company()

@@ -70,12 +70,12 @@ class BoardPage(Page):
     def session(self) -> "Session | None":
         raise NotImplementedError
 
-    @property
-    def clock(self) -> "TurnClock | None":
+    def clock_of(self, session: "Session | None") -> "TurnClock | None":
         return None
 
     def state(self) -> Json:
-        session, clock = self.session, self.clock
+        session = self.session
+        clock = self.clock_of(session)
         if session is None:
             return {"table": None}
         from cinco.ui.board.hints import hint_for
@@ -120,7 +120,8 @@ class BoardPage(Page):
         return manual_html(self.language, self._seated().match.rules)
 
     def _move(self, make: Callable[["Session"], None], ends_turn: bool = False) -> None:
-        session, clock = self._seated(), self.clock
+        session = self._seated()
+        clock = self.clock_of(session)
         if not (clock and clock.enforce()):
             make(session)
             if clock and (ends_turn or not session.on_turn):

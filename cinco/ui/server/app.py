@@ -46,6 +46,7 @@ from cinco.ui.server.sharing import REACH
 MAX_FRAME_BYTES = 3 * MAX_MESSAGE_BYTES  # a message is quoted again inside Bokeh's frame
 _SESSION_TOKEN_SECONDS = 30 * 24 * 3600  # so that a page left open can still reconnect
 _OPEN_FILES = 4096
+_COLLECT_AFTER = 10_000, 10, 20  # seldom, since a full pass over a crowd's sessions stops them all
 _FREEZE_SECONDS = 3
 _SWITCH_SECONDS = 0.001  # a move gives up the GIL at each query, and must get it back quickly
 _NIGHT = "#170e09"
@@ -64,6 +65,7 @@ def serve(
     # After a reconnection Bokeh sends its own models back.
     warnings.filterwarnings("ignore", "reference already known")
     sys.setswitchinterval(_SWITCH_SECONDS)
+    gc.set_threshold(*_COLLECT_AFTER)
     allow_many_sockets()
     access = Access(frozenset(name.lower() for name in ("localhost", *names)), key, REACH.public)
     with suppress(KeyboardInterrupt):

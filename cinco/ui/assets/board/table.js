@@ -26,6 +26,7 @@ export function createTable(context) {
   let [table, hint] = [null, null];
   let playing = false; // a scene is being acted out
   let asking = false; // a move is on its way to the server
+  let [sent, sentAt] = [null, null]; // that move, whose cards stay raised meanwhile
 
   const open = () => Boolean(table) && table.phase !== "over";
   const idle = () => open() && table.phase !== "waiting" && !playing && !asking;
@@ -73,7 +74,7 @@ export function createTable(context) {
   }
 
   async function ask(message) {
-    asking = true;
+    [asking, sent, sentAt] = [true, message, table.step];
     drawControls();
     await send(message);
     asking = false;
@@ -86,7 +87,7 @@ export function createTable(context) {
     const due = () => element.isConnected && table.step === step; // another tab may move meanwhile
     const make = (move) => due() && ask({ type: "play", ...move });
     if (!coach.watches(table)) return make(action);
-    asking = true;
+    [asking, sent, sentAt] = [true, action, step];
     drawControls();
     const objection = await coach.objectionTo(action, due);
     asking = false;
@@ -142,10 +143,16 @@ export function createTable(context) {
     send({ type: "order", cards });
   }
 
+  function placesOf({ kind, card, slot }) {
+    const taken = { draw: board.deck, refill: board.deck, steal: board.rival, replace: board.centre[slot] };
+    return [taken[kind], card && board.hand.placeOf(card)];
+  }
+
   function drawTargets() {
     const targets = idle() ? choice.targets() : [];
+    const raised = asking && table.step === sentAt ? placesOf(sent) : [];
     for (const place of element.querySelectorAll(".place")) {
-      set(place, { "data-target": targets.some((name) => place.classList.contains(name)) });
+      set(place, { "data-target": targets.some((name) => place.classList.contains(name)), "data-sent": raised.includes(place) });
     }
     for (const place of [...board.hand.places(), ...board.offer.places()]) {
       set(place, { "aria-pressed": String([choice.state.card, choice.state.take].some((card) => place.cards.includes(card))) });

@@ -29,5 +29,6 @@ export function guardTaps(root, skip = () => false) {
   }
 
   root.addEventListener("pointerdown", (event) => ([skipped, touched] = [skip(event), event.pointerType !== "mouse"]), true);
+  root.addEventListener("touchstart", () => {}, { passive: true }); // or iOS shows no :active
   root.addEventListener("click", onClick, true);
 }

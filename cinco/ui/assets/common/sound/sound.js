@@ -28,6 +28,7 @@ export function createSound({ onPiece = () => {} } = {}) {
   }
 
   function open() {
+    if (navigator.audioSession) navigator.audioSession.type = "playback"; // or an iPhone's silent switch mutes it
     const context = new AudioContext();
     const [music, effects] = ["music", "effects"].map((channel) => {
       const fader = new GainNode(context, { gain: gainOf(channel) });
