@@ -6,14 +6,14 @@ under `KEY.one` is its singular. Whole numbers are written as the language has t
 """
 
 from collections.abc import Mapping
-from functools import cache, lru_cache
+from functools import cache
 from numbers import Integral
 from pathlib import Path
 from types import MappingProxyType
 
 from babel import Locale
 from babel.messages.pofile import read_po
-from babel.numbers import format_decimal
+from babel.numbers import get_decimal_symbol, get_group_symbol
 
 from cinco.core.checks import named
 from cinco.core.errors import Phrase
@@ -69,12 +69,18 @@ def render(value: object, language: str) -> str:
     return fill({"": message}, language, "", value.values) if message else str(value)
 
 
-@lru_cache(maxsize=4096)  # Babel takes longer over a number than a hint does over a sentence
 def format_number(value: float, language: str, decimals: int = 0, sign: bool = False) -> str:
     """With a true minus sign, and never as minus zero."""
-    rounded, digits = round(value, decimals) + 0, f"#,##0.{'0' * decimals}".rstrip(".")
-    pattern = f"{'+' * sign}{digits};−{digits}"
-    return format_decimal(rounded, pattern, _locale(language))
+    rounded = round(value, decimals) + 0
+    digits = "d" if isinstance(rounded, int) and not decimals else f".{decimals}f"
+    return format(rounded, f"{'+' * sign},{digits}").translate(_symbols(language))
+
+
+@cache
+def _symbols(language: str) -> dict[int, str]:
+    """Babel's own formatting would take most of the time that a large plot does."""
+    locale = _locale(language)
+    return str.maketrans({",": get_group_symbol(locale), ".": get_decimal_symbol(locale), "-": "−"})
 
 
 @cache

@@ -27,7 +27,7 @@ def give_way() -> None:
             os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), _NICENESS)
 
 
-_pool = ThreadPoolExecutor(WORKERS, "cinco-background")
+_pool = ThreadPoolExecutor(WORKERS, "cinco-background", give_way)
 _followers = ThreadPoolExecutor(1, "cinco-results")
 _places = threading.BoundedSemaphore(MAX_JOBS)
 _awaited = ThreadPoolExecutor(WORKERS + 1, "cinco-awaited")
