@@ -152,6 +152,7 @@ def test_a_game_with_a_reload(browser, server):
     assert hand() == dealt
     read = browser.on(".table", page_script("follow_hints"))
     score = browser.on(".slate", _SCORE)
+    assert browser.on(".my-seat", "(seat) => getComputedStyle(seat).visibility") == "hidden"
     assert max(score) >= 15 and not any(map(RAW_KEY.search, read))
     assert browser.run("return faults") == []
 

@@ -75,6 +75,21 @@ def test_a_message_lost_with_its_socket_is_applied_once(visit, bare, lost):
     assert tab.errors == []
 
 
+def test_a_state_that_was_overtaken_is_ignored(visit, bare):
+    tab = visit(bare.url, script=SOCKETS)
+    page = started(tab)
+    page.evaluate("link.send('write', {text: 'old'})")
+    old = next(frame for frame in reversed(tab.frames) if "state" in frame)
+    page.evaluate("link.send('write', {text: 'new'})")
+    frames = ['{"msgid": "1", "msgtype": "PATCH-DOC"}', "{}", old]
+    page.evaluate(
+        "(all) => all.forEach((data) => socket.dispatchEvent(new MessageEvent('message', {data})))",
+        frames,
+    )
+    page.evaluate("link.send('beat')")
+    assert "old" in old and page.evaluate("link.state.notes") == "new"
+
+
 def test_a_socket_that_closes_in_the_middle_of_a_message_reconnects(visit, bare):
     page = started(visit(bare.url, script=SOCKETS))
     page.evaluate("""() => {

@@ -1,11 +1,13 @@
 """The table's logic, without a browser: messages in, published state out."""
 
 import gzip
+import json
 import math
 import random
 import re
 import subprocess
 import sys
+import threading
 from base64 import b64encode
 from dataclasses import replace
 
@@ -18,7 +20,7 @@ from cinco.core.texts import catalogue
 from cinco.game.records import MAX_RECORD_BYTES
 from cinco.strategy.hints import REFINED
 from cinco.strategy.players import LEVELS, Player
-from cinco.ui.board import lessons
+from cinco.ui.board import lessons, matches
 from cinco.ui.board.lobby import LobbyPage
 from cinco.ui.board.menu import LESSON_NAMES, MAX_NOTES
 from cinco.ui.board.serialise import serialise_action
@@ -116,6 +118,35 @@ def test_the_tables_hint_comes_at_once_and_is_then_refined(jobs, call, reader_st
 def test_a_busy_server_stays_at_the_tables_values_and_says_so(monkeypatch):
     monkeypatch.setattr(background, "submit", lambda work: None)
     assert seated("tutorial").state["hint"]["status"] == "busy"
+
+
+def test_a_server_busy_with_messages_sends_the_hint_after_the_move(
+    jobs, monkeypatch, reader_starts
+):
+    monkeypatch.setattr(background, "LOAD", background.Load())
+    assert not background.LOAD.heavy
+    background.LOAD.add(600)
+    tab = seated("tutorial")
+    assert table(tab)["phase"] == "turn" and "hint" not in tab.state
+    [(work, future)] = jobs
+    future.set_result(work())
+    shown = wait_until(lambda: tab.state.get("hint"), "the hint")
+    best = cinco.hint(tab.page.saved.game.view(0), score=(0, 0), sound=True).actions[0]
+    assert shown["actions"][0].items() >= serialise_action(best.action).items()
+    assert (shown["status"], len(jobs)) == ("busy", 1)
+
+
+def test_a_lesson_does_not_wait_for_the_hints_to_compile(monkeypatch):
+    compiled = threading.Event()
+    monkeypatch.setattr(matches, "warm_up_engine", compiled.wait)
+    tab = Tab(LobbyPage)
+    tab.send("lesson", name="sum")
+    while table(tab)["phase"] != "over":
+        tab.send("play", **(table(tab)["lesson"]["expected"] or {"kind": "done"}))
+    tab.link.receive(json.dumps(tab.message("start", mode="tutorial")))
+    assert table(tab)["lesson"] and "retry" in tab.received[-1]
+    compiled.set()
+    assert "code" not in tab.send("start", mode="tutorial") and "lesson" not in table(tab)
 
 
 def test_a_refinement_that_the_player_has_outrun_is_not_worked_out(jobs):

@@ -73,6 +73,16 @@ def test_each_action_is_made_by_tapping_and_waits_for_listo(staged):
     assert guest.play(DONE, action("pass")) == "acted"
 
 
+def test_the_cards_of_a_move_rise_before_the_server_answers(staged):
+    guest = staged(PHONE, **POSITION)
+    guest.play(own(11))
+    guest.page.evaluate("() => { WebSocket.prototype.send = () => {}; }")
+    guest.tap(".centre[data-slot='1']")
+    expect(guest(".place[data-sent]")).to_have_count(2)
+    expect(guest(".own[data-sent]")).to_have_attribute("data-card", re.compile("^11-"))
+    expect(guest(".own[data-sent] .stack")).not_to_have_css("translate", "none")
+
+
 def test_a_deal_is_played_by_keyboard_and_heard(staged):
     guest = staged(**POSITION, rival=["discard", "pass"])
     guest.rest()
