@@ -149,7 +149,8 @@ def key_above(plot: Any) -> Callable[[list[str]], None]:
 
     Its swatches have data of their own: one that read the marks' could be drawn while those change.
     """
-    legend, swatches = Legend(), list[Any]()
+    legend: Any = Legend()
+    swatches: list[Any] = []
     plot.add_layout(legend)
     legend_above(plot)
 

@@ -113,6 +113,7 @@ export function createSelection(context, { teaching, onPlay, onRegions }) {
     fill(set(choices, { "data-phase": options.length > 0 && table.phase }), options.length ? buttons() : onShow());
     if (options.length) prompt.textContent = wanted();
     mentor.textContent = options.length && teaching() ? lessonLine(t, table, picked) : "";
+    mentor.toggleAttribute("data-speaking", Boolean(mentor.textContent));
     detail.textContent = cardInFull();
     fill(advice, guideLine());
     onRegions(options.length ? ofUse().map(regionOf) : []);
