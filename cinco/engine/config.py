@@ -62,4 +62,5 @@ def scoring_of(house: Mapping[str, int]) -> Scoring:
 
 
 # Under the usual rules, which are those of every table of values.
-ENDING_POINTS, RESULTS, GAINS = SCORING = scoring_of(USUAL)
+SCORING = scoring_of(USUAL)
+ENDING_POINTS, RESULTS, _ = SCORING

@@ -132,7 +132,8 @@ class Evidence(NamedTuple):
 def possible_worlds(evidence: Evidence, policy: Policy, count: int, key: int) -> Particles:
     """`count` equally likely worlds behind a view on turn."""
     like = _example(evidence)
-    rows, spare = np.zeros((2, count, columns_for(like) + 1), np.int64)
+    rows = np.zeros((count, columns_for(like) + 1), np.int64)
+    spare = np.zeros_like(rows)
     _filter(Particles(rows, like), spare, np.ones(count), new_memo(), evidence, policy, key)
     return Particles(rows, like)
 

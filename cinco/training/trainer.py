@@ -33,7 +33,7 @@ _GIVEN_UP = 1e-6  # a probability that is pushed no lower
 _ANCHOR = 3e-4  # holds the logits' common level near 0, or it would drift out of the integers
 _FIVE_WEIGHT = 2.0
 _SHUNNING, _MATCHING = 0.75, 0.1  # see `distillation_loss`
-_THRIFT = 8e-5  # see `_work_loss`
+_THRIFT, _THRIFT_DEALS = 8e-5, 6_000_000  # the weight of `_work_loss`; a shorter run needs more
 
 
 @dataclass(frozen=True)
@@ -136,7 +136,7 @@ def _work_loss(params: Params, inputs: Array, limit: float) -> Array:
         usual = jax.lax.stop_gradient(jnp.sqrt((layer**2).mean(axis=0))) / 2 + 1e-3
         work += (layer > 0).sum(axis=1).mean() * fed.shape[1]
         smooth_work += jnp.tanh(layer / usual).sum(axis=1).mean() * fed.shape[1]
-    return _THRIFT * jnp.clip(work / limit - 1, 0, 0.25) * smooth_work
+    return jnp.clip(work / limit - 1, 0, 0.25) * smooth_work
 
 
 def _log_softmax(logits: Array, legal: Array) -> Array:
@@ -159,7 +159,7 @@ _ADAM = optax.adamw(1.0, b2=0.99, eps=2e-5, weight_decay=0.003)
 def update(loss: Loss, state: TrainState, batch: Batch, now: Settings) -> TrainState:
     def whole_loss(params: dict[str, Params]) -> Array:
         fit = loss(params, state.average["model"], batch, now)
-        return fit + _work_loss(params["model"], batch.inputs, now["work"])
+        return fit + now["thrift"] * _work_loss(params["model"], batch.inputs, now["work"])
 
     gradients = jax.grad(whole_loss)(state.params)
     steps, optimiser = _ADAM.update(gradients, state.optimiser, state.params)
@@ -195,6 +195,7 @@ class Task:
             "magnet": hyper.magnet,
             "trace": hyper.trace,
             "work": hyper.work,
+            "thrift": _THRIFT * max(1, _THRIFT_DEALS / self.deals) ** 0.5,
             "averaging": min(1.0, count / (hyper.averaging * (done + count))),
         }
 

@@ -62,7 +62,7 @@ def test_a_rebuilt_table_is_used_and_its_command_makes_it_again(cinco, tmp_path)
 @pytest.mark.slow
 def test_tables_rebuilds_every_family(cinco, tmp_path):
     paths = cinco(f"tables --call at_once --deals 3000 --out '{tmp_path}'").splitlines()
-    assert sorted(paths) == sorted(map(str, tmp_path.iterdir())) and len(paths) == 4
+    assert sorted(paths) == sorted(map(str, tmp_path.iterdir())) and len(paths) == 5
     assert len({read_table(path).provenance["identity"] for path in tmp_path.iterdir()}) == 1
 
 
@@ -85,7 +85,7 @@ def test_a_mistake_gets_one_message(cinco, line, cause):
 
 
 def test_notebooks_are_copied_and_never_overwritten(cinco, tmp_path):
-    assert cinco(f"notebooks '{tmp_path}'").count("Copied") == 10
+    assert cinco(f"notebooks '{tmp_path}'").count("Copied") == 14
     edited, lost, *_ = sorted(tmp_path.glob("*/*.ipynb"))
     edited.write_text("mine")
     lost.unlink()

@@ -52,9 +52,12 @@ class Case:
             for e in view.history
             for card in (e.gave, e.got, e.face_up, *e.saw, *sum(e.swapped or (), ()))
         }
-        return facts[name] > 0 and any(
-            sum(wanted(card.rank) for card in rest - set(shown)) == facts[name]
-            for shown in combinations(set(self.his) & moved, known)
+        shown = [wanted(card.rank) for card in set(self.his) & moved]
+        left_out = sum(wanted(card.rank) for card in rest) - facts[name]
+        return (
+            facts[name] > 0
+            and 0 <= left_out <= shown.count(True)
+            and 0 <= known - left_out <= shown.count(False)
         )
 
     def outs(self, facts):

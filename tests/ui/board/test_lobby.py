@@ -311,7 +311,11 @@ def test_the_menu_is_made_without_numba():
 def test_every_text_that_a_script_names_exists():
     scripts = [*ASSETS.glob("board/*.js"), *ASSETS.glob("common/cards/*.js")]
     source = "".join(path.read_text(encoding="utf-8") for path in scripts)
-    texts = catalogue("board", "en") | catalogue("modes", "en") | catalogue("shell", "en")
+    texts = {
+        key: text
+        for domain in (*LobbyPage.domains, "shell")
+        for key, text in catalogue(domain, "en").items()
+    }
     assert set(re.findall(r'\bt\("([^"]+)"', source)) <= texts.keys()
     for pattern in re.findall(r"\bt\(`([^`]+)`", source):
         key = re.compile(re.sub(r"\$\{[^}]*\}", ".*", pattern))
