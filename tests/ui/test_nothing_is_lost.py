@@ -191,4 +191,4 @@ def test_the_statistics_follow_back_keep_their_language_and_outlast_a_restart(vi
         press("Arena")
         page.wait_for_url("**view=arena*")
         page.goto(f"{served.url}/stats?view=deals")
-        expect(page.locator(".answer")).to_contain_text("turns")
+        expect(page.locator(".answer")).to_contain_text("commonest ending")
