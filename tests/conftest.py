@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 from pathlib import Path
 
 import pytest
@@ -51,6 +52,14 @@ def home(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("CINCO_HOME", str(folder))
     return folder
+
+
+@pytest.fixture(autouse=True)
+def _nobody_present():
+    """Each test's store numbers its owners from 1, so an earlier test's tabs would count."""
+    yield
+    if presence := sys.modules.get("cinco.ui.server.presence"):
+        presence.PRESENCE.__init__()
 
 
 def pytest_collection_modifyitems(items):

@@ -115,6 +115,7 @@ def test_lesson_3():
     assert wins[:"7–9"].min() > 0.75 and wins["15–19":].max() < 0.35
 
 
+@pytest.mark.slow
 def test_lesson_4():
     n = lesson(4)
     runs = list(n.steps.values())

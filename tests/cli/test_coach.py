@@ -72,6 +72,7 @@ def test_mined_puzzles_become_the_pages():
     assert len(load_puzzles()) == 2
 
 
+@pytest.mark.slow
 def test_a_review_tells_of_extras(record):
     record.write_text((match := with_extras_played()).to_json(), encoding="utf-8")
     told = run("review", record, "--moves")

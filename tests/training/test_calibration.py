@@ -2,6 +2,7 @@ import json
 import re
 
 import numpy as np
+import pytest
 
 import cinco
 from cinco.core.tables import load_table, read_table, save_table
@@ -14,6 +15,7 @@ from tests.strategy.playthrough import printed
 HIS_LAST_NOTE = 11  # among the features of the group "own"
 
 
+@pytest.mark.slow
 def test_calibration_is_measured_and_saved(home):
     folder = str(home / "tables")
     report = printed("calibrate", "--decisions", "1500", "--deals", "40", "--out", folder)

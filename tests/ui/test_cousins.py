@@ -136,6 +136,7 @@ def check_the_board_against_the_record(page, house):
     return view
 
 
+@pytest.mark.slow
 def test_a_whole_game_by_keyboard_with_a_reload(visit, server):
     seen, page, banner = sit(visit, server, DESKTOP, "york", "false", locale="en-GB")
     expect(page.locator(".credit")).to_contain_text("David J. Mortimer")
@@ -190,6 +191,7 @@ def test_a_decks_names_stay_text_and_its_mistakes_are_shown(visit, server):
     assert seen.errors == []
 
 
+@pytest.mark.slow
 def test_a_newcomer_is_guided_through_the_first_round(enter, server):
     guest, notes = enter(f"{server.url}/cousins", PHONE), set()
     guest.tap(".learn")

@@ -26,6 +26,7 @@ def test_a_hand_of_any_size_fits_and_is_hinted(staged, cards, places):
     assert len(guest.hand()) == cards - 1
 
 
+@pytest.mark.slow
 def test_a_hoarding_rival_and_the_ending_fit(staged):
     position = hoard(40)
     position["hands"].reverse()

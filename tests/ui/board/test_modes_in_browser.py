@@ -50,6 +50,7 @@ def play_the_game(guest):
     raise AssertionError(f"Stuck at: {table.inner_text()}")
 
 
+@pytest.mark.slow
 def test_a_whole_game_of_estandar_by_keyboard_and_mouse(server, enter):
     guest = enter(server.url).start("standard")
     assert "«" in play_the_game(guest)
@@ -71,6 +72,7 @@ def test_a_whole_game_of_estandar_by_keyboard_and_mouse(server, enter):
     assert (match.rules.mode, list(match.score), match.over) == ("standard", score, True)
 
 
+@pytest.mark.slow
 def test_a_whole_challenge_by_touch_opens_the_next(request, staged):
     seeds.begin(request.node.nodeid, 1)
     guest, (first, second) = staged(PHONE, tavern=True, rival=HOPELESS), LADDER[:2]

@@ -103,6 +103,7 @@ def test_a_match_is_reviewed_stepped_through_and_tried_again(server, enter):
     expect(guest(".trouble")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_a_challenge_is_replayed_with_its_animal_and_its_extras(server, enter):
     guest, record = enter(server.url, PHONE), with_extras_played().to_json().encode()
     guest.tap(guest.button("Mis juegos"))

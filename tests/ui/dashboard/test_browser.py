@@ -136,6 +136,7 @@ def test_in_spanish_the_filters_stay_and_the_download_follows_them(stats):
     assert saved["Estimación"].tolist() == pytest.approx(wanted)
 
 
+@pytest.mark.slow
 def test_the_laboratory_runs_cancels_compares_and_holds_nobody_up(stats):
     page = stats("view=laboratory&deals=20k&seed=3&player=greedy&rival=random")
     press(page, "Run")

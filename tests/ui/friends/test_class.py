@@ -6,6 +6,8 @@ import json
 import random
 import time
 
+import pytest
+
 from cinco.store import open_store
 from cinco.ui.board.lobby import LobbyPage
 from cinco.ui.classroom.page import ClassPage
@@ -34,6 +36,7 @@ def rows(teacher):
     return {row["name"]: row for row in teacher.state["pupils"]}
 
 
+@pytest.mark.slow
 def test_a_class_of_thirty_learns_plays_and_is_reported():
     teacher, code, pupils = class_of(NAMES)
     for pupil in pupils[:21]:

@@ -40,6 +40,7 @@ def exchange_turns(*guests):
     return mover, other
 
 
+@pytest.mark.slow
 def test_two_browsers_play_through_a_reload_and_a_kill_to_a_rematch(home, visit):
     with Served(home) as served:
         host = Guest(visit(served.url, script=NO_ANIMATIONS))
@@ -116,6 +117,7 @@ def test_two_people_share_a_phone(server, enter):
     expect(guest(".rival-plate")).to_contain_text("Ana")
 
 
+@pytest.mark.slow
 def test_the_cousins_war_has_the_same_table(server, enter):
     host = enter(f"{server.url}/cousins")
     link = invitation(host)
