@@ -94,7 +94,7 @@ def compare(deal, rng, style):
 
 
 @pytest.mark.parametrize("rules", BOTH_RULES, ids=str)
-@pytest.mark.parametrize("deals", [1000, pytest.param(3000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("deals", [400, pytest.param(3000, marks=pytest.mark.slow)])
 def test_the_twin_agrees_with_every_move(rules, deals):
     rng = random.Random(deals)
     styles = [ENDLESS] * 2 + STYLES * (deals // len(STYLES))

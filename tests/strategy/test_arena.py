@@ -12,6 +12,7 @@ from tests.strategy.playthrough import printed
 RULES = cinco.Rules()
 
 
+@pytest.mark.slow
 def test_the_arena_plays_each_pair_and_saves_its_cross_table(home):
     arguments = "arena", "Greedy", "random", "novice", "--deals", "4k", "--seed", "1", "--json"
     pairs = json.loads(printed(*arguments, "--out", str(home / "tables")))["pairs"]

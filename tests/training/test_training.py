@@ -48,6 +48,7 @@ def quick_response(deals):
     return replace(task, critic=critic, hyper=hyper)
 
 
+@pytest.mark.slow
 def test_a_best_response_gains_on_a_weak_player_within_seconds():
     task = quick_response(25_000)
     before, after = (

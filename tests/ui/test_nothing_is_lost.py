@@ -133,6 +133,7 @@ def test_back_leads_to_the_menu_and_a_reload_keeps_the_last_move(server, enter, 
     assert line and seen(guest) == before
 
 
+@pytest.mark.slow
 def test_a_lesson_and_a_play_out_outlast_a_reload(server, enter):
     for address in (f"/?lesson={LESSON_NAMES[0]}", "/analysis?position=hand+3+9+up+7"):
         guest = enter(server.url + address)

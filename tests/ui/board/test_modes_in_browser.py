@@ -132,7 +132,7 @@ SCENES = [
 
 @pytest.mark.parametrize(
     ("mine", "his", "taps", "heard"),
-    [pytest.param(*s, id=str(n), marks=[pytest.mark.slow] * (n > 2)) for n, s in enumerate(SCENES)],
+    [pytest.param(*s, id=str(n), marks=[pytest.mark.slow] * (n > 0)) for n, s in enumerate(SCENES)],
 )
 def test_each_effect_is_acted_out_and_announced(staged, mine, his, taps, heard):
     mode = "challenge" if mine[0] in LADDER else "standard"

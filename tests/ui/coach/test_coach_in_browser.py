@@ -140,6 +140,7 @@ def test_puzzles_are_solved_by_touch_and_remembered(school, enter):
     assert_sound(guest)
 
 
+@pytest.mark.slow
 def test_a_position_is_linked_edited_pasted_shared_and_played_out(server, enter):
     guest = enter(f"{server.url}/analysis?position={quote('Mano 1 Rey centro 7')}&lang=en", PHONE)
     box = guest("[name=position]")

@@ -93,6 +93,7 @@ def test_cards_set_out_or_picked_in_the_matrix_show_their_values_and_link_to_the
     assert position == cinco.Position.parse(asked)
 
 
+@pytest.mark.slow
 def test_the_rules_laboratory_follows_a_change_of_rule_and_a_reload(stats):
     page = stats("view=rules&deals=20000", PHONE)
     press(page, "Points for a lone 5, B: −")

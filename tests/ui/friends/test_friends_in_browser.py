@@ -141,6 +141,7 @@ def test_the_cousins_war_has_the_same_table(server, enter):
     expect(guest(".camp[data-mine]")).to_contain_text("York")
 
 
+@pytest.mark.slow
 def test_a_class_on_a_shared_server_needs_no_key(home, enter):
     with Served(home, (*PLAY, "--host", "0.0.0.0")) as served:
         key = wait_until(lambda: re.search(r"key=\w+", served.log.read_text("utf-8")), "it")[0]
