@@ -56,7 +56,7 @@ SPEEDS = [
     Speed("Cinco envs.Batch of 4,096, with observations", _batch),
 ]
 TARGETS = [
-    Target(RANDOM, OPENSPIEL, 12),
+    Target(RANDOM, OPENSPIEL, 30),
     Target(CUERVO, OPENSPIEL, 0.3),
-    Target(FROM_PYTHON, OPENSPIEL_PYTHON, 0.5),
+    Target(FROM_PYTHON, OPENSPIEL_PYTHON, 1),
 ]

@@ -63,14 +63,14 @@ def _seconds_and_memory(deals: int) -> tuple[float, int]:
 
 def _first_start() -> list[Finding]:
     starts = {
-        "a deal, a hint and El Cuervo's move": ["-c", _FIRST_GAME],
-        "`cinco hint`": ["-m", "cinco", "hint", "hand 1 4 9 / up 7"],
-        "`cinco simulate`": ["-m", "cinco", "simulate", "--deals", "1"],
+        "a deal, a hint and El Cuervo's move": (["-c", _FIRST_GAME], 7),
+        "`cinco hint`": (["-m", "cinco", "hint", "hand 1 4 9 / up 7"], 6),
+        "`cinco simulate`": (["-m", "cinco", "simulate", "--deals", "1"], 6),
     }
-    return [_cold(f"First start: {what}", arguments) for what, arguments in starts.items()]
+    return [_cold(f"First start: {what}", *start) for what, start in starts.items()]
 
 
-def _cold(what: str, arguments: list[str]) -> Finding:
+def _cold(what: str, arguments: list[str], target: int) -> Finding:
     with tempfile.TemporaryDirectory() as empty:
         variables = {**os.environ, "NUMBA_CACHE_DIR": empty}
         seconds = []
@@ -80,7 +80,9 @@ def _cold(what: str, arguments: list[str]) -> Finding:
                 [sys.executable, *arguments], env=variables, check=True, stdout=-3, stderr=-3
             )
             seconds.append(time.perf_counter() - started)
-    return Finding(what, "{:.1f} s, then {:.1f} s".format(*seconds), "30 s", seconds[0] < 30)
+    return Finding(
+        what, "{:.1f} s, then {:.1f} s".format(*seconds), f"{target} s", seconds[0] < target
+    )
 
 
 def _ctrl_c() -> list[Finding]:

@@ -81,6 +81,7 @@ def test_lesson_1_shows_the_rules_as_the_engine_has_them():
     assert is_right("nearest", 3 if grid[3, 7] == "win" else 7)
 
 
+@pytest.mark.slow
 def test_lesson_2():
     n = lesson(2)
     assert {hand for hand in n.hands if sum(hand) == 5} == {(1, 1, 3), (1, 2, 2)}

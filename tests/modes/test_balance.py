@@ -31,6 +31,7 @@ def test_the_shipped_figures_are_of_the_shipped_players_and_meet_the_aims():
         assert higher - lower > 3 * np.hypot(error, its_error)
 
 
+@pytest.mark.slow
 def test_a_fresh_measurement_agrees_with_the_shipped_one(home):
     shipped, folder = load_table("balance"), str(home / "tables")
     found = json.loads(

@@ -122,6 +122,7 @@ def test_a_compiled_player():
     assert (result.players[0], result.points[0] < result.points[1]) == ("lowest", True)
 
 
+@pytest.mark.slow
 def test_a_compiled_player_may_allocate_and_leaves_its_rivals_arrays_whole():
     """Counting references around the play loop once freed them, and the process with them."""
     script = """

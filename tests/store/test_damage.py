@@ -26,6 +26,7 @@ def zero(path, page):
         file.write(bytes(PAGE))
 
 
+@pytest.mark.slow
 def test_whichever_page_is_lost_the_rest_is_salvaged(store, path, tmp_path):
     journals = fill(store, 100)
     store.database.close()

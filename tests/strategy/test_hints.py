@@ -89,6 +89,7 @@ def test_the_star_moves_only_to_a_move_that_is_better_beyond_error():
         assert later.loss == 0 or later.loss > 2 * later.loss_error
 
 
+@pytest.mark.slow
 def test_the_instant_chance_that_he_holds_five_is_the_refined_one():
     """Within 20 points in 99 positions of 100."""
     gaps = []

@@ -36,6 +36,7 @@ def test_axe_finds_nothing_serious(server, visit, path):
     assert seen.serious_violations() == []
 
 
+@pytest.mark.slow
 def test_a_whole_deal_from_the_accessibility_tree(server, enter):
     """Only roles and names are read, and only Enter is pressed."""
     page = enter(server.url, locale="en-GB").page

@@ -3,6 +3,7 @@
 from urllib.parse import urlencode
 
 import panel as pn
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from tornado.httputil import HTTPHeaders, HTTPServerRequest, RequestStartLine
@@ -17,6 +18,7 @@ KEY = "0123456789abcdef0123"
 
 @settings(max_examples=3 * len(TOPICS))
 @given(st.sampled_from(list(TOPICS)), st.data())
+@pytest.mark.slow
 def test_any_filters_give_a_view_and_stay_text(view, data):
     names = [*TOPICS[view]("en").filters, "lang", "name", "_news"]
     query = {name: data.draw(TEXTS) for name in names} | {"view": view}

@@ -40,6 +40,7 @@ def test_every_extra_has_a_picture_and_a_name_of_its_own():
 
 
 @pytest.mark.parametrize("name", LADDER)
+@pytest.mark.slow
 def test_an_animal_looks_different_in_each_mood(chromium, name):
     page = chromium.new_page(viewport={"width": 200, "height": 200}, reduced_motion="reduce")
     page.set_content(DRAWINGS[f"{name}.svg"])

@@ -15,7 +15,10 @@ from tests.tavern import LANDSCAPES, action, assert_fits, hoard
 RANDOM_COUSIN = """localStorage.setItem("cinco.cousins.rival", '"random"')"""
 
 
-@pytest.mark.parametrize(("cards", "places"), [(1, 1), (9, 9), (12, 12), (40, 12)])
+@pytest.mark.parametrize(
+    ("cards", "places"),
+    [(40, 12), *(pytest.param(n, n, marks=pytest.mark.slow) for n in (1, 9, 12))],
+)
 def test_a_hand_of_any_size_fits_and_is_hinted(staged, cards, places):
     guest = staged(PHONE, **hoard(cards))
     guest.rest()
@@ -102,6 +105,7 @@ def test_a_lesson_fits(server, enter):
 
 
 @pytest.mark.parametrize("position", ["hand 1 2 3 4 6 7 8 / up 9 / rival 12", "hand 3 / up 1"])
+@pytest.mark.slow
 def test_the_analysis_board_fits(server, enter, position):
     guest = enter(f"{server.url}/analysis?position={quote(position)}", PHONE)
     expect(guest(".rival > .badge")).not_to_be_empty()

@@ -83,7 +83,7 @@ def test_a_language_is_named_loosely_but_must_be_ours():
         manual_html("fr")
 
 
-@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("language", ["es", pytest.param("en", marks=pytest.mark.slow)])
 @pytest.mark.parametrize("device", [DESKTOP, PHONE, PORTRAIT], ids=["desktop", "phone", "portrait"])
 def test_it_fits_the_screen_and_is_accessible(visit, device, language):
     reader = visit("about:blank", device)

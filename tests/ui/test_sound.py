@@ -38,6 +38,7 @@ def wait_for_state(page, state):
     page.wait_for_function("state => contexts.at(-1).state === state", arg=state)
 
 
+@pytest.mark.slow
 def test_each_piece_sounds_throughout_never_clips_and_gives_way_to_the_next(page):
     pieces = page.evaluate("probe.pieces.map(({title, seconds}) => [title, seconds])")
     assert len(dict(pieces)) == len(pieces) >= 4

@@ -3,6 +3,7 @@
 import json
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from cinco import Match
@@ -44,6 +45,7 @@ def states_and_the_rest(frames):
     return states, " ".join(rest)
 
 
+@pytest.mark.slow
 def test_a_whole_tutorial_game_by_following_the_hints(server, enter):
     guest = enter(server.url).start("tutorial")
     read = guest(".table").evaluate(page_script("follow_hints"))
@@ -181,6 +183,7 @@ def test_opciones_and_the_vinyl(server, enter, reader_starts):
     expect(guest(".vinyl")).to_have_attribute("data-playing", "")
 
 
+@pytest.mark.slow
 def test_a_recovery_code_brings_the_matches_to_a_phone_without_full_screen(server, enter):
     first = enter(server.url).start()
     first.tap(".options-button")

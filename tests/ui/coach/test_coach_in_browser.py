@@ -118,6 +118,7 @@ def test_a_challenge_is_replayed_with_its_animal_and_its_extras(server, enter):
     assert_sound(guest)
 
 
+@pytest.mark.slow
 def test_puzzles_are_solved_by_touch_and_remembered(school, enter):
     guest = enter(f"{school.url}/puzzles?number=2", PHONE)
     guest.tap(action("pass"))

@@ -105,6 +105,7 @@ def test_the_rules_laboratory_follows_a_change_of_rule_and_a_reload(stats):
     assert page.evaluate("document.documentElement.scrollWidth") <= 844
 
 
+@pytest.mark.slow
 def test_each_other_view_draws_its_table(stats):
     page = stats("view=steals")
     choose(page, "Cards in your hand", "2")

@@ -92,6 +92,7 @@ def test_two_browsers_play_through_a_reload_and_a_kill_to_a_rematch(home, visit)
         assert not RAW_KEY.search(by_turn(host, guest)[0](".room").inner_text())
 
 
+@pytest.mark.slow
 def test_two_people_share_a_phone(server, enter):
     guest = enter(server.url, PHONE)
     invitation(guest)
