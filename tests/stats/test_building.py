@@ -109,7 +109,7 @@ def test_a_stopped_build_leaves_the_table_in_use():
 
 
 @pytest.mark.parametrize("call", CallRule)
-@pytest.mark.parametrize("name", TALLIES)
+@pytest.mark.parametrize("name", [*TALLIES, "thumb"])
 def test_the_shipped_tables_come_from_the_shipped_strategy(name, call):
     made = read_table(SHIPPED_FOLDER / f"{name}-{call}.npz").provenance
     assert made["identity"] == Duel(("cuervo", "cuervo"), Rules(call), 0).identity, (
