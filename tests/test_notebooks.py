@@ -2,9 +2,11 @@
 
 import ast
 import json
+import os
 import re
 import subprocess
 import sys
+import sysconfig
 from fractions import Fraction
 from itertools import pairwise
 from types import SimpleNamespace
@@ -238,7 +240,10 @@ def test_the_two_sets_are_kept_apart(tmp_path):
 
 
 @pytest.mark.slow
-def test_nbgrader_marks_a_class_into_one_table(tmp_path):
+def test_nbgrader_marks_a_class_into_one_table(tmp_path, monkeypatch):
+    # As in an activated environment: nbgrader looks for alembic on the PATH.
+    monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
+
     def nbgrader(*arguments):
         command = sys.executable, "-m", "nbgrader", *arguments, "1-learn-cinco"
         subprocess.run(command, cwd=course, check=True, capture_output=True)
