@@ -1,9 +1,11 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browsing import PHONE
 from tests.tavern import assert_fits
 
 
+@pytest.mark.slow
 def test_house_rules_chosen_on_the_menu_are_dealt_kept_and_stated(server, enter):
     guest = enter(server.url, PHONE)
     guest.tap(".options-button")

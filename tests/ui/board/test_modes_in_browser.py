@@ -134,6 +134,7 @@ SCENES = [
     ("mine", "his", "taps", "heard"),
     [pytest.param(*s, id=str(n), marks=[pytest.mark.slow] * (n > 0)) for n, s in enumerate(SCENES)],
 )
+@pytest.mark.slow
 def test_each_effect_is_acted_out_and_announced(staged, mine, his, taps, heard):
     mode = "challenge" if mine[0] in LADDER else "standard"
     hands = [[9] if "swap" in mine else [3, 9, 11, 12], [6] if "swap" in his else [6, 7, 8, 10]]

@@ -138,6 +138,7 @@ def test_cards_are_dragged_into_order_and_onto_the_pile(staged, device):
 
 
 @pytest.mark.parametrize("motion", ["no-preference", "reduce"])
+@pytest.mark.slow
 def test_the_cut_a_redeal_and_his_move_are_acted_out(staged, motion):
     def eventful(deal):
         view = deal.view(0)

@@ -57,6 +57,7 @@ def test_the_coach_stops_the_clock_and_offers_three_ways(school, enter):
     expect(guest(".own")).to_have_count(2)
 
 
+@pytest.mark.slow
 def test_a_match_is_reviewed_stepped_through_and_tried_again(server, enter):
     guest, record = enter(server.url), blundered().to_json().encode()
     guest.tap(guest.button("Mis juegos"))

@@ -62,6 +62,7 @@ def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
 
 
+@pytest.mark.slow
 def test_openings_on_a_tablet_follow_the_filters_the_finger_and_the_url(stats):
     page = stats("call=at_once", TABLET)
     choose(page, "Seat", "Second")

@@ -48,6 +48,7 @@ def markup(dashboard):
 
 
 @pytest.mark.parametrize("view", TOPICS)
+@pytest.mark.slow
 def test_each_end_of_every_filter_gives_an_answer(view):
     dashboard = opened("es", view=view)
     topic = dashboard.topic
