@@ -130,10 +130,7 @@ SCENES = [
 ]
 
 
-@pytest.mark.parametrize(
-    ("mine", "his", "taps", "heard"),
-    [pytest.param(*s, id=str(n), marks=[pytest.mark.slow] * (n > 0)) for n, s in enumerate(SCENES)],
-)
+@pytest.mark.parametrize(("mine", "his", "taps", "heard"), SCENES, ids=range(len(SCENES)))
 @pytest.mark.slow
 def test_each_effect_is_acted_out_and_announced(staged, mine, his, taps, heard):
     mode = "challenge" if mine[0] in LADDER else "standard"
