@@ -10,6 +10,7 @@ from cinco.core.running import MAX_DEALS, run
 from cinco.core.tables import save_table
 from cinco.game.rules import Rules, traditional_rules
 from cinco.stats.tallies import TALLIES
+from cinco.strategy.registry import cuervo_identity
 from cinco.training import action_table, thumb
 
 
@@ -40,7 +41,7 @@ def build_table(
         rules=call,
         command=command_for(tally.name, tally.rules, each * duels, seed),
         samples=each * duels,
-        identity=tally.strategy,
+        identity=cuervo_identity(tally.rules),
     )
 
 

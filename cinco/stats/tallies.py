@@ -48,11 +48,6 @@ class Tally:
         return {"players": [d.players for d in duels], "start": [d.start for d in duels]}
 
     @property
-    def strategy(self) -> str:
-        """The identity of El Cuervo's strategy, as `Duel` gives it."""
-        return Duel(("cuervo", "cuervo"), self.rules, self.seed).identity
-
-    @property
     def identity(self) -> str:
         strategies = " ".join(duel.identity for duel in self.duels())
         return f"{self.name} table, {self.rules.call}, seed {self.seed}, {strategies}"

@@ -31,7 +31,7 @@ from cinco.strategy.play import (
     reseeded,
 )
 from cinco.strategy.policy import Policy, choose
-from cinco.strategy.registry import policy_named
+from cinco.strategy.registry import cuervo_identity, policy_named
 from cinco.strategy.values import Evaluation, Worths, choose_for_the_game, new_evaluation
 
 Z95 = 1.959964
@@ -154,7 +154,7 @@ def save_arena(
     players: list[str], edges: dict[tuple[str, str], Edge], rules: Rules, folder: Path, **made: Any
 ) -> Path:
     about: dict[str, Any] = {"rules": str(rules.call), "players": players}
-    about["identity"] = Duel(("cuervo", "cuervo"), rules, 0).identity
+    about["identity"] = cuervo_identity(rules)
     samples = min(found.samples for found in edges.values())
     arrays = cross_table(players, edges)
     return save_table(table_name("arena", rules), arrays, folder, samples=samples, **about, **made)

@@ -15,7 +15,16 @@ from cinco.strategy.advice import measured_rules, thumb_table
 from cinco.strategy.choices import ALL_CHOICES, KIND_OF_CHOICE
 from cinco.strategy.files import policy_weights, strategy_file, table_of
 from cinco.strategy.network import UNIT, network_of
-from cinco.strategy.policy import GREEDY, NETWORK, NOVICE, RANDOM, THUMB, Policy, policy_of
+from cinco.strategy.policy import (
+    GREEDY,
+    NETWORK,
+    NOVICE,
+    RANDOM,
+    THUMB,
+    Policy,
+    identity_of,
+    policy_of,
+)
 from cinco.strategy.thumb import pack
 
 _BASELINES = {"random": policy_of(RANDOM), "novice": policy_of(NOVICE), "greedy": policy_of(GREEDY)}
@@ -45,6 +54,12 @@ def policy_named(name: str, rules: Rules) -> Policy:
     if name in _ANIMALS:
         raise ValueError(f"The {name} plays only in the standard and challenge modes.")
     return _BASELINES.get(name) or table_player(table_of("values", rules))
+
+
+def cuervo_identity(rules: Rules) -> str:
+    """Marks a table with the strategy behind it: the digest of El Cuervo in both seats."""
+    policy = policy_named("cuervo", rules)
+    return identity_of(policy, policy)
 
 
 def player_or_file(name: str) -> str:

@@ -16,10 +16,10 @@ from cinco.game.deal import Deal
 from cinco.game.rules import Rules
 from cinco.game.view import View
 from cinco.strategy.arena import Edge, edge_of_pairs
-from cinco.strategy.duel import Duel
 from cinco.strategy.files import table_name
 from cinco.strategy.hints import hint
 from cinco.strategy.players import player
+from cinco.strategy.registry import cuervo_identity
 
 MEASURES = ("win_deal", "rival_five", "reply", "rival_hand")
 TENTHS = 10
@@ -132,7 +132,7 @@ def following_hints(rules: Rules, deals: int, seed: int, rollouts: int = 0, **ru
 def save_calibration(
     arrays: dict[str, NDArray[Any]], rules: Rules, folder: Path, **made: Any
 ) -> Path:
-    identity = Duel(("cuervo", "cuervo"), rules, 0).identity
+    identity = cuervo_identity(rules)
     about: dict[str, Any] = {"rules": str(rules.call), "identity": identity, "measures": MEASURES}
     samples = int(arrays["cases"][0].sum())
     return save_table(

@@ -23,7 +23,6 @@ from cinco.game.rules import Rules
 from cinco.strategy.advice import CONDITIONS, LAST_WAYS, MOST_RULES, WAYS, Rule
 from cinco.strategy.arena import edge
 from cinco.strategy.choices import act_of
-from cinco.strategy.duel import Duel
 from cinco.strategy.files import table_name, table_of, value_network
 from cinco.strategy.network import Network
 from cinco.strategy.play import (
@@ -40,7 +39,7 @@ from cinco.strategy.play import (
     streams_from,
 )
 from cinco.strategy.policy import THUMB, Policy, choose, policy_of
-from cinco.strategy.registry import policy_named
+from cinco.strategy.registry import cuervo_identity, policy_named
 from cinco.strategy.thumb import NO_CHOICE, choice_by, conditions_in, first_rule, pack
 from cinco.strategy.values import Evaluation, expected, new_evaluation, predict
 
@@ -69,7 +68,7 @@ def build_thumb_table(
     return save_table(
         table_name("thumb", rules), arrays, folder, seed=seed, rules=str(rules.call),
         command=command, samples=deals, list=found,
-        identity=Duel(("cuervo", "cuervo"), rules, 0).identity,
+        identity=cuervo_identity(rules),
     )  # fmt: skip
 
 
