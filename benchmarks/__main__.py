@@ -13,7 +13,7 @@ from llvmlite import binding
 
 import benchmarks
 from benchmarks.measuring import Burst, Finding, Speed, interleaved, median_ratio, one_core
-from cinco.core.running import worker_count
+from cinco.core.run.loop import worker_count
 
 
 def main() -> None:

@@ -9,7 +9,7 @@ from benchmarks.peers import OPENSPIEL, OPENSPIEL_PYTHON
 from cinco.envs import Batch
 from cinco.game.deal import Deal
 from cinco.game.rules import Rules
-from cinco.strategy.duel import Duel
+from cinco.strategy.arena.duel import Duel
 
 RANDOM, CUERVO = "Cinco random", "Cinco cuervo"
 FROM_PYTHON = "Cinco Deal.view + play, Python loop"

@@ -6,7 +6,7 @@ import time
 import cinco
 from benchmarks.measuring import Check, Finding
 from cinco.game.view import View
-from cinco.strategy.hints import REFINED
+from cinco.strategy.hints.ranking import REFINED
 
 
 def _hints() -> list[Finding]:

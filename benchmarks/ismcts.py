@@ -12,12 +12,12 @@ from numpy.typing import NDArray
 
 from cinco import envs
 from cinco.cli.progress import progress_bar
-from cinco.core.running import run
+from cinco.core.run.loop import run
 from cinco.engine.config import RESULTS
 from cinco.game.rules import Rules
 from cinco.stats.estimates import Columns, mean, share
-from cinco.strategy.duel import Duel
-from cinco.strategy.players import PLAYERS, player
+from cinco.strategy.arena.duel import Duel
+from cinco.strategy.player import PLAYERS, player
 
 EXPLORATION = 4.0  # UCT's constant, for results that run from -5 to 5
 

@@ -111,7 +111,7 @@ class _Nothing:
 def _dask(deals: int = 8_000_000, tasks: int = 1000) -> list[Finding]:
     from distributed import Client
 
-    from cinco.core.cluster import SECONDS_A_SLOT, cluster
+    from cinco.core.run.cluster import SECONDS_A_SLOT, cluster
 
     local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "threads_per_worker": 1}
     with Client(n_workers=2, set_as_default=False, **local) as client:

@@ -7,24 +7,24 @@ from typing import Any
 import numpy as np
 
 from benchmarks.measuring import Burst, Check, Finding, interleaved, one_core
-from cinco.core.jit import uncached_kernel
-from cinco.core.streams import word_at
-from cinco.engine.chance import Luck, moment
+from cinco.core.jit.compiling import uncached_kernel
+from cinco.core.streams import random_bits_at
+from cinco.engine.chance import ChanceOutcome, moment
 from cinco.engine.rules import step
 from cinco.engine.state import OVER, Act
 from cinco.game.rules import Rules
-from cinco.strategy.duel import Duel
-from cinco.strategy.play import (
+from cinco.strategy.arena.duel import Duel
+from cinco.strategy.players.play import (
     OPENING,
     advance,
     begin,
+    chance_outcome_at,
     dealer_of,
     decision_at,
-    luck_of,
-    players_word,
+    players_bits,
 )
-from cinco.strategy.policy import Policy, choose
-from cinco.strategy.registry import policy_named
+from cinco.strategy.players.policy import Policy, choose
+from cinco.strategy.players.registry import policy_named
 
 SEED, DEALS = 1, 2000
 _DEALER = dealer_of(Rules(), SEED)
@@ -36,9 +36,9 @@ def _record(acts: Any, policy: Policy) -> None:
     for number in range(DEALS):
         w, _, streams = begin(_DEALER, number, OPENING)
         while w.state.phase < OVER:
-            act = choose(policy, decision_at(w), players_word(w, streams))
+            act = choose(policy, decision_at(w), players_bits(w, streams))
             acts[turns, 0], acts[turns, 1], acts[turns, 2] = act
-            w = advance(w, act, luck_of(w, streams))
+            w = advance(w, act, chance_outcome_at(w, streams))
             turns += 1
 
 
@@ -59,7 +59,9 @@ def _replaying(acts: Any) -> int:
         s = w.state
         while s.phase < OVER:
             act = Act(acts[turns, 0], acts[turns, 1], acts[turns, 2])
-            s, _ = step(s, act, Luck(word_at(streams[0], moment(s.turn, s.phase)), 0), False)
+            s, _ = step(
+                s, act, ChanceOutcome(random_bits_at(streams[0], moment(s.turn, s.phase)), 0), False
+            )
             turns += 1
         kept ^= s.stock ^ s.my_sum ^ s.their_sum ^ s.phase
     return kept

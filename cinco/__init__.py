@@ -18,8 +18,8 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
         "game.view": ["Event", "View"],
         "stats.results": ["Simulation"],
         "stats.simulation": ["simulate"],
-        "strategy.hints": ["hint"],
-        "strategy.players": ["player"],
+        "strategy.hints.ranking": ["hint"],
+        "strategy.player": ["player"],
         "ui.board.notebook": ["board"],
     },
 )

@@ -10,10 +10,10 @@ import panel as pn
 from playwright.sync_api import sync_playwright
 
 import cinco
-from cinco.strategy.hints import REFINED
+from cinco.strategy.hints.ranking import REFINED
 from cinco.ui.board.lobby import LobbyPage
+from cinco.ui.component import PageComponent
 from cinco.ui.page import handler
-from cinco.ui.shell import Shell
 
 PATIENCE_MS = 300_000  # a first run compiles the engine
 
@@ -67,7 +67,9 @@ def main():
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
         os.environ["CINCO_HOME"] = home
         options = {"address": "127.0.0.1", "port": port, "show": False, "threaded": True}
-        server = pn.serve(lambda: Shell(UnderWay), websocket_origin=f"127.0.0.1:{port}", **options)
+        server = pn.serve(
+            lambda: PageComponent(UnderWay), websocket_origin=f"127.0.0.1:{port}", **options
+        )
         try:
             photograph(f"http://127.0.0.1:{port}", Path(__file__).with_name("tutorial.png"))
         finally:

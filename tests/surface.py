@@ -30,9 +30,9 @@ STUDIES = (
     *("cinco.ui.plots", "cinco.ui.notebook", "cinco.ui.cousins.plots", "cinco.ui.cousins.notebook"),
 )
 ALSO = (  # what public functions return, and functions that stand alone in their modules
-    "cinco.strategy.players:Player",
-    "cinco.strategy.hints:Hint",
-    "cinco.strategy.hints:ActionValue",
+    "cinco.strategy.player:Player",
+    "cinco.strategy.hints.ranking:Hint",
+    "cinco.strategy.hints.ranking:ActionValue",
     "cinco.cousins.strategy.players:Player",
     "cinco.cousins.strategy.guide:Hint",
     "cinco.cousins.strategy.guide:Option",

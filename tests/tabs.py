@@ -4,7 +4,7 @@ import json
 import secrets
 import time
 
-from cinco.ui.server.protocol import Link
+from cinco.ui.server.protocol import TabConnection
 
 
 class Tab:
@@ -13,7 +13,7 @@ class Tab:
         self.token, self.language = token or secrets.token_hex(16), language
         self.match, self.at, self._state = match, None, None
         self.received = []
-        self.link = Link(self.page, lambda: None, address)
+        self.link = TabConnection(self.page, lambda: None, address)
         self.greeting = self.send("hello", token=self.token, query=query or {})
 
     @property

@@ -19,10 +19,10 @@ from cinco.game.moves import Move
 from cinco.game.rules import with_changes
 from cinco.stats import exact, house, openings
 from cinco.stats.estimates import where
-from cinco.strategy import duel
-from cinco.strategy.arena import edge
-from cinco.strategy.files import learned_for
-from cinco.strategy.registry import policy_named
+from cinco.strategy.arena import duel
+from cinco.strategy.arena.edges import edge
+from cinco.strategy.players.files import learned_for
+from cinco.strategy.players.registry import policy_named
 from tests import matches
 from tests.engine.playing import ALL_CHANGED, HOUSES
 

@@ -22,7 +22,7 @@ from cinco.cli.train import recipes
 
 if TYPE_CHECKING:
     from cinco.game.rules import Rules
-    from cinco.strategy.arena import Edge
+    from cinco.strategy.arena.edges import Edge
 
 _MOST_OPENINGS = 100_000
 
@@ -50,10 +50,10 @@ def arena(
     """
     from cinco.cli.progress import progress_bar
     from cinco.core.checks import count, seed_or_fresh
-    from cinco.core.running import MAX_DEALS
+    from cinco.core.run.loop import MAX_DEALS
     from cinco.game.rules import Rules, spell_changes, traditional_rules, with_changes
-    from cinco.strategy.arena import edge, games_won, pairings, save_arena
-    from cinco.strategy.registry import PLAYERS, player_or_file, policy_for
+    from cinco.strategy.arena.edges import edge, games_won, pairings, save_arena
+    from cinco.strategy.players.registry import PLAYERS, player_or_file, policy_for
 
     names = [player_or_file(name) for name in players or reversed(PLAYERS)]
     rules, seed = with_changes(Rules(call, mode), house or ()), seed_or_fresh(seed)
@@ -61,7 +61,7 @@ def arena(
     whole_games = count("The number of games", games, 0, MAX_DEALS)
     if whole_games or out:
         option = "--games" if whole_games else "--out"
-        if traditional_rules(rules, option)._changes:
+        if traditional_rules(rules, option).house_changes:
             raise ValueError(f"{option} is for the usual rules only, without --rule.")
     if "cuervo" in names:
         warn_if_unlearned(rules)
@@ -80,7 +80,7 @@ def arena(
     if as_json:
         pairs = [{"players": pair, **_fields(found)} for pair, found in edges.items()]
         games_share = won and {"won": won.mean, "error": won.error, "games": won.samples}
-        asked = {"call": rules.call, "house_rules": rules._changes, "seed": seed}
+        asked = {"call": rules.call, "house_rules": rules.house_changes, "seed": seed}
         print(json.dumps({**asked, "pairs": pairs, "games": games_share}))
         return
     played = ", ".join([rules.call, *spell_changes(rules)])
@@ -113,9 +113,9 @@ def exploit(
     """
     from cinco.cli.progress import progress_bar
     from cinco.core.checks import count, seed_number
-    from cinco.core.running import MAX_DEALS
+    from cinco.core.run.loop import MAX_DEALS
     from cinco.game.rules import Rules
-    from cinco.strategy.registry import player_or_file
+    from cinco.strategy.players.registry import player_or_file
 
     name, rules = player_or_file(player), Rules(call, mode)
     if openings is not None:
@@ -129,7 +129,7 @@ def exploit(
         asked = {"player": name, "call": rules.call, "mode": rules.mode, "seed": seed}
         print(json.dumps({**asked, "training_deals": training, **_fields(found)}))
         return
-    played = rules.mode if rules._has_extras else rules.call
+    played = rules.mode if rules.has_extras else rules.call
     print(f"After {training:,} deals, a best response to {name} ({played}) wins a deal:")
     print(f"{_told(found)}, on {found.samples:,} fresh deals.")
     print("This is a lower bound: a better response may exist.")
@@ -137,8 +137,8 @@ def exploit(
 
 def _first_moves(name: str, rules: "Rules", openings: int, seed: int, as_json: bool) -> None:
     from cinco.cli.progress import progress_bar
-    from cinco.strategy.policy import NETWORK
-    from cinco.strategy.registry import policy_for
+    from cinco.strategy.players.policy import NETWORK
+    from cinco.strategy.players.registry import policy_for
     from cinco.training.accuracy import first_move_gains
 
     policy = policy_for(name, rules)

@@ -36,7 +36,7 @@ def balance(
     """
     from cinco.cli.progress import progress_bar
     from cinco.core.checks import count, seed_or_fresh
-    from cinco.core.running import MAX_DEALS
+    from cinco.core.run.loop import MAX_DEALS
     from cinco.training.balance import NAMES, measure, save_balance
 
     each, seed = count("The number of deals", deals, 2, MAX_DEALS), seed_or_fresh(seed)

@@ -50,9 +50,9 @@ def calibrate(
     """
     from cinco.cli.progress import progress_bar
     from cinco.core.checks import count, seed_number
-    from cinco.core.running import MAX_DEALS
+    from cinco.core.run.loop import MAX_DEALS
     from cinco.game.rules import Rules
-    from cinco.strategy.hints import MAX_ROLLOUTS
+    from cinco.strategy.hints.ranking import MAX_ROLLOUTS
     from cinco.training.accuracy import SOURCES, accuracy
     from cinco.training.calibration import calibration, following_hints, save_calibration
 

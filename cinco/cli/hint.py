@@ -11,7 +11,7 @@ from cinco.cli.options import AsJson, FixedSeed, HouseRules, argument
 
 if TYPE_CHECKING:
     from cinco.game.actions import Action
-    from cinco.strategy.hints import ActionValue, Hint
+    from cinco.strategy.hints.ranking import ActionValue, Hint
 
 _PLACES = ("left", "face-up", "right")
 
@@ -33,7 +33,7 @@ def hint_command(
     from cinco.core.checks import count
     from cinco.game.position import position_under
     from cinco.game.rules import Rules, with_changes
-    from cinco.strategy.hints import MAX_ROLLOUTS, REFINED, hint
+    from cinco.strategy.hints.ranking import MAX_ROLLOUTS, REFINED, hint
 
     wanted = REFINED if rollouts is None else rollouts
     depth = count("The number of rollouts", wanted, 0, MAX_ROLLOUTS)
@@ -84,7 +84,7 @@ def _lines(hint: "Hint") -> list[str]:
 
     game = "" if hint.actions[0].win_game is None else "win game"
     source = f"{hint.rollouts:,} play-outs a move" if hint.rollouts else "the tables alone"
-    if hint.view.rules._changes and not hint.rollouts:
+    if hint.view.rules.house_changes and not hint.rollouts:
         source = "a few play-outs"
     return [
         f"  {'move':<34}{'points':>15}{'win deal':>10}{'mix':>6}{game:>10}".rstrip(),

@@ -53,7 +53,7 @@ def odds(
     dealt_hands(ranks, rules)  # refused before any deal is played
     with progress_bar("Openings") as show:
         found = Openings.under(rules, deals, seed, progress=show)
-    if rules._changes:
+    if rules.house_changes:
         warn_if_unlearned(rules)
     if as_json:
         print(json.dumps(_document(found, ranks, rules), allow_nan=False))
@@ -85,10 +85,10 @@ def _document(found: "Openings", ranks: list[int], rules: "Rules") -> dict[str, 
     held = hands.set_index(cards).index.isin(exact.hands_holding(ranks, rules))
     document = {
         "hands": exact.all_ways(rules),
-        "house_rules": rules._changes,
+        "house_rules": rules.house_changes,
         "sums": {str(total): int(ways) for total, ways in sums[["sum", "ways"]].to_numpy()},
         "fewest_actions": {str(n): int(ways) for n, ways in distances.to_numpy(int)[:, :2]},
-        "table": None if rules._changes else dict(table_of("opening", rules.call).provenance),
+        "table": None if rules.house_changes else dict(table_of("opening", rules.call).provenance),
         "by_seat": _records(found.by_seat(), ["seat"]),
         "by_hand": _records(hands[held], [*cards, "seat"]),
     }

@@ -23,7 +23,7 @@ def warn_if_unlearned(rules: "Rules") -> None:
     """For a command in which El Cuervo plays."""
     from cinco.core.texts import text
     from cinco.game.rules import rule_options
-    from cinco.strategy.files import learned_for
+    from cinco.strategy.players.files import learned_for
 
     if learned_for(rules) != rules:
         print(text("hints", "en", "other_rules.how", options=rule_options(rules)), file=sys.stderr)

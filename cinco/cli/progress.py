@@ -15,7 +15,7 @@ from rich.progress import (
 )
 
 if TYPE_CHECKING:
-    from cinco.core.running import Run
+    from cinco.core.run.loop import Run
 
 Item = TypeVar("Item")
 
@@ -30,7 +30,7 @@ def counted(items: Iterable[Item], label: str, total: int) -> Iterable[Item]:
 
 @contextmanager
 def progress_bar(label: str, unit: str = "deals") -> Iterator[Callable[["Run[Any]"], None]]:
-    """Gives the `progress` argument of `cinco.core.running.run`."""
+    """Gives the `progress` argument of `cinco.core.run.loop.run`."""
     columns = (
         TextColumn("{task.description}", markup=False),
         BarColumn(),

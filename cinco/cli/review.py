@@ -15,7 +15,7 @@ from cinco.cli.hint import move_name
 from cinco.cli.options import AsJson, argument
 
 if TYPE_CHECKING:
-    from cinco.coach.mistakes import Opinion
+    from cinco.coach.mistakes import Evaluation
     from cinco.coach.review import Mistake, Moment, Review
     from cinco.game.cards import Card
     from cinco.game.match import Match
@@ -57,10 +57,10 @@ def review_command(
     for number, mistake in enumerate(worst, start=1):
         moment = _moment_of(review, mistake)
         print(f"\n{number}. {_headline(mistake, moment)}\n   {_situation(moment)}")
-        opinion = moment.opinion()
-        if again and not _try_again(opinion):
+        evaluation = moment.evaluation()
+        if again and not _try_again(evaluation):
             return
-        best = opinion.refined()
+        best = evaluation.refined()
         print(f"   {best.why(action=moment.move.action)}")
         print(f"   Best: {move_name(best.actions[0].action)}. {best.why()}")
 
@@ -82,13 +82,13 @@ def _moment_of(review: "Review", mistake: "Mistake") -> "Moment":
 
 
 def _as_json(review: "Review", worst: list["Mistake"]) -> dict[str, Any]:
-    from cinco.coach.mistakes import grade_of
+    from cinco.coach.mistakes import severity_of
 
     def described(mistake: "Mistake") -> dict[str, Any]:
         moment = _moment_of(review, mistake)
-        best = moment.opinion().refined()
+        best = moment.evaluation().refined()
         return mistake._asdict() | {
-            "grade": grade_of(mistake.cost),
+            "grade": severity_of(mistake.cost),
             "played": move_name(moment.move.action),
             "best": move_name(best.actions[0].action),
             "why": best.why(),
@@ -140,7 +140,7 @@ def _graph(chances: list[float]) -> Iterator[str]:
 
 
 def _replay(review: "Review") -> Iterator[str]:
-    from cinco.coach.mistakes import grade_of
+    from cinco.coach.mistakes import severity_of
     from cinco.coach.review import moments
 
     for number, chances in enumerate(review.chances):
@@ -153,7 +153,7 @@ def _replay(review: "Review") -> Iterator[str]:
         for count, ((deal, move, *_), verdict, chance) in enumerate(lines, start=1):
             mine, theirs = (_ranks(deal.hands[seat]) for seat in (review.seat, 1 - review.seat))
             who = "you" if move.seat == review.seat else "rival"
-            remark = f" ({grade_of(verdict.cost)}, -{verdict.cost:.2f})" if verdict.cost else ""
+            remark = f" ({severity_of(verdict.cost)}, -{verdict.cost:.2f})" if verdict.cost else ""
             yield (
                 f"{count:>4} {who:<6}{mine:<16} {theirs:<16} {_ranks(deal.centre):<8} "
                 f"{chance:>4.0%}  {move_name(move.action)}{remark}"
@@ -168,11 +168,11 @@ def _ranks(cards: Iterable["Card"]) -> str:
 
 
 def _headline(mistake: "Mistake", moment: "Moment") -> str:
-    from cinco.coach.mistakes import grade_of
+    from cinco.coach.mistakes import severity_of
 
     return (
         f"Deal {mistake.deal + 1}, move {mistake.move + 1}: {move_name(moment.move.action)} "
-        f"({grade_of(mistake.cost)}, cost {mistake.cost:.2f} +- {mistake.error:.2f} points)"
+        f"({severity_of(mistake.cost)}, cost {mistake.cost:.2f} +- {mistake.error:.2f} points)"
     )
 
 
@@ -188,7 +188,7 @@ def _situation(moment: "Moment") -> str:
 def _situation_with_extras(view: "View") -> str:
     """Like a position's text, which has no words for extras."""
     from cinco.game.cards import cards_in
-    from cinco.strategy.memory import recall
+    from cinco.strategy.features.memory import recall
 
     seats, known = (view.seat, 1 - view.seat), cards_in(recall(view).their_shown)
     parts = {
@@ -207,12 +207,12 @@ def _situation_with_extras(view: "View") -> str:
     return " / ".join(f"{name} {part}" for name, part in parts.items() if part)
 
 
-def _try_again(opinion: "Opinion") -> bool:
+def _try_again(evaluation: "Evaluation") -> bool:
     """Asks until a move is about as good as the best, or is skipped. False once input ends."""
     from cinco.coach.mistakes import distinct
 
-    legal = opinion.quick.view.legal_actions
-    actions = sorted((valued.action for valued in distinct(opinion.quick)), key=legal.index)
+    legal = evaluation.quick.view.legal_actions
+    actions = sorted((valued.action for valued in distinct(evaluation.quick)), key=legal.index)
     choices = {str(number): action for number, action in enumerate(actions, start=1)}
     print(*(f"   {number:>3}) {move_name(action)}" for number, action in choices.items()), sep="\n")
     while True:
@@ -222,7 +222,7 @@ def _try_again(opinion: "Opinion") -> bool:
             return bool(line)
         if typed not in choices:
             print(f"   Choose from 1 to {len(choices)}.")
-        elif cost := opinion.verdict(choices[typed]).cost:
+        elif cost := evaluation.verdict(choices[typed]).cost:
             print(f"   That costs {cost:.2f} points. Try another.")
         else:
             print("   Good move.")

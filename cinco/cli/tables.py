@@ -41,7 +41,7 @@ def tables(
     """
     from cinco.cli.progress import progress_bar
     from cinco.core.checks import count, named, seed_number
-    from cinco.core.running import MAX_DEALS
+    from cinco.core.run.loop import MAX_DEALS
     from cinco.core.tables import tables_folder
     from cinco.game.rules import CallRule, Rules
 

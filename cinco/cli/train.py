@@ -56,10 +56,10 @@ def train(
     """
     from cinco.cli.progress import progress_bar
     from cinco.core.checks import count, seed_number
-    from cinco.core.running import MAX_DEALS
+    from cinco.core.run.loop import MAX_DEALS
     from cinco.core.tables import tables_folder
     from cinco.game.rules import Rules, spell_changes, with_changes
-    from cinco.strategy.files import strategy_file, strategy_in
+    from cinco.strategy.players.files import strategy_file, strategy_in
 
     rules, seed = with_changes(Rules(call, mode), house or ()), seed_number(seed)
     total = None if deals is None else count("The number of deals", deals, 1, MAX_DEALS)
@@ -69,7 +69,7 @@ def train(
     total = total or recipes().default_deals(rules)
     (out or tables_folder()).mkdir(parents=True, exist_ok=True)  # fail now, not in an hour
 
-    which = {"mode": rules.mode} if rules._has_extras else {"call": rules.call}
+    which = {"mode": rules.mode} if rules.has_extras else {"call": rules.call}
     given = {"start": start and start.name, "teacher": teacher and teacher.name}
     given |= {"inputs": ",".join(design.inputs), "widths": ",".join(map(str, design.widths))}
     given["work"] = work and str(most_work)
@@ -78,7 +78,7 @@ def train(
     words += [f"--rule {change}" for change in spell_changes(rules)]
     command = f"cinco train {' '.join(words)} --seed {seed}"
     asked, made = (rules, total, design, out, progress_bar), {"seed": seed, "command": command}
-    if not rules._changes:
+    if not rules.house_changes:
         print(*(f"Wrote {path}" for path in recipes().train_cuervo(*asked, **made)), sep="\n")
         return
     path, gain = recipes().relearn(*asked, **made)
@@ -108,7 +108,7 @@ def recipes() -> ModuleType:
 
 def _groups(typed: str) -> tuple[str, ...]:
     from cinco.core.checks import named
-    from cinco.strategy.encoding import GROUPS, HIDDEN_GROUPS
+    from cinco.strategy.features.encoding import GROUPS, HIDDEN_GROUPS
 
     known = [name for name in GROUPS if name not in HIDDEN_GROUPS]
     return tuple(named("group of inputs", name, known) for name in typed.replace(",", " ").split())
@@ -116,8 +116,8 @@ def _groups(typed: str) -> tuple[str, ...]:
 
 def _widths(typed: str) -> tuple[int, ...]:
     from cinco.core.checks import count
-    from cinco.core.vectors import WIDTH
-    from cinco.strategy.network import MAX_DEPTH, MAX_WIDTH
+    from cinco.core.jit.vectors import WIDTH
+    from cinco.strategy.players.network import MAX_DEPTH, MAX_WIDTH
 
     widths = tuple(count("A width", n, WIDTH, MAX_WIDTH) for n in typed.replace(",", " ").split())
     if any(width % WIDTH for width in widths) or len(widths) > MAX_DEPTH:

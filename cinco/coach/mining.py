@@ -5,14 +5,14 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import product
 
-from cinco.coach.mistakes import Opinion, distinct, suitless
+from cinco.coach.mistakes import Evaluation, distinct, suitless
 from cinco.coach.puzzles import LEVELS, Answer, Puzzle
 from cinco.game.actions import Kind
 from cinco.game.deal import Deal
 from cinco.game.position import Position
 from cinco.game.rules import Rules
-from cinco.strategy.hints import ActionValue, Hint
-from cinco.strategy.players import player
+from cinco.strategy.hints.ranking import ActionValue, Hint
+from cinco.strategy.player import player
 
 CLEAR_LEAD = 0.25  # points over every other move
 CLEAR_ERRORS = 4  # and standard errors, as thousands of positions are tried
@@ -64,25 +64,25 @@ def _positions(seed: int, number: int, rules: Rules) -> Iterator[Position]:
 
 def _puzzle_at(position: Position, taken: Counter[object], room: float) -> Puzzle | None:
     """It is judged as the solver will see it: without the history that led to it."""
-    opinion = Opinion(position.view())
-    best = opinion.quick.actions[0].action
-    if not _stands_out(opinion.quick, errors=0):
+    evaluation = Evaluation(position.view())
+    best = evaluation.quick.actions[0].action
+    if not _stands_out(evaluation.quick, errors=0):
         return None
-    if any(opinion.recommends(other.action) for other in _others(opinion.quick)):
+    if any(evaluation.recommends(other.action) for other in _others(evaluation.quick)):
         return None
-    theme = str(opinion.quick.actions[0].motive)
+    theme = str(evaluation.quick.actions[0].motive)
     look = theme, best.kind, tuple(min(rank, 6) for rank in position.hand)
     share = math.ceil(_THEMES_SHARE * room)
     if taken[look] or taken[theme] >= share:
         return None
-    level = _level(opinion.quick)
+    level = _level(evaluation.quick)
     if taken[level] >= math.ceil(0.4 * room) or taken[theme, level] >= math.ceil(0.6 * share):
         return None
-    refined = opinion.refined()
+    refined = evaluation.refined()
     if refined.actions[0].action != best or not _stands_out(refined, CLEAR_ERRORS):
         return None
     answers = tuple(
-        Answer(v.action, round(v.value, 2), round(opinion.verdict(v.action).cost, 2))
+        Answer(v.action, round(v.value, 2), round(evaluation.verdict(v.action).cost, 2))
         for v in distinct(refined)
     )
     theme = str(refined.actions[0].motive)

@@ -7,22 +7,22 @@ from typing import NamedTuple
 from cinco.core.errors import InputError
 from cinco.game.actions import Action
 from cinco.game.view import View
-from cinco.strategy.estimates import BEYOND_ERROR, LEAST_COST, MIXED_FROM
-from cinco.strategy.hints import REFINED, ActionValue, Hint, hint
+from cinco.strategy.hints.ranking import REFINED, ActionValue, Hint, hint
+from cinco.strategy.search.estimates import BEYOND_ERROR, LEAST_COST, MIXED_FROM
 
 
-class Grade(StrEnum):
+class Severity(StrEnum):
     GOOD = "good"
     SLIP = "slip"
     MISTAKE = "mistake"
     BLUNDER = "blunder"
 
 
-_GRADES = ((0.8, Grade.BLUNDER), (0.3, Grade.MISTAKE), (LEAST_COST, Grade.SLIP))
+_SEVERITIES = ((0.8, Severity.BLUNDER), (0.3, Severity.MISTAKE), (LEAST_COST, Severity.SLIP))
 
 
-def grade_of(cost: float) -> Grade:
-    return next((grade for least, grade in _GRADES if cost >= least), Grade.GOOD)
+def severity_of(cost: float) -> Severity:
+    return next((severity for least, severity in _SEVERITIES if cost >= least), Severity.GOOD)
 
 
 class Verdict(NamedTuple):
@@ -37,7 +37,7 @@ class Verdict(NamedTuple):
     motive: str = ""  # of what a mistake missed
 
 
-class Opinion:
+class Evaluation:
     """The guide's two hints on a view, which star no trick. The refined one is made on demand."""
 
     def __init__(self, view: View, score: tuple[int, int] | None = None, target: int = 15) -> None:

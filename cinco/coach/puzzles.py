@@ -18,7 +18,7 @@ from cinco.core.tables import SHIPPED_FOLDER, tables_folder
 from cinco.engine.config import RESULTS
 from cinco.game.actions import Action, Kind
 from cinco.game.position import Position
-from cinco.strategy.reasons import Motive
+from cinco.strategy.hints.reasons import Motive
 
 FORMAT, VERSION = "cinco-puzzles", 2
 FILE_NAME = "puzzles.json"

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
-from cinco.coach.mistakes import Opinion, Verdict
+from cinco.coach.mistakes import Evaluation, Verdict
 from cinco.core.checks import whole_number
 from cinco.game.actions import Kind
 from cinco.game.deal import Deal
@@ -15,7 +15,7 @@ from cinco.game.match import Match
 from cinco.game.moves import Move
 from cinco.game.position import Position
 from cinco.game.rules import Mode
-from cinco.strategy.equity import match_equity
+from cinco.strategy.arena.equity import match_equity
 
 
 class Moment(NamedTuple):
@@ -26,11 +26,11 @@ class Moment(NamedTuple):
     score: tuple[int, int]
     target: int
 
-    def opinion(self) -> Opinion:
-        return Opinion(self.deal.view(self.move.seat), self.score, self.target)
+    def evaluation(self) -> Evaluation:
+        return Evaluation(self.deal.view(self.move.seat), self.score, self.target)
 
     def verdict(self) -> Verdict:
-        return self.opinion().verdict(self.move.action)
+        return self.evaluation().verdict(self.move.action)
 
 
 class Mistake(NamedTuple):

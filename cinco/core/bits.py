@@ -10,8 +10,8 @@ from typing import Any
 from llvmlite import binding, ir
 from numba import config, types
 
-from cinco.core.jit import Function, inlined, lowered
-from cinco.core.numba_internals import declare_function
+from cinco.core.jit.compiling import Function, inlined, lowered
+from cinco.core.jit.numba_internals import declare_function
 
 WORD = 2**64 - 1
 _BIT, _I64, _I128 = ir.IntType(1), ir.IntType(64), ir.IntType(128)

@@ -35,7 +35,7 @@ class TableError(InputError):
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class TableFile:
     """`table["name"]` is an array, read-only since every reader shares it."""
 
     path: Path
@@ -59,12 +59,12 @@ def table_path(name: str) -> Path:
     return rebuilt if rebuilt.is_file() else SHIPPED_FOLDER / rebuilt.name
 
 
-def load_table(name: str) -> Table:
+def load_table(name: str) -> TableFile:
     """The table in use under this name; the same object until its file changes."""
     return read_table(table_path(name))
 
 
-def read_table(path: Path) -> Table:
+def read_table(path: Path) -> TableFile:
     try:
         status = path.stat()
     except FileNotFoundError:
@@ -111,7 +111,7 @@ def _packed(arrays: Mapping[str, ArrayLike], provenance: Mapping[str, object]) -
 
 
 @lru_cache(maxsize=32)
-def _read(path: Path, _revision: tuple[int, ...]) -> Table:
+def _read(path: Path, _revision: tuple[int, ...]) -> TableFile:
     content = io.BytesIO(path.read_bytes())
     try:
         with zipfile.ZipFile(content) as archive:
@@ -122,7 +122,7 @@ def _read(path: Path, _revision: tuple[int, ...]) -> Table:
         raise _fault(path, Phrase("is damaged")) from error
 
 
-def _unpacked(path: Path, archive: zipfile.ZipFile) -> Table:
+def _unpacked(path: Path, archive: zipfile.ZipFile) -> TableFile:
     if sum(entry.file_size for entry in archive.infolist()) > MAX_BYTES:
         raise _fault(path, Phrase("unpacks to more than 2 GiB"))
     about = json.loads(archive.read(_ABOUT))
@@ -136,7 +136,7 @@ def _unpacked(path: Path, archive: zipfile.ZipFile) -> Table:
         )
     members = [name for name in archive.namelist() if name != _ABOUT]
     arrays = {name.removesuffix(".npy"): _array(archive.read(name)) for name in members}
-    return Table(path, arrays, dict(about["provenance"]))
+    return TableFile(path, arrays, dict(about["provenance"]))
 
 
 def _array(content: bytes) -> NDArray[Any]:
@@ -149,7 +149,7 @@ def _array(content: bytes) -> NDArray[Any]:
     return flat.reshape(shape, order="F" if fortran else "C")
 
 
-def unfit(table: Table) -> TableError:
+def unfit(table: TableFile) -> TableError:
     return _fault(table.path, Phrase("is not laid out as this Cinco needs"))
 
 

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from cinco.core.jit import inlined
-from cinco.core.streams import any_bit, word_at
+from cinco.core.jit.compiling import inlined
+from cinco.core.streams import any_bit, random_bits_at
 
 # What a step can ask of chance.
 TAKEN, NEW_FACE_UP, TAKEN_TOO, NEW_LEFT, NEW_RIGHT, TAKEN_THIRD = range(6)
@@ -12,10 +12,10 @@ TAKEN, NEW_FACE_UP, TAKEN_TOO, NEW_LEFT, NEW_RIGHT, TAKEN_THIRD = range(6)
 CHANCE_LANE, PLAYER_LANE = 0, 1
 
 
-class Luck(NamedTuple):
+class ChanceOutcome(NamedTuple):
     """The chance of one step."""
 
-    word: int
+    bits: int
     given: int  # six bits for each thing asked: a card's index plus 1, or 0 to leave it to `word`
 
 
@@ -26,13 +26,13 @@ def moment(turn: int, phase: int) -> int:
 
 
 @inlined
-def pick(luck: Luck, purpose: int, pile: int) -> int:
+def pick(outcome: ChanceOutcome, purpose: int, pile: int) -> int:
     """One card of `pile`, each as likely."""
-    given = 1 << (luck.given >> 6 * purpose & 63) >> 1 & pile
+    given = 1 << (outcome.given >> 6 * purpose & 63) >> 1 & pile
     if given:
         return given
     if purpose == TAKEN:
-        return any_bit(luck.word, pile)
+        return any_bit(outcome.bits, pile)
     if purpose == NEW_FACE_UP:  # every round needs it, so it shares the word: the low half
-        return any_bit(luck.word << 32, pile)
-    return any_bit(word_at(luck.word, purpose), pile)
+        return any_bit(outcome.bits << 32, pile)
+    return any_bit(random_bits_at(outcome.bits, purpose), pile)

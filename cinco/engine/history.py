@@ -4,10 +4,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cinco.core.bits import popcount
-from cinco.core.jit import brief_kernel, inlined
-from cinco.core.storage import store
+from cinco.core.jit.compiling import brief_kernel, inlined
+from cinco.core.jit.storage import store
 from cinco.engine import sight
-from cinco.engine.modes.state import NO_EXTRA, Happening, happening_at
+from cinco.engine.modes.state import NO_EXTRA, RawEvent, event_at
 from cinco.engine.sight import Sight, card_field, field
 from cinco.engine.state import ACTING, DISCARD, DRAW, NOTHING, REFILL, STEAL, sum_of
 
@@ -24,7 +24,7 @@ def spell_out(rows: Rows, events: NDArray[np.int64], now: Sight, seat: int, star
         turn -= (turn ^ starter ^ mover) & 1
         cards, rival_cards = (mine, theirs) if mover == seat else (theirs, mine)
         got = card_field(event, sight.GOT) | card_field(event, sight.GOT_TOO)
-        store(rows[index], Happening(
+        store(rows[index], RawEvent(
             turn, kind, field(event, sight.SLOT), NO_EXTRA, card_field(event, sight.GAVE), got,
             0, 0, card_field(event, sight.WAS_FACE_UP), 0, cards, rival_cards,
         ))  # fmt: skip
@@ -43,7 +43,7 @@ def rewind(rows: Rows, now: Sight, parity: int) -> Sight:
     my_last, their_last, face_up, turn = now.my_last, now.their_last, now.face_up, now.turn
     my_empties, their_empties = now.my_empties, now.their_empties
     for index in range(len(rows) - 1, -1, -1):
-        h = happening_at(rows, index)
+        h = event_at(rows, index)
         emptied_own = h.kind == DISCARD and h.cards == 0
         emptied_other = h.kind == STEAL and h.rival_cards == 0
         cards, others = _cards_before(h.kind, h.cards, h.rival_cards)

@@ -5,7 +5,7 @@ It has four bits for each of the HOUSE_RULES, in their order. The deck is given 
 
 from collections.abc import Mapping
 
-from cinco.core.jit import inlined
+from cinco.core.jit.compiling import inlined
 from cinco.engine.config import HOUSE_RULES, USUAL
 
 (

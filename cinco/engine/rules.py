@@ -1,8 +1,16 @@
 """The rules of play, C5 to C19. This is their only copy: everything that plays, plays here."""
 
 from cinco.core.bits import select
-from cinco.core.jit import inlined
-from cinco.engine.chance import NEW_FACE_UP, NEW_LEFT, NEW_RIGHT, TAKEN, TAKEN_TOO, Luck, pick
+from cinco.core.jit.compiling import inlined
+from cinco.engine.chance import (
+    NEW_FACE_UP,
+    NEW_LEFT,
+    NEW_RIGHT,
+    TAKEN,
+    TAKEN_TOO,
+    ChanceOutcome,
+    pick,
+)
 from cinco.engine.config import FORFEIT_POINTS, GOAL, TURN_CAP
 from cinco.engine.house import (
     APPROXIMATION_POINTS,
@@ -56,25 +64,25 @@ def legal_kinds(s: State) -> int:
 
 
 @inlined
-def step(s: State, act: Act, luck: Luck, at_once: bool) -> tuple[State, int]:
+def step(s: State, act: Act, outcome: ChanceOutcome, at_once: bool) -> tuple[State, int]:
     """The position after a legal action, and the cards that it brought to the hand."""
     got, phase = 0, ACTING
     if act.kind <= PASS:
-        s, got = _exchanged(s, act, luck)
+        s, got = _exchanged(s, act, outcome)
         if max(s.my_empties, s.their_empties) == rule(s.house, FORFEIT_EMPTIES):
             phase = OVER + FORFEIT
         elif at_once and s.my_sum == GOAL:
             return with_progress(s, s.turn, OFFERED), got
     elif act.kind == REFILL:
-        s, got = _refilled(s, luck)
+        s, got = _refilled(s, outcome)
     elif act.kind == CALL:
         s = _with_hand(s, s.mine, s.my_sum, s.my_last if s.phase == OFFERED else CALL, 0)
         phase = OVER + (LONE_FIVE if s.mine & LONE_FIVES else SUM_FIVE)
-    return turn_ended(s, phase, luck), got
+    return turn_ended(s, phase, outcome), got
 
 
 @inlined
-def _exchanged(s: State, act: Act, luck: Luck) -> tuple[State, int]:
+def _exchanged(s: State, act: Act, outcome: ChanceOutcome) -> tuple[State, int]:
     """Draw, steal, replace, discard and pass: each gives one card or none and takes one or none.
 
     Written as one transfer, so that there is no branch on the kind for the processor to miss.
@@ -83,7 +91,7 @@ def _exchanged(s: State, act: Act, luck: Luck) -> tuple[State, int]:
     lying = select(slot == LEFT, s.left, 0) | select(slot == RIGHT, s.right, 0)
     lying = select(slot == FACE_UP, s.face_up, lying)
     pile = select(act.kind == STEAL, s.theirs, select(lying, lying, s.stock))
-    got = select(act.kind <= REPLACE, pick(luck, TAKEN, pile), 0)
+    got = select(act.kind <= REPLACE, pick(outcome, TAKEN, pile), 0)
     mine, theirs = s.mine ^ act.card ^ got, s.theirs & ~got
     return State(
         mine,
@@ -106,9 +114,9 @@ def _exchanged(s: State, act: Act, luck: Luck) -> tuple[State, int]:
 
 
 @inlined
-def _refilled(s: State, luck: Luck) -> tuple[State, int]:
-    first = pick(luck, TAKEN, s.stock)
-    second = pick(luck, TAKEN_TOO, s.stock ^ first) if s.deck_size > 1 else 0
+def _refilled(s: State, outcome: ChanceOutcome) -> tuple[State, int]:
+    first = pick(outcome, TAKEN, s.stock)
+    second = pick(outcome, TAKEN_TOO, s.stock ^ first) if s.deck_size > 1 else 0
     got = first | second
     return _with_hand(s, got, rank_of(first) + rank_of(second), NOTHING, 1 + (second != 0)), got
 
@@ -123,7 +131,7 @@ def _with_hand(s: State, hand: int, total: int, last: int, drawn: int) -> State:
 
 
 @inlined
-def turn_ended(s: State, phase: int, luck: Luck) -> State:
+def turn_ended(s: State, phase: int, outcome: ChanceOutcome) -> State:
     turn = s.turn + 1
     if phase == ACTING:
         if s.deck_size == 0:
@@ -132,16 +140,16 @@ def turn_ended(s: State, phase: int, luck: Luck) -> State:
             phase = OVER + CAPPED
         elif turn & 1 == 0:
             stock = s.stock | s.left | s.face_up | s.right
-            face_up = pick(luck, NEW_FACE_UP, stock)
+            face_up = pick(outcome, NEW_FACE_UP, stock)
             s = with_centre(s, 0, face_up, 0, stock ^ face_up)
     return turned(with_progress(s, turn, phase))
 
 
 @inlined
-def with_face_down_chosen(s: State, luck: Luck) -> State:
+def with_face_down_chosen(s: State, outcome: ChanceOutcome) -> State:
     """For a deal that is recorded, where every card dealt must be known."""
-    left = s.left or pick(luck, NEW_LEFT, s.stock)
-    right = s.right or pick(luck, NEW_RIGHT, s.stock & ~left)
+    left = s.left or pick(outcome, NEW_LEFT, s.stock)
+    right = s.right or pick(outcome, NEW_RIGHT, s.stock & ~left)
     return with_centre(s, left, s.face_up, right, s.stock & ~(left | right))
 
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from cinco.core.bits import bit_length, lowest_bit, popcount
-from cinco.core.jit import inlined
+from cinco.core.jit.compiling import inlined
 from cinco.engine.house import USUAL_HOUSE, deck_of
 from cinco.engine.opening import position, some_cards
 from cinco.engine.rules import legal_kinds
@@ -53,6 +53,7 @@ def some_position(seen: Sight, known: int, key: int) -> State:
 
 
 # An event is one int of six-bit fields. A card is its index plus 1; none, or one unseen, is 0.
+PackedEvent = int
 SEAT, KIND, SLOT, GAVE, GOT, GOT_TOO, WAS_FACE_UP = range(7)
 
 

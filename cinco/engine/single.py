@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cinco.core.bits import bit_length
-from cinco.core.jit import brief_kernel, entry, inlined
-from cinco.core.streams import stream_key, word_at
-from cinco.engine.chance import CHANCE_LANE, Luck, moment
+from cinco.core.jit.compiling import brief_kernel, entry, inlined
+from cinco.core.streams import random_bits_at, stream_key
+from cinco.engine.chance import CHANCE_LANE, ChanceOutcome, moment
 from cinco.engine.house import ALL_CARDS, HOUSE_BITS
 from cinco.engine.opening import open_deal
 from cinco.engine.rules import points, step, with_face_down_chosen
@@ -77,15 +77,19 @@ def dealt(
 ) -> tuple[State, int, int]:
     key = stream_key(seed, number, CHANCE_LANE)
     s, starter = open_deal(key, house, shown)
-    return with_face_down_chosen(s, Luck(word_at(key, _FIRST_CENTRE), 0)), starter, key
+    return (
+        with_face_down_chosen(s, ChanceOutcome(random_bits_at(key, _FIRST_CENTRE), 0)),
+        starter,
+        key,
+    )
 
 
 @inlined
 def moved(s: State, act: Act, key: int, given: int, at_once: bool) -> tuple[State, int]:
     """`step`, in a deal whose every card is known."""
-    luck = Luck(word_at(key, moment(s.turn, s.phase)), given)
-    s, got = step(s, act, luck, at_once)
-    return with_face_down_chosen(s, luck), got
+    outcome = ChanceOutcome(random_bits_at(key, moment(s.turn, s.phase)), given)
+    s, got = step(s, act, outcome, at_once)
+    return with_face_down_chosen(s, outcome), got
 
 
 @inlined

@@ -6,9 +6,12 @@ A set of cards is a 48-bit mask with four bits to a rank, and a card is a mask o
 from typing import NamedTuple
 
 from cinco.core.bits import bit_length, lowest_bit
-from cinco.core.jit import inlined
+from cinco.core.jit.compiling import inlined
 from cinco.engine.config import ENDING_POINTS, GOAL
 from cinco.engine.house import deck_of
+
+CardMask = int  # a set of cards, or one card: a bit for each
+Rank = int  # a card's number, from 1 to 12
 
 RULES_VERSION = 1
 LONE_FIVES = 0xF << 4 * (GOAL - 1)

@@ -4,8 +4,8 @@ The piles are found by offering the engine each card in turn, so no rule is writ
 """
 
 from cinco.core.bits import popcount
-from cinco.core.jit import brief_kernel, called
-from cinco.engine.chance import NEW_FACE_UP, TAKEN, TAKEN_TOO, Luck
+from cinco.core.jit.compiling import brief_kernel, called
+from cinco.engine.chance import NEW_FACE_UP, TAKEN, TAKEN_TOO, ChanceOutcome
 from cinco.engine.rules import step
 from cinco.engine.sight import as_rival_sees, card_field, event_of, sight_of
 from cinco.engine.single import Numbers, packed, unpacked
@@ -40,7 +40,7 @@ def answered(
 
 @called
 def _stepped(s: State, act: Act, given: int, at_once: bool) -> tuple[State, int]:
-    return step(s, act, Luck(0, given), at_once)
+    return step(s, act, ChanceOutcome(0, given), at_once)
 
 
 @called

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from cinco.core.bits import signed
 from cinco.core.checks import seed_number, seed_or_secret, whole_number
-from cinco.core.jit import called, kernel
+from cinco.core.jit.compiling import called, kernel
 from cinco.engine.rules import legal_kinds, points
 from cinco.engine.sight import as_rival_sees, event_of, sight_of
 from cinco.engine.single import dealt, moved, packed, unpacked
@@ -67,7 +67,7 @@ class Batch:
         if seed is not None:
             self.seed, first = seed_number(seed), 0
         self._deals = np.zeros((self.size, _TRACKED + 2 * COLUMNS), np.int64)
-        _deal_all(self._deals, signed(self.seed), first, self.rules._house)
+        _deal_all(self._deals, signed(self.seed), first, self.rules.packed_house)
         return self._shown(self._blank())
 
     def step(self, actions: ArrayLike) -> Step:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from cinco.core.bits import lowest_bit, popcount
 from cinco.core.checks import named, whole_number
-from cinco.core.jit import brief_kernel, inlined
+from cinco.core.jit.compiling import brief_kernel, inlined
 from cinco.engine import sight
 from cinco.engine.sight import Sight, card_field, field
 from cinco.engine.state import DISCARD, DONE, DRAW, OFFERED, PASS, REPLACE, STEAL, Act, rank_of
@@ -67,14 +67,14 @@ def size_of(observation: object) -> int:
 def observation(view: View, observation: str = "recent") -> Floats:
     """Numbers laid out as FIELDS says. A "full" one has FULL_FIELDS, which begin alike."""
     out, newest_first = np.empty(size_of(observation), np.float32), np.zeros(RECENT, np.int64)
-    events = _checked(view)._events[: -RECENT - 1 : -1]
+    events = _checked(view).packed_events[: -RECENT - 1 : -1]
     newest_first[: len(events)] = events
-    _observe(out, view._sight[:], newest_first, view.seat, view.starter, view.to_move == view.seat)
+    _observe(out, view.sight[:], newest_first, view.seat, view.starter, view.to_move == view.seat)
     if len(out) > OBSERVATION_SIZE:
         tracked = np.zeros(tracking.COLUMNS, np.int64)
-        tracked[[tracking.OWN_KNOWN, tracking.RIVAL_KNOWN]] = view._shown
-        history = np.array(view._events, np.int64)
-        _observe_tracked(out, tracked, history, view._sight[:], view.seat, view.starter)
+        tracked[[tracking.OWN_KNOWN, tracking.RIVAL_KNOWN]] = view.first_shown
+        history = np.array(view.packed_events, np.int64)
+        _observe_tracked(out, tracked, history, view.sight[:], view.seat, view.starter)
     return out
 
 
@@ -82,13 +82,13 @@ def action_mask(view: View) -> NDArray[np.int8]:
     """1 for each legal action; none off turn."""
     mask = np.zeros(_COUNT, np.int8)
     if _checked(view).to_move == view.seat:
-        fill_mask(mask, view._sight.legal, view._sight.hand)
+        fill_mask(mask, view.sight.legal, view.sight.hand)
     return mask
 
 
 def action(view: View, number: int) -> Action:
     """The Action that a number stands for in this view."""
-    seen = on_turn(_checked(view))._sight
+    seen = on_turn(_checked(view)).sight
     number = whole_number("An action's number", number, 0, _COUNT - 1)
     if not is_legal(number, seen.legal, seen.hand):
         raise IllegalAction(f"Action {number} ({ACTIONS[number]}) is not legal now.")
@@ -99,7 +99,7 @@ def action_number(chosen: Action) -> int:
     """The inverse of `action`."""
     if not isinstance(chosen, Action):
         raise ValueError(f"Expected a cinco.Action, not {type(chosen).__name__}.")
-    kind, card, slot = chosen._act
+    kind, card, slot = chosen.act
     if kind > DONE:
         raise ValueError(f"Only the traditional mode's actions have numbers; {chosen!r} has none.")
     return _ACTS.tolist().index([kind, rank_of(card), slot])  # type: ignore[no-any-return]

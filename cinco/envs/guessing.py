@@ -17,7 +17,7 @@ _UNKNOWN = 0  # in place of a rank
 
 def guessed(view: View, rng: Random) -> State:
     """For a view on turn, of a deal that began with a cut."""
-    seen = on_turn(view)._sight
+    seen = on_turn(view).sight
     held, laid = _followed(view, rng)
     if seen.turn % 2 == 0 and seen.phase != OFFERED:  # a new round, and a new centre
         laid = {}

@@ -48,7 +48,7 @@ _SEATS = 0b11  # the first chance node is the cut, whose outcome is the starter'
 
 
 def loaded(rules: Rules) -> Any:
-    return pyspiel.load_game(NAME, {"call": str(rules.call), **rules._changes})
+    return pyspiel.load_game(NAME, {"call": str(rules.call), **rules.house_changes})
 
 
 def _info(rules: Rules) -> Any:
@@ -56,8 +56,8 @@ def _info(rules: Rules) -> Any:
         num_distinct_actions=len(encoding.ACTIONS),
         max_chance_outcomes=len(DECK),
         num_players=2,
-        min_utility=float(min(rules._scoring.results)),
-        max_utility=float(max(rules._scoring.results)),
+        min_utility=float(min(rules.scoring.results)),
+        max_utility=float(max(rules.scoring.results)),
         utility_sum=0.0,
         max_game_length=2 * TURN_CAP,  # under at_once a turn may have two decisions
     )
@@ -137,8 +137,8 @@ class CincoState(pyspiel.State):  # type: ignore[misc]
             raise ValueError("Only the state of the player to move can be resampled.")
         world = CincoState(self.get_game())
         world._starter = view.starter
-        public = (as_rival_sees(e) if field(e, SEAT) == player else e for e in view._events)
-        world._logs[player] = b"".join(map(EVENT.pack, view._events))
+        public = (as_rival_sees(e) if field(e, SEAT) == player else e for e in view.packed_events)
+        world._logs[player] = b"".join(map(EVENT.pack, view.packed_events))
         world._logs[1 - player] = b"".join(map(EVENT.pack, public))
         state = single.packed(guessed(view, Random(sampler())))
         world._arrive(state, single.seen(state, True))
@@ -165,7 +165,7 @@ class CincoState(pyspiel.State):  # type: ignore[misc]
 
     def _deal(self, number: int) -> None:
         """The cut, a hand each, another for one that sums to 5, and the face-up card."""
-        hands, size, house = self._hands, self._rules.hand_size, self._rules._house
+        hands, size, house = self._hands, self._rules.hand_size, self._rules.packed_house
         short = [seat for seat in (0, 1) if hands[seat].bit_count() < size]
         if self._pile == _SEATS:
             self._starter = number
@@ -240,8 +240,8 @@ class _Observer:
         view = state.view(player)
         if view is None:
             return f"seat {player}, dealing"
-        pile = [card.rank for card in cards_in(view._sight.discards)]
-        events = view._events if self._recalls else view._events[-encoding.RECENT :]
+        pile = [card.rank for card in cards_in(view.sight.discards)]
+        events = view.packed_events if self._recalls else view.packed_events[-encoding.RECENT :]
         now = f"{view!r} starter {view.starter}, discards {pile}, empties {view.empties}"
         return "\n".join([now, *map(_told, events)])
 

@@ -6,7 +6,7 @@ change with his training, since the observation's layout may not.
 
 from typing import Any
 
-from cinco.core.jit import inlined
+from cinco.core.jit.compiling import inlined
 from cinco.engine import sight
 from cinco.engine.sight import card_field, field
 from cinco.engine.state import DISCARD, DONE, FACE_UP, REPLACE, STEAL

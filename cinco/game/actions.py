@@ -46,7 +46,7 @@ class Action:
     take: Card | None = None
 
     if TYPE_CHECKING:
-        _act: tuple[int, int, int] = (0, 0, 0)  # the engine's form
+        act: tuple[int, int, int] = (0, 0, 0)  # the engine's form
 
     def __init__(
         self,
@@ -81,7 +81,7 @@ class Action:
             )
         where = EXTRA_NAMES.index(extra) if extra else 1 << take.index if take else slot or 0
         act = KINDS.index(kind), 1 << card.index if card else 0, where
-        vars(self).update(kind=kind, card=card, slot=slot, extra=extra, take=take, _act=act)
+        vars(self).update(kind=kind, card=card, slot=slot, extra=extra, take=take, act=act)
 
     def __repr__(self) -> str:
         parts = ((name, getattr(self, name)) for name in ("card", "slot", "extra", "take"))

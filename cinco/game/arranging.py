@@ -69,7 +69,7 @@ def state_of(
     left, face_up, right = (1 << card.index for card in layout.centre)
     me, rival = to_move, 1 - to_move
     s = position(
-        rules._house,
+        rules.packed_house,
         (mask_of(layout.hands[me]), mask_of(layout.hands[rival])),
         face_up,
         mask_of(layout.discards),

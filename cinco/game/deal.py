@@ -9,12 +9,17 @@ import numpy as np
 from cinco.core.bits import signed
 from cinco.core.checks import MAX_SEED, brief, instance, seed_or_secret, whole_number
 from cinco.core.errors import InputError, at
-from cinco.core.streams import stream_key, word_at
+from cinco.core.streams import random_bits_at, stream_key
 from cinco.engine import chance, single
 from cinco.engine.modes.catalogue import names_in
 from cinco.engine.modes.rules import step_with
-from cinco.engine.modes.sight import Glimpse, as_rival_sees_it, glimpse_of, glimpse_off_turn
-from cinco.engine.modes.state import EFFECT, NEW_CENTRE, Extras, Happening, first_extras
+from cinco.engine.modes.sight import (
+    ModeObservation,
+    as_rival_sees_it,
+    observe_mode,
+    observe_mode_off_turn,
+)
+from cinco.engine.modes.state import EFFECT, NEW_CENTRE, Extras, RawEvent, first_extras
 from cinco.engine.rules import with_face_down_chosen
 from cinco.engine.sight import WAS_FACE_UP, Sight, card_field, sight_of
 from cinco.engine.state import ACTING, OVER, Act, State, turned
@@ -44,7 +49,7 @@ class Deal:
     ) -> None:
         rules = checked_rules(rules)
         shown = np.zeros((2, _LONGEST_OPENING), np.int64)
-        state, starter, key = single.opened(*_stream(seed, number), rules._house, shown)
+        state, starter, key = single.opened(*_stream(seed, number), rules.packed_house, shown)
         rows = [list(map(cards_in, takewhile(bool, shown[seat].data))) for seat in (0, 1)]
         cuts = tuple([(a[0], b[0]) for a, b in zip(*rows, strict=False) if len(a) == 1])
         returned = tuple([(seat, hand) for seat in (0, 1) for hand in rows[seat][len(cuts) :]])
@@ -134,7 +139,7 @@ class Deal:
             mover = self._seat_of_state
             self._extras = first_extras(held[mover], held[1 - mover])
             self._outsets = self._seen_by(0, self._extras), self._seen_by(1, self._extras)
-            self._happenings: tuple[tuple[Happening, ...], ...] = ((), ())  # as each seat saw them
+            self._happenings: tuple[tuple[RawEvent, ...], ...] = ((), ())  # as each seat saw them
             self._moves: tuple[Move, ...] = ()
 
     @property
@@ -182,8 +187,8 @@ class Deal:
             sight = single.seen(self._state, seat == self._seat_of_state)
         log: bytes | Log = self._logs[seat]
         if self._extras:
-            _, glimpse = self._seen_by(seat, self._extras)
-            log = Log(glimpse, self._happenings[seat], self._outsets[seat])
+            _, observation = self._seen_by(seat, self._extras)
+            log = Log(observation, self._happenings[seat], self._outsets[seat])
         view = _new(View)  # `View(...)` would cost a call more, on the busiest path there is
         set_known(view, (seat, self._preamble, sight, log, self._outcome))
         return view
@@ -196,7 +201,7 @@ class Deal:
         if self._extras:
             sight = self._step_with(self._extras, seat, action)
         else:
-            kind, card, _ = act = action._act
+            kind, card, _ = act = action.act
             if not sight[_LEGAL] >> kind & 1 or (card and not card & sight[_HAND]):
                 raise self._illegal(action)
             self._state, sight, first, second, whole = single.advancer()(
@@ -216,9 +221,9 @@ class Deal:
         """Runs the engine as plain Python, which spares compiling and is quick enough here."""
         if action not in self.view(seat).legal_actions:
             raise self._illegal(action)
-        luck = chance.Luck(word_at(self._key, extras.moves), self._given)
+        luck = chance.ChanceOutcome(random_bits_at(self._key, extras.moves), self._given)
         before = single.unpacked(self._state)
-        s, self._extras, own = step_with(before, extras, Act(*action._act), luck)
+        s, self._extras, own = step_with(before, extras, Act(*action.act), luck)
         s = with_face_down_chosen(s, luck)
         self._state = single.packed(s)
         self._happenings = tuple(
@@ -252,11 +257,11 @@ class Deal:
         mine, theirs = cards_in(s.mine), cards_in(s.theirs)
         return (theirs, mine) if self.starter ^ s.turn & 1 else (mine, theirs)
 
-    def _seen_by(self, seat: int, extras: Extras) -> tuple[Sight, Glimpse]:
+    def _seen_by(self, seat: int, extras: Extras) -> tuple[Sight, ModeObservation]:
         s = single.unpacked(self._state)
         if seat == self._seat_of_state:
-            return sight_of(s), cast(Glimpse, glimpse_of(extras, s))
-        return sight_of(turned(s)), glimpse_off_turn(extras)
+            return sight_of(s), cast(ModeObservation, observe_mode(extras, s))
+        return sight_of(turned(s)), observe_mode_off_turn(extras)
 
     def _illegal(self, action: object) -> IllegalAction:
         return objection(self.view(self._to_move or 0), action)
@@ -282,7 +287,7 @@ class Deal:
             raise InputError("That centre cannot have followed it.")
 
     def _repr_html_(self) -> str:
-        return deal_html(self.view(0)._scene, self.hands, self.centre)
+        return deal_html(self.view(0).scene, self.hands, self.centre)
 
     def __repr__(self) -> str:
         stage = self._outcome or f"seat {self._to_move} to move"

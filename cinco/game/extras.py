@@ -21,8 +21,8 @@ from cinco.engine.modes.state import (
     SEARCH_DECK,
     SEARCH_PILE,
     TRADE,
-    Happening,
     Pools,
+    RawEvent,
     dealt_extras,
 )
 from cinco.engine.state import DRAW, REFILL, STEAL
@@ -40,7 +40,7 @@ def pools_of(rules: Rules, seat: int) -> Pools:
 
 def both_pools(rules: Rules) -> tuple[Pools, Pools] | None:
     """Those of seats 0 and 1. None in the traditional mode, which is how kernels tell it."""
-    return (pools_of(rules, 0), pools_of(rules, 1)) if rules._has_extras else None
+    return (pools_of(rules, 0), pools_of(rules, 1)) if rules.has_extras else None
 
 
 def held_extras(rules: Rules, key: int, names: Any, whole: bool) -> list[int] | None:
@@ -75,7 +75,7 @@ def _checked(rules: Rules, seat: int, names: Any, whole: bool) -> int:
     return held
 
 
-def brought_by_chance(h: Happening) -> Cards:
+def brought_by_chance(h: RawEvent) -> Cards:
     """The cards that a record must list for the move to be played again."""
     effect = EFFECT[h.extra]
     if h.kind in (DRAW, STEAL, REFILL) or effect == TRADE:

@@ -154,7 +154,7 @@ class Match:
         if self._held is None:
             return view
         seat, preamble, _, *rest = view._known
-        sight = view._sight._replace(face_up=mask_of([self._held[1]]))
+        sight = view.sight._replace(face_up=mask_of([self._held[1]]))
         return type(view)((seat, preamble, tuple(sight), *rest))
 
     def play(self, action: Action) -> None:

@@ -118,7 +118,7 @@ def written_rules(rules: Rules) -> Json:
     """Without what is as usual."""
     mode = {} if rules.mode is Mode.TRADITIONAL else {"mode": str(rules.mode)}
     characters = {"characters": list(rules.characters)} if rules.characters else {}
-    return {"call": str(rules.call), **mode, **characters, **rules._changes}
+    return {"call": str(rules.call), **mode, **characters, **rules.house_changes}
 
 
 def read_rules(value: Any) -> Rules:

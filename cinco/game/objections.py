@@ -16,7 +16,7 @@ def objection(view: View, action: object) -> IllegalAction:
     if view.choosing:
         return _while_choosing(view, action)
     kind = action.kind
-    if view._sight.phase == OFFERED:
+    if view.sight.phase == OFFERED:
         return IllegalAction(
             "The action is made and leaves 5 in hand: only call or done may follow."
         )
@@ -29,8 +29,8 @@ def objection(view: View, action: object) -> IllegalAction:
     if kind is Kind.DONE:
         return IllegalAction("Done only answers the offer to call, under the at_once rule.")
     if kind is Kind.CALL:
-        return IllegalAction("The hand sums to {sum}; only 5 can be called.", sum=view._sight.total)
-    if kind is view._barred[view.seat]:
+        return IllegalAction("The hand sums to {sum}; only 5 can be called.", sum=view.sight.total)
+    if kind is view.barred_kinds[view.seat]:
         return IllegalAction(
             "A player may not repeat their last action, which was {kind}.", kind=kind
         )
@@ -40,7 +40,7 @@ def objection(view: View, action: object) -> IllegalAction:
 
 
 def _to_an_extra(view: View, name: str | None) -> IllegalAction:
-    if not view.rules._has_extras:
+    if not view.rules.has_extras:
         return IllegalAction("The traditional mode has no extras.")
     if name is None:
         return IllegalAction("No extra awaits a choice.")

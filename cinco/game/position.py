@@ -71,7 +71,7 @@ class Position:
 
         Of the history it keeps the last actions and the cards that the rival surely holds.
         """
-        if on_turn(view)._sight.phase != ACTING:
+        if on_turn(view).sight.phase != ACTING:
             raise ValueError("A position is the start of a turn, and this turn's action is made.")
         me, rival = view.seat, 1 - view.seat
         return cls(
@@ -105,9 +105,9 @@ class Position:
 
     def view(self) -> View:
         """What the mover, in seat 0, sees."""
-        return self._deal_with_known(0).view(0)
+        return self.deal_with_known(0).view(0)
 
-    def _deal_with_known(self, seed: int) -> Deal:
+    def deal_with_known(self, seed: int) -> Deal:
         """As `deal`, and its views know the `known` cards."""
         deal = self.deal(seed)
         held, shown = list(deal.hands[1]), []
@@ -175,7 +175,7 @@ def _score(score: object, target: int) -> tuple[int, int]:
 
 
 def _surely_held(view: View) -> set[Card]:
-    held = set(cards_in(view._shown[1]))
+    held = set(cards_in(view.first_shown[1]))
     laid: dict[int | None, Card | None] = {}  # by slot: what the viewer put down this round
     for event in view.history:
         if event.seat == view.seat:

@@ -89,7 +89,7 @@ def text_of(fields: Mapping[str, Any]) -> str:
         (any(fields["empties"]), ("empties", *fields["empties"])),
         (not fields["starter"], ("second",)),
         (fields["rules"].call is CallRule.AT_ONCE, (CallRule.AT_ONCE,)),
-        *((True, (name, spell(value))) for name, value in fields["rules"]._changes.items()),
+        *((True, (name, spell(value))) for name, value in fields["rules"].house_changes.items()),
         (fields["score"], ("score", *(fields["score"] or ()))),
         (fields["target"] != 15, ("to", fields["target"])),
     ]

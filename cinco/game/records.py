@@ -44,7 +44,7 @@ class RecordedDeal(Schema):
 
 def version_for(rules: Rules) -> int:
     """Version 2 adds the house rules. A match without any can still be read as version 1."""
-    return VERSION if rules._changes else 1
+    return VERSION if rules.house_changes else 1
 
 
 def write_record(summary: Json, deals: Iterable[Deal], version: int) -> str:

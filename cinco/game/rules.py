@@ -77,29 +77,29 @@ class Rules:
         given = lone_five, sum_five, approximation, deck, hand_size, no_repeat, forfeit_empties
         for name, value in zip(HOUSE_RULES, given, strict=True):
             vars(self)[name] = _checked_house_rule(name, value)
-        if self._changes and mode is not Mode.TRADITIONAL:
+        if self.house_changes and mode is not Mode.TRADITIONAL:
             raise InputError(
                 "House rules are for the traditional mode only, not the {mode} one.", mode=mode
             )
 
     @cached_property
-    def _changes(self) -> dict[str, int]:
+    def house_changes(self) -> dict[str, int]:
         """The house rules that are not as usual."""
         return {name: vars(self)[name] for name in USUAL if vars(self)[name] != USUAL[name]}
 
     @cached_property
-    def _house(self) -> int:
+    def packed_house(self) -> int:
         """As kernels take them."""
         from cinco.engine.house import pack_house  # it loads numba, which a menu does without
 
-        return pack_house(USUAL | self._changes)
+        return pack_house(USUAL | self.house_changes)
 
     @cached_property
-    def _scoring(self) -> Scoring:
-        return scoring_of(USUAL | self._changes)
+    def scoring(self) -> Scoring:
+        return scoring_of(USUAL | self.house_changes)
 
     @property
-    def _has_extras(self) -> bool:
+    def has_extras(self) -> bool:
         return self.mode is not Mode.TRADITIONAL
 
     def __deepcopy__(self, _: object) -> "Rules":
@@ -107,8 +107,8 @@ class Rules:
         return self
 
     def __repr__(self) -> str:
-        if not self._has_extras:
-            changes = "".join(f", {name}={value}" for name, value in self._changes.items())
+        if not self.has_extras:
+            changes = "".join(f", {name}={value}" for name, value in self.house_changes.items())
             return f"Rules(call='{self.call}'{changes})"
         characters = f", characters={self.characters}" if self.characters else ""
         return f"Rules(mode='{self.mode}'{characters})"
@@ -143,12 +143,12 @@ def spell(value: int) -> str:
 
 def spell_changes(rules: Rules) -> list[str]:
     """Such as "deck=40", for each house rule that is not as usual."""
-    return [f"{name}={spell(value)}" for name, value in rules._changes.items()]
+    return [f"{name}={spell(value)}" for name, value in rules.house_changes.items()]
 
 
 def house_in_words(rules: Rules, language: str) -> dict[str, str]:
     """A sentence for each house rule that is not as usual."""
-    changes = rules._changes.items()
+    changes = rules.house_changes.items()
     return {
         name: text("house", language, f"house.says.{name}", count=int(n)) for name, n in changes
     }

@@ -10,12 +10,12 @@ import numpy as np
 from cinco.engine import sight
 from cinco.engine.history import Rows, rewind, spell_out
 from cinco.engine.modes.catalogue import EXTRA_NAMES, EXTRAS, names_in
-from cinco.engine.modes.sight import NO_GLIMPSE, Glimpse
+from cinco.engine.modes.sight import NO_OBSERVATION, ModeObservation
 from cinco.engine.modes.state import (
     EFFECT,
     NO_EXTRA,
     SWAP_HANDS,
-    Happening,
+    RawEvent,
 )
 from cinco.engine.sight import Sight, field
 from cinco.engine.state import NOTHING, OVER
@@ -64,9 +64,9 @@ class Preamble(NamedTuple):
 class Log(NamedTuple):
     """A seat's record of a deal with extras, whose moves do not fit in packed events."""
 
-    glimpse: Glimpse
-    happenings: tuple[Happening, ...]
-    outset: tuple[Sight, Glimpse]  # what the seat saw before the first of them
+    observation: ModeObservation
+    raw_events: tuple[RawEvent, ...]
+    outset: tuple[Sight, ModeObservation]  # what the seat saw before the first of them
 
 
 class View:
@@ -119,11 +119,11 @@ class View:
 
     @property
     def hand(self) -> tuple[Card, ...]:
-        return cards_in(self._sight.hand)
+        return cards_in(self.sight.hand)
 
     @property
     def face_up(self) -> Card:
-        return cards_in(self._sight.face_up)[0]
+        return cards_in(self.sight.face_up)[0]
 
     @property
     def discards(self) -> tuple[Card, ...]:
@@ -137,28 +137,28 @@ class View:
 
     @property
     def rival_cards(self) -> int:
-        return self._sight.rival_cards
+        return self.sight.rival_cards
 
     @property
     def deck_size(self) -> int:
-        return self._sight.deck_size
+        return self.sight.deck_size
 
     @property
     def last_actions(self) -> tuple[Kind | None, Kind | None]:
         """None before a seat's first action, and after a refill. Usually it may not be repeated."""
-        seen = self._sight
+        seen = self.sight
         mine, theirs = (None if k == NOTHING else KINDS[k] for k in (seen.my_last, seen.their_last))
         return self._by_seat(mine, theirs)
 
     @property
     def empties(self) -> tuple[int, int]:
-        return self._by_seat(self._sight.my_empties, self._sight.their_empties)
+        return self._by_seat(self.sight.my_empties, self.sight.their_empties)
 
     @property
     def history(self) -> tuple[Event, ...]:
-        if log := self._log:
-            return tuple(_event_of(h, self.starter) for h in log.happenings)
-        return tuple(map(decoded_event, self._events))
+        if log := self.mode_log:
+            return tuple(_event_of(h, self.starter) for h in log.raw_events)
+        return tuple(map(decoded_event, self.packed_events))
 
     @property
     def legal_actions(self) -> tuple[Action, ...]:
@@ -171,7 +171,7 @@ class View:
 
     def _with_extras(self, plain: tuple[Action, ...]) -> tuple[Action, ...]:
         if not self.choosing:
-            uses = (Action(Kind.USE, extra=name) for name in names_in(self._glimpse.usable))
+            uses = (Action(Kind.USE, extra=name) for name in names_in(self.mode_observation.usable))
             return (*plain, *uses)
         if not self.offer:
             return tuple(Action(Kind.CHOOSE, card) for card in self.hand)
@@ -183,87 +183,90 @@ class View:
     @property
     def extras(self) -> tuple[str, ...]:
         """The seat's own, not yet played."""
-        return names_in(self._glimpse.mine.held)
+        return names_in(self.mode_observation.mine.held)
 
     @property
     def rival_extras(self) -> tuple[str | None, ...]:
         """The rival's, not yet played. A card is hidden, so None; a character is not."""
-        return (*names_in(self._glimpse.theirs.held), *[None] * self._glimpse.their_hidden)
+        return (
+            *names_in(self.mode_observation.theirs.held),
+            *[None] * self.mode_observation.their_hidden,
+        )
 
     @property
     def played_extras(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
-        g = self._glimpse
+        g = self.mode_observation
         return self._by_seat(names_in(g.mine.played), names_in(g.theirs.played))
 
     @property
     def guards(self) -> tuple[int, int]:
         """For each seat, how many more of its rival's turns its guard will last."""
-        return self._by_seat(self._glimpse.mine.guard, self._glimpse.theirs.guard)
+        return self._by_seat(self.mode_observation.mine.guard, self.mode_observation.theirs.guard)
 
     @property
     def centre(self) -> tuple[Card | None, Card, Card | None]:
         """A face-down card is None, unless the seat has looked at it in this turn."""
-        return _card(self._glimpse.left), self.face_up, _card(self._glimpse.right)
+        return _card(self.mode_observation.left), self.face_up, _card(self.mode_observation.right)
 
     @property
     def choosing(self) -> str | None:
         """The extra that awaits a "choose"."""
-        return _extra_name(self._glimpse.doing.extra)
+        return _extra_name(self.mode_observation.doing.extra)
 
     @property
     def offer(self) -> tuple[Card, ...]:
         """The cards that the seat's "choose" may take."""
-        return cards_in(self._glimpse.doing.offer)
+        return cards_in(self.mode_observation.doing.offer)
 
     @property
-    def _barred(self) -> tuple[Kind | None, Kind | None]:
+    def barred_kinds(self) -> tuple[Kind | None, Kind | None]:
         """What each seat may not do on its next turn."""
         return self.last_actions if self.rules.no_repeat else (None, None)
 
     @property
-    def _shown(self) -> tuple[int, int]:
+    def first_shown(self) -> tuple[int, int]:
         """The seat's cards and the rival's that were known to the other before any move."""
         return self._by_seat(0, mask_of(self._known[1].shown))
 
     # The engine's numbers, for strategies.
 
     @property
-    def _log(self) -> Log | None:
+    def mode_log(self) -> Log | None:
         log = self._known[3]
         return log if isinstance(log, Log) else None
 
     @property
-    def _glimpse(self) -> Glimpse:
-        return self._log.glimpse if self._log else NO_GLIMPSE
+    def mode_observation(self) -> ModeObservation:
+        return self.mode_log.observation if self.mode_log else NO_OBSERVATION
 
     @property
-    def _happenings(self) -> Rows:
+    def raw_events(self) -> Rows:
         """The history, in the same form for every mode."""
-        columns = len(Happening._fields)
-        if log := self._log:
-            return np.array(log.happenings, np.int64).reshape(-1, columns)
+        columns = len(RawEvent._fields)
+        if log := self.mode_log:
+            return np.array(log.raw_events, np.int64).reshape(-1, columns)
         events = np.frombuffer(self._known[3], np.int64)
         rows = np.empty((len(events), columns), np.int64)
-        spell_out(rows, events, self._sight, self.seat, self.starter)
+        spell_out(rows, events, self.sight, self.seat, self.starter)
         return rows
 
     @property
-    def _outset(self) -> tuple[Sight, Glimpse]:
+    def first_sight(self) -> tuple[Sight, ModeObservation]:
         """What the seat saw before the first move."""
-        if log := self._log:
+        if log := self.mode_log:
             return log.outset
-        return rewind(self._happenings, self._sight, self.seat ^ self.starter), NO_GLIMPSE
+        return rewind(self.raw_events, self.sight, self.seat ^ self.starter), NO_OBSERVATION
 
     @property
-    def _scene(self) -> Scene:
+    def scene(self) -> Scene:
         return Scene._make(getattr(self, name) for name in Scene._fields)
 
     @property
-    def _sight(self) -> Sight:
+    def sight(self) -> Sight:
         return Sight._make(self._known[2])
 
     @property
-    def _events(self) -> tuple[int, ...]:
+    def packed_events(self) -> tuple[int, ...]:
         return tuple(memoryview(self._known[3]).cast("q"))
 
     def _by_seat(self, mine: Item, theirs: Item) -> tuple[Item, Item]:
@@ -285,7 +288,7 @@ class View:
         raise FrozenInstanceError(f"A View is frozen: cannot delete {name!r}.")
 
     def _repr_html_(self) -> str:
-        return view_html(self._scene)
+        return view_html(self.scene)
 
     def __repr__(self) -> str:
         return (
@@ -324,7 +327,7 @@ def decoded_event(event: int) -> Event:
 
 
 @lru_cache(maxsize=8192)
-def _event_of(h: Happening, starter: int) -> Event:
+def _event_of(h: RawEvent, starter: int) -> Event:
     kind, gave, got = KINDS[h.kind], cards_in(h.gave), cards_in(h.got)
     whole_hands = EFFECT[h.extra] == SWAP_HANDS
     taken = (None, None) if whole_hands else (*got, None, None)

@@ -5,7 +5,7 @@ import pandas as pd
 from cinco.core.texts import language_named
 from cinco.stats.estimates import normal
 from cinco.stats.table_cache import table_of
-from cinco.strategy.advice import measured_rules
+from cinco.strategy.players.advice import measured_rules
 
 __all__ = ["rules_of_thumb"]
 

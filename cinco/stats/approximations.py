@@ -11,7 +11,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from cinco.core.checks import named
-from cinco.core.tables import Table
+from cinco.core.tables import TableFile
 from cinco.stats.estimates import TIED, WON, Columns, framed, share
 from cinco.stats.table_cache import cached_frame, table_of
 
@@ -39,12 +39,12 @@ def by_late_position(call: str = "own_turn") -> pd.DataFrame:
 
 
 @cached_frame
-def _rarity(table: Table) -> pd.DataFrame:
+def _rarity(table: TableFile) -> pd.DataFrame:
     return _with_players(table, {}, {"reach": _measures(table["final"].sum((1, 2)))["reach"]})
 
 
 @cached_frame
-def _by_final(table: Table, by: str) -> pd.DataFrame:
+def _by_final(table: TableFile, by: str) -> pd.DataFrame:
     bands, other = (_SUM_BANDS, 2) if by == "sum" else (_CARD_BANDS, 1)
     measures = _measures(np.add.reduceat(table["final"].sum(other), list(bands.values()), axis=1))
     del measures["reach"]
@@ -52,7 +52,7 @@ def _by_final(table: Table, by: str) -> pd.DataFrame:
 
 
 @cached_frame
-def _by_late_position(table: Table) -> pd.DataFrame:
+def _by_late_position(table: TableFile) -> pd.DataFrame:
     counts = np.add.reduceat(table["late"][:, 1:, :, 1:], list(_SUM_BANDS.values()), axis=2)
     counts = np.concatenate([counts.sum(3, keepdims=True), counts], axis=3)
     sizes = ["any", *map(str, range(1, counts.shape[3]))]
@@ -71,7 +71,9 @@ def _measures(counts: NDArray[Any]) -> dict[str, Columns]:
     }
 
 
-def _with_players(table: Table, axes: dict[str, Any], measures: dict[str, Columns]) -> pd.DataFrame:
+def _with_players(
+    table: TableFile, axes: dict[str, Any], measures: dict[str, Columns]
+) -> pd.DataFrame:
     frame = framed({"duel": range(len(table["start"])), **axes}, measures)
     duels = frame.pop("duel")
     frame.insert(0, "start", table["start"][duels])

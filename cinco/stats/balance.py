@@ -2,14 +2,14 @@
 
 import pandas as pd
 
-from cinco.core.tables import Table, load_table
+from cinco.core.tables import TableFile, load_table
 from cinco.engine.modes.catalogue import CHARACTERS
 from cinco.stats.estimates import framed, normal
 
 __all__ = ["extras", "ladder", "modes"]
 
 
-def table() -> Table:
+def table() -> TableFile:
     return load_table("balance")
 
 

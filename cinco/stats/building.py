@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from cinco.core.checks import count, named, seed_number
-from cinco.core.running import MAX_DEALS, run
+from cinco.core.run.loop import MAX_DEALS, run
 from cinco.core.tables import save_table
 from cinco.game.rules import Rules, traditional_rules
 from cinco.stats.tallies import TALLIES
-from cinco.strategy.registry import cuervo_identity
+from cinco.strategy.players.registry import cuervo_identity
 from cinco.training import action_table, thumb
 
 

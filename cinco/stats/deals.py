@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from cinco.core.checks import named, whole_number
-from cinco.core.tables import Table
+from cinco.core.tables import TableFile
 from cinco.engine.config import RESULTS, SCORING
 from cinco.game.rules import CallRule
 from cinco.stats import estimates as e
@@ -59,7 +59,7 @@ def _by_call(
 
 
 @cached_frame
-def _summary(table: Table, player: str, rival: str, target: int) -> pd.DataFrame:
+def _summary(table: TableFile, player: str, rival: str, target: int) -> pd.DataFrame:
     by_starter, turns = _counts(table, player, rival)
     measures = {
         **e.outcome_measures(by_starter.sum(0)),
@@ -72,24 +72,24 @@ def _summary(table: Table, player: str, rival: str, target: int) -> pd.DataFrame
 
 
 @cached_frame
-def _results(table: Table, player: str, rival: str) -> pd.DataFrame:
+def _results(table: TableFile, player: str, rival: str) -> pd.DataFrame:
     counts = e.result_counts(_counts(table, player, rival)[0].sum(0))
     return e.framed({"result": RESULTS}, {"chance": e.share(counts, counts.sum())})
 
 
 @cached_frame
-def _deal_lengths(table: Table, player: str, rival: str) -> pd.DataFrame:
+def _deal_lengths(table: TableFile, player: str, rival: str) -> pd.DataFrame:
     turns = _counts(table, player, rival)[1][1:]
     return _lengths("turns", e.share(turns, turns.sum()))
 
 
 @cached_frame
-def _game_lengths(table: Table, player: str, rival: str, target: int) -> pd.DataFrame:
+def _game_lengths(table: TableFile, player: str, rival: str, target: int) -> pd.DataFrame:
     return _lengths("deals", _games(table, player, rival, target)["by_length"])
 
 
 @lru_cache(maxsize=4)  # the summary and the lengths ask in turn
-def _games(table: Table, player: str, rival: str, target: int) -> dict[str, e.Columns]:
+def _games(table: TableFile, player: str, rival: str, target: int) -> dict[str, e.Columns]:
     return game_measures(e.result_counts(_counts(table, player, rival)[0].sum(0)), target)
 
 
@@ -98,7 +98,7 @@ def _lengths(unit: str, chances: e.Columns) -> pd.DataFrame:
     return frame[frame["estimate"].cumsum() - frame["estimate"] < _SHOWN]
 
 
-def _counts(table: Table, player: str, rival: str) -> tuple[NDArray[Any], NDArray[Any]]:
+def _counts(table: TableFile, player: str, rival: str) -> tuple[NDArray[Any], NDArray[Any]]:
     """Outcomes by who started, and deals by their turns. The table has each pair one way round."""
     pairs = table["players"].tolist()
     pair = [

@@ -17,8 +17,8 @@ from cinco.game.actions import Action, Kind
 from cinco.game.position import Position
 from cinco.game.rules import Rules
 from cinco.stats.estimates import framed, normal
-from cinco.stats.situations import ASPECTS, GRADES, MOVES, Rows, rows_where
-from cinco.strategy.hints import hint
+from cinco.stats.situations import ASPECTS, BUCKETS, MOVES, Rows, rows_where
+from cinco.strategy.hints.ranking import hint
 
 __all__ = ["example", "hinted_moves", "matrix", "moves", "steal_gain", "two_or_five"]
 
@@ -31,7 +31,7 @@ _SUMS, _SPARE_FIVES = ("1·4", "2·3", "1·1·3", "1·2·2"), ("1·4·5", "2·3�
 def hands_of(cards: int) -> list[str]:
     """The names of the hands of so many cards, such as "1·4·6+"."""
     size = whole_number("The number of cards", cards, 1, 3)
-    return ["·".join(hand) for hand in combinations_with_replacement(GRADES, size)]
+    return ["·".join(hand) for hand in combinations_with_replacement(BUCKETS, size)]
 
 
 def matrix(cards: int, across: str, call: str = "own_turn", **situation: Any) -> pd.DataFrame:
@@ -77,9 +77,9 @@ def position_of(hand: str, call: str, **situation: str) -> Position:
     )
 
 
-def ranks_for(grades: list[str]) -> list[int]:
+def ranks_for(buckets: list[str]) -> list[int]:
     big = iter((9, 12, 7, 10))
-    return [next(big) if grade == GRADES[-1] else int(grade) for grade in grades]
+    return [next(big) if bucket == BUCKETS[-1] else int(bucket) for bucket in buckets]
 
 
 def hinted_moves(position: Position | str, graded: bool = False) -> pd.DataFrame:
@@ -99,7 +99,7 @@ def _named(action: Action, graded: bool) -> tuple[str, str]:
     side = "_face_up" if action.slot == FACE_UP else "_face_down"
     move = f"{action.kind}{side if action.kind is Kind.REPLACE else ''}"
     card = str(action.card.rank) if action.card else ""
-    return move, GRADES[-1] if graded and card not in ("", *GRADES) else card
+    return move, BUCKETS[-1] if graded and card not in ("", *BUCKETS) else card
 
 
 def steal_gain(call: str = "own_turn", **situation: Any) -> pd.DataFrame:

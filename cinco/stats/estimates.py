@@ -11,10 +11,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
+from cinco.core.statistics import Z95
 from cinco.engine.config import SCORING, Scoring
 from cinco.game.rules import ENDINGS
 
-Z95 = 1.959963984540054
 Columns = dict[str, NDArray[Any]]
 
 # Outcomes are counted by ending and then by side: the player lost, tied or won.

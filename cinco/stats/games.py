@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cinco.stats.estimates import Columns, normal
-from cinco.strategy.equity import length_chances, win_chances
+from cinco.strategy.arena.equity import length_chances, win_chances
 
 _NUDGE = 1e-6
 

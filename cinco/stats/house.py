@@ -11,17 +11,17 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from cinco.core.checks import MAX_SEED, count, seed_number
-from cinco.core.running import MAX_DEALS, Run, run
+from cinco.core.run.loop import MAX_DEALS, Run, run
 from cinco.engine.config import HOUSE_RULES
 from cinco.engine.state import DONE, FACE_UP, REPLACE
 from cinco.game.rules import ENDINGS, Rules, traditional_rules
 from cinco.stats.estimates import normal, share
 from cinco.stats.results import Counts, Simulation
 from cinco.stats.simulation import counts_of
-from cinco.stats.situations import GRADES, MOVES
-from cinco.strategy.choices import KIND_OF_CHOICE
-from cinco.strategy.duel import Duel, Rows
-from cinco.strategy.hands import CARDS_OF_GRADE
+from cinco.stats.situations import BUCKETS, MOVES
+from cinco.strategy.arena.duel import Duel, Rows
+from cinco.strategy.features.choices import KIND_OF_CHOICE
+from cinco.strategy.features.hands import CARDS_OF_BUCKET
 
 __all__ = ["compare"]
 
@@ -33,11 +33,11 @@ _FEWEST_CASES = 200  # of a hand, under each set of rules
 
 # A hand is a number with a hexadecimal digit for each grade, which counts its cards.
 _MOST_CARDS = max(HOUSE_RULES["hand_size"].choices)
-_DIGITS = 16 ** np.arange(len(GRADES))
+_DIGITS = 16 ** np.arange(len(BUCKETS))
 _HAND_NAMES = {
-    int(_DIGITS[list(hand)].sum()): "·".join(GRADES[grade] for grade in hand)
+    int(_DIGITS[list(hand)].sum()): "·".join(BUCKETS[bucket] for bucket in hand)
     for size in range(1, _MOST_CARDS + 1)
-    for hand in combinations_with_replacement(range(len(GRADES)), size)
+    for hand in combinations_with_replacement(range(len(BUCKETS)), size)
 }
 _HANDS = np.array(sorted(_HAND_NAMES))
 _FIRST_MOVE = np.array([KIND_OF_CHOICE.tolist().index(kind) for kind in range(DONE + 1)])
@@ -154,9 +154,9 @@ def _moves_by_hand(moves: Rows) -> NDArray[np.int64]:
     given = _by_grade(moves["hand"] & ~moves["hand_after"]).argmax(axis=1)
     face_down = (moves["kind"] == REPLACE) & (moves["slot"] != FACE_UP)
     counts = np.zeros((len(_HANDS), len(MOVES)), np.int64)
-    np.add.at(counts, (hands, _FIRST_MOVE[moves["kind"]] + given + len(GRADES) * face_down), 1)
+    np.add.at(counts, (hands, _FIRST_MOVE[moves["kind"]] + given + len(BUCKETS) * face_down), 1)
     return counts
 
 
 def _by_grade(masks: NDArray[np.int64]) -> NDArray[np.int64]:
-    return np.array(np.bitwise_count(masks[:, None] & CARDS_OF_GRADE), np.int64)
+    return np.array(np.bitwise_count(masks[:, None] & CARDS_OF_BUCKET), np.int64)

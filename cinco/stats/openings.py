@@ -8,13 +8,14 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from cinco.core.checks import count, named, seed_number
-from cinco.core.running import MAX_DEALS, run
-from cinco.core.tables import Table
+from cinco.core.run.loop import MAX_DEALS, run
+from cinco.core.statistics import Z95
+from cinco.core.tables import TableFile
 from cinco.engine.config import GOAL
 from cinco.game.cards import Card
 from cinco.game.rules import Rules, checked_rules, traditional_rules
 from cinco.stats import exact
-from cinco.stats.estimates import Z95, framed, outcome_measures, where
+from cinco.stats.estimates import framed, outcome_measures, where
 from cinco.stats.table_cache import cached_frame, table_of
 
 __all__ = ["by_group", "by_hand", "by_seat", "holding", "ranking"]
@@ -96,7 +97,7 @@ class Openings:
     def under(cls, rules: Rules, deals: int | str, seed: int, **running: Any) -> "Openings":
         """From the table, or under house rules from so many deals."""
         deals, seed = count("The number of deals", deals, 1, MAX_DEALS), seed_number(seed)
-        if not traditional_rules(rules, "The opening odds")._changes:
+        if not traditional_rules(rules, "The opening odds").house_changes:
             return cls(table_of("opening", rules.call)["outcomes"][0], rules)
         from cinco.stats.tallies import OpeningTally  # only this needs the engine
 
@@ -119,11 +120,11 @@ class Openings:
 
     def _framed(self, groups: dict[Any, list[exact.Ranks]]) -> pd.DataFrame:
         counts = np.array([sum(self._counts[hand] for hand in some) for some in groups.values()])
-        measures = outcome_measures(counts, self._rules._scoring)
+        measures = outcome_measures(counts, self._rules.scoring)
         return framed({"hand": groups, "seat": SEATS}, measures)
 
 
 @cached_frame
-def _tabled(table: Table, frame: str) -> pd.DataFrame:
+def _tabled(table: TableFile, frame: str) -> pd.DataFrame:
     made: pd.DataFrame = getattr(Openings(table["outcomes"][0], Rules()), frame)()
     return made

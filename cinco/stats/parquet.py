@@ -19,7 +19,7 @@ from cinco.core.files import checked_path, claim, put_in_place
 from cinco.engine.modes.catalogue import EXTRA_NAMES
 from cinco.game.actions import KINDS
 from cinco.game.rules import ENDINGS
-from cinco.strategy.duel import Rows
+from cinco.strategy.arena.duel import Rows
 
 FORMAT = 1
 DEALS, MOVES = "deals", "moves"

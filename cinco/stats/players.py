@@ -21,11 +21,11 @@ from cinco.game.deal import Deal
 from cinco.game.position import Position
 from cinco.game.rules import ENDINGS, Rules
 from cinco.game.view import View
-from cinco.strategy.duel import ROW, Duel, Rows, moves_of
-from cinco.strategy.play import LATE, Trace, begin, dealer_of, trace_of
-from cinco.strategy.players import Player, player
-from cinco.strategy.policy import Policy
-from cinco.strategy.registry import player_name
+from cinco.strategy.arena.duel import ROW, Duel, Rows, moves_of
+from cinco.strategy.player import Player, player
+from cinco.strategy.players.play import LATE, Trace, begin, dealer_of, trace_of
+from cinco.strategy.players.policy import Policy
+from cinco.strategy.players.registry import player_name
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ class PythonDuel:
 
     def _dealt(self, number: int) -> Deal:
         if isinstance(self.start, Position):
-            return self.start._deal_with_known(self._seed_of(number, CHANCE_LANE))
+            return self.start.deal_with_known(self._seed_of(number, CHANCE_LANE))
         if self.start == "opening":
             return Deal(self.seed, number, self.rules)
         w, starter, _ = begin(dealer_of(self.rules, self.seed), number, LATE)
@@ -157,7 +157,7 @@ def _arranged(s: State, starter: int, seed: int, rules: Rules) -> Deal:
 def _play_and_trace(deal: Deal, action: Action) -> Trace:
     before, extras = unpacked(deal._state), deal._extras
     deal.play(action)
-    return trace_of(before, extras, Act(*action._act), unpacked(deal._state))
+    return trace_of(before, extras, Act(*action.act), unpacked(deal._state))
 
 
 def _row_of(deal: Deal, opening: View, moves: int) -> tuple[int, ...]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cinco.core.running import Run
+from cinco.core.run.loop import Run
 from cinco.game.rules import ENDINGS, Rules
 
 if TYPE_CHECKING:
@@ -72,7 +72,7 @@ class Simulation:
         """The standard error of `net`."""
         if self.deals < 2:
             return math.nan
-        spread = float((self._outcomes * (np.array(self.rules._scoring.net) - self.net) ** 2).sum())
+        spread = float((self._outcomes * (np.array(self.rules.scoring.net) - self.net) ** 2).sum())
         return math.sqrt(spread / (self.deals - 1) / self.deals)
 
     @property
@@ -80,7 +80,7 @@ class Simulation:
         """A row for each measure: its estimate, standard error, 95% interval and samples."""
         from cinco.stats.estimates import mean, outcome_measures
 
-        outcomes, scoring = self._outcomes.sum(0), self.rules._scoring
+        outcomes, scoring = self._outcomes.sum(0), self.rules.scoring
         measures = outcome_measures(outcomes, scoring)
         return _frame(
             "measure",
@@ -131,7 +131,7 @@ class Simulation:
             "call": str(self.rules.call),
             "mode": str(self.rules.mode),
             "characters": self.rules.characters and list(self.rules.characters),
-            "house_rules": dict(self.rules._changes),
+            "house_rules": dict(self.rules.house_changes),
             "start": self.start,
             "turns": self.turns,
             "seconds": self.seconds,
@@ -170,7 +170,7 @@ class Simulation:
         return np.asarray(self._outcomes[0] + self._outcomes[1, :, ::-1])
 
     def _totals(self, outcomes: NDArray[np.int64]) -> tuple[int, int]:
-        points = self.rules._scoring.points
+        points = self.rules.scoring.points
         return int((outcomes * points).sum()), int((outcomes[:, ::-1] * points).sum())
 
     def _shares(self, name: str, labels: Any, counts: dict[str, Any]) -> "pd.DataFrame":

@@ -8,17 +8,17 @@ from typing import Any
 
 import numpy as np
 
-from cinco.core.checkpoints import read_checkpoint
 from cinco.core.checks import brief, count, flag, seed_or_fresh
-from cinco.core.jit import kernel
-from cinco.core.running import MAX_DEALS, Run, Sink, run, worker_count
+from cinco.core.jit.compiling import kernel
+from cinco.core.run.checkpoints import read_checkpoint
+from cinco.core.run.loop import MAX_DEALS, Run, Sink, run, worker_count
 from cinco.engine.config import TURN_CAP
 from cinco.engine.state import ENDINGS
 from cinco.game.position import Position, position_under
 from cinco.game.rules import Rules, checked_rules, spell_changes
 from cinco.stats.players import PythonDuel, duel_of, identity_of, name_of
 from cinco.stats.results import Counts, Simulation
-from cinco.strategy.duel import Duel, Rows
+from cinco.strategy.arena.duel import Duel, Rows
 
 _ROWS_AT_A_TIME = 8192
 
@@ -128,7 +128,7 @@ def counts_of(rows: Rows) -> Counts:
 
 
 def _told(rules: Rules) -> str:
-    mode = [rules.mode] * rules._has_extras
+    mode = [rules.mode] * rules.has_extras
     return " ".join([rules.call, *mode, *(rules.characters or ()), *spell_changes(rules)])
 
 

@@ -10,24 +10,24 @@ from numpy.typing import NDArray
 from scipy.sparse import coo_array
 
 from cinco.core.checks import named
-from cinco.core.tables import Table
+from cinco.core.tables import TableFile
 from cinco.game.rules import Rules
 from cinco.stats.table_cache import table_of
-from cinco.strategy import situations
-from cinco.strategy.action_table import action_value_columns
-from cinco.strategy.choices import CHOICE_NAMES
+from cinco.strategy.features import situations
+from cinco.strategy.features.choices import CHOICE_NAMES
+from cinco.strategy.search.action_table import action_value_columns
 
-GRADES = ("1", "2", "3", "4", "5", "6+")
+BUCKETS = ("1", "2", "3", "4", "5", "6+")
 _LAST_ACTIONS = ("none", "draw", "steal", "replace", "discard", "pass")
 ASPECTS = {
-    "face_up": GRADES,
+    "face_up": BUCKETS,
     "my_last": _LAST_ACTIONS,
     "rival_last": _LAST_ACTIONS,
     "rival_cards": ("0", "1", "2", "3", "4+"),
     "seat": ("starter", "second"),
 }
 KNOWN = tuple(name.replace(" ", "_") for name in situations.KNOWN)
-MOVES = [(name, (*GRADES, "")[grade]) for name, grade in CHOICE_NAMES]  # with the card given up
+MOVES = [(name, (*BUCKETS, "")[bucket]) for name, bucket in CHOICE_NAMES]  # with the card given up
 _SAMPLES, _POINTS, _VARIANCE, _MIX = range(4)
 
 
@@ -96,7 +96,7 @@ def rows_where(call: str, **wanted: Any) -> Rows:
 
 
 @lru_cache(maxsize=4)
-def _rows(_table: Table, rules: Rules) -> Rows:
+def _rows(_table: TableFile, rules: Rules) -> Rows:
     lines = action_value_columns(rules)
     _, firsts, rows = np.unique(lines["situation"], return_index=True, return_inverse=True)
     moves = np.zeros(len(rows), int)

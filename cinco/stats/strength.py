@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 
 from cinco.core.checks import whole_number
-from cinco.core.tables import Table
+from cinco.core.tables import TableFile
 from cinco.game.rules import Rules
 from cinco.stats.estimates import framed, normal, share
 from cinco.stats.table_cache import cached_frame, table_of
-from cinco.strategy.equity import match_equity
+from cinco.strategy.arena.equity import match_equity
 
 __all__ = ["arena", "calibration", "equity"]
 
@@ -39,7 +39,7 @@ def calibration(call: str = "own_turn") -> pd.DataFrame:
 
 
 @cached_frame
-def _equity(values: Table, call: str, target: int) -> pd.DataFrame:
+def _equity(values: TableFile, call: str, target: int) -> pd.DataFrame:
     chances, errors = match_equity(Rules(call), target)
     figures = normal(chances, errors, values["deal_results"].sum())
     return framed({"score": range(target), "rival_score": range(target)}, {"win_game": figures})

@@ -15,9 +15,9 @@ from cinco.game.rules import Rules
 from cinco.stats.estimates import OUTCOMES, TIED
 from cinco.stats.exact import all_hands
 from cinco.stats.masks import sums_of
-from cinco.strategy.duel import Duel, Rows
-from cinco.strategy.play import LATE_DECK, LATE_HAND
-from cinco.strategy.players import PLAYERS
+from cinco.strategy.arena.duel import Duel, Rows
+from cinco.strategy.player import PLAYERS
+from cinco.strategy.players.play import LATE_DECK, LATE_HAND
 
 Counts = dict[str, NDArray[np.int64]]
 

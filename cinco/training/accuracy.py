@@ -8,18 +8,18 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cinco.core.running import run
+from cinco.core.run.loop import run
 from cinco.game.actions import Action
 from cinco.game.deal import Deal
 from cinco.game.rules import Rules
 from cinco.game.view import View
-from cinco.strategy.arena import Edge
-from cinco.strategy.estimates import LEAST_COST, Knowledge, estimate, knowledge_of
-from cinco.strategy.hints import hint
-from cinco.strategy.play import POINTS
-from cinco.strategy.players import player
-from cinco.strategy.policy import Policy
-from cinco.strategy.rollouts import play_outs
+from cinco.strategy.arena.edges import Edge
+from cinco.strategy.hints.ranking import hint
+from cinco.strategy.player import player
+from cinco.strategy.players.play import POINTS
+from cinco.strategy.players.policy import Policy
+from cinco.strategy.search.estimates import LEAST_COST, Knowledge, estimate, knowledge_of
+from cinco.strategy.search.rollouts import play_outs
 
 SOURCES = ("cuervo", "hints", "novice")  # whose decisions, against El Cuervo
 ROLLOUTS = 4000

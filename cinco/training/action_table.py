@@ -12,43 +12,40 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cinco.core.bits import lowest_index
-from cinco.core.jit import called, kernel
-from cinco.core.running import run
-from cinco.core.storage import stack_array
+from cinco.core.jit.compiling import called, kernel
+from cinco.core.jit.storage import stack_array
+from cinco.core.run.loop import run
 from cinco.core.tables import save_table
 from cinco.engine.state import ACTING, OVER
 from cinco.game.deal import Deal
 from cinco.game.position import Position
 from cinco.game.rules import Rules
 from cinco.game.view import View
-from cinco.strategy.action_table import (
-    ARRANGED,
-    COMMON,
-    MIX_STEPS,
-    MODEL_ERROR_SHAPE,
-    MODEL_ERROR_STEPS,
-    RESIDUAL_STEPS,
-    action_table_from,
-    cells_of,
+from cinco.strategy.features.choices import ALL_CHOICES, Decision
+from cinco.strategy.features.situations import (
+    LEVELS_OF_DETAIL,
+    Keys,
+    claim,
+    hash_table,
+    place_of,
+    situation_key,
+    unpack,
 )
-from cinco.strategy.choices import ALL_CHOICES, Decision
-from cinco.strategy.critic import points_in
-from cinco.strategy.estimates import CRITICS_SHARE, UNLIKELY, Estimates, Knowledge, estimate
-from cinco.strategy.files import Arrays, Strategy, strategy_in, table_name, table_of
-from cinco.strategy.network import Floats, Network
-from cinco.strategy.play import (
+from cinco.strategy.player import action_by
+from cinco.strategy.players.files import Arrays, Strategy, strategy_in, table_name, table_of
+from cinco.strategy.players.network import Floats, Network
+from cinco.strategy.players.play import (
     OUTCOMES,
     POINTS,
     World,
     advance,
+    chance_outcome_at,
     dealer_of,
     decision_at,
-    luck_of,
     result_of,
     streams_from,
 )
-from cinco.strategy.players import action_by
-from cinco.strategy.policy import (
+from cinco.strategy.players.policy import (
     GREEDY,
     NETWORK,
     NOVICE,
@@ -58,18 +55,20 @@ from cinco.strategy.policy import (
     network_act,
     policy_of,
 )
-from cinco.strategy.registry import policy_named
-from cinco.strategy.rollouts import play_outs
-from cinco.strategy.situations import (
-    LEVELS_OF_DETAIL,
-    Keys,
-    claim,
-    hash_table,
-    place_of,
-    situation_key,
-    unpack,
+from cinco.strategy.players.registry import policy_named
+from cinco.strategy.players.regular import MODEL_ERROR_SHAPE, cells_of
+from cinco.strategy.players.values import Prediction, expected, new_prediction, predict
+from cinco.strategy.search.action_table import (
+    ARRANGED,
+    COMMON,
+    MIX_STEPS,
+    MODEL_ERROR_STEPS,
+    RESIDUAL_STEPS,
+    action_table_from,
 )
-from cinco.strategy.values import Evaluation, expected, new_evaluation, predict
+from cinco.strategy.search.critic import points_in
+from cinco.strategy.search.estimates import CRITICS_SHARE, UNLIKELY, Estimates, Knowledge, estimate
+from cinco.strategy.search.rollouts import play_outs
 from cinco.training.balance import among_the_field
 from cinco.training.experience import (
     ADVICE,
@@ -77,7 +76,7 @@ from cinco.training.experience import (
     begin_visit,
     is_recorded,
     next_act,
-    play_out_word,
+    play_out_bits,
 )
 
 DEALS = 500_000
@@ -110,7 +109,7 @@ class Tally(NamedTuple):
 
     def __call__(self, first: int, stop: int) -> Whole:
         tallies = np.zeros((self.cells.max(initial=-1) + 1, OUTCOMES + 2), np.int64)
-        _tally(tallies, self, self.critic, new_evaluation(), first, stop)
+        _tally(tallies, self, self.critic, new_prediction(), first, stop)
         return tallies
 
 
@@ -123,7 +122,7 @@ def build_action_table(
     command: str = "cinco tables",
     **running: Any,
 ) -> Path:
-    """For El Cuervo as he now is. `running` goes to `cinco.core.running.run`."""
+    """For El Cuervo as he now is. `running` goes to `cinco.core.run.loop.run`."""
     policy, strategy = policy_named("cuervo", rules), strategy_in(table_of("cuervo", rules))
     arrays = action_table_arrays(rules, strategy, deals, seed, **running)
     return save_action_table(
@@ -195,12 +194,12 @@ def _survey(survey: Whole, used: Whole, source: Source, first: int, stop: int) -
                 if place >= 0:
                     visits[place] += 1
                     legal[place] |= d.legal
-            w = advance(w, next_act(source, visit, w, d), luck_of(w, visit.streams))
+            w = advance(w, next_act(source, visit, w, d), chance_outcome_at(w, visit.streams))
 
 
 @kernel
 def _tally(
-    tallies: Whole, job: Tally, critic: Network | None, e: Evaluation, first: int, stop: int
+    tallies: Whole, job: Tally, critic: Network | None, e: Prediction, first: int, stop: int
 ) -> None:
     means = _new_means()
     for number in range(first, stop):
@@ -210,12 +209,12 @@ def _tally(
             if is_recorded(visit, w):
                 predict(job.net, job.source.host, d, e)
                 _expect(means, critic, e, w, d)
-                _tally_choices(tallies, job, (e.mix, means), w, d, play_out_word(visit, w))
-            w = advance(w, next_act(job.source, visit, w, d), luck_of(w, visit.streams))
+                _tally_choices(tallies, job, (e.mix, means), w, d, play_out_bits(visit, w))
+            w = advance(w, next_act(job.source, visit, w, d), chance_outcome_at(w, visit.streams))
 
 
 @called
-def _expect(means: Floats, critic: Network | None, e: Evaluation, w: World, d: Decision) -> None:
+def _expect(means: Floats, critic: Network | None, e: Prediction, w: World, d: Decision) -> None:
     """As an instant hint does, but with the rival's true hand as its one sample of the belief."""
     if critic is not None:
         points_in(w, critic, d, means)
@@ -226,13 +225,13 @@ def _expect(means: Floats, critic: Network | None, e: Evaluation, w: World, d: D
 
 @called
 def _tally_choices(
-    tallies: Whole, job: Tally, told: tuple[Floats, Floats], w: World, d: Decision, word: int
+    tallies: Whole, job: Tally, told: tuple[Floats, Floats], w: World, d: Decision, bits: int
 ) -> None:
     (mix, means), rest = told, d.legal
     while rest:
         choice = lowest_index(rest)
         act = network_act(job.source.host.network, choice, d)
-        result = result_of(w, act, job.source.host, streams_from(word))
+        result = result_of(w, act, job.source.host, streams_from(bits))
         for level in range(LEVELS_OF_DETAIL):
             cell = job.cells[place_of(job.keys, situation_key(d.sight, d.memory, level)), choice]
             if cell >= 0:
@@ -267,7 +266,7 @@ def _sample(
         view = generator.choice(
             _decisions(generator.choice(guests), known.policy, rules, generator)
         )
-        if wanted[ARRANGED] and generator.random() < 0.3 and view._sight.phase == ACTING:
+        if wanted[ARRANGED] and generator.random() < 0.3 and view.sight.phase == ACTING:
             view = Position.of(view).view()
         e = estimate(view, known)
         if wanted[e.kind_of_view]:

@@ -9,14 +9,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cinco.core.jit import inlined, kernel
-from cinco.core.running import Job, Run, run
+from cinco.core.jit.compiling import inlined, kernel
+from cinco.core.run.loop import Job, Run, run
 from cinco.core.tables import save_table
 from cinco.engine.modes.catalogue import GUEST, LADDER, POWER_CARDS, QUICK_CARDS, bits_of
 from cinco.engine.modes.state import Extras
 from cinco.game.rules import Mode, Rules
-from cinco.strategy.equity import games_won_by
-from cinco.strategy.play import (
+from cinco.strategy.arena.equity import games_won_by
+from cinco.strategy.players.play import (
     OPENING,
     OUTCOMES,
     POINTS,
@@ -29,8 +29,8 @@ from cinco.strategy.play import (
     reseeded,
     result_index,
 )
-from cinco.strategy.policy import Policy, identity_of
-from cinco.strategy.registry import policy_named
+from cinco.strategy.players.policy import Policy, identity_of
+from cinco.strategy.players.registry import policy_named
 
 TABLE = "balance"
 CARDS = QUICK_CARDS + POWER_CARDS

@@ -8,18 +8,18 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cinco.core.running import run
+from cinco.core.run.loop import run
 from cinco.core.tables import save_table
 from cinco.engine.config import GOAL
 from cinco.game.actions import Action, Kind
 from cinco.game.deal import Deal
 from cinco.game.rules import Rules
 from cinco.game.view import View
-from cinco.strategy.arena import Edge, edge_of_pairs
-from cinco.strategy.files import table_name
-from cinco.strategy.hints import hint
-from cinco.strategy.players import player
-from cinco.strategy.registry import cuervo_identity
+from cinco.strategy.arena.edges import Edge, edge_of_pairs
+from cinco.strategy.hints.ranking import hint
+from cinco.strategy.player import player
+from cinco.strategy.players.files import table_name
+from cinco.strategy.players.registry import cuervo_identity
 
 MEASURES = ("win_deal", "rival_five", "reply", "rival_hand")
 TENTHS = 10

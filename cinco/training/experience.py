@@ -6,14 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cinco.core.bits import lowest_index, popcount
-from cinco.core.jit import called, inlined, kernel
-from cinco.core.streams import any_bit, below, fraction, word_at
+from cinco.core.jit.compiling import called, inlined, kernel
+from cinco.core.streams import any_bit, below, fraction, random_bits_at
 from cinco.engine.config import GOAL
 from cinco.engine.state import OVER, Act
-from cinco.strategy.choices import Decision, act_of
-from cinco.strategy.encoding import Numbers, encode, encode_hidden, most_inputs
-from cinco.strategy.network import Floats, Shape, input_starts
-from cinco.strategy.play import (
+from cinco.strategy.features.choices import Decision, act_of
+from cinco.strategy.features.encoding import Numbers, encode, encode_hidden, most_inputs
+from cinco.strategy.players.network import Floats, Shape, input_starts
+from cinco.strategy.players.play import (
     ANYWHERE,
     LATE,
     OPENING,
@@ -22,14 +22,14 @@ from cinco.strategy.play import (
     World,
     advance,
     begin,
+    chance_outcome_at,
     decision_at,
-    luck_of,
     net_points,
-    players_word,
+    players_bits,
     result_of,
     streams_from,
 )
-from cinco.strategy.policy import (
+from cinco.strategy.players.policy import (
     GREEDY,
     NETWORK,
     NOVICE,
@@ -40,7 +40,7 @@ from cinco.strategy.policy import (
     policy_of,
     probabilities,
 )
-from cinco.strategy.values import tactic_of
+from cinco.strategy.players.values import tactic_of
 
 # The host is the policy in hand. A guest is a kind of baseline, or one of these.
 HOST, RIVAL, WANDERER = -1, -2, -3  # a wanderer is the host, but plays any choice one time in four
@@ -163,7 +163,7 @@ def _fill(batch: Batch, source: Source, number: int, starts: Numbers, critics: N
                 if drawn
                 else next_act(source, visit, w, d)
             )
-            w = advance(w, act, luck_of(w, visit.streams))
+            w = advance(w, act, chance_outcome_at(w, visit.streams))
         if line > first_line:
             batch.last[line - 1], batch.points[line - 1] = True, net_points(w.state, 0)
     return number
@@ -171,7 +171,7 @@ def _fill(batch: Batch, source: Source, number: int, starts: Numbers, critics: N
 
 @called
 def _encode(inputs: Numbers, starts: Numbers, w: World, d: Decision) -> None:
-    count = encode(inputs, starts, d, d.glimpse)
+    count = encode(inputs, starts, d, d.observation)
     count = encode_hidden(inputs, count, starts, w.state, w.extras, w.rivals_memory)
     if count < len(inputs):
         inputs[count] = -1  # an input that is off may have been left there
@@ -180,19 +180,19 @@ def _encode(inputs: Numbers, starts: Numbers, w: World, d: Decision) -> None:
 @called
 def _record(batch: Batch, line: int, source: Source, visit: Visit, w: World, d: Decision) -> int:
     """Fill in a line. Returns a choice drawn from the host's mix, or now and then any."""
-    mix, word, explored = batch.mix[line], players_word(w, visit.streams), source.exploration
+    mix, bits, explored = batch.mix[line], players_bits(w, visit.streams), source.exploration
     stood_in = visit.guest == RANDOM and source.stand_in.kind == NETWORK
     probabilities(source.stand_in if stood_in else source.host, d, mix)
-    chosen, left, rest = 0, fraction(word), d.legal
+    chosen, left, rest = 0, fraction(bits), d.legal
     while rest:
         choice = lowest_index(rest)
         chance = (1 - explored) * mix[choice] + explored / popcount(d.legal)
         if left >= 0:
             chosen, batch.behaviour[line] = choice, chance
         left -= chance
-        luck = fraction(word_at(play_out_word(visit, w), -1 - choice))
-        if source.played_out and (mix[choice] >= _LIKELY or luck < _UNLIKELY_SHARE):
-            streams = streams_from(play_out_word(visit, w))
+        outcome = fraction(random_bits_at(play_out_bits(visit, w), -1 - choice))
+        if source.played_out and (mix[choice] >= _LIKELY or outcome < _UNLIKELY_SHARE):
+            streams = streams_from(play_out_bits(visit, w))
             batch.results[line, choice] = result_of(
                 w, network_act(source.host.network, choice, d), source.host, streams
             )
@@ -205,14 +205,16 @@ def _record(batch: Batch, line: int, source: Source, visit: Visit, w: World, d: 
 
 @called
 def begin_visit(source: Source, number: int) -> tuple[World, Visit]:
-    word = word_at(source.dealer.seed, number)
-    scenario = source.scenarios[below(word_at(word, _SCENARIO), len(source.scenarios))]
+    bits = random_bits_at(source.dealer.seed, number)
+    scenario = source.scenarios[below(random_bits_at(bits, _SCENARIO), len(source.scenarios))]
     guest, recorded, start, ramble = scenario[0], scenario[1], scenario[2], scenario[3]
     w, starter, streams = begin(source.dealer, number, start)
-    for _ in range(below(word_at(word, _RAMBLE), ramble + 1)):
-        careless = below(word_at(word, _CARELESSNESS + (w.state.turn & 1)), 3)
+    for _ in range(below(random_bits_at(bits, _RAMBLE), ramble + 1)):
+        careless = below(random_bits_at(bits, _CARELESSNESS + (w.state.turn & 1)), 3)
         rambler = Visit((HOST, WANDERER, RANDOM)[careless], w.state.turn & 1, 0, streams)
-        after = advance(w, next_act(source, rambler, w, decision_at(w)), luck_of(w, streams))
+        after = advance(
+            w, next_act(source, rambler, w, decision_at(w)), chance_outcome_at(w, streams)
+        )
         if after.state.phase >= OVER:
             break
         w = after
@@ -222,12 +224,12 @@ def begin_visit(source: Source, number: int) -> tuple[World, Visit]:
 
 @called
 def next_act(source: Source, visit: Visit, w: World, d: Decision) -> Act:
-    mover, word = _mover(visit, w), players_word(w, visit.streams)
-    if mover == WANDERER and word & 3 == 0:
-        return act_of(lowest_index(any_bit(word, d.legal)), d)
+    mover, bits = _mover(visit, w), players_bits(w, visit.streams)
+    if mover == WANDERER and bits & 3 == 0:
+        return act_of(lowest_index(any_bit(bits, d.legal)), d)
     policy = source.rival if mover == RIVAL else source.host
     return choose(
-        Policy(mover if mover >= 0 else policy.kind, policy.network, policy.keys), d, word
+        Policy(mover if mover >= 0 else policy.kind, policy.network, policy.keys), d, bits
     )
 
 
@@ -237,8 +239,8 @@ def is_recorded(visit: Visit, w: World) -> bool:
 
 
 @inlined
-def play_out_word(visit: Visit, w: World) -> int:
-    return word_at(players_word(w, visit.streams), _PLAY_OUTS)
+def play_out_bits(visit: Visit, w: World) -> int:
+    return random_bits_at(players_bits(w, visit.streams), _PLAY_OUTS)
 
 
 @inlined

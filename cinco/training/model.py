@@ -1,4 +1,4 @@
-"""The network of `cinco.strategy.network` in floating point, and the ways between the two."""
+"""The network of `strategy.players.network` in floating point, and the ways between the two."""
 
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -8,10 +8,10 @@ import jax.numpy as jnp
 import numpy as np
 from numpy.typing import NDArray
 
-from cinco.core.vectors import WIDTH
-from cinco.strategy.encoding import GROUPS
-from cinco.strategy.files import Weights
-from cinco.strategy.network import INNER_UNIT, MOST_ACTIVATION, UNIT, Shape
+from cinco.core.jit.vectors import WIDTH
+from cinco.strategy.features.encoding import GROUPS
+from cinco.strategy.players.files import Weights
+from cinco.strategy.players.network import INNER_UNIT, MOST_ACTIVATION, UNIT, Shape
 
 Array = Any  # of JAX's or of numpy's
 Params = list[Array]  # a line for each input; for each unit of each layer; for each output

@@ -9,12 +9,11 @@ from typing import Any
 
 from cinco.core.checks import MAX_SEED, count, seed_number
 from cinco.core.folders import cache_folder
-from cinco.core.running import MAX_DEALS, Run, run
+from cinco.core.run.loop import MAX_DEALS, Run, run
 from cinco.engine.modes.catalogue import CHARACTERS, bits_of
 from cinco.game.rules import Mode, Rules, traditional_rules
-from cinco.strategy.arena import Edge, edge
-from cinco.strategy.critic import CRITIC_STEPS
-from cinco.strategy.files import (
+from cinco.strategy.arena.edges import Edge, edge
+from cinco.strategy.players.files import (
     Strategy,
     choices_in,
     policy_weights,
@@ -22,11 +21,12 @@ from cinco.strategy.files import (
     strategy_in,
     table_of,
 )
-from cinco.strategy.network import Shape
-from cinco.strategy.play import dealer_of
-from cinco.strategy.policy import ARGMAX, NETWORK, Policy, policy_of
-from cinco.strategy.registry import policy_for, policy_named
-from cinco.strategy.values import value_outputs
+from cinco.strategy.players.network import Shape
+from cinco.strategy.players.play import dealer_of
+from cinco.strategy.players.policy import ARGMAX, NETWORK, Policy, policy_of
+from cinco.strategy.players.registry import policy_for, policy_named
+from cinco.strategy.players.values import value_outputs
+from cinco.strategy.search.critic import CRITIC_STEPS
 from cinco.training import experience
 from cinco.training.action_table import RESULTS_A_DEAL, action_table_arrays, save_action_table
 from cinco.training.balance import among_the_field
@@ -119,9 +119,9 @@ class Design:
 
 
 def default_deals(rules: Rules) -> int | None:
-    if rules._changes:
+    if rules.house_changes:
         return None
-    return 2_000_000 if rules._has_extras else 20_000_000
+    return 2_000_000 if rules.has_extras else 20_000_000
 
 
 def source_of(rules: Rules, seed: int, scenarios: Scenarios, host: Policy) -> Source:
@@ -136,7 +136,7 @@ def policy_task(rules: Rules, deals: int, seed: int, design: Design) -> Task:
     choices, start, teacher = choices_in(rules), design.start or design.teacher, design.teacher
     if teacher and teacher.policy.shape.outputs < choices:
         raise ValueError(f"The teacher knows no extras, so it cannot teach the {rules.mode} mode.")
-    inputs = (*design.inputs, *["extras"] * rules._has_extras)
+    inputs = (*design.inputs, *["extras"] * rules.has_extras)
     if start is None:
         groups = tuple(dict.fromkeys(("own", *inputs)))
         model = initialise(Shape.of(groups, design.widths or _SMALL, choices), seed)
@@ -216,7 +216,7 @@ def _critic_of(strategy: Strategy | None, choices: int) -> Model | None:
 
 
 def _new_critic(rules: Rules, seed: int) -> Model:
-    groups = ("own", "older", "rivals_hand", *("extras", "rivals_extras") * rules._has_extras)
+    groups = ("own", "older", "rivals_hand", *("extras", "rivals_extras") * rules.has_extras)
     return initialise(Shape.of(groups, _SMALL, choices_in(rules) + 1), seed + 1)
 
 
@@ -265,7 +265,7 @@ def train_cuervo(
     policy, basis = policy_of(NETWORK, strategy.policy.network), min(deals, _SHARES_OF_AT_MOST)
     tallied = max(100, round(basis * _TABLE_SHARE))
 
-    if rules._has_extras:  # no tables but how often a deal has each result, for match equity
+    if rules.has_extras:  # no tables but how often a deal has each result, for match equity
         with bars("Results") as progress:
             job = among_the_field(rules, policy, next_seed)
             tally = run(job, RESULTS_A_DEAL * tallied, progress=progress)
@@ -315,9 +315,9 @@ def practise(rules: Rules, deals: int | str, seed: int) -> Policy:
 def _learn_to_play(stages: _Stages, deals: int, design: Design) -> Strategy:
     """The new policy, with what its start or its teacher had for hints."""
     rules = stages.rules
-    stage, given = ("mode", "cuervo") if rules._has_extras else ("self-play", None)
+    stage, given = ("mode", "cuervo") if rules.has_extras else ("self-play", None)
     stage = stage if design == Design() else ""  # layout 1 had no other design
-    if rules._has_extras and not (design.start or design.teacher):
+    if rules.has_extras and not (design.start or design.teacher):
         traditional = dequantise(policy_weights(table_of("cuervo", Rules()), Rules()))
         design = replace(design, start=Strategy(quantise(soften(traditional, 2))))
     task, before = policy_task(rules, deals, stages.seed, design), design.teacher or design.start

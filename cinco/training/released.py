@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cinco.core.jit.vectors import WIDTH
 from cinco.core.tables import read_table
-from cinco.core.vectors import WIDTH
 from cinco.game.rules import Rules
-from cinco.strategy.files import FIRST_SHAPES, Weights
-from cinco.strategy.network import Shape
-from cinco.strategy.policy import Policy, identity_of
+from cinco.strategy.players.files import FIRST_SHAPES, Weights
+from cinco.strategy.players.network import Shape
+from cinco.strategy.players.policy import Policy, identity_of
 
 _EXPLOITER = Shape((*FIRST_SHAPES["values"].parts[:-1], ("outputs", 30)), (64,))
 # A file was named after a class, its players' digest, and a digest of the code that was released.

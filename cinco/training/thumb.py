@@ -14,34 +14,34 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cinco.core.bits import lowest_index, popcount
-from cinco.core.jit import kernel
-from cinco.core.running import run
-from cinco.core.streams import any_bit, word_at
+from cinco.core.jit.compiling import kernel
+from cinco.core.run.loop import run
+from cinco.core.streams import any_bit, random_bits_at
 from cinco.core.tables import save_table
 from cinco.engine.state import ACTING, OVER
 from cinco.game.rules import Rules
-from cinco.strategy.advice import CONDITIONS, LAST_WAYS, MOST_RULES, WAYS, Rule
-from cinco.strategy.arena import edge
-from cinco.strategy.choices import act_of
-from cinco.strategy.files import table_name, table_of, value_network
-from cinco.strategy.network import Network
-from cinco.strategy.play import (
+from cinco.strategy.arena.edges import edge
+from cinco.strategy.features.choices import act_of
+from cinco.strategy.players.advice import CONDITIONS, LAST_WAYS, MOST_RULES, WAYS, Rule
+from cinco.strategy.players.files import table_name, table_of, value_network
+from cinco.strategy.players.network import Network
+from cinco.strategy.players.play import (
     OPENING,
     POINTS,
     Dealer,
     advance,
     begin,
+    chance_outcome_at,
     dealer_of,
     decision_at,
-    luck_of,
-    players_word,
+    players_bits,
     points_after,
     streams_from,
 )
-from cinco.strategy.policy import THUMB, Policy, choose, policy_of
-from cinco.strategy.registry import cuervo_identity, policy_named
-from cinco.strategy.thumb import NO_CHOICE, choice_by, conditions_in, first_rule, pack
-from cinco.strategy.values import Evaluation, expected, new_evaluation, predict
+from cinco.strategy.players.policy import THUMB, Policy, choose, policy_of
+from cinco.strategy.players.registry import cuervo_identity, policy_named
+from cinco.strategy.players.thumb import NO_CHOICE, choice_by, conditions_in, first_rule, pack
+from cinco.strategy.players.values import Prediction, expected, new_prediction, predict
 
 DEALS = 200_000  # that measure the list; a twentieth as many give each round its positions
 _ROUNDS = 6
@@ -155,7 +155,7 @@ def _positions(rules: Rules, player: Policy, seed: int, deals: range) -> Positio
         (player, policy_named("cuervo", rules)),
         value_network(table_of("cuervo", rules)),
     )
-    room, dealer = new_evaluation(), dealer_of(rules, seed)
+    room, dealer = new_prediction(), dealer_of(rules, seed)
     count = _meet(masks, points, policies, net, room, dealer, (deals.start, deals.stop))
     holds = masks[:count, None] >> np.arange(len(CONDITIONS)) & 1 == 1
     return Positions(np.asfortranarray(holds), np.asfortranarray(points[:count]))
@@ -167,7 +167,7 @@ def _meet(
     points: NDArray[np.float32],
     policies: tuple[Policy, Policy],
     net: Network,
-    e: Evaluation,
+    e: Prediction,
     dealer: Dealer,
     deals: tuple[int, int],
 ) -> int:
@@ -183,7 +183,11 @@ def _meet(
                     if choice_by(way, d) != NO_CHOICE:
                         points[count, way] = expected(e.chances[choice_by(way, d)], POINTS)
                 count += 1
-            w = advance(w, choose(policies[seat], d, players_word(w, streams)), luck_of(w, streams))
+            w = advance(
+                w,
+                choose(policies[seat], d, players_bits(w, streams)),
+                chance_outcome_at(w, streams),
+            )
     return count
 
 
@@ -214,16 +218,16 @@ def _breach(
     for number in range(first, stop):
         w, starter, streams = begin(dealer, number, OPENING)
         while w.state.phase < OVER:
-            d, seat, word = decision_at(w), (w.state.turn ^ starter) & 1, players_word(w, streams)
+            d, seat, bits = decision_at(w), (w.state.turn ^ starter) & 1, players_bits(w, streams)
             index, kept = first_rule(policies[0].keys, d, NO_CHOICE)
             if seat == 0 and index >= 0 and popcount(d.legal) > 1:
                 broken = first_rule(policies[0].keys, d, kept)[1]
                 if broken == NO_CHOICE:
-                    broken = lowest_index(any_bit(word, d.legal ^ 1 << kept))
-                luck, gain = streams_from(word_at(word, 1)), 0
+                    broken = lowest_index(any_bit(bits, d.legal ^ 1 << kept))
+                luck, gain = streams_from(random_bits_at(bits, 1)), 0
                 for choice, sign in ((kept, 1), (broken, -1)):
                     gain += sign * points_after(w, act_of(choice, d), policies[1], luck)
                 totals[_CASES, index] += 1
                 totals[_TOTAL, index] += gain
                 totals[_SQUARES, index] += gain * gain
-            w = advance(w, choose(policies[seat], d, word), luck_of(w, streams))
+            w = advance(w, choose(policies[seat], d, bits), chance_outcome_at(w, streams))

@@ -19,11 +19,11 @@ import jax.numpy as jnp
 import numpy as np
 import optax
 
-from cinco.core.running import Run, drive
+from cinco.core.run.loop import Run, drive
 from cinco.core.tables import read_table, save_table
-from cinco.strategy.play import OUTCOMES
-from cinco.strategy.policy import NETWORK, identity_of, policy_of
-from cinco.strategy.values import COMMON, DISLIKE_SCALE, DISLIKED, TACTICAL
+from cinco.strategy.players.play import OUTCOMES
+from cinco.strategy.players.policy import NETWORK, identity_of, policy_of
+from cinco.strategy.players.values import COMMON, DISLIKE_SCALE, DISLIKED, TACTICAL
 from cinco.training.experience import Batch, Source, collect
 from cinco.training.model import Array, Model, Params, clip, forward, hidden_layers, quantise
 

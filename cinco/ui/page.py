@@ -1,4 +1,4 @@
-"""What a game's page is built on. It knows nothing of Panel: `Shell` carries its messages."""
+"""What a page is built on. It knows nothing of Panel: `PageComponent` carries its messages."""
 
 from collections.abc import Callable
 from typing import Any, ClassVar, NamedTuple, Protocol, TypeVar, overload

@@ -9,7 +9,7 @@ import pytest
 
 import cinco
 from cinco.cli import main
-from cinco.core.checkpoints import read_checkpoint
+from cinco.core.run.checkpoints import read_checkpoint
 from tests.processes import PATIENCE, ROOT, python, wait_until
 
 RANDOM = ("random", "random")

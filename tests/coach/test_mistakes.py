@@ -5,8 +5,8 @@ import pytest
 import cinco
 from cinco import Action, Deal, Position
 from cinco.coach import mistakes
-from cinco.coach.mistakes import Opinion, grade_of
-from cinco.strategy.hints import LEAST_COST, REFINED
+from cinco.coach.mistakes import Evaluation, severity_of
+from cinco.strategy.hints.ranking import LEAST_COST, REFINED
 
 CALL, DRAW = Action("call"), Action("draw")
 LONE_FIVE = "hand 5 / up 9"
@@ -21,7 +21,7 @@ def opinion_given(monkeypatch, quick, refined):
         return replace(real, actions=(call, draw._replace(**(refined if rollouts else quick))))
 
     monkeypatch.setattr(mistakes, "hint", hint)
-    return Opinion(real.view)
+    return Evaluation(real.view)
 
 
 SHUNNED = {"about_as_good": False, "mix": 0}
@@ -46,16 +46,16 @@ def test_what_makes_a_mistake(monkeypatch, quick, refined, cost):
 
 def test_not_calling_a_lone_five_costs_what_the_play_outs_say():
     view = Position.parse(LONE_FIVE).view()
-    opinion = Opinion(view)
-    assert opinion.verdict(CALL).cost == 0 and not opinion.knows(DRAW)
+    evaluation = Evaluation(view)
+    assert evaluation.verdict(CALL).cost == 0 and not evaluation.knows(DRAW)
     drawing = mistakes.value_in(cinco.hint(view, REFINED), DRAW)
-    assert opinion.verdict(DRAW).cost == pytest.approx(5 - drawing.value)
-    assert grade_of(opinion.verdict(DRAW).cost) == "blunder"
+    assert evaluation.verdict(DRAW).cost == pytest.approx(5 - drawing.value)
+    assert severity_of(evaluation.verdict(DRAW).cost) == "blunder"
 
 
 def test_hidden_cards_do_not_change_a_verdict():
     deals = (Deal.arrange(([1, 4], rival), (6, 9, 7)) for rival in ([2, 3], [11, 12]))
-    first, second = (Opinion(deal.view(0), (3, 9)).verdict(DRAW) for deal in deals)
+    first, second = (Evaluation(deal.view(0), (3, 9)).verdict(DRAW) for deal in deals)
     assert first == second and first.cost > 0
 
 
@@ -63,10 +63,10 @@ def test_a_move_shown_as_good_is_never_a_mistake_and_is_known_to_be_close():
     match, cuervo, marked = cinco.Match(15, seed=4), cinco.player("cuervo", seed=2), 0
     while match.to_move is not None:
         view = match.view(match.to_move)
-        opinion = Opinion(view, match.score)
-        for valued in (*opinion.quick.actions[1:], *opinion.refined().actions[1:]):
+        evaluation = Evaluation(view, match.score)
+        for valued in (*evaluation.quick.actions[1:], *evaluation.refined().actions[1:]):
             if valued.about_as_good:
-                assert opinion.verdict(valued.action).cost == 0
+                assert evaluation.verdict(valued.action).cost == 0
                 assert valued.loss + valued.loss_error < LEAST_COST
                 marked += 1
         match.play(cuervo.choose(view, match.score))
@@ -75,4 +75,4 @@ def test_a_move_shown_as_good_is_never_a_mistake_and_is_known_to_be_close():
 
 def test_an_illegal_move_has_no_verdict():
     with pytest.raises(ValueError, match="not legal now: refill"):
-        Opinion(Position.parse(LONE_FIVE).view()).verdict(Action("refill"))
+        Evaluation(Position.parse(LONE_FIVE).view()).verdict(Action("refill"))

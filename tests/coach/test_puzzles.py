@@ -8,10 +8,10 @@ from hypothesis import given, settings
 
 from cinco import Rules
 from cinco.coach.mining import CLEAR_LEAD, mine
-from cinco.coach.mistakes import Opinion, suitless
+from cinco.coach.mistakes import Evaluation, suitless
 from cinco.coach.puzzles import LEVELS, load_puzzles, read_puzzles, written
 from cinco.core.tables import tables_folder
-from cinco.strategy.reasons import Motive
+from cinco.strategy.hints.reasons import Motive
 from cinco.ui.coach.serialise import serialise_puzzle
 from tests.fuzzing import mutated
 
@@ -39,7 +39,7 @@ def test_the_shipped_puzzles_are_many_varied_and_graded():
 def test_the_shipped_tables_still_agree_with_every_solution():
     """After retraining, mine the puzzles again."""
     for puzzle in load_puzzles():
-        assert Opinion(puzzle.position.view()).verdict(puzzle.answers[0].action).cost == 0
+        assert Evaluation(puzzle.position.view()).verdict(puzzle.answers[0].action).cost == 0
 
 
 @pytest.mark.parametrize("call", ["own_turn", "at_once"])
@@ -48,9 +48,9 @@ def test_a_mined_puzzle_is_what_the_classifier_says_and_survives_its_file(call):
     assert len(puzzles) == 3
     for puzzle, read in zip(puzzles, read_puzzles(written(puzzles, "")), strict=True):
         assert_one_clear_best(read)
-        opinion = Opinion(puzzle.position.view())
+        evaluation = Evaluation(puzzle.position.view())
         assert read.position == puzzle.position
-        assert [round(opinion.verdict(a.action).cost, 2) for a in read.answers] == [
+        assert [round(evaluation.verdict(a.action).cost, 2) for a in read.answers] == [
             answer.cost for answer in puzzle.answers
         ]
 

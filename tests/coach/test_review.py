@@ -4,8 +4,8 @@ import cinco
 from cinco import Match
 from cinco.coach.mistakes import Verdict
 from cinco.coach.review import Review, moment_at, moments, move_counts, position_of, reviewable
-from cinco.strategy import beliefs
-from cinco.strategy.hints import REFINED
+from cinco.strategy.hints.ranking import REFINED
+from cinco.strategy.search import beliefs
 from tests.coaching import BLUNDER, blundered, with_lone_five
 from tests.matches import CALL_RULES, played, stalling
 

@@ -5,7 +5,7 @@ import random
 import numpy as np
 
 from cinco.core import bits, streams
-from cinco.core.jit import inlined, uncached_kernel
+from cinco.core.jit.compiling import inlined, uncached_kernel
 
 _rng = random.Random(0)
 WORDS = [0, 1, -1, 2**63 - 1, -(2**63), *(bits.signed(_rng.getrandbits(64)) for _ in range(40))]
@@ -44,6 +44,6 @@ def test_nth_bit_on_this_processor_and_on_any():
 
 def test_every_bit_of_a_stream_is_fair():
     key = streams.stream_key(0, 0, 0)
-    words = np.array([streams.word_at(key, position) for position in range(10_000)])
+    words = np.array([streams.random_bits_at(key, position) for position in range(10_000)])
     ones = np.unpackbits(words.view(np.uint8)).reshape(-1, 64).mean(axis=0)
     assert np.abs(ones - 0.5).max() < 4.5 * 0.5 / 100

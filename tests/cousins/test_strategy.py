@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from cinco.core.bits import signed
-from cinco.core.streams import stream_key, word_at
+from cinco.core.streams import random_bits_at, stream_key
 from cinco.cousins import Game, Rules, hint, player, simulate
 from cinco.cousins.engine.tape import PLAYER_LANE
 from cinco.cousins.game.actions import decoded
@@ -17,7 +17,7 @@ from cinco.cousins.strategy.duel import Duel
 from cinco.cousins.strategy.exploiting import exploitability
 from cinco.cousins.strategy.judging import load_weights
 from cinco.cousins.strategy.plans import SCALE, load_plans
-from cinco.cousins.strategy.players import PLAYERS, desk_for
+from cinco.cousins.strategy.players import PLAYERS, workspace_for
 from cinco.cousins.strategy.solving import solve_battle
 from cinco.cousins.strategy.tactics import tactic
 from cinco.cousins.strategy.training import fit_judge
@@ -49,13 +49,13 @@ def test_battles_in_the_engine_end_and_are_won_as_often_as_solved():
     for number in range(battles):
         game = copy.copy(start)
         game._states, game._tapes = start._states.copy(), start._tapes.copy()
-        game._tapes[0].key = word_at(1, number)
+        game._tapes[0].key = random_bits_at(1, number)
         game._states[0].attack_roll = number % 216
         for turn in range(500):
             s = game._states[0]
             if s.attacker < 0:
                 break
-            act = tactic(s, game.rules._box[0], plans, word_at(number + 2, turn))
+            act = tactic(s, game.rules._box[0], plans, random_bits_at(number + 2, turn))
             assert act in game._acts
             game._advance(int(act), ())
         assert s.attacker < 0
@@ -70,8 +70,10 @@ def test_the_simulator_plays_as_players_who_get_only_views(names):
         game = Game(9, number, rules)
         while not game.outcome:
             view, side = mover(game), game.to_move.side
-            key = word_at(stream_key(signed(9), number, PLAYER_LANE + side), len(game.moves))
-            act = kernels.chosen(desk_for(view), rules._box, PLAYERS.index(names[side]), 32, key)
+            key = random_bits_at(stream_key(signed(9), number, PLAYER_LANE + side), len(game.moves))
+            act = kernels.chosen(
+                workspace_for(view), rules._box, PLAYERS.index(names[side]), 32, key
+            )
             game.play(decoded(act, rules._ids))
         assert (game.outcome.winner.side, len(game.moves)) == (row.winner, row.decisions)
 

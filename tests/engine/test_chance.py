@@ -10,10 +10,10 @@ from scipy.stats import binomtest, chisquare
 
 from cinco import Action
 from cinco.core.bits import bit_length
-from cinco.core.jit import users_kernel
-from cinco.core.streams import stream_key, word_at
+from cinco.core.jit.compiling import users_kernel
+from cinco.core.streams import random_bits_at, stream_key
 from cinco.engine import single
-from cinco.engine.chance import Luck
+from cinco.engine.chance import ChanceOutcome
 from cinco.engine.house import USUAL_HOUSE
 from cinco.engine.opening import open_deal, position
 from cinco.engine.rules import step
@@ -77,7 +77,7 @@ def test_steals_are_uniform():
 @pytest.mark.parametrize(("hand", "move", "ways"), [([7], "draw", 3 * 60), ([], "refill", 3 * 24)])
 def test_what_is_taken_and_the_next_centre_are_uniform_together(hand, move, ways):
     deal = arranged(hand, [8], deck=[1, 2, 3], starter=1)
-    act = Action(move)._act
+    act = Action(move).act
     after = (single.advanced(deal._state, act, 0, key, 0, False)[0] for key in keys(20_000))
     assert_even(after, ways)
 
@@ -91,8 +91,10 @@ def test_face_down_cards_chosen_late_have_the_odds_of_a_real_shuffle():
     )
 
     def round_played(key):
-        s, taken = step(start, Act(REPLACE, cards[0], LEFT), Luck(word_at(key, 0), 0), False)
-        s, drawn = step(s, Act(DRAW, 0, 0), Luck(word_at(key, 2), 0), False)
+        s, taken = step(
+            start, Act(REPLACE, cards[0], LEFT), ChanceOutcome(random_bits_at(key, 0), 0), False
+        )
+        s, drawn = step(s, Act(DRAW, 0, 0), ChanceOutcome(random_bits_at(key, 2), 0), False)
         return taken, drawn, s.face_up
 
     assert_even(map(round_played, keys(3000)), 5 * 4 * 5)

@@ -10,8 +10,8 @@ from scipy.stats import binom
 
 import cinco
 from cinco.core.tables import TableError, load_table, save_table
-from cinco.strategy.duel import Duel
-from cinco.strategy.equity import games_won_by
+from cinco.strategy.arena.duel import Duel
+from cinco.strategy.arena.equity import games_won_by
 from cinco.training.balance import NAMES, strategies_identity
 from tests.modes.playing import STANDARD
 from tests.strategy.playthrough import printed

@@ -7,12 +7,12 @@ import pytest
 
 import cinco
 from cinco import Action, Deal
-from cinco.engine.modes.sight import glimpse_of
+from cinco.engine.modes.sight import observe_mode
 from cinco.engine.sight import sight_of
 from cinco.game.cards import mask_of
-from cinco.strategy.beliefs import evidence_in, possible_worlds, world_at
-from cinco.strategy.memory import recall
-from cinco.strategy.registry import policy_named
+from cinco.strategy.features.memory import recall
+from cinco.strategy.players.registry import policy_named
+from cinco.strategy.search.beliefs import evidence_in, possible_worlds, world_at
 from tests.engine.playing import any_action, play
 from tests.modes.playing import MODES, STANDARD, holding, use
 
@@ -32,7 +32,7 @@ def test_every_possible_world_agrees_with_the_view_however_strangely_they_play(r
             worlds = possible_worlds(evidence_in(view), policy, 3, number)
             for n in range(3):
                 s, x, *_ = world_at(worlds, n)
-                assert (sight_of(s), glimpse_of(x, s)) == (view._sight, view._glimpse)
+                assert (sight_of(s), observe_mode(x, s)) == (view.sight, view.mode_observation)
                 assert not shown & ~s.theirs
 
 

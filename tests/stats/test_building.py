@@ -14,8 +14,8 @@ from cinco.stats import approximations, deals, exact, openings
 from cinco.stats.building import build_table
 from cinco.stats.estimates import where
 from cinco.stats.tallies import TALLIES
-from cinco.strategy.duel import Duel
-from cinco.strategy.players import PLAYERS
+from cinco.strategy.arena.duel import Duel
+from cinco.strategy.player import PLAYERS
 
 SEED, DEALS = 5, 1500
 

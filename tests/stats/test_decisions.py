@@ -7,7 +7,7 @@ import pytest
 from cinco.stats import decisions, strength
 from cinco.stats.estimates import where
 from cinco.stats.situations import ASPECTS
-from cinco.strategy.action_table import action_value_columns
+from cinco.strategy.search.action_table import action_value_columns
 
 CELL = {"face_up": "6+", "my_last": "discard", "rival_last": "discard", "seat": "starter"}
 

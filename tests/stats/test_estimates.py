@@ -5,7 +5,7 @@ from scipy import stats
 from cinco.engine.config import RESULTS
 from cinco.stats import estimates as e
 from cinco.stats.games import game_measures
-from cinco.strategy.equity import length_chances, win_chances
+from cinco.strategy.arena.equity import length_chances, win_chances
 
 COUNTS = np.array([30, 400, 10, 5, 15, 480, 60])
 

@@ -6,9 +6,9 @@ import pytest
 
 import cinco
 from cinco.core.tables import load_table, read_table, save_table
-from cinco.strategy.choices import decision_in
-from cinco.strategy.encoding import encode
-from cinco.strategy.files import strategy_in
+from cinco.strategy.features.choices import decision_in
+from cinco.strategy.features.encoding import encode
+from cinco.strategy.players.files import strategy_in
 from tests.processes import ROOT
 from tests.strategy.playthrough import printed
 

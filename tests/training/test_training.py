@@ -9,11 +9,11 @@ from typer.testing import CliRunner
 import cinco
 from cinco.cli import app
 from cinco.core.tables import load_table, read_table, save_table
-from cinco.strategy.arena import edge
-from cinco.strategy.files import Strategy, strategy_in, table_of
-from cinco.strategy.network import Shape
-from cinco.strategy.policy import NETWORK, policy_of
-from cinco.strategy.registry import policy_named
+from cinco.strategy.arena.edges import edge
+from cinco.strategy.players.files import Strategy, strategy_in, table_of
+from cinco.strategy.players.network import Shape
+from cinco.strategy.players.policy import NETWORK, policy_of
+from cinco.strategy.players.registry import policy_named
 from cinco.training import recipes
 from cinco.training.experience import ADVICE, collect
 from cinco.training.model import dequantise, forward, hidden_layers, initialise, quantise
@@ -59,7 +59,7 @@ def test_a_best_response_gains_on_a_weak_player_within_seconds():
 
 def test_an_interrupted_run_resumes_to_the_same_weights(tmp_path, monkeypatch):
     task, checkpoint, seen = quick_response(1500), tmp_path / "run.npz", []
-    monkeypatch.setattr("cinco.core.running.REPORT_SECONDS", 0)
+    monkeypatch.setattr("cinco.core.run.loop.REPORT_SECONDS", 0)
     with pytest.raises(KeyboardInterrupt):
         train(task, checkpoint, lambda run: run.done > 500 and signal.raise_signal(signal.SIGINT))
     resumed, _ = train(task, checkpoint, lambda run: seen.append(run.done))

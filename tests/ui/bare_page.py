@@ -54,9 +54,9 @@ class Bare(Page):
 
 
 def bare_page():
-    from cinco.ui.shell import Shell
+    from cinco.ui.component import PageComponent
 
-    return Shell(Bare)
+    return PageComponent(Bare)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """The battle: claim, challenge, repair and losses."""
 
-from cinco.core.jit import called, inlined
+from cinco.core.jit.compiling import called, inlined
 from cinco.cousins.engine import board
 from cinco.cousins.engine import state as st
 from cinco.cousins.engine import tape as tp

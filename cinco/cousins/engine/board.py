@@ -1,7 +1,7 @@
 """Small questions about a position, and the ways that cubes and cards move."""
 
 from cinco.core.bits import bit_length, popcount
-from cinco.core.jit import called, inlined
+from cinco.core.jit.compiling import called, inlined
 from cinco.cousins.engine import state as st
 from cinco.cousins.engine.state import FIELD, SUPPLY, Box, State
 from cinco.cousins.engine.tape import CUBES, FRENCH_CUBE, Tape, note

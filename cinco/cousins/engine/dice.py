@@ -4,7 +4,7 @@ from itertools import product
 
 import numpy as np
 
-from cinco.core.jit import inlined
+from cinco.core.jit.compiling import inlined
 
 FACES = tuple(product(range(1, 7), repeat=3))  # of each roll
 # (matching dice, face), worst first.

@@ -4,7 +4,7 @@ from typing import cast
 
 import numba
 
-from cinco.core.jit import Function
+from cinco.core.jit.compiling import Function
 
 
 def merged(function: Function) -> Function:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cinco.core.bits import bit_length, lowest_bit
-from cinco.core.jit import called, inlined
+from cinco.core.jit.compiling import called, inlined
 from cinco.cousins.engine import board
 from cinco.cousins.engine import state as st
 from cinco.cousins.engine.dice import REPAIR_COST

@@ -1,6 +1,6 @@
 """The first four phases of a round: the deal, the swap, the field, and playing cards."""
 
-from cinco.core.jit import called, inlined
+from cinco.core.jit.compiling import called, inlined
 from cinco.cousins.engine import board
 from cinco.cousins.engine import state as st
 from cinco.cousins.engine import tape as tp

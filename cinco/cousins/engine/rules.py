@@ -1,7 +1,7 @@
 """A game from set-up to victory. `step` trusts that its action came from `list_options`."""
 
 from cinco.core.bits import popcount
-from cinco.core.jit import called, inlined
+from cinco.core.jit.compiling import called, inlined
 from cinco.cousins.engine import battle, board, plays
 from cinco.cousins.engine import state as st
 from cinco.cousins.engine.merging import merged

@@ -1,8 +1,8 @@
 """What a side sees of a position, and positions that it could not tell from the true one."""
 
 from cinco.core.bits import popcount
-from cinco.core.jit import called, inlined
-from cinco.core.streams import any_bit, word_at
+from cinco.core.jit.compiling import called, inlined
+from cinco.core.streams import any_bit, random_bits_at
 from cinco.cousins.engine import state as st
 from cinco.cousins.engine.state import NONE, State
 
@@ -29,4 +29,4 @@ def unseen(s: State, side: int) -> int:
 def imagine(s: State, side: int, key: int) -> None:
     """Fill the rival's hand in a position that `hide` has wiped."""
     for n in range(s.held[1 - side] - popcount(s.hands[1 - side])):
-        s.hands[1 - side] |= any_bit(word_at(key, -1 - n), unseen(s, side))
+        s.hands[1 - side] |= any_bit(random_bits_at(key, -1 - n), unseen(s, side))

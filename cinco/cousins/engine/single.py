@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cinco.core.jit import kernel
+from cinco.core.jit.compiling import kernel
 from cinco.cousins.engine.options import Actions, list_options
 from cinco.cousins.engine.rules import step
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from cinco.core.jit import inlined
+from cinco.core.jit.compiling import inlined
 
 RULES_VERSION = 1
 YORK, LANCASTER = 0, 1

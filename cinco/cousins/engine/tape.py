@@ -6,8 +6,8 @@ A replay gives the tape what it must come up with. Nothing on the tape is part o
 from typing import Any
 
 from cinco.core.bits import bit_length
-from cinco.core.jit import called, inlined
-from cinco.core.streams import any_bit, word_at
+from cinco.core.jit.compiling import called, inlined
+from cinco.core.streams import any_bit, random_bits_at
 from cinco.cousins.engine.state import record_type
 
 Tape = Any
@@ -40,7 +40,7 @@ def cue(tape: Tape, key: int) -> None:
 @called
 def pick(tape: Tape, pile: int) -> int:
     """The index of one set bit of `pile`, each as likely."""
-    chosen = bit_length(any_bit(word_at(tape.key, tape.position), pile)) - 1
+    chosen = bit_length(any_bit(random_bits_at(tape.key, tape.position), pile)) - 1
     if tape.draws < tape.givens and pile >> tape.given[tape.draws] & 1:
         chosen = int(tape.given[tape.draws])
     tape.drawn[tape.draws] = chosen

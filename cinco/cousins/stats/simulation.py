@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cinco.core import checks
-from cinco.core.running import MAX_DEALS, Run, run
+from cinco.core.run.loop import MAX_DEALS, Run, run
 from cinco.cousins.engine import state as st
 from cinco.cousins.engine.single import Records
 from cinco.cousins.game.rules import ENDINGS, Rules, checked_rules

@@ -19,7 +19,7 @@ from cinco.cousins.strategy import exchange, kernels
 from cinco.cousins.strategy.exchange import Floats, Stand
 from cinco.cousins.strategy.exploiting import BestResponse, attack_repairs, defence_repairs
 from cinco.cousins.strategy.plans import SCALE, load_plans
-from cinco.cousins.strategy.players import desk_for
+from cinco.cousins.strategy.players import workspace_for
 from cinco.cousins.strategy.search import SIGHT
 
 _TOLERANCE = 1e-3  # the last pass's change; what is left is a fiftieth of that
@@ -72,17 +72,17 @@ def _options(view: View, best: BestResponse, stand: Stand) -> tuple[list[float],
 
 def _endings(view: View, victor: int) -> Floats:
     """By the victor's survivors: the viewer's chance, once they have gone where they serve best."""
-    desk, box, chances = desk_for(view), view.rules._box, np.zeros(st.MOST_TROOPS + 1)
-    s, own = desk.states[SIGHT], int(view._s.cubes[victor, st.FIELD])
+    workspace, box, chances = workspace_for(view), view.rules._box, np.zeros(st.MOST_TROOPS + 1)
+    s, own = workspace.states[SIGHT], int(view._s.cubes[victor, st.FIELD])
     for side in range(2):
         s.cubes[side, st.SUPPLY] += s.cubes[side, st.FIELD]
         s.cubes[side, st.FIELD] = s.french[side] = 0
     s.hands[:] = s.held[:] = 0  # the judge does not look at them
     s.victor, s.mover, s.attacker, s.phase = victor, victor, st.NONE, st.WITHDRAWING
-    acts = desk.actions[: list_options(s, box[0], desk.actions)]
+    acts = workspace.actions[: list_options(s, box[0], workspace.actions)]
     withdrawals = np.empty((len(acts), 1))
     for cubes in range(own + 1):
-        kernels.play_outs(desk, box, acts, 0, withdrawals)
+        kernels.play_outs(workspace, box, acts, 0, withdrawals)
         chances[cubes:] = withdrawals.max()  # any more are French, and go home
         s.cubes[victor, st.SUPPLY] -= 1
         s.cubes[victor, st.FIELD] += 1

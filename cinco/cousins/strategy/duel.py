@@ -10,7 +10,7 @@ from cinco.cousins.strategy import kernels
 from cinco.cousins.strategy.judging import Weights, load_weights
 from cinco.cousins.strategy.plans import load_plans
 from cinco.cousins.strategy.players import PLAYERS
-from cinco.cousins.strategy.search import new_desk
+from cinco.cousins.strategy.search import new_workspace
 
 
 @dataclass(frozen=True)
@@ -24,10 +24,12 @@ class Duel:
         self, first: int, stop: int, detailed: bool = False, weights: Weights | None = None
     ) -> Records:
         """One `kernels.ROW` a game. Only `detailed` rows have `dealt` and `standings`."""
-        desk = new_desk(load_plans(), load_weights() if weights is None else weights)
+        workspace = new_workspace(load_plans(), load_weights() if weights is None else weights)
         york, lancaster = map(PLAYERS.index, self.players)
         rows, box, seed = blank(kernels.ROW, stop - first), self.rules._box, signed(self.seed)
-        kernels.play_games(desk, box, (york, lancaster), self.budget, seed, first, rows, detailed)
+        kernels.play_games(
+            workspace, box, (york, lancaster), self.budget, seed, first, rows, detailed
+        )
         return rows
 
     @property

@@ -5,8 +5,8 @@ Worth is in rough units of a contested region. The search plays its play-outs th
 
 import numpy as np
 
-from cinco.core.jit import called, inlined
-from cinco.core.streams import fraction, word_at
+from cinco.core.jit.compiling import called, inlined
+from cinco.core.streams import fraction, random_bits_at
 from cinco.cousins.engine import board
 from cinco.cousins.engine import state as st
 from cinco.cousins.engine.options import Actions, list_options
@@ -14,7 +14,7 @@ from cinco.cousins.engine.state import FIELD, RESERVE, SUPPLY, Box, State
 from cinco.cousins.strategy.plans import Plans
 from cinco.cousins.strategy.tactics import in_battle, tactic
 
-WHIM = 0.15  # the most that chance adds to a gain, so that near ties go either way
+EPSILON = 0.15  # the most that chance adds to a gain, so that near ties go either way
 _POINT, _SECONDARY, _SECOND_EFFECT, _BATTLE = 0.1, 0.3, 0.4, 0.5
 _SPAN = 20  # no lead or count of troops reaches it
 _LEADS, _COUNTS = np.arange(-_SPAN, _SPAN), np.arange(_SPAN)
@@ -40,7 +40,7 @@ def greedy_action(s: State, box: Box, plans: Plans, word: int, out: Actions) -> 
         return tactic(s, box, plans, word)
     best, most = 0, -np.inf
     for index in range(list_options(s, box, out)):
-        worth = gain(s, box, out[index]) + WHIM * fraction(word_at(word, index))
+        worth = gain(s, box, out[index]) + EPSILON * fraction(random_bits_at(word, index))
         if worth > most:
             best, most = out[index], worth
     return best

@@ -16,7 +16,7 @@ from cinco.cousins.game.cards import RESULTS, ZONES
 from cinco.cousins.game.view import Phase, View
 from cinco.cousins.strategy import kernels
 from cinco.cousins.strategy.battle_guide import battle_chances, battle_mix
-from cinco.cousins.strategy.players import desk_for
+from cinco.cousins.strategy.players import workspace_for
 
 PLAY_OUTS, MOST_PLAY_OUTS = 600, 20_000  # an action
 AS_GOOD = 0.02  # of the chance of winning: a battle's option that gives up more leaves the mix
@@ -42,7 +42,7 @@ class Hint:
 
 
 def hint(view: View, play_outs: int = PLAY_OUTS, seed: int = 0) -> Hint:
-    desk = desk_for(view)
+    workspace = workspace_for(view)
     play_outs = whole_number("The number of play-outs", play_outs, 2, MOST_PLAY_OUTS)
     seed = seed_number(seed)
     if view.attacker is None:
@@ -50,7 +50,7 @@ def hint(view: View, play_outs: int = PLAY_OUTS, seed: int = 0) -> Hint:
             stream_key(signed(seed), 0, PLAYER_LANE),
             np.empty((len(view._acts), play_outs)),
         )
-        kernels.play_outs(desk, view.rules._box, np.array(view._acts, np.int64), key, chances)
+        kernels.play_outs(workspace, view.rules._box, np.array(view._acts, np.int64), key, chances)
     else:
         chances = battle_chances(view, play_outs, np.random.default_rng(seed))
     # Rounded, so that options which the plans make equal stay so, and go by how often to play them.

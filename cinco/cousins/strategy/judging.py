@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cinco.core.bits import popcount
-from cinco.core.jit import called
+from cinco.core.jit.compiling import called
 from cinco.core.tables import load_table, unfit
 from cinco.cousins.engine import board
 from cinco.cousins.engine import state as st

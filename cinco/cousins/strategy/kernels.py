@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from cinco.core.jit import inlined, kernel
-from cinco.core.streams import below, stream_key, word_at
+from cinco.core.jit.compiling import inlined, kernel
+from cinco.core.streams import below, random_bits_at, stream_key
 from cinco.cousins.engine import state as st
 from cinco.cousins.engine import tape as tp
 from cinco.cousins.engine.board import battles_fought
@@ -15,7 +15,15 @@ from cinco.cousins.engine.sight import hide
 from cinco.cousins.engine.single import Records
 from cinco.cousins.engine.state import Box, State
 from cinco.cousins.strategy.judging import FEATURES, SHAPE, feature
-from cinco.cousins.strategy.search import RANDOM, SIGHT, TRUTH, Desk, copy_state, decide, play_out
+from cinco.cousins.strategy.search import (
+    RANDOM,
+    SIGHT,
+    TRUTH,
+    Workspace,
+    copy_state,
+    decide,
+    play_out,
+)
 
 # One game. `dealt` is how many more times York was dealt each card than Lancaster was, and
 # `standings` holds the judge's features after each round that did not end the game.
@@ -32,23 +40,25 @@ ROW = np.dtype(
 
 
 @kernel
-def chosen(desk: Desk, boxes: Records, player: int, budget: int, key: int) -> int:
-    return decide(desk, boxes[0], player, budget, key)
+def chosen(workspace: Workspace, boxes: Records, player: int, budget: int, key: int) -> int:
+    return decide(workspace, boxes[0], player, budget, key)
 
 
 @kernel
 def play_outs(
-    desk: Desk, boxes: Records, acts: Actions, key: int, chances: NDArray[np.float64]
+    workspace: Workspace, boxes: Records, acts: Actions, key: int, chances: NDArray[np.float64]
 ) -> None:
     """Fill `chances`, by action and world."""
     for index in range(len(acts)):
         for world in range(chances.shape[1]):
-            chances[index, world] = play_out(desk, boxes[0], acts[index], word_at(key, world))
+            chances[index, world] = play_out(
+                workspace, boxes[0], acts[index], random_bits_at(key, world)
+            )
 
 
 @kernel
 def play_games(
-    desk: Desk,
+    workspace: Workspace,
     boxes: Records,
     players: tuple[int, int],
     budget: int,
@@ -58,7 +68,7 @@ def play_games(
     detailed: bool,
 ) -> None:
     """Fill zeroed `rows` with the games numbered from `first`."""
-    s, box, tape = desk.states[TRUTH], boxes[0], desk.tapes[TRUTH]
+    s, box, tape = workspace.states[TRUTH], boxes[0], workspace.tapes[TRUTH]
     for index in range(len(rows)):
         row, number = rows[index], first + index
         act = int(np.int64(BEGIN))  # as a literal, it would have the rules compiled twice
@@ -74,20 +84,24 @@ def play_games(
             if detailed:
                 _note_details(s, tape, row)
             act = _choice(
-                desk, box, players[s.mover], budget, word_at(keys[s.mover], row.decisions)
+                workspace,
+                box,
+                players[s.mover],
+                budget,
+                random_bits_at(keys[s.mover], row.decisions),
             )
             row.decisions += 1
         row.winner, row.ending, row.rounds = s.victor, s.ending, s.round_number
 
 
 @merged
-def _choice(desk: Desk, box: Box, player: int, budget: int, key: int) -> int:
-    s = desk.states[TRUTH]
+def _choice(workspace: Workspace, box: Box, player: int, budget: int, key: int) -> int:
+    s = workspace.states[TRUTH]
     if player == RANDOM:  # the options hold no secret, so there is nothing to hide
-        return int(desk.out[below(key, list_options(s, box, desk.out))])
-    copy_state(desk, TRUTH, SIGHT)
-    hide(desk.states[SIGHT], s.mover)
-    return decide(desk, box, player, budget, key)
+        return int(workspace.out[below(key, list_options(s, box, workspace.out))])
+    copy_state(workspace, TRUTH, SIGHT)
+    hide(workspace.states[SIGHT], s.mover)
+    return decide(workspace, box, player, budget, key)
 
 
 @inlined

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cinco.core.tables import Table, load_table, unfit
+from cinco.core.tables import TableFile, load_table, unfit
 from cinco.cousins.strategy.exchange import SHAPE
 
 TABLE = "cousins-battle"
@@ -36,7 +36,7 @@ def as_arrays(plans: Plans) -> dict[str, NDArray[Any]]:
 
 
 @lru_cache(maxsize=2)
-def _assembled(table: Table) -> Plans:
+def _assembled(table: TableFile) -> Plans:
     plans = np.zeros(SHAPE, PLAN)
     for name in PLAN.names or ():
         if table[name].shape != plans[name].shape:

@@ -9,7 +9,7 @@ from cinco.cousins.game.view import View
 from cinco.cousins.strategy import kernels
 from cinco.cousins.strategy.judging import load_weights
 from cinco.cousins.strategy.plans import load_plans
-from cinco.cousins.strategy.search import SIGHT, Desk, new_desk
+from cinco.cousins.strategy.search import SIGHT, Workspace, new_workspace
 
 PLAYERS = ("random", "greedy", "cuervo")  # in the order of the kernel's numbers
 TABLE_BUDGET = 10_000  # play-outs a decision
@@ -26,10 +26,10 @@ class Player:
         self._choices = 0
 
     def choose(self, view: View) -> Action:
-        desk, kind = desk_for(view), PLAYERS.index(self.name)
+        workspace, kind = workspace_for(view), PLAYERS.index(self.name)
         self._choices += 1
         key = stream_key(self._seed, self._choices, PLAYER_LANE)
-        act = kernels.chosen(desk, view.rules._box, kind, self.budget, key)
+        act = kernels.chosen(workspace, view.rules._box, kind, self.budget, key)
         return decoded(act, view.rules._ids)
 
 
@@ -42,13 +42,13 @@ def checked_budget(budget: object) -> int:
     return count("The budget", budget, 1, MOST_BUDGET)
 
 
-def desk_for(view: View) -> Desk:
+def workspace_for(view: View) -> Workspace:
     """A desk with the view's position on it."""
     if not isinstance(view, View):
         raise ValueError(f"Expected a view from game.view(house), not {brief(view)}.")
     if not view._acts:
         reason = "The game is over" if view.outcome else f"It is not {view.house.title()}'s turn"
         raise ValueError(f"{reason}: there is nothing to choose.")
-    desk = new_desk(load_plans(), load_weights())
-    desk.states[SIGHT] = view._s
-    return desk
+    workspace = new_workspace(load_plans(), load_weights())
+    workspace.states[SIGHT] = view._s
+    return workspace

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from cinco.core.jit import called, inlined
+from cinco.core.jit.compiling import called, inlined
 from cinco.core.streams import below
 from cinco.cousins.engine import state as st
 from cinco.cousins.engine.board import spare_points, troops

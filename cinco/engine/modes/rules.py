@@ -1,8 +1,8 @@
 """The rules of the extras, M1 to M8 in docs/modes.md. Every other action goes to `step`."""
 
 from cinco.core.bits import lowest_bit, popcount
-from cinco.core.jit import called, inlined
-from cinco.engine.chance import NEW_FACE_UP, TAKEN, TAKEN_THIRD, TAKEN_TOO, Luck, pick
+from cinco.core.jit.compiling import called, inlined
+from cinco.engine.chance import NEW_FACE_UP, TAKEN, TAKEN_THIRD, TAKEN_TOO, ChanceOutcome, pick
 from cinco.engine.config import GOAL
 from cinco.engine.modes.catalogue import WHOLE_HAND
 from cinco.engine.modes.state import (
@@ -27,7 +27,7 @@ from cinco.engine.modes.state import (
     USE,
     Doing,
     Extras,
-    Happening,
+    RawEvent,
     Side,
     number_of,
     with_cards,
@@ -74,26 +74,28 @@ def legal_kinds_with(s: State, x: Extras) -> int:
 
 
 @called
-def step_with(s: State, x: Extras, act: Act, luck: Luck) -> tuple[State, Extras, Happening]:
+def step_with(
+    s: State, x: Extras, act: Act, outcome: ChanceOutcome
+) -> tuple[State, Extras, RawEvent]:
     """The position after a legal action, and the move as its player saw it."""
     mine, doing, guard, extra, idle = x.mine, x.doing, x.theirs.guard, x.doing.extra, False
     if act.kind == USE:
         extra = act.slot
-        after, doing, shown = _used(s, doing, extra, luck)
+        after, doing, shown = _used(s, doing, extra, outcome)
         own_guard = int(COUNT[extra]) if EFFECT[extra] == GUARD else mine.guard
         bit = 1 << extra
         mine = Side(mine.held ^ bit, mine.played | bit, mine.lately | bit, own_guard)
     elif act.kind == CHOOSE:
-        after, doing, shown = _chosen(s, doing, act, luck)
+        after, doing, shown = _chosen(s, doing, act, outcome)
         idle = act.card == 0
     elif act.kind == STEAL and guard:
-        after, shown = turn_ended(with_last(s, STEAL), ACTING, luck), (0, 0, 0, 0)
+        after, shown = turn_ended(with_last(s, STEAL), ACTING, outcome), (0, 0, 0, 0)
         guard, idle = 0, True
     else:
-        after, got = step(s, act, luck, False)
+        after, got = step(s, act, outcome, False)
         shown = (act.card, got, 0, 0)
     if extra != NO_EXTRA and doing.extra == NO_EXTRA and not QUICK >> extra & 1:
-        after = turn_ended(with_last(after, int(COUNTS_AS[extra])), ACTING, luck)
+        after = turn_ended(with_last(after, int(COUNTS_AS[extra])), ACTING, outcome)
 
     theirs, hands = x.theirs, (after.mine, after.theirs)
     if after.turn == s.turn:
@@ -102,34 +104,34 @@ def step_with(s: State, x: Extras, act: Act, luck: Luck) -> tuple[State, Extras,
         x = Extras(Side(theirs.held, theirs.played, 0, max(guard - 1, 0)), mine, IDLE, x.moves + 1)
         hands = (after.theirs, after.mine)
     slot = act.slot if extra == NO_EXTRA else 0
-    return after, x, Happening(
+    return after, x, RawEvent(
         s.turn, act.kind, slot, extra, shown[0], shown[1], shown[2], shown[3],
         s.face_up, int(idle), popcount(hands[0]), popcount(hands[1]),
     )  # fmt: skip
 
 
 @called
-def _used(s: State, doing: Doing, extra: int, luck: Luck) -> tuple[State, Doing, Shown]:
+def _used(s: State, doing: Doing, extra: int, outcome: ChanceOutcome) -> tuple[State, Doing, Shown]:
     effect, count, looked = int(EFFECT[extra]), int(COUNT[extra]), doing.looked
     if effect == PEEK_CENTRE:
-        s = with_face_down_chosen(s, luck)
+        s = with_face_down_chosen(s, outcome)
         return s, Doing(NO_EXTRA, 0, 0, 1), (0, 0, s.left, s.right)
     if effect == PEEK_HAND:
-        saw = s.theirs if count == WHOLE_HAND else _some(luck, s.theirs, count)
+        saw = s.theirs if count == WHOLE_HAND else _some(outcome, s.theirs, count)
         return s, doing, (0, 0, saw, 0)
     if effect == NEW_CENTRE:
         stock = s.stock | s.left | s.face_up | s.right
-        face_up = pick(luck, NEW_FACE_UP, stock & _UP_TO_FIVE or stock)
+        face_up = pick(outcome, NEW_FACE_UP, stock & _UP_TO_FIVE or stock)
         return with_centre(s, 0, face_up, 0, stock ^ face_up), IDLE, (0, 0, face_up, 0)
     if effect == REPEAT:
         return with_last(s, NOTHING), doing, (0, 0, 0, 0)
     if effect == SWAP_HANDS:
         return with_cards(s, s.theirs, s.mine, s.stock), doing, (s.mine, s.theirs, 0, 0)
     if effect == SEARCH_DECK:
-        saw = _some(luck, s.stock, count)
+        saw = _some(outcome, s.stock, count)
         return s, Doing(extra, 1, saw, looked), (0, 0, saw, 0)
     if effect == SEARCH_PILE:
-        saw = _some(luck, s.stock, count)
+        saw = _some(outcome, s.stock, count)
         s = with_cards(s, s.mine, s.theirs, s.stock ^ saw)
         return s, Doing(extra, 1, discards_of(s), looked), (0, 0, saw, 0)
     if effect in (DISCARD_SOME, TRADE):
@@ -138,11 +140,11 @@ def _used(s: State, doing: Doing, extra: int, luck: Luck) -> tuple[State, Doing,
 
 
 @called
-def _chosen(s: State, doing: Doing, act: Act, luck: Luck) -> tuple[State, Doing, Shown]:
+def _chosen(s: State, doing: Doing, act: Act, outcome: ChanceOutcome) -> tuple[State, Doing, Shown]:
     """A card that leaves the hand for neither the rival nor the deck is a discard."""
     effect, got, theirs, stock = int(EFFECT[doing.extra]), act.slot, s.theirs, s.stock
     if effect == TRADE:
-        got = pick(luck, TAKEN, theirs)
+        got = pick(outcome, TAKEN, theirs)
         theirs ^= got ^ act.card
     elif effect == SEARCH_DECK:
         stock ^= got ^ act.card
@@ -152,7 +154,7 @@ def _chosen(s: State, doing: Doing, act: Act, luck: Luck) -> tuple[State, Doing,
 
 
 @inlined
-def _some(luck: Luck, pile: int, count: int) -> int:
-    cards = pick(luck, TAKEN, pile) if count > 0 else 0
-    cards |= pick(luck, TAKEN_TOO, pile ^ cards) if count > 1 else 0
-    return cards | (pick(luck, TAKEN_THIRD, pile ^ cards) if count > 2 else 0)
+def _some(outcome: ChanceOutcome, pile: int, count: int) -> int:
+    cards = pick(outcome, TAKEN, pile) if count > 0 else 0
+    cards |= pick(outcome, TAKEN_TOO, pile ^ cards) if count > 1 else 0
+    return cards | (pick(outcome, TAKEN_THIRD, pile ^ cards) if count > 2 else 0)

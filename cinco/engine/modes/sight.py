@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from cinco.core.bits import popcount
-from cinco.core.jit import inlined, unless_none
+from cinco.core.jit.compiling import inlined, unless_none
 from cinco.engine.modes.rules import legal_kinds_with, usable
 from cinco.engine.modes.state import (
     EFFECT,
@@ -15,14 +15,14 @@ from cinco.engine.modes.state import (
     SEARCH_DECK,
     Doing,
     Extras,
-    Happening,
+    RawEvent,
     Side,
 )
 from cinco.engine.sight import is_open
 from cinco.engine.state import State
 
 
-class Glimpse(NamedTuple):
+class ModeObservation(NamedTuple):
     """What goes with a `Sight`."""
 
     mine: Side
@@ -35,23 +35,25 @@ class Glimpse(NamedTuple):
     legal: int  # a bit for each kind of action
 
 
-NO_GLIMPSE = Glimpse(Side(0, 0, 0, 0), Side(0, 0, 0, 0), 0, IDLE, 0, 0, 0, 0)  # of no extras
+NO_OBSERVATION = ModeObservation(
+    Side(0, 0, 0, 0), Side(0, 0, 0, 0), 0, IDLE, 0, 0, 0, 0
+)  # of no extras
 
 
 @unless_none
-def glimpse_of(x: Extras, s: State) -> Glimpse:
+def observe_mode(x: Extras, s: State) -> ModeObservation:
     """The mover's."""
     looked, hidden = x.doing.looked, popcount(x.theirs.held & ~OPEN)
-    return Glimpse(
+    return ModeObservation(
         x.mine, _in_the_open(x.theirs), hidden, x.doing,
         s.left * looked, s.right * looked, usable(s, x), legal_kinds_with(s, x),
     )  # fmt: skip
 
 
 @inlined
-def glimpse_off_turn(x: Extras) -> Glimpse:
+def observe_mode_off_turn(x: Extras) -> ModeObservation:
     doing, hidden = Doing(x.doing.extra, x.doing.choices, 0, 0), popcount(x.mine.held & ~OPEN)
-    return Glimpse(x.theirs, _in_the_open(x.mine), hidden, doing, 0, 0, 0, 0)
+    return ModeObservation(x.theirs, _in_the_open(x.mine), hidden, doing, 0, 0, 0, 0)
 
 
 @inlined
@@ -60,7 +62,7 @@ def _in_the_open(side: Side) -> Side:
 
 
 @inlined
-def is_secret(h: Happening) -> bool:
+def is_secret(h: RawEvent) -> bool:
     """Whether only the mover sees its cards."""
     if h.extra == NO_EXTRA:
         return not is_open(h.kind, h.slot)
@@ -68,9 +70,9 @@ def is_secret(h: Happening) -> bool:
 
 
 @inlined
-def as_rival_sees_it(h: Happening) -> Happening:
+def as_rival_sees_it(h: RawEvent) -> RawEvent:
     if not is_secret(h):
         return h
-    return Happening(
+    return RawEvent(
         h.turn, h.kind, h.slot, h.extra, 0, 0, 0, 0, h.face_up, h.idle, h.cards, h.rival_cards
     )

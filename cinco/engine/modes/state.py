@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cinco.core.bits import bit_length, popcount
-from cinco.core.jit import inlined
-from cinco.core.storage import load
-from cinco.core.streams import any_bit, word_at
+from cinco.core.jit.compiling import inlined
+from cinco.core.jit.storage import load
+from cinco.core.streams import any_bit, random_bits_at
 from cinco.engine.modes.catalogue import CHARACTERS, EFFECTS, EXTRAS, bits_of
 from cinco.engine.state import DISCARD, DONE, DRAW, NOTHING, PASS, REPLACE, STEAL, State, sum_of
 
@@ -58,7 +58,7 @@ class Extras(NamedTuple):
     moves: int  # so far in the deal: a turn may have several, and each needs its own luck
 
 
-class Happening(NamedTuple):
+class RawEvent(NamedTuple):
     """A move. Cards are masks, and 0 if there are none or the viewer did not see them."""
 
     turn: int
@@ -76,7 +76,7 @@ class Happening(NamedTuple):
 
 
 IDLE = Doing(NO_EXTRA, 0, 0, 0)
-_ANY_HAPPENING = Happening._make([0] * len(Happening._fields))
+_ANY_EVENT = RawEvent._make([0] * len(RawEvent._fields))
 
 
 @inlined
@@ -86,8 +86,8 @@ def number_of(extra: int) -> int:
 
 
 @inlined
-def happening_at(rows: NDArray[np.int64], index: int) -> Happening:
-    return load(rows[index], _ANY_HAPPENING)
+def event_at(rows: NDArray[np.int64], index: int) -> RawEvent:
+    return load(rows[index], _ANY_EVENT)
 
 
 @inlined
@@ -97,8 +97,8 @@ def first_extras(mine: int, theirs: int) -> Extras:
 
 @inlined
 def dealt_extras(key: int, seat: int, pools: Pools) -> int:
-    word = word_at(word_at(key, _DEALING), seat)
-    return any_bit(word_at(word, 0), pools[0]) | any_bit(word_at(word, 1), pools[1])
+    bits = random_bits_at(random_bits_at(key, _DEALING), seat)
+    return any_bit(random_bits_at(bits, 0), pools[0]) | any_bit(random_bits_at(bits, 1), pools[1])
 
 
 @inlined

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from cinco.coach.mistakes import Opinion, distinct, grade_of
+from cinco.coach.mistakes import Evaluation, distinct, severity_of
 from cinco.core.documents import Json
 from cinco.core.errors import InputError
 from cinco.core.texts import LANGUAGES
 from cinco.game.actions import Action
-from cinco.strategy.hints import ActionValue, Hint
+from cinco.strategy.hints.ranking import ActionValue, Hint
 from cinco.ui.board.serialise import serialise_action
 from cinco.ui.board.session import Session
 from cinco.ui.server import background
@@ -21,18 +21,18 @@ _DIGITS = 4
 _HANDS = 5
 
 
-def opinion_at(session: Session) -> Opinion:
+def evaluation_at(session: Session) -> Evaluation:
     """On the decision in hand. The guide and the coach share it, so they cannot disagree."""
     cache = session.cache
     if cache.get("opinion", (None,))[0] != session.step:
         cache["opinion"] = session.step, _question(session)()
-    opinion: Opinion = cache["opinion"][1]
-    return opinion
+    evaluation: Evaluation = cache["opinion"][1]
+    return evaluation
 
 
-def _question(session: Session) -> Callable[[], Opinion]:
+def _question(session: Session) -> Callable[[], Evaluation]:
     score = session.match.score if session.scored else None
-    return partial(Opinion, session.view, score, session.match.target)
+    return partial(Evaluation, session.view, score, session.match.target)
 
 
 def hint_for(session: Session, later: Later, changed: Callable[[], None]) -> Json | None:
@@ -47,13 +47,13 @@ def hint_for(session: Session, later: Later, changed: Callable[[], None]) -> Jso
     if busy and _hint_later(session, later, changed):
         return None
 
-    opinion = opinion_at(session)
-    advice = cache["advice"] = serialise_hint(opinion.quick) | {"step": step, "status": "table"}
+    evaluation = evaluation_at(session)
+    advice = cache["advice"] = serialise_hint(evaluation.quick) | {"step": step, "status": "table"}
 
     def refine() -> Json:
         # A quick player has often moved on by the time a worker is free.
         return (
-            serialise_hint(opinion.refined(), every_move=True)
+            serialise_hint(evaluation.refined(), every_move=True)
             if cache.get("advice") is advice
             else {}
         )
@@ -72,11 +72,11 @@ def _hint_later(session: Session, later: Later, changed: Callable[[], None]) -> 
     """A busy server answers the move first, and sends an instant hint after it."""
     cache, step, ask = session.cache, session.step, _question(session)
 
-    def work() -> tuple[Opinion, Json]:
-        opinion = ask()
-        return opinion, serialise_hint(opinion.quick)
+    def work() -> tuple[Evaluation, Json]:
+        evaluation = ask()
+        return evaluation, serialise_hint(evaluation.quick)
 
-    def show(found: tuple[Opinion, Json]) -> None:
+    def show(found: tuple[Evaluation, Json]) -> None:
         if cache.get("advice") is awaited:
             cache["opinion"] = step, found[0]
             awaited.update(found[1], status="busy")
@@ -90,22 +90,22 @@ def objection_to(action: Action, session: Session) -> Json:
     """Empty if there is none. A server too busy to judge lets the move pass."""
     if not (session.coached and session.deciding):
         raise InputError("The coach speaks only in a game with the guide, on your turn.")
-    opinion, cache = opinion_at(session), session.cache
-    if not opinion.knows(action):
+    evaluation, cache = evaluation_at(session), session.cache
+    if not evaluation.knows(action):
         asked, future = cache.get("consulted", (None, None))
-        if asked is not opinion or future is None:
-            _, future = cache["consulted"] = opinion, background.submit(opinion.refined)
+        if asked is not evaluation or future is None:
+            _, future = cache["consulted"] = evaluation, background.submit(evaluation.refined)
         if future is None:
             return {}
         if not future.done():
             return PENDING
         future.result()  # raises if the work did
-    if not (cost := opinion.verdict(action).cost):
+    if not (cost := evaluation.verdict(action).cost):
         return {}
-    hint = opinion.refined()
+    hint = evaluation.refined()
     return {
         "cost": round(cost, 4),
-        "grade": str(grade_of(cost)),
+        "grade": str(severity_of(cost)),
         "best": serialise_action(hint.actions[0].action),
         "why": {language: hint.why(language) for language in LANGUAGES},
         "why_not": {language: hint.why(language, action) for language in LANGUAGES},
@@ -127,7 +127,7 @@ def serialise_hint(hint: Hint, every_move: bool = False) -> Json:
         "rival_five": round(hint.rival_five, _DIGITS),
         "coarse": bool(hint.coarse),
         "rollouts": hint.rollouts,
-        "tabled": not (hint.view.rules._has_extras or hint.view.rules._changes),
+        "tabled": not (hint.view.rules.has_extras or hint.view.rules.house_changes),
     }
 
 

@@ -272,8 +272,8 @@ class LobbyPage(BoardPage, FriendsPage):
         from cinco.ui.board.matches import warm_up_engine, warm_up_house, warm_up_modes
 
         self.wait_for(warm_up_engine)
-        if rules._has_extras or rules._changes:
-            self.wait_for(warm_up_modes if rules._has_extras else warm_up_house)
+        if rules.has_extras or rules.house_changes:
+            self.wait_for(warm_up_modes if rules.has_extras else warm_up_house)
 
     def _note_a_win(self) -> None:
         if self.saved and self.saved.game.over:
@@ -298,9 +298,9 @@ class LobbyPage(BoardPage, FriendsPage):
 
 
 def board_page() -> Any:
-    from cinco.ui.shell import Shell
+    from cinco.ui.component import PageComponent
 
-    return Shell(LobbyPage)
+    return PageComponent(LobbyPage)
 
 
 def _ready_for(deal: int) -> str:

@@ -23,7 +23,7 @@ def manual_html(language: str, rules: Rules | None = None) -> str:
         house=house_in_words(rules, language),
         suits=SUITS,
         thumb=_rules_of_thumb(language),
-        points=rules._scoring.endings,
+        points=rules.scoring.endings,
         cards={name: describe(EXTRA_NAMED[name]) for name in QUICK_CARDS + POWER_CARDS},
         characters={name: describe(EXTRA_NAMED[name]) for name in LADDER},
     )

@@ -12,10 +12,10 @@ from cinco.game.actions import Action
 from cinco.game.deal import Deal
 from cinco.game.rules import Rules
 from cinco.game.view import View
-from cinco.strategy.players import Player
+from cinco.strategy.player import Player
 from cinco.ui.board.standalone import Setup, StandalonePage
+from cinco.ui.component import NOTEBOOK_HEIGHT, PageComponent
 from cinco.ui.server.panel_internals import extension_loaded
-from cinco.ui.shell import NOTEBOOK_HEIGHT, Shell
 
 
 class Chooser(Protocol):
@@ -33,7 +33,7 @@ def board(
     language: str | None = None,
     height: int = NOTEBOOK_HEIGHT,
     name: str | None = None,
-) -> Shell:
+) -> PageComponent:
     """A table to play at, from seat 0: a game to `target`, or one `deal` from where it stands.
 
     `rival` is a player's name, an object with `.choose(view)`, or a function of a View.
@@ -48,4 +48,4 @@ def board(
     page = StandalonePage(setup, language, name and display_name(instance(name, str)))
     if "ipykernel" in sys.modules and not extension_loaded():
         pn.extension(inline=True)  # inline, so that it needs no network
-    return Shell(page, height=height, sizing_mode="stretch_width")
+    return PageComponent(page, height=height, sizing_mode="stretch_width")

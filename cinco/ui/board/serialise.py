@@ -95,7 +95,7 @@ def serialise_position(view: View, hand: Sequence[Card], rival: Sequence[Card] =
 
 
 def serialise_house(rules: Rules) -> Json:
-    return {"house": dict(rules._changes)} if rules._changes else {}
+    return {"house": dict(rules.house_changes)} if rules.house_changes else {}
 
 
 def serialise_opening(view: View) -> Json:

@@ -212,7 +212,7 @@ class Session:
 
     def _open_cards(self, view: View) -> Sequence[Card]:
         """Those of the rival's that lie face up during the deal."""
-        return peeked_cards(view) if view.rules._has_extras and self.on_turn else ()
+        return peeked_cards(view) if view.rules.has_extras and self.on_turn else ()
 
     def _first(self, view: View) -> Json | None:
         """The position as dealt, until the reader moves: the page acts out the cut from it."""

@@ -13,7 +13,7 @@ from cinco.game.deal import Deal
 from cinco.game.match import Match
 from cinco.game.rules import Rules
 from cinco.game.view import View
-from cinco.strategy.players import Player, player
+from cinco.strategy.player import Player, player
 from cinco.ui.board.page import BoardPage
 from cinco.ui.board.session import Session, Unsaved
 from cinco.ui.page import Refusal, handler

@@ -4,7 +4,7 @@ from functools import partial
 
 from cinco.core.templates import template
 from cinco.core.texts import format_number, text
-from cinco.strategy.advice import measured_rules, thumb_table
+from cinco.strategy.players.advice import measured_rules, thumb_table
 
 
 def thumb_html(language: str, call: str = "own_turn", sheet: bool = False) -> str:

@@ -198,6 +198,6 @@ def _named(group: Class) -> Json:
 
 
 def class_page() -> Any:
-    from cinco.ui.shell import Shell
+    from cinco.ui.component import PageComponent
 
-    return Shell(ClassPage)
+    return PageComponent(ClassPage)

@@ -8,7 +8,7 @@ from cinco.ui.coach.page import CoachPage
 from cinco.ui.page import Body, handler
 
 if TYPE_CHECKING:
-    from cinco.coach.mistakes import Opinion
+    from cinco.coach.mistakes import Evaluation
     from cinco.game.position import Position
 
 
@@ -32,24 +32,24 @@ class AnalysisPage(CoachPage):
         from cinco.ui.coach.serialise import serialise_decision
 
         position = body.position()
-        if position.rules._changes:
+        if position.rules.house_changes:
             self.wait_for(warm_up_house)
         hint, fields = (
             _opinion(position).quick,
-            asdict(position) | {"house": position.rules._changes},
+            asdict(position) | {"house": position.rules.house_changes},
         )
         shown = {"text": str(position), "fields": fields, "hint": serialise_hint(hint)}
         return serialise_decision(hint.view) | shown
 
     @handler(warm=True)
     def refine(self, body: PositionText) -> Json:
-        from cinco.ui.coach.serialise import serialise_opinion
+        from cinco.ui.coach.serialise import serialise_evaluation
 
         position = body.position()
-        return self.job.answer(position, lambda: serialise_opinion(_opinion(position)))
+        return self.job.answer(position, lambda: serialise_evaluation(_opinion(position)))
 
 
-def _opinion(position: "Position") -> "Opinion":
-    from cinco.coach.mistakes import Opinion
+def _opinion(position: "Position") -> "Evaluation":
+    from cinco.coach.mistakes import Evaluation
 
-    return Opinion(position.view(), position.score, position.target)
+    return Evaluation(position.view(), position.score, position.target)

@@ -26,13 +26,13 @@ class CoachPage(Page):
 
     @staticmethod
     def warm_up() -> None:
-        from cinco.coach.mistakes import Opinion
+        from cinco.coach.mistakes import Evaluation
         from cinco.game.position import Position
-        from cinco.strategy.estimates import warm_up_tricks
+        from cinco.strategy.search.estimates import warm_up_tricks
         from cinco.ui.board.hints import serialise_hint
         from cinco.ui.coach.serialise import serialise_decision
 
-        hint = Opinion(Position((1, 9), 7).view()).quick
+        hint = Evaluation(Position((1, 9), 7).view()).quick
         serialise_decision(hint.view)
         serialise_hint(hint)
         warm_up_tricks(hint.view)

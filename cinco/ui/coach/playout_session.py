@@ -6,8 +6,8 @@ from cinco.core.checks import seed_or_secret
 from cinco.game.cards import Card, cards_in
 from cinco.game.position import Position
 from cinco.game.view import View
-from cinco.strategy.memory import recall
-from cinco.strategy.players import player
+from cinco.strategy.features.memory import recall
+from cinco.strategy.player import player
 from cinco.ui.board.practice import Practice
 
 
@@ -17,7 +17,7 @@ class PositionSession(Practice):
     def __init__(self, position: Position) -> None:
         rival = player("cuervo").choose
         super().__init__(
-            "playout", str(position), position._deal_with_known, seed_or_secret(), rival
+            "playout", str(position), position.deal_with_known, seed_or_secret(), rival
         )
         self.guided = True
 

@@ -14,7 +14,7 @@ from cinco.coach.review import Moment, Review, moments, move_counts, reviewable
 from cinco.core.documents import Json
 from cinco.game.rules import Rules
 from cinco.store import Saved, seat_key
-from cinco.strategy.files import table_of
+from cinco.strategy.players.files import table_of
 from cinco.ui.coach import jobs
 
 VERSION = 2  # of what is kept beside a match
@@ -120,6 +120,6 @@ def kept_summary(saved: Saved, seat: int) -> Summary | None:
 
 def _judge_of(rules: Rules) -> str:
     """Changes with the release and with retraining, as verdicts may."""
-    kinds = ("cuervo",) if rules._has_extras else ("cuervo", "values")
+    kinds = ("cuervo",) if rules.has_extras else ("cuervo", "values")
     tables = (table_of(kind, rules).path.read_bytes() for kind in kinds)
     return f"{VERSION} {__version__} {zlib.crc32(b''.join(tables)):08x}"

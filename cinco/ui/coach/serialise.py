@@ -1,6 +1,6 @@
 """What the coach's pages are told of positions, hints and replays."""
 
-from cinco.coach.mistakes import Opinion, distinct, grade_of
+from cinco.coach.mistakes import Evaluation, distinct, severity_of
 from cinco.coach.puzzles import Puzzle
 from cinco.coach.review import Moment, Review, moments, position_of, score_before
 from cinco.core.documents import Json
@@ -9,8 +9,8 @@ from cinco.game.actions import Kind
 from cinco.game.cards import Card, cards_in
 from cinco.game.deal import Deal
 from cinco.game.view import View
-from cinco.strategy.hints import hint
-from cinco.strategy.memory import recall
+from cinco.strategy.features.memory import recall
+from cinco.strategy.hints.ranking import hint
 from cinco.ui.board.hints import serialise_hint
 from cinco.ui.board.menu import rival_among
 from cinco.ui.board.serialise import (
@@ -42,17 +42,17 @@ def serialise_decision(view: View) -> Json:
     }
 
 
-def serialise_opinion(opinion: Opinion) -> Json:
+def serialise_evaluation(evaluation: Evaluation) -> Json:
     """The refined hint, with what the classifier says of each move."""
-    refined = opinion.refined()
+    refined = evaluation.refined()
     shown = serialise_hint(refined, every_move=True)
     for action, valued in zip(shown["actions"], distinct(refined), strict=True):
-        action |= serialise_cost(opinion.verdict(valued.action).cost)
+        action |= serialise_cost(evaluation.verdict(valued.action).cost)
     return shown
 
 
 def serialise_cost(cost: float) -> Json:
-    return {"cost": round(cost, 4), "grade": str(grade_of(cost))}
+    return {"cost": round(cost, 4), "grade": str(severity_of(cost))}
 
 
 def serialise_moment(moment: Moment) -> Json:
@@ -60,7 +60,7 @@ def serialise_moment(moment: Moment) -> Json:
     mine, theirs = own_first(moment.score, view.seat)
     return {
         **serialise_decision(view),
-        **serialise_opinion(moment.opinion()),
+        **serialise_evaluation(moment.evaluation()),
         "recent": serialise_moves(view, -_RECENT),
         "text": position and str(position),
         "standing": {"mine": mine, "theirs": theirs, "target": moment.target},

@@ -7,8 +7,8 @@ from cinco.core.templates import template
 from cinco.core.texts import text
 from cinco.cousins.game.view import View
 from cinco.game.scenes import READER
+from cinco.ui.component import PageComponent
 from cinco.ui.cousins.page import CousinsPage
-from cinco.ui.shell import Shell
 
 __all__ = ["position", "table"]
 
@@ -29,6 +29,6 @@ def position(view: View) -> Position:
     return Position(view)
 
 
-def table() -> Shell:
+def table() -> PageComponent:
     """The table of /cousins. Its games are saved like any others."""
-    return Shell(CousinsPage)
+    return PageComponent(CousinsPage)

@@ -198,6 +198,6 @@ class CousinsPage(FriendsPage):
 
 
 def cousins_page() -> Any:
-    from cinco.ui.shell import Shell
+    from cinco.ui.component import PageComponent
 
-    return Shell(CousinsPage)
+    return PageComponent(CousinsPage)

@@ -7,8 +7,8 @@ import pandas as pd
 from cinco.stats import approximations, exact
 from cinco.stats.estimates import where
 from cinco.stats.table_cache import table_of
-from cinco.strategy.play import LATE_HAND
-from cinco.strategy.players import PLAYERS
+from cinco.strategy.player import PLAYERS
+from cinco.strategy.players.play import LATE_HAND
 from cinco.ui import plots
 from cinco.ui.dashboard import parts
 from cinco.ui.dashboard.blocks import Block, Chart, Sheet

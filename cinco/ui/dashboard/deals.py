@@ -9,7 +9,7 @@ from cinco.game.rules import ENDINGS, CallRule
 from cinco.stats import deals
 from cinco.stats.estimates import where
 from cinco.stats.table_cache import table_of
-from cinco.strategy.players import PLAYERS
+from cinco.strategy.player import PLAYERS
 from cinco.ui import plots
 from cinco.ui.dashboard import parts
 from cinco.ui.dashboard.blocks import Block, Chart, Sheet

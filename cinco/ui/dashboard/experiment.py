@@ -6,15 +6,15 @@ from dataclasses import dataclass, field
 
 from cinco.core.checks import count, named, seed_number
 from cinco.core.errors import InputError
-from cinco.core.running import worker_count
+from cinco.core.run.loop import worker_count
 from cinco.game.rules import Rules
 from cinco.stats.results import Simulation
 from cinco.stats.simulation import simulate
-from cinco.strategy.players import PLAYERS
+from cinco.strategy.player import PLAYERS
+from cinco.ui.component import visitor_address
 from cinco.ui.server import limits
 from cinco.ui.server.background import give_way
 from cinco.ui.server.sharing import REACH
-from cinco.ui.shell import visitor_address
 
 MAX_DEALS, MAX_SHARED_DEALS = 100_000_000, 5_000_000
 _AT_A_TIME = 2

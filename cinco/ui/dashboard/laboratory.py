@@ -10,7 +10,7 @@ from cinco.core.checks import MAX_SEED, count, seed_or_fresh
 from cinco.core.texts import render
 from cinco.game.rules import Rules
 from cinco.stats.estimates import framed, normal, where
-from cinco.strategy.players import PLAYERS
+from cinco.strategy.player import PLAYERS
 from cinco.ui import plots
 from cinco.ui.dashboard import parts
 from cinco.ui.dashboard.blocks import Block, Chart, Setup, Sheet

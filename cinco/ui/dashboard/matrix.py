@@ -4,7 +4,7 @@ from typing import Any
 
 from cinco.game.position import Position
 from cinco.stats import decisions
-from cinco.stats.situations import ASPECTS, GRADES
+from cinco.stats.situations import ASPECTS, BUCKETS
 from cinco.stats.table_cache import table_of
 from cinco.ui import plots
 from cinco.ui.dashboard import parts
@@ -41,7 +41,7 @@ class Matrix(PositionTopic):
     def blocks(self) -> list[Block]:
         return [
             Chart(self, "values", self.moves, plots.move_values),
-            Setup(self, "cards", self._felt, lambda: self.palette(GRADES), self._circumstances),
+            Setup(self, "cards", self._felt, lambda: self.palette(BUCKETS), self._circumstances),
             Chart(
                 self,
                 "matrix",
@@ -67,14 +67,14 @@ class Matrix(PositionTopic):
     def put(self, rank: str) -> None:
         if self.lifted == FACE_UP:
             self.tap("face_up", rank)
-        elif rank in GRADES:
+        elif rank in BUCKETS:
             self._hold(self._others, rank)
 
     def tap(self, name: str, value: str) -> None:
         if name != "size":
             super().tap(name, value)
         elif value == "more" and self.cards < _SIZES[-1]:
-            self._hold(self._hand.split("·"), GRADES[-1])
+            self._hold(self._hand.split("·"), BUCKETS[-1])
         elif value == "fewer" and self.cards > _SIZES[0]:
             *others, last = self._others
             self._hold(others, last)
@@ -88,14 +88,14 @@ class Matrix(PositionTopic):
     @property
     def _others(self) -> list[str]:
         """The hand less its lifted card, or else its last."""
-        grades = self._hand.split("·")
-        grades.pop(-1 if self.lifted == FACE_UP else int(self.lifted))
-        return grades
+        buckets = self._hand.split("·")
+        buckets.pop(-1 if self.lifted == FACE_UP else int(self.lifted))
+        return buckets
 
     def _hold(self, others: list[str], lifted: str) -> None:
-        grades = sorted([*others, lifted])
-        self.lifted = str(grades.index(lifted))
-        self.param.update(hand="·".join(grades), cards=len(grades))
+        buckets = sorted([*others, lifted])
+        self.lifted = str(buckets.index(lifted))
+        self.param.update(hand="·".join(buckets), cards=len(buckets))
 
     def _felt(self) -> str:
         say, counts = self.words.say, ASPECTS["rival_cards"]

@@ -10,6 +10,7 @@ import panel as pn
 from cinco.core.checks import brief, named
 from cinco.core.tables import TableError
 from cinco.core.texts import language_named, render
+from cinco.ui.component import request_language
 from cinco.ui.dashboard import parts
 from cinco.ui.dashboard.approximation import Approximation
 from cinco.ui.dashboard.arena import Arena
@@ -30,7 +31,6 @@ from cinco.ui.dashboard.topic import Topic
 from cinco.ui.plots.words import Words
 from cinco.ui.resources import asset
 from cinco.ui.server.panel_internals import keep_offline
-from cinco.ui.shell import request_language
 
 TOPICS: dict[str, type[Topic]] = {
     topic.key: topic

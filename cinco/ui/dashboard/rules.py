@@ -10,7 +10,7 @@ from cinco.engine.config import HOUSE_RULES
 from cinco.game.rules import Rules, rule_options, spell
 from cinco.stats import house
 from cinco.stats.estimates import where
-from cinco.strategy.files import learned_for
+from cinco.strategy.players.files import learned_for
 from cinco.ui import plots
 from cinco.ui.dashboard import parts
 from cinco.ui.dashboard.blocks import Block, Chart, Setup, Sheet

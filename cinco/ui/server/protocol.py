@@ -33,7 +33,7 @@ _RETRY_MS = 150
 _RandomName = Annotated[str, Field(pattern="^[0-9a-f]{16,64}$")]
 
 _log = logging.getLogger("cinco")
-_tabs: WeakKeyDictionary[Saved, WeakSet["Link"]] = WeakKeyDictionary()
+_tabs: WeakKeyDictionary[Saved, WeakSet["TabConnection"]] = WeakKeyDictionary()
 
 
 class _Message(Schema):
@@ -54,7 +54,7 @@ class _NotYet(Exception):
     """The tab should send the message again shortly."""
 
 
-class Link:
+class TabConnection:
     """`wake` is called, from any thread, when `outbox` has gained something to send."""
 
     def __init__(self, page: Page, wake: Callable[[], None], address: str = "") -> None:
@@ -65,8 +65,8 @@ class Link:
         self._wake = wake
         self._database = open_store().database
         self._pushes: list[str] = []
-        self._to_refresh: set[Link] = set()
-        self._beside: WeakSet[Link] = WeakSet()  # the tabs on this one's match
+        self._to_refresh: set[TabConnection] = set()
+        self._beside: WeakSet[TabConnection] = WeakSet()  # the tabs on this one's match
         self._last_reply: Json = {}
         self._last_state = ""
         self._numbers = count()  # of the states: under load, Panel may send one ahead of an earlier

@@ -9,7 +9,7 @@ import panel as pn
 import cinco
 from cinco.ui.board.lobby import LobbyPage
 from cinco.ui.board.standalone import Setup, StandalonePage
-from cinco.ui.shell import Shell
+from cinco.ui.component import PageComponent
 from tests.scripted import ScriptedLobby, scripted
 
 
@@ -29,4 +29,4 @@ def page(clock=None, rival=("draw", "pass"), call="own_turn", seed=None, played=
     return StandalonePage(Setup(rival, deal, rules, 15, seed, hints=True, seat=seat))
 
 
-Shell(page(**json.loads(pn.state.session_args.get("scene", [b"{}"])[0]))).servable()
+PageComponent(page(**json.loads(pn.state.session_args.get("scene", [b"{}"])[0]))).servable()

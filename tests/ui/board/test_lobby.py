@@ -18,8 +18,8 @@ from hypothesis import strategies as st
 import cinco
 from cinco.core.texts import catalogue
 from cinco.game.records import MAX_RECORD_BYTES
-from cinco.strategy.hints import REFINED
-from cinco.strategy.players import LEVELS, Player
+from cinco.strategy.hints.ranking import REFINED
+from cinco.strategy.player import LEVELS, Player
 from cinco.ui.board import lessons, matches
 from cinco.ui.board.lobby import LobbyPage
 from cinco.ui.board.menu import LESSON_NAMES, MAX_NOTES

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from cinco import Match
 from cinco.ui.board.lobby import LobbyPage
 from cinco.ui.board.menu import LESSON_NAMES
-from cinco.ui.shell import _setup
+from cinco.ui.component import _setup
 from tests.browsing import PHONE
 from tests.tavern import (
     RAW_KEY,

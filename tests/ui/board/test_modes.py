@@ -12,7 +12,7 @@ from cinco.core.texts import LANGUAGES, catalogue
 from cinco.engine.modes import catalogue as extras
 from cinco.engine.modes.catalogue import EXTRA_NAMED, GUEST, LADDER, WHOLE_HAND, Manner
 from cinco.store import Store, open_store
-from cinco.strategy.players import Player
+from cinco.strategy.player import Player
 from cinco.ui.board import matches
 from cinco.ui.board.extras import words_for
 from cinco.ui.board.ladder import Ladder

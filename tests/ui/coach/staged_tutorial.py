@@ -1,8 +1,8 @@
 """A `panel serve` script for tests: a tavern whose every match begins at a lone 5."""
 
 from cinco.ui.board.lobby import LobbyPage
+from cinco.ui.component import PageComponent
 from cinco.ui.page import handler
-from cinco.ui.shell import Shell
 from tests.coaching import with_lone_five
 
 
@@ -12,4 +12,4 @@ class Staged(LobbyPage):
         self._sit(lambda: self.start_match(with_lone_five(body["mode"])))
 
 
-Shell(Staged).servable()
+PageComponent(Staged).servable()

@@ -1,0 +1,123 @@
+"""Every private part of numba that Cinco uses, for want of a public way.
+
+`pyproject.toml` bounds numba's version for their sake, and the tests try each.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+import numba
+from numba.core import cgutils
+from numba.core.caching import FunctionCache
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
+from numba.core.runtime import rtsys
+from numba.core.typing.templates import infer_global
+from numba.extending import models, register_model
+
+# Without numba's runtime a kernel cannot allocate, and threads share no reference counts.
+NO_RUNTIME = {"_nrt": False}
+RUNTIME = {"_nrt": True}  # left unsaid, it would be as the caller has it
+
+declare_function = cgutils.get_or_insert_function
+check_bounds = cgutils.do_boundscheck
+allocate_on_stack = cgutils.alloca_once
+
+_COMPILED: list[object] = []  # numba's types hold these only weakly
+
+
+def compile_calls_as(function: Callable[..., Any], compiled: Any) -> None:
+    """As `register_jitable`, which would compile the function again for each kind of caller."""
+    _COMPILED.append(compiled)
+    infer_global(function, _ForAnyConstant(compiled))
+
+
+class _ForAnyConstant(numba.types.Dispatcher):  # type: ignore[misc]
+    """numba would compile a function once more for each constant that it is given."""
+
+    def get_call_type(self, context: Any, args: Any, kws: Any) -> Any:
+        return super().get_call_type(context, tuple(map(numba.types.unliteral, args)), kws)
+
+
+register_model(_ForAnyConstant)(models.OpaqueModel)
+
+
+class _InnerLibrary(JITCodeLibrary):  # type: ignore[misc]
+    """A function that only kernels call stays as plain LLVM code, until a kernel takes it in.
+
+    numba would optimise it and make machine code of it, and again with each of its callers.
+    """
+
+    codegen = SimpleNamespace(set_env=lambda name, environment: None)
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+class _KernelLibrary(JITCodeLibrary):  # type: ignore[misc]
+    """Optimised once: numba's first pass is for reference counts, which kernels lack."""
+
+    def _optimize_final_module(self) -> None:
+        passes, builder = self._codegen._module_pass_manager()
+        passes.run(self._final_module, builder)
+
+
+def _compiler_into(library: type[Any]) -> type[Any]:
+    class Into(Compiler):  # type: ignore[misc]
+        def define_pipelines(self) -> Any:
+            state = self.state
+            state.library = library(state.targetctx.codegen(), state.func_id.func_qualname)
+            state.library.enable_object_caching()
+            return super().define_pipelines()
+
+    return Into
+
+
+INNER = {
+    "pipeline_class": _compiler_into(_InnerLibrary),
+    "no_cpython_wrapper": True,
+    "no_cfunc_wrapper": True,
+}
+OUTER = {"pipeline_class": _compiler_into(_KernelLibrary), "no_cfunc_wrapper": True}
+
+
+def cache_in(folder: Path, compiled: Any) -> None:
+    """As `cache=True`, in a folder of our choosing."""
+    users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+    try:
+        compiled._cache = _ForgivingCache(compiled.py_func)
+    finally:
+        numba.config.CACHE_DIR = users_folder
+
+
+class _ForgivingCache(FunctionCache):  # type: ignore[misc]
+    """A file cut short by a power cut, or a full disk, only costs compiling again."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        rtsys.initialize(context)  # numba would also import all that it takes to compile
+        try:
+            return self._load_overload(signature, context)
+        except Exception:
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, *arguments: Any) -> None:
+        with suppress(OSError):
+            super().save_overload(*arguments)
+
+
+def array_at(context: Any, builder: Any, kind: Any, **layout: Any) -> Any:
+    """An array over memory that numba does not own: its `data`, `shape`, `strides`, `itemsize`."""
+    array = context.make_array(kind)(context, builder)
+    context.populate_array(array, meminfo=None, **layout)
+    return array._getvalue()

@@ -1,0 +1,122 @@
+"""The Panel component that shows a `Page`: under `cinco play`, `panel serve` or in a notebook."""
+
+import asyncio
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache, partial
+from typing import Any
+
+import panel as pn
+import param
+from bokeh.document import Document
+
+from cinco.core.documents import compact
+from cinco.core.texts import LANGUAGE_COOKIE, LANGUAGES, catalogue, preferred_language
+from cinco.ui.page import BEAT_SECONDS, Page
+from cinco.ui.resources import ASSETS, asset, import_map, specifier
+from cinco.ui.server import background
+from cinco.ui.server.panel_internals import ModuleComponent, keep_offline
+from cinco.ui.server.protocol import MAX_MESSAGE_BYTES, TabConnection
+
+NOTEBOOK_HEIGHT = 620
+
+
+class PageComponent(ModuleComponent):
+    """The game stays in `page`, a plain attribute: a browser can rewrite any parameter."""
+
+    setup = param.String(doc="Texts and constants, as JSON. Never read back.")
+    still = param.String(doc="A first state, as JSON, which a notebook can draw with no kernel.")
+
+    _esm = ASSETS / "common/connection/render.js"
+
+    def __init__(self, page: Page | type[Page], **params: Any) -> None:
+        self.page = page() if isinstance(page, type) else page
+        document = pn.state.curdoc
+        served = bool(document and document.session_context)
+        sheets = ("common/theme.css", "common/connection/shell.css", *self.page.styles)
+        super().__init__(  # type: ignore[no-untyped-call]
+            **{
+                "setup": _setup(type(self.page)),  # type: ignore[arg-type]
+                "still": compact(None if served else self.page.still()),
+                "stylesheets": [asset(sheet) for sheet in sheets],
+                "css_classes": ["window"] if served else [],
+                "sizing_mode": "stretch_both" if served else "stretch_width",
+                "height": None if served else NOTEBOOK_HEIGHT,
+                "margin": 0,
+                **params,
+            }
+        )
+        self._link = link = TabConnection(self.page, self._wake, visitor_address())
+        self._schedule: Callable[[Callable[[], None]], object] = lambda flush: flush()
+        self._answering: int | None = None  # the thread that is inside _handle_msg
+        if document and served:
+            keep_offline()
+            self._schedule = partial(_next_tick, document)
+            document.on_session_destroyed(lambda _: link.close())
+        self._served = served
+
+    def modules(self) -> dict[str, str]:
+        return import_map(self.page.script, *self.page.modules)
+
+    def _handle_msg(self, data: Any) -> None:
+        if not self._served:
+            with suppress(RuntimeError):
+                self._schedule = asyncio.get_running_loop().call_soon_threadsafe
+        self._answering, began = threading.get_ident(), time.thread_time()
+        try:
+            self._link.receive(data)
+        finally:
+            self._answering = None
+        self._flush()
+        background.LOAD.add(time.thread_time() - began)
+
+    def _wake(self) -> None:
+        if self._answering != threading.get_ident():
+            self._schedule(self._flush)
+
+    def _flush(self) -> None:
+        """All that waits goes in one frame, so that messages keep their order."""
+        outbox = self._link.outbox
+        if texts := [outbox.popleft() for _ in range(len(outbox))]:
+            self._send_msg(f"[{','.join(texts)}]")
+
+
+def _next_tick(document: Document, flush: Callable[[], None]) -> None:
+    if document.session_context:  # else the tab has left, and Bokeh has taken its document apart
+        document.add_next_tick_callback(flush)
+
+
+def visitor_address() -> str:
+    """Empty in a notebook."""
+    context: Any = pn.state.curdoc and pn.state.curdoc.session_context
+    return str(context.request.remote_ip) if context and context.request else ""
+
+
+def request_language() -> str:
+    """For a page of plain Panel objects: the language chosen at a table, or the browser's."""
+    chosen = pn.state.cookies.get(LANGUAGE_COOKIE)
+    return preferred_language(chosen or str(pn.state.headers.get("Accept-Language", "")))
+
+
+@cache
+def _setup(page: type[Page]) -> str:
+    texts = {
+        language: {
+            key: text
+            for domain in ("shell", *page.domains)
+            for key, text in catalogue(domain, language).items()
+        }
+        for language in LANGUAGES
+    }
+    return compact(
+        {
+            "script": specifier(page.script),
+            "title": page.title,
+            "texts": texts,
+            "constants": page.constants(),
+            "beatSeconds": BEAT_SECONDS,
+            "maxBytes": MAX_MESSAGE_BYTES,
+        }
+    )

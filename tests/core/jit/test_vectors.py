@@ -1,0 +1,42 @@
+from typing import NamedTuple
+
+import numpy as np
+
+from cinco.core.jit.compiling import uncached_kernel
+from cinco.core.jit.storage import columns_for, load, stack_array, store
+from cinco.core.jit.vectors import WIDTH, add, dot, multiply_high, positives, put, relu, row, splat
+
+new_rows = stack_array(np.int16, 2, WIDTH)
+
+
+class Nested(NamedTuple):
+    first: int
+    absent: None
+    pair: tuple[int, int]
+
+
+def mixed(rows):
+    room = new_rows()
+    put(room, 1, multiply_high(row(rows, 1), splat(-20_000)))
+    put(rows, 2, relu(add(row(rows, 0), row(room, 1))))
+    return dot(row(rows, 2), row(rows, 0)), positives(row(rows, 2))
+
+
+def swapped(rows, value):
+    store(rows[0], value)
+    return load(rows[1], value)
+
+
+def test_compiled_rows_do_what_their_definitions_say():
+    plain = np.random.default_rng(1).integers(-3000, 3000, (3, WIDTH)).astype(np.int16)
+    compiled, before = plain.copy(), plain.copy()
+    assert uncached_kernel(mixed)(compiled) == mixed(plain)
+    assert (compiled == plain).all() and (plain[2] != before[2]).any()
+
+
+def test_a_nested_tuple_goes_into_a_row_and_back():
+    value = Nested(1, None, (2, -3))
+    for function in (swapped, uncached_kernel(swapped)):
+        rows = np.arange(2 * columns_for(value)).reshape(2, -1)
+        assert function(rows, value) == Nested(4, None, (6, 7))
+        assert load(rows[0], value) == value

@@ -1,0 +1,188 @@
+"""Reasons, replies, his hands and tricks."""
+
+import pickle
+import re
+from collections import Counter
+from itertools import islice
+
+import pytest
+
+import cinco
+from cinco.coach.mistakes import Evaluation, distinct
+from cinco.core.texts import LANGUAGES, catalogue
+from cinco.strategy.hints.reasons import Motive
+from tests.strategy.hints.claims import CLAIMS, Case
+from tests.strategy.playthrough import decisions
+
+FRAMES = (
+    "nth.",
+    "points",
+    "other_rules",
+    "move.",
+    "verdict.",
+    "mix",
+    "rule",
+)  # what stands around a reason
+SOURCES = [
+    (("cuervo", "cuervo"), cinco.Rules(), 1),
+    (("novice", "cuervo"), cinco.Rules(), 1),
+    (("random", "hoarder"), cinco.Rules(), 3),
+    (("cuervo", "greedy"), cinco.Rules("at_once"), 1),
+    (("cuervo", "random"), cinco.Rules(mode="standard"), 2),
+    (("cuervo", "cuervo"), cinco.Rules(mode="challenge", characters=("magpie", "fox")), 2),
+]
+
+
+def hinted(text, **options):
+    return cinco.hint(cinco.Position.parse(text).view(), **options)
+
+
+def valued(hint, name):
+    return next(move for move in hint.actions if str(move.action).startswith(name))
+
+
+@pytest.mark.parametrize("count", [100, pytest.param(1200, marks=pytest.mark.slow)])
+@pytest.mark.parametrize(("names", "rules", "every"), SOURCES)
+def test_every_claim_of_every_reason_is_true(names, rules, every, count):
+    told = set()
+    count //= 3 if rules.mode != "traditional" else 1
+    for deal, view in islice(decisions(names, 10**6, rules), 0, count * every, every):
+        hint = cinco.hint(view, sound=True)
+        explanation, first = hint._explanation, hint.actions[0]
+        runner_up = next((m for m in hint.actions if not m.about_as_good), hint.actions[-1])
+        for move in distinct(hint):
+            if move.about_as_good:
+                reason, pair = explanation.merit(move.action), (move, runner_up)
+            else:
+                reason = explanation.fault(move.action)
+                pair = (move, first) if reason.key.startswith("not.") else (first, move)
+            assert CLAIMS[reason.key](Case(deal, hint, *pair), reason.facts), (reason, view, pair)
+            for language in LANGUAGES:
+                assert re.fullmatch(r"[A-ZÉ][^{}]+\.", hint.why(language, move.action))
+            told.add(reason.key)
+    assert len(told) > 10
+
+
+def test_every_sentence_has_its_claim():
+    keys = {key for key in catalogue("hints", "en") if not key.startswith(FRAMES)}
+    variants = {key + ending for key in CLAIMS for ending in (".one", ".five", ".five.one")}
+    assert keys - variants - set(CLAIMS) == set() and set(CLAIMS) <= keys
+    assert all(f"theme.{motive}" in catalogue("coach", "es") for motive in Motive)
+
+
+def test_no_motive_covers_35_percent_of_first_moves():
+    views = [view for _, view in decisions(("cuervo", "cuervo"), 40)]
+    motives = Counter(cinco.hint(view).actions[0].motive for view in views)
+    assert len(motives) >= 10 and max(motives.values()) < 0.35 * len(views)
+
+
+@pytest.mark.parametrize(
+    ("text", "move", "motive", "sentence"),
+    [
+        ("hand 2 7 9 / up 3", "replace", "build", "The 3 gives you 2 + 3, which makes 5"),
+        ("hand 5 9 / up 7 / last pass steal", "discard 9", "safe_five", "He has just stolen"),
+        ("hand 8 9 / up 7 / rival 2 / known 2 3", "steal", "break", "He holds 5"),
+        ("hand 9 8 / up 7 / rival 1 / empties 0 2", "steal", "race", "Taking his last card"),
+    ],
+)
+def test_the_reason_is_the_cause(text, move, motive, sentence):
+    hint = hinted(text)
+    assert str(hint.actions[0].action).startswith(move) and hint.actions[0].motive == motive
+    assert hint.why().startswith(sentence)
+
+
+def test_outs_leave_out_the_cards_that_were_seen():
+    hint = hinted("hand 2 9 / up 7 / rival 3 / discards 3 / last discard steal")
+    reason = hint._explanation.merit(valued(hint, "replace 9").action)
+    assert (reason.key, reason.facts["outs"], reason.facts["unseen"]) == ("outs.safe", 3, 44)
+
+
+def test_giving_up_the_five_is_never_called_waiting():
+    deal = cinco.Deal.arrange(hands=([5, 10], [7, 8, 9]), centre=(11, 11, 12), starter=0)
+    hint = cinco.hint(deal.view(0))
+    assert "5, que solo valdría" in hint.why("es", valued(hint, "discard 5").action)
+
+
+def test_a_centre_about_to_be_reshuffled_denies_him_nothing():
+    for place, denies in (("", True), (" / second", False)):
+        hint = hinted(f"hand 4 9 12 / up 2{place}")
+        assert any("goes to him" in hint.why(action=m.action) for m in hint.actions) == denies
+
+
+def test_any_legal_move_can_be_asked_about_and_no_other():
+    hint = hinted("hand 9 / up 7 / empties 2 0")
+    assert hint.why("en", valued(hint, "discard").action).endswith("and you lose the deal.")
+    assert hint.why("es", action=hint.actions[0].action) == hint.why("es")
+    for wrong in (cinco.Action("call"), "draw", [], 3):
+        with pytest.raises(ValueError, match="not legal"):
+            hint.why(action=wrong)
+
+
+@pytest.mark.parametrize(("names", "rules", "every"), SOURCES)
+def test_replies_and_hands_are_chances_of_what_can_happen(names, rules, every):
+    for deal, view in islice(decisions(names, 50, rules), 0, 40 * every, every):
+        hint = cinco.hint(view)
+        chances = [chance for _, chance in hint.rival_hands]
+        assert sum(chances) == pytest.approx(1) and chances == sorted(chances, reverse=True)
+        assert {len(ranks) for ranks, _ in hint.rival_hands} == {view.rival_cards}
+        fives = sum(chance for ranks, chance in hint.rival_hands if sum(ranks) == 5)
+        assert fives == pytest.approx(hint.rival_five)
+        for move in distinct(hint):
+            after = pickle.loads(pickle.dumps(deal))
+            after.play(move.action)
+            assert sum(move.reply.values()) == pytest.approx(0 if after.outcome else 1)
+            if rules.mode == "traditional" and after.to_move == 1 - view.seat:
+                assert view.last_actions[1 - view.seat] not in move.reply
+
+
+def test_a_known_five_is_called_and_an_empty_hand_refilled():
+    assert valued(hinted("hand 8 9 / up 7 / rival 1 / known 5"), "pass").reply["call"] > 0.99
+    assert valued(hinted("hand 8 9 / up 7 / rival 1"), "steal").reply == {"refill": 1}
+    assert hinted("hand 8 9 / up 7 / rival 2 / known 3 11").rival_hands == (((3, 6), 1.0),)
+
+
+def test_a_hint_is_still_a_plain_value():
+    hint = hinted("hand 2 9 / up 4")
+    assert len(hint.actions[0]) == 11 and hint.actions[0].reply
+    copy = pickle.loads(pickle.dumps(hint))
+    assert copy == hint and copy.why() == hint.why()
+
+
+def test_a_mix_is_told_in_words():
+    mixed = 0
+    for _, view in decisions(("cuervo", "cuervo"), 5):
+        hint = cinco.hint(view)
+        remark = hint.remarks().get("mix")
+        mixed += bool(remark)
+        assert not remark or (max(m.mix for m in hint.actions) <= 0.8 and "times in 10" in remark)
+    assert mixed > 5
+
+
+def test_a_trick_is_labelled_never_starred_and_never_a_mistake():
+    """The refined hint is asked only where the instant one stars a move that he does not play."""
+    views = (view for _, view in decisions(("novice", "cuervo"), 200))
+    odd = (view for view in views if cinco.hint(view).actions[0].mix < 0.05)
+    hints = (cinco.hint(view, 2500) for view in odd)
+    for plain in islice((hint for hint in hints if hint.actions[0].exploits), 2):
+        trick, evaluation = plain.actions[0], Evaluation(plain.view)
+        star = evaluation.refined().actions[0]
+        assert trick.mix < 0.05 and "is a trick" in plain.why()
+        assert star.action != trick.action and not star.exploits
+        assert "trampita" in evaluation.refined().remarks("es")["trick"]
+        assert evaluation.verdict(trick.action).cost == evaluation.verdict(star.action).cost == 0
+    assert trick
+
+
+def test_only_a_trick_has_a_higher_value_than_the_star():
+    for _, view in decisions(("novice", "cuervo"), 15):
+        star, *others = cinco.hint(view, sound=True).actions
+        assert all(move.value <= star.value or move.exploits for move in others)
+
+
+def test_a_sure_gain_is_no_trick():
+    for text in (
+        "hand 5 9 / up 7 / last pass steal",
+        "hand 5 / up 7",
+        "hand 1 4 9 / up 2 / rival 0",
+    ):
+        assert not hinted(text).actions[0].exploits

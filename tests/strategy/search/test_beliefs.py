@@ -1,0 +1,66 @@
+from itertools import islice
+from math import comb
+
+import numpy as np
+import pytest
+
+import cinco
+from cinco.engine.sight import sight_of
+from cinco.engine.state import State, sum_of
+from cinco.strategy.features.memory import recall
+from cinco.strategy.players.registry import policy_named
+from cinco.strategy.search.beliefs import evidence_in, possible_worlds, world_at
+from cinco.strategy.search.rollouts import FEWEST_WORLDS
+from tests.strategy.playthrough import BOTH_RULES, decisions, total
+
+
+def worlds_of(view, count, key=1):
+    particles = possible_worlds(evidence_in(view), policy_named("cuervo", view.rules), count, key)
+    return [world_at(particles, n).state for n in range(count)]
+
+
+@pytest.mark.parametrize("rules", BOTH_RULES)
+@pytest.mark.parametrize(
+    "names", [("random", "random"), ("cuervo", "cuervo"), ("hoarder", "random"), ("staller",) * 2]
+)
+def test_every_world_looks_exactly_like_the_view(names, rules):
+    stride = 97 if "staller" in names else 3
+    for key, (_, view) in enumerate(islice(decisions(names, 12, rules), 0, 3000, stride)):
+        shown = recall(view).their_shown
+        for s in worlds_of(view, 6, key):
+            assert sight_of(s) == view.sight
+            assert s.theirs & shown == shown and s.their_sum == sum_of(s.theirs)
+            piles = [s.mine, s.theirs, s.left, s.face_up, s.right, s.stock, view.sight.discards]
+            assert sum(pile.bit_count() for pile in piles) == 48
+
+
+def test_without_a_history_every_hand_is_as_likely():
+    view = cinco.Deal.arrange(hands=([7, 8], [9, 10]), centre=(11, 12, 6)).view(0)
+    exact = 2 * 4 * 4 / comb(45, 2)  # 1 and 4, or 2 and 3
+    held = np.mean([s.their_sum == 5 for s in worlds_of(view, 40_000)])
+    assert held == pytest.approx(exact, abs=4 * (exact / 40_000) ** 0.5)
+
+
+def test_a_rival_who_declines_to_call_is_known_to_hold_five():
+    deal = cinco.Deal.arrange(([7, 8], [2, 3, 9]), (11, 12, 6), (), 1, 1, rules=BOTH_RULES[1])
+    deal.play(cinco.Action("discard", deal.view(1).hand[-1]))
+    deal.play(cinco.Action("done"))
+    assert cinco.hint(deal.view(0), rollouts=4000).rival_five > 0.999
+
+
+@pytest.mark.parametrize("rules", BOTH_RULES)
+def test_beliefs_match_the_hands_that_el_cuervo_really_holds(rules):
+    believed, real = [], []
+    for key, (deal, view) in enumerate(islice(decisions(("cuervo",) * 2, 1500, rules), 0, None, 7)):
+        worlds = possible_worlds(
+            evidence_in(view), policy_named("cuervo", rules), FEWEST_WORLDS, key
+        )
+        sums = worlds.rows[:, State._fields.index("their_sum")]
+        held = total(deal.hands[1 - view.seat])
+        believed.append([(sums == 5).mean(), (sums < 9).mean()])
+        real.append([held == 5, held < 9])
+    believed, real = np.array(believed), np.array(real)
+    for group in (believed < 0.3, believed >= 0.3):
+        error = np.sqrt((believed * (1 - believed) * group).sum(axis=0))
+        assert (abs(((real - believed) * group).sum(axis=0)) <= 4 * error + 1).all()
+    assert np.mean((real - believed)[:, 1] ** 2) < 0.8 * real[:, 1].var()
