@@ -36,10 +36,8 @@ POLICY, CRITIC, VALUES = "weights", "critic", "appraiser"
 # What layout 1 left unused had served its exploiters and critics.
 _PLAIN = (("own", 6668), ("unused", 7507))
 FIRST_SHAPES = {
-    "traditional": Shape((*_PLAIN, ("outputs", 30)), (64,), discreet=False),
-    "extras": Shape(
-        (*_PLAIN, ("outputs", 46), ("extras", 10628), ("unused", 640)), (64,), discreet=False
-    ),
+    "traditional": Shape((*_PLAIN, ("outputs", 30)), (64,)),
+    "extras": Shape((*_PLAIN, ("outputs", 46), ("extras", 10628), ("unused", 640)), (64,)),
     "values": Shape(
         (("own", 6668), ("older", 5408), ("unused", 2099), ("outputs", 281)), (128,), 1024
     ),
@@ -191,7 +189,7 @@ def _shape(table: TableFile, name: str, in_first_layout: Shape | None = None) ->
             stored = table.provenance["shapes"][name]
             parts = tuple((str(part), int(lines)) for part, lines in stored["parts"])
             widths = tuple(map(int, stored["widths"]))
-            shape = Shape(parts, widths, int(stored["unit"]), bool(stored["discreet"]))
+            shape = Shape(parts, widths, int(stored["unit"]))
     except (LookupError, TypeError, ValueError, OverflowError):
         raise unfit(table) from None
     if not (shape and shape.is_sound()):

@@ -59,7 +59,6 @@ class Shape:
     parts: tuple[tuple[str, int], ...]
     widths: tuple[int, ...]  # of the hidden layers
     unit: int = UNIT
-    discreet: bool = True  # of a policy: see `choices.discreet_card`
 
     @classmethod
     def of(cls, groups: tuple[str, ...], widths: tuple[int, ...], outputs: int) -> Self:
@@ -111,7 +110,6 @@ class Network(NamedTuple):
     layers: Numbers  # by hidden layer: its rows to a line, and the first row of what it feeds
     outputs: int
     unit: int
-    discreet: int
 
 
 def network_of(weights: NDArray[np.integer], shape: Shape) -> Network:
@@ -120,8 +118,7 @@ def network_of(weights: NDArray[np.integer], shape: Shape) -> Network:
         rows.start for fed in ("layer", "outputs") for name, rows, _ in shape.spans() if name == fed
     ]
     layers = np.array(list(zip(blocks, fed, strict=True)), np.int32)
-    starts, discreet = input_starts(shape), int(shape.discreet)
-    return Network(align(weights), starts, layers, shape.outputs, shape.unit, discreet)
+    return Network(align(weights), input_starts(shape), layers, shape.outputs, shape.unit)
 
 
 def input_starts(shape: Shape) -> Numbers:

@@ -66,7 +66,7 @@ def table_policy(keys: Keys, logits: NDArray[Any]) -> Policy:
 
 
 def _only(weights: NDArray[Any]) -> Network:
-    return Network(align(weights), np.zeros(0, np.int32), np.zeros((0, 2), np.int32), 0, UNIT, 0)
+    return Network(align(weights), np.zeros(0, np.int32), np.zeros((0, 2), np.int32), 0, UNIT)
 
 
 def identity_of(*policies: Policy) -> str:
@@ -94,7 +94,7 @@ def choose(policy: Policy, d: Decision, bits: int) -> Act:
 @inlined
 def network_act(net: Network, choice: int, d: Decision) -> Act:
     act = act_of(choice, d)
-    return Act(act.kind, discreet_card(act.card, d), act.slot) if net.discreet else act
+    return Act(act.kind, discreet_card(act.card, d), act.slot)
 
 
 @called

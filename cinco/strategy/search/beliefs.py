@@ -377,13 +377,13 @@ def _rivals_act(w: World, h: RawEvent, policy: Policy, memo: Memo, bits: int) ->
         choice = choice_of(act, d)
         alike = popcount(hand & int(CARDS_OF_BUCKET[bucket_of(act.card)])) if act.card else 1
         share, preferred = 1 / alike, discreet_card(act.card, d)
-        if policy.network.discreet and preferred & d.memory.my_shown:
+        if preferred & d.memory.my_shown:
             share = 1.0 * (preferred == act.card)
         return act, (mix[choice] * share if d.legal >> choice & 1 else 0.0) + epsilon / alike
     total, where = 0.0, d.card if h.kind == CHOOSE else h.slot
     for bucket in range(BUCKETS):
         card = highest_bit(hand & int(CARDS_OF_BUCKET[bucket]))
-        guess = Act(h.kind, discreet_card(card, d) if policy.network.discreet else card, where)
+        guess = Act(h.kind, discreet_card(card, d), where)
         if card:
             choice = choice_of(guess, d)
             likely = (mix[choice] if d.legal >> choice & 1 else 0.0) + epsilon

@@ -118,7 +118,7 @@ def estimate(
     """With `sound`, no trick counts as the best move."""
     d, scale = decision_in(view), utilities if len(utilities) else points_of(view.rules)
     by_rank = (rollouts > 0 or not known.tables) and view.deck_size <= LOW_DECK
-    shown = d.memory.my_shown * (known.policy.network.discreet and view.deck_size >= SUMS_MATTER)
+    shown = d.memory.my_shown if view.deck_size >= SUMS_MATTER else 0
     moves = _group(view.legal_actions, d.memory.laid_slot, bool(view.centre[0]), by_rank, shown)
     if known.tables:
         prior = instant = _from_tables(view, d, moves, known, *known.tables, utilities)
