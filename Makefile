@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: play test test-all test-installs lint lab bench
+.PHONY: play test test-all test-slow test-plain test-bounds test-installs lint docs lab bench
 
 play: $(VENV)/.play
 	$(BIN)/cinco play $(ARGS)
@@ -16,17 +16,21 @@ test-all: $(VENV)/.dev
 test-installs: $(VENV)/.dev
 	$(BIN)/python -m pytest tests/installs.py $(ARGS)
 
-lint: $(VENV)/.dev
+lint: $(VENV)/.dev node_modules/.package-lock.json
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npm run check
 
 lab: $(VENV)/.lab
 	$(BIN)/jupyter lab notebooks $(ARGS)
 
 bench: $(VENV)/.bench
 	$(BIN)/python -m benchmarks $(ARGS)
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci
 
 # A stamp, since a `venv` that fails half way still leaves its folder behind.
 $(VENV)/.created:

@@ -9,7 +9,7 @@ import pytest
 
 from cinco.ui.resources import ASSETS, import_map
 
-IMPORTED = re.compile(r'^import .* from "(.+)";$', re.M)
+IMPORTED = re.compile(r'^import [^;]* from "(.+)";$', re.M)
 PAGES = (
     *("board.lobby:LobbyPage", "cousins.page:CousinsPage", "coach.playout:PlayoutPage"),
     *("coach.review:ReviewPage", "coach.puzzles:PuzzlePage", "coach.analysis:AnalysisPage"),
