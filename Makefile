@@ -1,6 +1,10 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+PYTEST := $(BIN)/python -m pytest -n 2 --dist worksteal
+# Tests of the rules that are quick even when nothing is compiled.
+RULES_TESTS := tests/core/test_bits.py tests/engine/test_rules.py tests/game/test_deal.py \
+	tests/game/test_position.py tests/modes/test_rules.py tests/cousins/test_rules.py
 
 .PHONY: play test test-all test-slow test-plain test-bounds test-installs lint docs lab bench
 
@@ -8,10 +12,19 @@ play: $(VENV)/.play
 	$(BIN)/cinco play $(ARGS)
 
 test: $(VENV)/.dev
-	$(BIN)/python -m pytest -n 2 --dist worksteal -m "not slow" $(ARGS)
+	$(PYTEST) -m "not slow" $(ARGS)
 
 test-all: $(VENV)/.dev
-	$(BIN)/python -m pytest -n 2 --dist worksteal $(ARGS)
+	$(PYTEST) $(ARGS)
+
+test-slow: $(VENV)/.dev
+	$(PYTEST) -m slow $(ARGS)
+
+test-plain: $(VENV)/.dev
+	NUMBA_DISABLE_JIT=1 $(PYTEST) -m "not slow" $(RULES_TESTS) $(ARGS)
+
+test-bounds: $(VENV)/.dev
+	NUMBA_BOUNDSCHECK=1 $(PYTEST) -m "not slow" $(RULES_TESTS) tests/test_pinned.py $(ARGS)
 
 test-installs: $(VENV)/.dev
 	$(BIN)/python -m pytest tests/installs.py $(ARGS)
@@ -22,6 +35,9 @@ lint: $(VENV)/.dev node_modules/.package-lock.json
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	npm run check
+
+docs: $(VENV)/.docs
+	$(BIN)/python -m tests.api_reference build/api
 
 lab: $(VENV)/.lab
 	$(BIN)/jupyter lab notebooks $(ARGS)

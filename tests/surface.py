@@ -1,9 +1,10 @@
-"""The public surface, a line for each name. `python -m tests.surface` adds what is new."""
+"""The public surface, a line for each name. `python -m tests.surface` writes its snapshot."""
 
 import dataclasses
 import inspect
 import re
 from enum import Enum
+from functools import cached_property
 from importlib import import_module
 from pathlib import Path
 from pkgutil import resolve_name
@@ -13,21 +14,25 @@ import typer
 from cinco.cli import app
 from cinco.ui.server.routes import ROUTES
 
-PINNED = Path(__file__).with_suffix(".txt")
+SNAPSHOT = Path(__file__).with_suffix(".txt")
 PACKAGES = ("cinco", "cinco.cousins", "cinco.envs")
 STUDIES = (
-    *(f"cinco.stats.{name}" for name in ("exact", "openings", "approximations", "deals")),
-    *(
-        "cinco.stats.advice",
-        "cinco.stats.balance",
-        "cinco.stats.house",
-        "cinco.stats.rows",
-        "cinco.ui.plots.modes",
-        "cinco.stats.decisions",
-        "cinco.stats.strength",
-        "cinco.cousins.stats.study",
-    ),
-    *("cinco.ui.plots", "cinco.ui.notebook", "cinco.ui.cousins.plots", "cinco.ui.cousins.notebook"),
+    "cinco.stats.advice",
+    "cinco.stats.approximations",
+    "cinco.stats.balance",
+    "cinco.stats.deals",
+    "cinco.stats.decisions",
+    "cinco.stats.exact",
+    "cinco.stats.house",
+    "cinco.stats.openings",
+    "cinco.stats.rows",
+    "cinco.stats.strength",
+    "cinco.cousins.stats.study",
+    "cinco.ui.notebook",
+    "cinco.ui.plots",
+    "cinco.ui.plots.modes",
+    "cinco.ui.cousins.notebook",
+    "cinco.ui.cousins.plots",
 )
 ALSO = (  # what public functions return, and functions that stand alone in their modules
     "cinco.strategy.player:Player",
@@ -41,68 +46,80 @@ ALSO = (  # what public functions return, and functions that stand alone in thei
     "cinco.core.tables:load_table",
 )
 ONLY_RETURNED = {"Event", "Simulation", "Step", "View"}
-FOR_THE_STORE = {"choice_seed", "from_deal", "header", "journal", "restore", "summary"}
 
 
-def surface():
-    named = {
-        f"{module}.{name}": getattr(import_module(module), name)
-        for module in (*PACKAGES, *STUDIES)
-        for name in import_module(module).__all__
-    }
-    named |= {place.replace(":", "."): resolve_name(place) for place in ALSO}
-    lines = [line for name, value in named.items() for line in _described(name, value)]
-    lines += [f"{name} {flag}".strip() for name, flags in commands() for flag in ("", *flags)]
-    return sorted([*lines, *(f"page {path}" for path in ROUTES)])
+def public_objects():
+    """Return every public function, class, constant and module, by its dotted name."""
+    objects = {}
+    for module_name in (*PACKAGES, *STUDIES):
+        module = import_module(module_name)
+        for name in module.__all__:
+            objects[f"{module_name}.{name}"] = getattr(module, name)
+    for place in ALSO:
+        objects[place.replace(":", ".")] = resolve_name(place)
+    return objects
 
 
-def still_holds(pinned, now):
-    """A signature also holds if it has only gained parameters with defaults, at its end."""
-    if pinned in now or not pinned.endswith(")"):
-        return pinned in now
-    start = pinned[:-1]
-    added = (
-        line[len(start) : -1].strip(", ")
-        for line in now
-        if line.startswith((f"{start}, ", *[start] * start.endswith("(")))
-    )
-    return any(all("=" in part or part == "*" for part in more.split(", ")) for more in added)
+def public_members(kind):
+    """Return the names of a class's own fields, properties and methods, less the `@private`."""
+    assigned = re.findall(r"\bself\.(\w+)(?=(?:: .+|, self\.\w+)? = )", inspect.getsource(kind))
+    names = {*vars(kind), *getattr(kind, "_fields", ()), *assigned}
+    if dataclasses.is_dataclass(kind):
+        names.update(field.name for field in dataclasses.fields(kind))
+    return sorted(name for name in names if name[0] != "_" and not _is_private(kind, name))
+
+
+def is_made_by_users(name, kind):
+    """Tell whether a class's constructor is public, and not only its instances."""
+    return name.rpartition(".")[0] in PACKAGES and kind.__name__ not in ONLY_RETURNED
 
 
 def commands(name="cinco", command=None):
+    """Yield the name and the flags of each command."""
     command = command or typer.main.get_command(app)
     yield name, [flag for p in command.params for flag in (*p.opts, *p.secondary_opts)]
     for word, inner in getattr(command, "commands", {}).items():
         yield from commands(f"{name} {word}", inner)
 
 
-def _described(name, value):
+def surface():
+    """Return the snapshot's lines: every signature, attribute, flag and page."""
+    lines = [f"page {path}" for path in ROUTES]
+    for name, value in public_objects().items():
+        lines += _describe(name, value)
+    for name, flags in commands():
+        lines.append(name)
+        lines += [f"{name} {flag}" for flag in flags]
+    return sorted(lines)
+
+
+def _is_private(kind, name):
+    """Tell whether a member's docstring says `@private`. A field's follows its assignment."""
+    member = getattr(kind, name, None)
+    if inspect.isroutine(member) or isinstance(member, property | cached_property):
+        return "@private" in (member.__doc__ or "")
+    field_docstring = rf'^ +(?:self\.)?{name}(?::| =).*\n +"""((?s:.*?))"""'
+    return any(
+        "@private" in doc for doc in re.findall(field_docstring, inspect.getsource(kind), re.M)
+    )
+
+
+def _describe(name, value):
     if not inspect.isclass(value):
-        return [name + (_parameters(value) if callable(value) else "")]
+        return [name + _parameters(value)]
     if issubclass(value, Enum):
         return [f"{name}.{member.name} = {member.value!r}" for member in value]
     if issubclass(value, Exception):
         built_in = next(base for base in value.__mro__ if base.__module__ == "builtins")
         return [f"{name}, a {built_in.__name__}"]
-    members = _members(value) - (FOR_THE_STORE if name == "cinco.Match" else set())
-    lines = [f"{name}.{m}{_parameters(getattr(value, m, None))}" for m in members if m[0] != "_"]
-    made_by_users = name.rpartition(".")[0] in PACKAGES and value.__name__ not in ONLY_RETURNED
-    return [name + _parameters(value) * made_by_users, *lines]
-
-
-def _members(kind):
-    assigned = re.findall(r"\bself\.(\w+)(?=(?:: .+|, self\.\w+)? = )", inspect.getsource(kind))
-    fields = dataclasses.fields(kind) if dataclasses.is_dataclass(kind) else ()
-    return {
-        *vars(kind),
-        *getattr(kind, "_fields", ()),
-        *assigned,
-        *(field.name for field in fields),
-    }
+    lines = [name + _parameters(value) if is_made_by_users(name, value) else name]
+    for member in public_members(value):
+        lines.append(f"{name}.{member}{_parameters(getattr(value, member, None))}")
+    return lines
 
 
 def _parameters(value):
-    """Without annotations, which each version of Python spells its own way."""
+    """Write a signature without annotations, which each version of Python spells its own way."""
     if not callable(value):
         return ""
     parameters = [
@@ -114,5 +131,4 @@ def _parameters(value):
 
 
 if __name__ == "__main__":
-    lines = sorted({*PINNED.read_text("utf-8").splitlines(), *surface()})
-    PINNED.write_text("\n".join([*lines, ""]), encoding="utf-8", newline="\n")
+    SNAPSHOT.write_text("\n".join([*surface(), ""]), encoding="utf-8", newline="\n")
