@@ -69,7 +69,7 @@ class Explanation:
     def outlook(self, action: Action) -> Outlook:
         if action not in self._outlooks:
             known, (times, count) = knowledge_of(self._view.rules), _WORLDS[self._refined]
-            particles = belief_in(self._view, known, times).about(count)
+            particles = belief_in(self._view, known, times).thin_to(count)
             self._outlooks[action] = outlook_of(action, particles, known.policy)
         return self._outlooks[action]
 

@@ -1,6 +1,7 @@
 """The action table: what came of each choice in each situation, as El Cuervo played on.
 
-In its file the residuals are called `surplus`, and the model error `coarseness`.
+A *row* is a situation, and a *cell* is one choice in it. In the table's file the residuals are
+called `surplus`, and the model error `coarseness`.
 """
 
 from dataclasses import dataclass
@@ -20,57 +21,91 @@ from cinco.strategy.players.files import Arrays, table_of
 from cinco.strategy.players.play import POINTS
 from cinco.strategy.players.regular import action_arrays, cells_of
 
-MIX_STEPS, RESIDUAL_STEPS = 255, 128  # to a chance of 1, and to a point
-COMMON, RARE, ARRANGED = range(3)  # the kinds of view whose model error is measured apart
+# The file holds whole numbers: so many steps make a chance of 1, a point, and a model error of 1.
+MIX_STEPS = 255
+RESIDUAL_STEPS = 128
 MODEL_ERROR_STEPS = 10_000
+
+COMMON, RARE, ARRANGED = range(3)  # the kinds of view whose model error is measured apart
 _BUCKET_NAMES = np.array(["1", "2", "3", "4", "5", "6+"])
-_LAST_NAMES = np.array([*KINDS[:5], "none", "none", "none"])
+_LAST_NAMES = np.array([*KINDS[:5], "none", "none", "none"])  # by kind; only five can be barred
 
 
 @dataclass(frozen=True)
 class ActionTable:
-    """A cell is a choice in a situation. The last row and the last cell are empty."""
+    """The table as hints read it. Its last row and its last cell are empty, for what it lacks."""
 
-    rows: dict[int, int]  # by situation key
-    legal: NDArray[np.int64]  # the choices that each row has cells for
-    cells: NDArray[np.int32]  # by row and choice
-    samples: NDArray[np.int64]
-    residuals: NDArray[np.float64]  # the mean result less what the value network expected
+    rows: dict[int, int]  # the row of each situation key
+    legal: NDArray[np.int64]  # by row: the choices that it has cells for, as a mask
+    cells: NDArray[np.int32]  # by row and choice: the cell's number
+    samples: NDArray[np.int64]  # by cell: its play-outs
+    residuals: NDArray[np.float64]  # by cell: their mean result, less what the networks expected
     model_error: NDArray[np.float64]  # a hint's error, as a share of the spread of its results
 
 
 def action_table_from(arrays: Arrays) -> ActionTable:
+    """Return the table that the arrays of an action table's file stand for."""
     legal = np.append(arrays["legal"], 0)
+    samples = arrays["counts"].sum(axis=0, dtype=np.int64)
     return ActionTable(
-        {key: row for row, key in enumerate(arrays["keys"].tolist())},
-        legal,
-        cells_of(legal),
-        np.append(arrays["counts"].sum(axis=0, dtype=np.int64), 0),
-        np.append(arrays["surplus"], 0) / RESIDUAL_STEPS,
-        arrays["coarseness"] / MODEL_ERROR_STEPS,
+        rows={key: row for row, key in enumerate(arrays["keys"].tolist())},
+        legal=legal,
+        cells=cells_of(legal),
+        samples=np.append(samples, 0),
+        residuals=np.append(arrays["surplus"], 0) / RESIDUAL_STEPS,
+        model_error=arrays["coarseness"] / MODEL_ERROR_STEPS,
     )
 
 
 @lru_cache(maxsize=4)
-def action_table(table: TableFile) -> ActionTable:
-    return action_table_from(action_arrays(table))
+def action_table(file: TableFile) -> ActionTable:
+    """Return the action table in a file, which is checked and read only the first time."""
+    return action_table_from(action_arrays(file))
 
 
 def action_value_columns(rules: Rules | None = None) -> dict[str, NDArray[Any]]:
-    """For a frame: a line for each choice in each situation of full detail.
+    """Return the columns of a frame with a line for each choice in each situation of full detail.
 
-    `visits` counts the situation's decisions, so it weighs situations against one another.
+    `visits` counts the situation's decisions, so it weighs situations against one another. A cell
+    with one sample has no error, and is left out.
     """
     arrays = action_arrays(table_of("values", rules or Rules()))
-    row, choice = np.nonzero(cells_of(arrays["legal"]) >= 0)
-    fields, samples = unpack(arrays["keys"]), arrays["counts"].sum(axis=0, dtype=np.int64)
+    rows, choices = np.nonzero(cells_of(arrays["legal"]) >= 0)
+    samples = arrays["counts"].sum(axis=0, dtype=np.int64)
     visits = np.zeros(len(arrays["keys"]), np.int64)
-    np.maximum.at(visits, row, samples)
-    kept = (fields["level"][row] == FULL) & (samples > 1)
-    row, samples, chances = row[kept], samples[kept], arrays["counts"][:, kept] / samples[kept]
+    np.maximum.at(visits, rows, samples)
+
+    fields = unpack(arrays["keys"])
+    kept = (fields["level"][rows] == FULL) & (samples > 1)
+    rows = rows[kept]
+    choices = choices[kept]
+    samples = samples[kept]
+    chances = arrays["counts"][:, kept] / samples
     value = POINTS @ chances
+    variance = np.maximum(POINTS**2 @ chances - value**2, 0)
+
+    choice_names = np.array([name for name, _ in CHOICE_NAMES])
+    given_up = np.array(
+        [_BUCKET_NAMES[bucket] if bucket >= 0 else "" for _, bucket in CHOICE_NAMES]
+    )
+    return {
+        "situation": rows,
+        **{name: column[rows] for name, column in _situation_columns(fields).items()},
+        "visits": visits[rows],
+        "choice": choice_names[choices],
+        "gives": given_up[choices],
+        "samples": samples,
+        "mix": arrays["mix"][kept] / MIX_STEPS,
+        "value": value,
+        "error": np.sqrt(variance / (samples - 1)),
+        **{f"chance_{points:+.0f}": chances[result] for result, points in enumerate(POINTS)},
+    }
+
+
+def _situation_columns(fields: dict[str, NDArray[np.int64]]) -> dict[str, NDArray[Any]]:
+    """Return the fields of each row's situation under the names and values that a frame shows."""
     hands = np.array([" ".join(np.repeat(_BUCKET_NAMES, counts)) for counts in COUNTS])
-    situation = {
+    return {
         "hand": hands[fields["shape"]],
         "face_up": _BUCKET_NAMES[fields["face_up"]],
         "my_last": _LAST_NAMES[fields["my_last"]],
@@ -81,18 +116,4 @@ def action_value_columns(rules: Rules | None = None) -> dict[str, NDArray[Any]]:
         "starter": fields["second"] == 0,
         "known": np.array(KNOWN)[fields["known"]],
         "offered": fields["offered"] == 1,
-        "visits": visits,
-    }
-    return {
-        "situation": row,
-        **{name: column[row] for name, column in situation.items()},
-        "choice": np.array([name for name, _ in CHOICE_NAMES])[choice[kept]],
-        "gives": np.array([*_BUCKET_NAMES, ""])[[bucket for _, bucket in CHOICE_NAMES]][
-            choice[kept]
-        ],
-        "samples": samples,
-        "mix": arrays["mix"][kept] / MIX_STEPS,
-        "value": value,
-        "error": np.sqrt(np.maximum(POINTS**2 @ chances - value**2, 0) / (samples - 1)),
-        **{f"chance_{points:+.0f}": chances[n] for n, points in enumerate(POINTS)},
     }

@@ -1,7 +1,7 @@
-"""The critic: each choice's points when both hands are known, and their mean over a belief.
+"""The critic: a network that sees both hands, and gives the points that each choice will win.
 
 It values play in which neither side sees the other's cards. So its mean over the hands that the
-rival may hold is the value of a choice, and not that of a player who could peek.
+rival may hold is the value of a choice, and not the value to a player who could peek.
 """
 
 import numpy as np
@@ -17,71 +17,98 @@ from cinco.strategy.features.encoding import encode, encode_hidden
 from cinco.strategy.features.hands import BUCKETS, bucket_of, shape_of
 from cinco.strategy.players.network import Floats, Network, forward, new_hidden, new_inputs, output
 from cinco.strategy.players.play import World, advance, decision_at, net_points
-from cinco.strategy.search.beliefs import Memo, Particles, line_for, new_memo, world_at
+from cinco.strategy.search.beliefs import Particles, world_at
+from cinco.strategy.search.memo import Memo, memo_line, new_memo
 
 CRITIC_STEPS = 8  # to a point, in its outputs, so that rounding its weights costs less
 _READ_WORLDS = 96  # the critic is large, and an instant hint may ask this of several moves
 
 
-def mean_points(critic: Network, d: Decision, particles: Particles) -> NDArray[np.float64]:
-    """By choice."""
+def mean_points(critic: Network, decision: Decision, particles: Particles) -> NDArray[np.float64]:
+    """Return the mover's expected net points after each choice, averaged over a belief.
+
+    The array is indexed by choice, and holds 0 for a choice that is not legal.
+    """
     totals = np.zeros(ALL_CHOICES)
-    _add_up(totals, critic, d, particles, new_memo())
+    _add_up_points(totals, critic, decision, particles, new_memo())
     return totals / len(particles.rows)
 
 
 @called
-def points_in(w: World, critic: Network, d: Decision, out: Floats) -> None:
-    """Fill in the legal choices' points."""
-    inputs, hidden, rest = new_inputs(), new_hidden(), d.legal
-    count = encode(inputs, critic.starts, d, d.observation)
-    count = encode_hidden(inputs, count, critic.starts, w.state, w.extras, w.rivals_memory)
+def points_in(world: World, critic: Network, decision: Decision, out: Floats) -> None:
+    """Fill in `out` with the mover's expected net points after each legal choice, in one world."""
+    inputs = new_inputs()
+    count = encode(inputs, critic.starts, decision, decision.observation)
+    count = encode_hidden(
+        inputs, count, critic.starts, world.state, world.extras, world.rivals_memory
+    )
+    hidden = new_hidden()
     forward(critic, inputs, count, hidden)
-    common, step = output(critic, hidden, critic.outputs - 1), 1 / (CRITIC_STEPS * critic.unit**2)
-    while rest:
-        out[lowest_index(rest)] = (common + output(critic, hidden, lowest_index(rest))) * step
-        rest &= rest - 1
+
+    common = output(critic, hidden, critic.outputs - 1)  # the last output is added to every choice
+    points_a_step = 1 / (CRITIC_STEPS * critic.unit**2)
+    remaining = decision.legal
+    while remaining:
+        choice = lowest_index(remaining)
+        out[choice] = (common + output(critic, hidden, choice)) * points_a_step
+        remaining &= remaining - 1
 
 
 @kernel
-def _add_up(
-    totals: NDArray[np.float64], critic: Network, d: Decision, particles: Particles, memo: Memo
+def _add_up_points(
+    totals: NDArray[np.float64],
+    critic: Network,
+    decision: Decision,
+    particles: Particles,
+    memo: Memo,
 ) -> None:
-    for n in range(len(particles.rows)):
-        w, rest = world_at(particles, n), d.legal
-        laid = min(rank_of(w.state.left | w.state.right), BUCKETS)
-        points, known = line_for(memo, w.state.theirs, w.state, laid)
-        if not known:
-            points_in(w, critic, d, points)
-        while rest:
-            totals[lowest_index(rest)] += points[lowest_index(rest)]
-            rest &= rest - 1
+    for particle in range(len(particles.rows)):
+        world = world_at(particles, particle)
+        state = world.state
+        laid_face_down = min(rank_of(state.left | state.right), BUCKETS)
+        points, filled = memo_line(memo, state.theirs, state, laid_face_down)
+        if not filled:
+            points_in(world, critic, decision, points)
+        remaining = decision.legal
+        while remaining:
+            choice = lowest_index(remaining)
+            totals[choice] += points[choice]
+            remaining &= remaining - 1
 
 
 def points_if_read(critic: Network, act: Act, particles: Particles) -> float:
-    """An action's points against a rival who has caught on: he answers it knowing the hand."""
-    some = particles.about(_READ_WORLDS)
-    return _read(critic, act, some, new_memo()) / len(some.rows)
+    """Return an action's expected net points against a rival who answers it knowing the hand."""
+    some = particles.thin_to(_READ_WORLDS)
+    return _add_up_points_if_read(critic, act, some, new_memo()) / len(some.rows)
 
 
 @kernel
-def _read(critic: Network, act: Act, particles: Particles, memo: Memo) -> float:
+def _add_up_points_if_read(critic: Network, act: Act, particles: Particles, memo: Memo) -> float:
     total = 0.0
-    for n in range(len(particles.rows)):
-        w = world_at(particles, n)
-        turn = w.state.turn
-        w = advance(w, act, ChanceOutcome(random_bits_at(0, n), 0))
-        s = w.state
-        if s.phase >= OVER:
-            total += net_points(s, turn)
-            continue
-        d, table = decision_at(w), shape_of(s.theirs) * BUCKETS + bucket_of(s.face_up)
-        points, known = line_for(memo, s.mine, s, table)
-        if not known:
-            points_in(w, critic, d, points)
-        best, rest = -np.inf, d.legal
-        while rest:
-            best = max(best, points[lowest_index(rest)])
-            rest &= rest - 1
-        total += best if s.turn == turn else -best
+    for particle in range(len(particles.rows)):
+        before = world_at(particles, particle)
+        after = advance(before, act, ChanceOutcome(random_bits_at(0, particle), 0))
+        if after.state.phase >= OVER:
+            total += net_points(after.state, before.state.turn)
+        elif after.state.turn == before.state.turn:  # the mover is offered a call
+            total += _best_points(critic, after, memo)
+        else:
+            total -= _best_points(critic, after, memo)
     return total
+
+
+@called
+def _best_points(critic: Network, world: World, memo: Memo) -> float:
+    """Return the points of the choice that is best for whoever is to move, seeing both hands."""
+    state = world.state
+    decision = decision_at(world)
+    context = shape_of(state.theirs) * BUCKETS + bucket_of(state.face_up)
+    points, filled = memo_line(memo, state.mine, state, context)
+    if not filled:
+        points_in(world, critic, decision, points)
+    best = -np.inf
+    remaining = decision.legal
+    while remaining:
+        best = max(best, points[lowest_index(remaining)])
+        remaining &= remaining - 1
+    return best

@@ -29,8 +29,10 @@ from cinco.strategy.players.policy import Policy, probabilities
 from cinco.strategy.players.registry import network_policy
 from cinco.strategy.players.values import FOR_THE_DEAL, Utilities, evaluate, new_prediction
 from cinco.strategy.search.action_table import ARRANGED, COMMON, RARE, ActionTable, action_table
-from cinco.strategy.search.beliefs import LOW_DECK, Particles, evidence_in, possible_worlds
+from cinco.strategy.search.beliefs import Particles, possible_worlds
 from cinco.strategy.search.critic import mean_points, points_if_read
+from cinco.strategy.search.evidence import evidence_in
+from cinco.strategy.search.memo import LOW_DECK
 from cinco.strategy.search.rollouts import PlayOuts, play_outs, points_of
 
 Numbers = NDArray[Any]

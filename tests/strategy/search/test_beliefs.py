@@ -9,7 +9,8 @@ from cinco.engine.sight import sight_of
 from cinco.engine.state import State, sum_of
 from cinco.strategy.features.memory import recall
 from cinco.strategy.players.registry import policy_named
-from cinco.strategy.search.beliefs import evidence_in, possible_worlds, world_at
+from cinco.strategy.search.beliefs import possible_worlds, world_at
+from cinco.strategy.search.evidence import evidence_in
 from cinco.strategy.search.rollouts import FEWEST_WORLDS
 from tests.strategy.playthrough import BOTH_RULES, decisions, total
 
