@@ -5,7 +5,7 @@ from cinco import Match
 from cinco.coach.mistakes import Verdict
 from cinco.coach.review import Review, moment_at, moments, move_counts, position_of, reviewable
 from cinco.strategy.hints.ranking import REFINED
-from cinco.strategy.search import beliefs
+from cinco.strategy.search import evidence
 from tests.coaching import BLUNDER, blundered, with_lone_five
 from tests.matches import CALL_RULES, played, stalling
 
@@ -78,13 +78,13 @@ def test_a_late_move_of_a_long_deal_costs_no_more_to_judge(monkeypatch):
     match, filtered = Match(seed=1), []
     while match.to_move is not None:
         match.play(stalling(match))
-    first_filtered = beliefs._first_filtered
+    first_filtered = evidence._first_move_to_filter
 
     def counted(history):
         filtered.append(len(history) - first_filtered(history))
         return first_filtered(history)
 
-    monkeypatch.setattr(beliefs, "_first_filtered", counted)
+    monkeypatch.setattr(evidence, "_first_move_to_filter", counted)
     for number, moment in enumerate(moments(match, 0)):
         if number in (100, 998):
             moment.verdict()

@@ -12,7 +12,8 @@ from cinco.engine.sight import sight_of
 from cinco.game.cards import mask_of
 from cinco.strategy.features.memory import recall
 from cinco.strategy.players.registry import policy_named
-from cinco.strategy.search.beliefs import evidence_in, possible_worlds, world_at
+from cinco.strategy.search.beliefs import possible_worlds, world_at
+from cinco.strategy.search.evidence import evidence_in
 from tests.engine.playing import any_action, play
 from tests.modes.playing import MODES, STANDARD, holding, use
 
