@@ -1,6 +1,7 @@
-"""The two sets of notebooks to hand out, and a class's results. The teacher's is nbgrader's source.
+"""The two sets of notebooks to hand out, and a class's results.
 
-The teacher's set is made from the pupils', so they cannot differ.
+The pupils' set is the notebooks as they are. The teacher's set is a course for nbgrader. It is made
+from the pupils' by solving each exercise, so the two cannot differ in anything else.
 """
 
 import json
@@ -23,37 +24,78 @@ if TYPE_CHECKING:
 _PACKAGE = Path(__file__).parents[2]
 _UNANSWERED = re.compile(r'check\("(\w+)", \.\.\.\)')
 _COMMENT_WIDTH = 90
+_LESSONS = "??/*.ipynb"  # each is in a folder named by its language's two letters
+_NBGRADER_DEFAULTS = {
+    "schema_version": 3,
+    "grade": False,
+    "locked": False,
+    "solution": False,
+    "task": False,
+}
 
 
 def course_folder() -> Path:
-    """A wheel holds it inside the package, and a checkout beside it."""
+    """Return the notebooks' folder: inside the package in a wheel, and beside it in a checkout."""
     for folder in (_PACKAGE / "notebooks", _PACKAGE.parent / "notebooks"):
-        if any(folder.glob("??/*.ipynb")):
+        if any(folder.glob(_LESSONS)):
             return folder
     raise ValueError("The notebooks are missing. Install Cinco again.")
 
 
 def pupils_set() -> Iterator[tuple[Path, bytes]]:
-    """Each file's place, and its content."""
-    for path in sorted(course_folder().glob("??/*.ipynb")):
-        yield path.relative_to(course_folder()), path.read_bytes()
+    """Yield the relative path and the content of each lesson, in every language."""
+    folder = course_folder()
+    for path in sorted(folder.glob(_LESSONS)):
+        yield path.relative_to(folder), path.read_bytes()
 
 
 def teachers_set() -> Iterator[tuple[Path, bytes]]:
-    """A course folder of nbgrader's for each language, with an assignment for each lesson."""
-    kept = course_folder() / "teacher"
+    """Yield the relative path and the content of each file of the teacher's set.
+
+    Each language is a course folder of nbgrader's, with an assignment for each lesson.
+    """
+    teacher = course_folder() / "teacher"
     for language in LANGUAGES:
-        yield Path(language, "README.md"), (kept / f"{language}.md").read_bytes()
-        yield Path(language, "nbgrader_config.py"), (kept / "nbgrader_config.py").read_bytes()
-    for place, content in pupils_set():
-        language, notebook = place.parent.name, json.loads(content)
-        notebook["cells"] = [new for cell in notebook["cells"] for new in _solved(cell, language)]
-        written = json.dumps(notebook, indent=1, ensure_ascii=False)
-        yield Path(language, "source", place.stem, place.name), written.encode()
+        yield Path(language, "README.md"), (teacher / f"{language}.md").read_bytes()
+        yield Path(language, "nbgrader_config.py"), (teacher / "nbgrader_config.py").read_bytes()
+    for path, content in pupils_set():
+        language = path.parent.name
+        notebook = json.loads(content)
+        cells = []
+        for cell in notebook["cells"]:
+            cells += _teachers_cells(cell, language)
+        notebook["cells"] = cells
+        solved = json.dumps(notebook, indent=1, ensure_ascii=False)
+        yield Path(language, "source", path.stem, path.name), solved.encode()
 
 
 def results(course: str | PathLike[str] = ".") -> "pd.DataFrame":
-    """A row for each pupil and a column of points for each exercise, after `nbgrader autograde`."""
+    """Return a class's marks, once `nbgrader autograde` has marked its notebooks.
+
+    Args:
+        course: The course's folder, which holds nbgrader's `gradebook.db`.
+
+    Returns:
+        A row for each pupil, with a column of points for each lesson and exercise, and a `total`.
+
+    Raises:
+        ValueError: If the folder has no gradebook.
+
+    Example:
+        >>> from tempfile import TemporaryDirectory
+        >>> from nbgrader.api import Gradebook
+        >>> from cinco.ui.notebook import results
+        >>> with TemporaryDirectory() as course:
+        ...     with Gradebook(f"sqlite:///{course}/gradebook.db") as book:  # as nbgrader fills it
+        ...         _ = book.add_student("ana")
+        ...         _ = book.add_assignment("rules")
+        ...         _ = book.add_notebook("rules", "rules")
+        ...         _ = book.add_grade_cell("sum", "rules", "rules", max_score=1, cell_type="code")
+        ...         book.add_submission("rules", "ana").notebooks[0].grades[0].auto_score = 1
+        ...         book.db.commit()
+        ...     results(course)["total"].to_dict()
+        {'ana': 1.0}
+    """
     import pandas as pd
 
     path = checked_path("The course's folder", course) / "gradebook.db"
@@ -61,37 +103,43 @@ def results(course: str | PathLike[str] = ".") -> "pd.DataFrame":
         raise ValueError(f"There is no {path}. Run `nbgrader autograde` in that folder first.")
     with needing("teach"):
         from nbgrader.api import Gradebook
+    rows = []
     with Gradebook(f"sqlite:///{path}") as book:
-        rows = [
-            (pupil.id, notebook.name, grade.name, grade.score)
-            for pupil in book.students
-            for submission in pupil.submissions
-            for notebook in submission.notebooks
-            for grade in notebook.grades
-        ]
+        for pupil in book.students:
+            for submission in pupil.submissions:
+                for notebook in submission.notebooks:
+                    for grade in notebook.grades:
+                        rows.append((pupil.id, notebook.name, grade.name, grade.score))
     frame = pd.DataFrame(rows, columns=["pupil", "lesson", "exercise", "points"])
-    table = frame.pivot_table("points", "pupil", ["lesson", "exercise"], aggfunc="sum")
-    table["total", ""] = table.sum(axis=1)
-    return table
+    marks = frame.pivot_table("points", "pupil", ["lesson", "exercise"], aggfunc="sum")
+    marks["total", ""] = marks.sum(axis=1)
+    return marks
 
 
-def _solved(cell: Json, language: str) -> list[Json]:
-    """An exercise becomes a cell with its solution and a graded one. Any other stays as it is."""
-    found = _UNANSWERED.fullmatch("".join(cell["source"]))
-    if not found:
+def _teachers_cells(cell: Json, language: str) -> list[Json]:
+    """Turn an exercise into a cell with its solution and a graded one. Keep any other as it is."""
+    exercise = _UNANSWERED.fullmatch("".join(cell["source"]))
+    if not exercise:
         return [cell]
-    name = found[1]
-    why = textwrap.wrap(text("notebook", language, f"why.{name}"), _COMMENT_WIDTH)
-    solution = [*(f"# {line}" for line in why), f"answer = {ANSWERS[name][0]!r}"]
-    answering = "answer = ...", "### BEGIN SOLUTION", *solution, "### END SOLUTION"
-    grading = "from cinco.ui.notebook import grade", "", f'grade("{name}")'
+    name = exercise[1]
+    answer, _ = ANSWERS[name]
+    explanation = textwrap.wrap(text("notebook", language, f"why.{name}"), _COMMENT_WIDTH)
+    answering = [
+        "answer = ...",
+        "### BEGIN SOLUTION",
+        *(f"# {line}" for line in explanation),
+        f"answer = {answer!r}",
+        "### END SOLUTION",
+        f'check("{name}", answer)',
+    ]
+    grading = ["from cinco.ui.notebook import grade", "", f'grade("{name}")']
     return [
-        _marked(cell, f"{name}-answer", (*answering, f'check("{name}", answer)'), solution=True),
-        _marked(cell, name, grading, grade=True, locked=True, points=1),
+        _nbgrader_cell(cell, f"{name}-answer", answering, solution=True),
+        _nbgrader_cell(cell, name, grading, grade=True, locked=True, points=1),
     ]
 
 
-def _marked(cell: Json, name: str, lines: tuple[str, ...], **marks: object) -> Json:
-    plain = {"schema_version": 3, "grade": False, "locked": False, "solution": False, "task": False}
-    metadata = {"nbgrader": plain | marks | {"grade_id": name}}
+def _nbgrader_cell(cell: Json, name: str, lines: list[str], **settings: object) -> Json:
+    """Return a copy of a cell with this name and source, and with nbgrader's metadata."""
+    metadata = {"nbgrader": _NBGRADER_DEFAULTS | settings | {"grade_id": name}}
     return cell | {"id": name, "metadata": metadata, "source": "\n".join(lines)}

@@ -9,6 +9,7 @@ import unicodedata
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import product
 from typing import NamedTuple
 
 from cinco.core.checks import brief, named
@@ -37,12 +38,23 @@ ANSWERS: dict[str, tuple[object, float]] = {
     "truco": ("3/39", 0.0005),
     "repay": (False, 0),
 }
-_YES, _NO = ("yes", "y", "si", "s", "true"), ("no", "n", "false")
-_NUMBER = re.compile(r"([+-]?[\d.,]{1,40}(?:e[+-]?\d{1,2})?)(?:/([\d.,]{1,40}))?(%?)")
-_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})*")
+_YES = ("yes", "y", "si", "s", "true")
+_NO = ("no", "n", "false")
+_NUMBER = re.compile(
+    r"(?P<numerator>[+-]?[\d.,]{1,40}(?:e[+-]?\d{1,2})?)"
+    r"(?:/(?P<denominator>[\d.,]{1,40}))?"
+    r"(?P<percent>%?)"
+)
+_SEPARATOR = re.compile("[.,]")
+_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})*")  # such as 1,000 or 1.000.000
+# Floats may differ by this much through rounding alone, whatever an exercise's tolerance.
+_RELATIVE_ROUNDING = 1e-6
+_ABSOLUTE_ROUNDING = 1e-12
 
 
 class Texts(NamedTuple):
+    """What a pupil is told after a first wrong answer, after later ones, and once it is solved."""
+
     nudge: str
     hint: str
     solution: str
@@ -50,6 +62,8 @@ class Texts(NamedTuple):
 
 @dataclass
 class Exercise:
+    """An exercise's right answer, and how the pupil has done at it since the notebook started."""
+
     answer: float | bool
     tolerance: float
     texts: Texts | None = None  # None for one of the course's, which follow the reader's language
@@ -59,6 +73,8 @@ class Exercise:
 
 @dataclass(frozen=True, repr=False)
 class Verdict:
+    """The reply to a pupil, which draws itself at the end of a cell."""
+
     right: bool | None  # None until there is an answer to judge
     words: str
 
@@ -82,100 +98,212 @@ def exercise(
     hint: str = "",
     solution: str = "",
 ) -> None:
-    """Set one of your own, for `check`. The answer is a number, or True or False."""
+    """Set an exercise of your own, for `check` to judge. It replaces any of the same name.
+
+    Args:
+        name: What `check`, `solution` and `grade` call it.
+        answer: True or False, or a number, which may be a text such as "1/4" or "25%".
+        tolerance: How far from that number a right answer may be.
+        nudge: What the pupil is told after a first wrong answer.
+        hint: What the pupil is told after later ones.
+        solution: The explanation of the answer. By default it is the answer alone.
+
+    Raises:
+        ValueError: If the name is empty, the tolerance is negative, or the answer has no reading
+            or more than one, as "1,000" has.
+
+    Example:
+        >>> from cinco.ui.notebook import check, exercise
+        >>> exercise("fives", 4, nudge="Count the suits.")
+        >>> check("fives", 5)
+        Not 5. Count the suits.
+    """
     if not (isinstance(name, str) and name.strip()):
         raise ValueError(f"An exercise needs a name, not {brief(name)}.")
     if not (isinstance(tolerance, int | float) and 0 <= tolerance < math.inf):
         raise ValueError(f"The tolerance must be a number from 0 up, not {brief(tolerance)}.")
     texts = Texts(str(nudge), str(hint), str(solution or answer))
-    _exercises[name] = Exercise(_right_answer(answer), tolerance, texts)
+    _exercises[name] = Exercise(_read_right_answer(answer), tolerance, texts)
 
 
 def check(exercise: str, answer: object = ...) -> Verdict:
-    """Judge the reader's answer. Only a right one is explained."""
+    """Judge a pupil's answer. A right one is explained; a wrong one gets a nudge, then a hint.
+
+    Args:
+        exercise: The exercise's name.
+        answer: Yes or no in either language, or a number, which may be a text such as "3/4",
+            "0,75" or "75 %". Left as `...`, it only gets a reminder to answer.
+
+    Returns:
+        A verdict with the `words` to show, and `right`, which is None if nothing could be judged.
+
+    Raises:
+        ValueError: If there is no such exercise.
+
+    Example:
+        >>> from cinco.ui.notebook import check
+        >>> check("mix", "25 %").right
+        True
+        >>> check("mix", 0.5).right
+        False
+    """
     name, asked = _find(exercise)
-    asked.solved, texts = False, _texts(name, asked)
+    asked.solved = False
+    texts = _texts_of(name, asked)
     if answer is ...:
         return Verdict(None, say("check.empty"))
-    yes_or_no = isinstance(asked.answer, bool)
-    readings = _truths(answer) if yes_or_no else _numbers(answer)
+    is_yes_or_no = isinstance(asked.answer, bool)
+    readings = _read_yes_or_no(answer) if is_yes_or_no else _read_number(answer)
     if not readings:
-        return Verdict(None, say("check.yes_or_no" if yes_or_no else "check.number"))
-    margin = asked.tolerance + 1e-12
-    asked.solved = any(
-        math.isclose(each, asked.answer, rel_tol=1e-6, abs_tol=margin) for each in readings
-    )
+        return Verdict(None, say("check.yes_or_no" if is_yes_or_no else "check.number"))
+
+    asked.solved = any(_is_right(reading, asked) for reading in readings)
     if asked.solved:
         return Verdict(True, f"{say('check.right')} {texts.solution}")
+
     # Running a cell again is no new try; but yes or no has only one wrong answer.
-    if readings not in asked.wrong or yes_or_no:
+    if readings not in asked.wrong or is_yes_or_no:
         asked.wrong += (readings,)
-    later = f"{texts.hint} {say('check.ask', call=f'solution({name!r})')}"
-    advice = texts.nudge if len(asked.wrong) == 1 else later
-    return Verdict(False, f"{say('check.wrong', answer=brief(answer))} {advice.strip()}".strip())
+    if len(asked.wrong) == 1:
+        advice = texts.nudge
+    else:
+        how_to_give_up = say("check.ask", call=f"solution({name!r})")
+        advice = f"{texts.hint} {how_to_give_up}"
+    refusal = say("check.wrong", answer=brief(answer))
+    return Verdict(False, f"{refusal} {advice.strip()}".strip())
 
 
 def solution(exercise: str) -> Verdict:
-    """The right answer, explained."""
-    return Verdict(None, _texts(*_find(exercise)).solution)
+    """Return an exercise's right answer with its explanation. That does not count as solving it.
+
+    Args:
+        exercise: The exercise's name.
+
+    Raises:
+        ValueError: If there is no such exercise.
+
+    Example:
+        >>> from cinco.ui.notebook import solution
+        >>> solution("sum")
+        A figure is worth its number, and suits never count: 2 + 10 + 11 = 23.
+    """
+    name, asked = _find(exercise)
+    return Verdict(None, _texts_of(name, asked).solution)
 
 
 def grade(exercise: str) -> None:
-    """For a graded cell of nbgrader's: fails unless the latest answer checked was right."""
+    """Fail unless the latest answer given to `check` was right, as nbgrader's graded cells must.
+
+    Args:
+        exercise: The exercise's name.
+
+    Raises:
+        AssertionError: If the exercise is not solved.
+        ValueError: If there is no such exercise.
+
+    Example:
+        >>> from cinco.ui.notebook import check, grade
+        >>> verdict = check("sum", 22)
+        >>> grade("sum")
+        Traceback (most recent call last):
+        AssertionError: The exercise sum has no right answer yet.
+        >>> verdict = check("sum", 23)
+        >>> grade("sum")
+    """
     name, asked = _find(exercise)
     if not asked.solved:
         raise AssertionError(say("check.unsolved", name=name))
 
 
 def _find(exercise: str) -> tuple[str, Exercise]:
+    """Return an exercise's exact name and its state. One of the course's is set on first use."""
     name = named("exercise", exercise, {**ANSWERS, **_exercises})
     if name not in _exercises:
         answer, tolerance = ANSWERS[name]
-        _exercises[name] = Exercise(_right_answer(answer), tolerance)
+        _exercises[name] = Exercise(_read_right_answer(answer), tolerance)
     return name, _exercises[name]
 
 
-def _texts(name: str, asked: Exercise) -> Texts:
-    return asked.texts or Texts(*(say(f"{kind}.{name}") for kind in ("nudge", "tip", "why")))
+def _texts_of(name: str, asked: Exercise) -> Texts:
+    if asked.texts:
+        return asked.texts
+    return Texts(nudge=say(f"nudge.{name}"), hint=say(f"tip.{name}"), solution=say(f"why.{name}"))
 
 
-def _right_answer(answer: object) -> float | bool:
-    readings = _truths(answer) or _numbers(answer)
+def _is_right(reading: float, asked: Exercise) -> bool:
+    margin = asked.tolerance + _ABSOLUTE_ROUNDING
+    return math.isclose(reading, asked.answer, rel_tol=_RELATIVE_ROUNDING, abs_tol=margin)
+
+
+def _read_right_answer(answer: object) -> float | bool:
+    """Read the answer of whoever sets an exercise, which must have exactly one reading."""
+    readings = _read_yes_or_no(answer) or _read_number(answer)
     if len(readings) != 1:
         raise ValueError(f"The answer must be one number, or True or False, not {brief(answer)}.")
     return readings[0]
 
 
-def _truths(answer: object) -> list[float]:
-    with suppress(ValueError):
-        return [named("answer", str(answer), (*_YES, *_NO)) in _YES]
-    return []
+def _read_yes_or_no(answer: object) -> list[float]:
+    """Return [True] for a yes, [False] for a no, and [] for anything else."""
+    try:
+        word = named("answer", str(answer), (*_YES, *_NO))
+    except ValueError:
+        return []
+    return [word in _YES]
 
 
-def _numbers(answer: object) -> list[float]:
-    """Each way to read it: 1,000 may be one or a thousand. A Card stands for its rank."""
+def _read_number(answer: object) -> list[float]:
+    """Return each number that an answer may mean: "1,000" may be one or a thousand.
+
+    A Card stands for its rank. The list is empty if the answer is no number.
+    """
     if isinstance(answer, tuple) and len(answer) == 2:  # what Python makes of a decimal comma
         answer = ",".join(map(str, answer))
     with suppress(AttributeError, ValueError):  # numpy's and pandas' single values
         answer = answer.item()  # type: ignore[attr-defined]
-    with suppress(ValueError, ZeroDivisionError, OverflowError):
-        typed = unicodedata.normalize("NFKC", str(getattr(answer, "rank", answer))).lower()
-        typed = re.sub(r"[\s\ufeff_]", "", typed).replace("−", "-").replace("⁄", "/")
-        if found := _NUMBER.fullmatch(typed):
-            top, bottom, percent = found.groups()
-            tops = _decimals(top) if isinstance(answer, str) else [Fraction(top)]
-            bottoms = _decimals(bottom or "1")
-            return [float(a / b / (100 if percent else 1)) for a in tops for b in bottoms]
-    return []
+    try:
+        parts = _NUMBER.fullmatch(_normalise(str(getattr(answer, "rank", answer))))
+        if not parts:
+            return []
+        if isinstance(answer, str):
+            numerators = _read_digits(parts["numerator"])
+        else:
+            numerators = [Fraction(parts["numerator"])]  # Python's own point is always decimal
+        denominators = _read_digits(parts["denominator"] or "1")
+        scale = 100 if parts["percent"] else 1
+        return [float(top / bottom / scale) for top, bottom in product(numerators, denominators)]
+    except (ValueError, ZeroDivisionError, OverflowError):
+        return []
 
 
-def _decimals(digits: str) -> list[Fraction]:
-    """With a decimal point or comma, and perhaps the other between thousands."""
-    marks = re.findall("[.,]", digits)
-    grouped = [Fraction(re.sub("[.,]", "", digits))] if _THOUSANDS.fullmatch(digits) else []
-    if grouped and len(marks) > 1:
-        return grouped
-    whole, _, part = digits.rpartition(marks[-1]) if marks else (digits, "", "")
-    if len(marks) > 1 and not (_THOUSANDS.fullmatch(whole) and marks[0] != marks[-1]):
+def _normalise(typed: str) -> str:
+    """Take the spacing out of a typed number, and make its digits and signs the ASCII ones."""
+    typed = unicodedata.normalize("NFKC", typed).lower()
+    typed = re.sub(r"[\s\ufeff_]", "", typed)
+    return typed.replace("−", "-").replace("⁄", "/")
+
+
+def _read_digits(digits: str) -> list[Fraction]:
+    """Return each reading of digits in which a point or a comma marks decimals or thousands.
+
+    Raises ValueError if the separators fit neither use, as in "1.2.3".
+    """
+    separators = _SEPARATOR.findall(digits)
+    if not separators:
+        return [Fraction(digits)]
+
+    as_thousands = []
+    if _THOUSANDS.fullmatch(digits):
+        as_thousands.append(Fraction(_SEPARATOR.sub("", digits)))
+        if len(separators) > 1:
+            return as_thousands
+
+    # The last separator is the decimal one, so any others must be of the other kind.
+    whole, _, decimals = digits.rpartition(separators[-1])
+    is_grouped = _THOUSANDS.fullmatch(whole) and separators[0] != separators[-1]
+    if len(separators) > 1 and not is_grouped:
         raise ValueError(digits)
-    return [Fraction(re.sub("[.,]", "", whole) + f".{part}" * bool(part)), *grouped]
+    as_decimal = _SEPARATOR.sub("", whole)
+    if decimals:
+        as_decimal += f".{decimals}"
+    return [Fraction(as_decimal), *as_thousands]

@@ -1,4 +1,12 @@
-"""The dashboard's plots: plain functions from a frame of `cinco.stats` to a Bokeh figure."""
+"""The dashboard's plots: plain functions from a frame of `cinco.stats` to a Bokeh figure.
+
+Each plot says which frame it draws. Pick the frame's rows first with
+`cinco.stats.estimates.where`, and show the figure with `bokeh.io.show`.
+
+To read the code, begin with `words` (labels and numbers in the reader's language), then `canvas`
+(what every figure shares) and `charts` (bars, lines and heat maps). `gallery`, `matrix` and
+`modes` build the named plots from those.
+"""
 
 from cinco.ui.plots.canvas import redraw
 from cinco.ui.plots.gallery import (

@@ -1,6 +1,7 @@
 """The three shapes that estimates take: bars, lines and heat maps.
 
-Each takes a frame with the columns of `cinco.stats.estimates`, or with an exact `chance`.
+Each takes a frame with the columns of `cinco.stats.estimates`. Bars may also be of an exact
+`chance`. `x`, `y` and `series` are names of the frame's columns, and `height` is in pixels.
 """
 
 from typing import Any
@@ -12,13 +13,19 @@ from bokeh.models.annotations.legends import ColorBar
 from bokeh.palettes import RdBu11, YlGnBu9, interp_palette
 from bokeh.plotting import figure
 
-from cinco.ui.plots import canvas as c
+from cinco.ui.plots import canvas
 from cinco.ui.plots.words import Words, is_signed
 
 _DIVERGING = interp_palette(RdBu11[1:-1][::-1], 63)  # red is bad for the reader, blue is good
 _SEQUENTIAL = interp_palette(YlGnBu9[::-1], 63)
-_MOST_WRITTEN_COLUMNS = 15
-_EVEN = {"win": 0.5, "win_game": 0.5, "win_approximation": 0.5}
+# How far along each palette a cell becomes too dark for black text.
+_DIVERGING_DARK_FROM = 0.7
+_SEQUENTIAL_DARK_FROM = 0.55
+_LEAST_SPAN = 1e-9  # a colour scale needs some range even if all values are equal
+_EVEN_CHANCES = {"win": 0.5, "win_game": 0.5, "win_approximation": 0.5}
+_MOST_WRITTEN_COLUMNS = 15  # a heat map with more has no room for figures in its cells
+_GROUP_WIDTH = 0.8  # the share of a category's width that its bars take up together
+_BAR_WIDTH = 0.94  # the share of its own slot that a bar takes up
 
 
 def bars(
@@ -29,44 +36,65 @@ def bars(
     height: int = 280,
     lying: bool = False,
 ) -> figure:
-    """A bar for each row with its 95% interval; those of one `x` stand side by side."""
-    source = c.source_of("x", "y", "lower", "upper", "width", "colour")
-    look = {"color": "colour", "source": source, "name": "cells"}
+    """Draw a bar for each row, with its 95% interval, coloured by its `series`.
+
+    Bars with the same `x` stand side by side. With `lying` they are horizontal, first on top.
+    """
+    source = canvas.empty_source("x", "y", "lower", "upper", "width", "colour")
+    style = {"color": "colour", "source": source, "name": canvas.CELLS}
     if lying:
-        plot = c.canvas(height, y_range=FactorRange())
-        drawn = plot.hbar("x", right="y", height="width", **look)
-        ends = "lower", "x", "upper", "x"
+        plot = canvas.blank_figure(height, y_range=FactorRange())
+        renderer = plot.hbar("x", right="y", height="width", **style)
+        interval_ends = ("lower", "x", "upper", "x")
+        categories = plot.y_range
+        value_axis = plot.xaxis[0]
+        plot.ygrid.visible = False
     else:
-        plot = c.canvas(height, x_range=FactorRange(), x_axis_label=words.column(x))
-        drawn = plot.vbar("x", top="y", width="width", **look)
-        ends = "x", "lower", "x", "upper"
-    factors, scale = (plot.y_range, plot.xaxis[0]) if lying else (plot.x_range, plot.yaxis[0])
-    plot.segment(*ends, color=c.INK, line_width=2, source=source).nonselection_glyph = None
-    (plot.ygrid if lying else plot.xgrid).visible = False
-    scale.formatter = c.ticks(words)
-    c.hover(plot, _outlined_when_picked(drawn))
+        plot = canvas.blank_figure(height, x_range=FactorRange(), x_axis_label=words.column(x))
+        renderer = plot.vbar("x", top="y", width="width", **style)
+        interval_ends = ("x", "lower", "x", "upper")
+        categories = plot.x_range
+        value_axis = plot.yaxis[0]
+        plot.xgrid.visible = False
+
+    intervals = plot.segment(*interval_ends, color=canvas.INK, line_width=2, source=source)
+    intervals.nonselection_glyph = None
+    value_axis.formatter = canvas.tick_formatter(words)
+    _outline_when_picked(renderer)
+    canvas.add_hover(plot, renderer)
     plot.hover.mode = "hline" if lying else "vline"  # a rare ending's bar is too thin to point at
-    name_series = c.key_above(plot) if series else lambda names: None
+    name_series = canvas.add_series_legend(plot) if series else None
+    keys = (x, series) if series else (x,)
 
     def fill(frame: pd.DataFrame) -> None:
-        places, groups = c.names(frame, x, words), _groups(frame, series, words)
-        order = c.distinct(groups)
-        numbers = np.array([order.index(group) for group in groups], int)
-        abreast = len(order) if len(set(places)) < len(places) else 1
-        width = 0.8 / abreast
-        offsets = (numbers % abreast - (abreast - 1) / 2) * width
-        factors.factors = c.distinct(places)[:: -1 if lying else 1]
-        _label(scale, frame, words)
-        name_series(order)
+        labels = canvas.names(frame, x, words)
+        row_series = _series_of_rows(frame, series, words)
+        series_names = canvas.distinct(row_series)
+        series_numbers = np.array([series_names.index(name) for name in row_series], int)
+
+        shares_a_label = len(set(labels)) < len(labels)
+        side_by_side = len(series_names) if shares_a_label else 1
+        slot_width = _GROUP_WIDTH / side_by_side
+        slots = series_numbers % side_by_side
+        middle_slot = (side_by_side - 1) / 2
+        offsets = (slots - middle_slot) * slot_width
+
+        factors = canvas.distinct(labels)
+        if lying:
+            factors.reverse()  # Bokeh lays them out from the bottom
+        categories.factors = factors
+        _label_value_axis(value_axis, frame, words)
+        if name_series:
+            name_series(series_names)
         source.data = {
-            "x": list(zip(places, offsets.tolist(), strict=True)),
-            "width": np.full(len(frame), 0.94 * width),
-            "colour": [c.SERIES[number % len(c.SERIES)] for number in numbers],
+            "x": list(zip(labels, offsets.tolist(), strict=True)),
+            "width": np.full(len(frame), _BAR_WIDTH * slot_width),
+            "colour": [canvas.series_colour(number) for number in series_numbers],
             **_heights(frame),
-            **c.details(frame, words, *filter(None, (x, series))),
+            **canvas.hover_columns(frame, words, *keys),
         }
 
-    return c.filled(plot, fill, frame)
+    return canvas.filled(plot, fill, frame)
 
 
 def lines(
@@ -77,41 +105,50 @@ def lines(
     height: int = 280,
     log_x: bool = False,
 ) -> figure:
-    """A line for each series, in the band of its 95% interval."""
-    kind = "log" if log_x else "linear"
-    plot = c.canvas(height, x_axis_type=kind, x_axis_label=words.column(x))
+    """Draw a line for each series, in the band of its 95% interval. Rows of NaN are left out."""
+    axis_type = "log" if log_x else "linear"
+    plot = canvas.blank_figure(height, x_axis_type=axis_type, x_axis_label=words.column(x))
     paths = ColumnDataSource({name: [] for name in ("x", "y", "rim_x", "rim_y", "colour")})
-    points = c.source_of("x", "y", "lower", "upper", "colour")
+    points = canvas.empty_source("x", "y", "lower", "upper", "colour")
     plot.patches("rim_x", "rim_y", color="colour", alpha=0.2, line_color=None, source=paths)
     plot.multi_line("x", "y", color="colour", line_width=2, source=paths)
-    c.hover(plot, plot.scatter("x", "y", color="colour", size=6, source=points))
+    dots = plot.scatter("x", "y", color="colour", size=6, source=points)
+    canvas.add_hover(plot, dots)
     plot.xaxis.major_label_policy = NoOverlap()
-    plot.xaxis.formatter, plot.yaxis.formatter = c.ticks(words), c.ticks(words)
-    name_series = c.key_above(plot) if series else lambda names: None
+    plot.xaxis.formatter = canvas.tick_formatter(words)
+    plot.yaxis.formatter = canvas.tick_formatter(words)
+    name_series = canvas.add_series_legend(plot) if series else None
+    keys = (x, series) if series else (x,)
 
     def fill(frame: pd.DataFrame) -> None:
         frame = frame.dropna(subset=["estimate", "lower"])
-        groups = _groups(frame, series, words)
-        colours = {g: c.SERIES[n % len(c.SERIES)] for n, g in enumerate(c.distinct(groups))}
-        xs, ys = frame[x].to_numpy(float), _heights(frame)
-        parts = [np.array(groups) == group for group in colours]
-        _label(plot.yaxis[0], frame, words)
-        name_series(list(colours))
+        row_series = _series_of_rows(frame, series, words)
+        series_names = canvas.distinct(row_series)
+        colours = {name: canvas.series_colour(number) for number, name in enumerate(series_names)}
+        rows_by_series = [np.array(row_series) == name for name in series_names]
+        xs = frame[x].to_numpy(float)
+        heights = _heights(frame)
+        lower = heights["lower"]
+        upper = heights["upper"]
+
+        _label_value_axis(plot.yaxis[0], frame, words)
+        if name_series:
+            name_series(series_names)
         paths.data = {
-            "x": [xs[part] for part in parts],
-            "y": [ys["y"][part] for part in parts],
-            "rim_x": [np.r_[xs[part], xs[part][::-1]] for part in parts],
-            "rim_y": [np.r_[ys["lower"][part], ys["upper"][part][::-1]] for part in parts],
+            "x": [xs[rows] for rows in rows_by_series],
+            "y": [heights["y"][rows] for rows in rows_by_series],
+            "rim_x": [_out_and_back(xs[rows], xs[rows]) for rows in rows_by_series],
+            "rim_y": [_out_and_back(lower[rows], upper[rows]) for rows in rows_by_series],
             "colour": list(colours.values()),
         }
         points.data = {
             "x": xs,
-            "colour": [colours[group] for group in groups],
-            **ys,
-            **c.details(frame, words, *filter(None, (x, series))),
+            "colour": [colours[name] for name in row_series],
+            **heights,
+            **canvas.hover_columns(frame, words, *keys),
         }
 
-    return c.filled(plot, fill, frame)
+    return canvas.filled(plot, fill, frame)
 
 
 def heat_map(
@@ -121,48 +158,58 @@ def heat_map(
     y: str,
     height: int = 340,
 ) -> figure:
-    """A coloured cell for each row. Two `x` columns nest. Figures are written where they fit."""
-    xs = (x,) if isinstance(x, str) else x
-    plot = grid(height, " › ".join(map(words.column, xs)), words.column(y))
-    source = c.source_of("x", "y", "estimate", "text", "ink")
-    colours = LinearColorMapper(palette=_DIVERGING, nan_color=c.GRID)
-    c.hover(plot, cells(plot, source, {"field": "estimate", "transform": colours}))
-    figures = write(plot, source)
-    key = _colour_bar(colours, words)
-    plot.add_layout(key, "above")
-    if len(xs) == 2:
+    """Draw a cell for each row, coloured by its estimate, with the figure in it if there is room.
+
+    If `x` is two columns, the second's values are grouped under the first's.
+    """
+    x_columns = (x,) if isinstance(x, str) else x
+    is_nested = len(x_columns) == 2
+    x_label = " › ".join(words.column(column) for column in x_columns)
+    plot = blank_grid(height, x_label, words.column(y))
+    source = canvas.empty_source("x", "y", "estimate", "text", "ink")
+    colours = LinearColorMapper(palette=_DIVERGING, nan_color=canvas.GRID)
+    add_cells(plot, source, {"field": "estimate", "transform": colours})
+    figures = add_cell_texts(plot, source)
+    colour_bar = _colour_bar(colours, words)
+    plot.add_layout(colour_bar, "above")
+    if is_nested:
         plot.xaxis.major_label_policy = NoOverlap(min_distance=1)
         plot.x_range.group_padding = 0.6
-        plot.xaxis[0].update(major_label_text_font_size="9px", group_text_color=c.INK)
-        plot.xaxis[0].update(group_text_font=c.FONT, group_text_font_size="12px")
+        plot.xaxis[0].update(
+            major_label_text_font_size="9px",
+            group_text_color=canvas.INK,
+            group_text_font=canvas.FONT,
+            group_text_font_size="12px",
+        )
 
     def fill(frame: pd.DataFrame) -> None:
-        across = [c.names(frame, column, words) for column in xs]
-        places = across[0] if len(xs) == 1 else list(zip(*across, strict=True))
-        rows, measure = c.names(frame, y, words), c.measure_of(frame)
+        labels_by_column = [canvas.names(frame, column, words) for column in x_columns]
+        x_labels = list(zip(*labels_by_column, strict=True)) if is_nested else labels_by_column[0]
+        measure = canvas.measure_of(frame)
         estimates = frame["estimate"].to_numpy(float)
-        plot.x_range.factors = c.distinct(places)
-        plot.y_range.factors = c.distinct(c.names(_in_order(frame, y), y, words))
-        written = len(set(places)) <= _MOST_WRITTEN_COLUMNS
-        figures.visible = written  # the browser lays out even an empty text
-        dark = _colour(colours, measure, estimates)
-        key.title = words.axis(measure)
-        c.scale_ticks(key.formatter, measure)
+        plot.x_range.factors = canvas.distinct(x_labels)
+        plot.y_range.factors = canvas.distinct(canvas.names(_sort_if_numeric(frame, y), y, words))
+
+        has_room = len(set(x_labels)) <= _MOST_WRITTEN_COLUMNS
+        figures.visible = has_room  # the browser lays out even an empty text
+        is_dark = _fit_colours(colours, measure, estimates)
+        colour_bar.title = words.axis(measure)
+        canvas.scale_ticks(colour_bar.formatter, measure)
         source.data = {
-            "x": places,
-            "y": rows,
+            "x": x_labels,
+            "y": canvas.names(frame, y, words),
             "estimate": estimates,
-            "text": [words.figure(measure, value) if written else "" for value in estimates],
-            "ink": np.where(dark, "white", c.INK).tolist(),
-            **c.details(frame, words, *xs, y),
+            "text": [words.figure(measure, value) if has_room else "" for value in estimates],
+            "ink": np.where(is_dark, "white", canvas.INK).tolist(),
+            **canvas.hover_columns(frame, words, *x_columns, y),
         }
 
-    return c.filled(plot, fill, frame)
+    return canvas.filled(plot, fill, frame)
 
 
-def grid(height: int, x_label: str, y_label: str, **options: Any) -> Any:
-    """A canvas of named rows and columns."""
-    plot = c.canvas(
+def blank_grid(height: int, x_label: str, y_label: str, **options: Any) -> Any:
+    """Return an empty figure whose axes are named rows and columns. `options` go to Bokeh."""
+    plot = canvas.blank_figure(
         height,
         x_range=FactorRange(),
         y_range=FactorRange(),
@@ -176,87 +223,105 @@ def grid(height: int, x_label: str, y_label: str, **options: Any) -> Any:
     return plot
 
 
-def cells(
-    plot: Any,
-    source: ColumnDataSource,
-    fill: object,
-) -> Any:
-    return _outlined_when_picked(
-        plot.rect("x", "y", 1, 1, fill_color=fill, line_color=c.GRID, source=source, name="cells")
+def add_cells(plot: Any, source: ColumnDataSource, colour: object) -> None:
+    """Add to a grid a cell, with a hover, at each `x` and `y` of the source.
+
+    `colour` is anything that Bokeh takes for one: a colour, a column's name or a mapped field.
+    """
+    cells = plot.rect(
+        "x", "y", 1, 1, fill_color=colour, line_color=canvas.GRID, source=source, name=canvas.CELLS
     )
+    _outline_when_picked(cells)
+    canvas.add_hover(plot, cells)
 
 
-def _outlined_when_picked(drawn: Any) -> Any:
-    """And the other marks do not fade."""
-    drawn.nonselection_glyph = None
-    drawn.selection_glyph = drawn.glyph.clone(line_color=c.INK, line_width=3)
-    return drawn
-
-
-def write(plot: Any, source: ColumnDataSource) -> Any:
-    drawn = plot.text(
+def add_cell_texts(plot: Any, source: ColumnDataSource) -> Any:
+    """Write the source's `text` in each cell, in the colour `ink`, and return the renderer."""
+    renderer = plot.text(
         "x",
         "y",
         text="text",
         text_color="ink",
         text_align="center",
         text_baseline="middle",
-        text_font={"value": c.FONT},
+        text_font={"value": canvas.FONT},
         text_font_size="12px",
         source=source,
     )
-    drawn.nonselection_glyph = None
-    return drawn
+    renderer.nonselection_glyph = None
+    return renderer
+
+
+def _outline_when_picked(renderer: Any) -> None:
+    """Outline the selected mark, in place of Bokeh's way of fading all the others."""
+    renderer.nonselection_glyph = None
+    renderer.selection_glyph = renderer.glyph.clone(line_color=canvas.INK, line_width=3)
 
 
 def _colour_bar(colours: LinearColorMapper, words: Words) -> ColorBar:
     return ColorBar(
         color_mapper=colours,
-        formatter=c.ticks(words),
+        formatter=canvas.tick_formatter(words),
         height=8,
         width=280,
         location="top_left",
         padding=2,
         background_fill_alpha=0,
-        title_text_font=c.FONT,
+        title_text_font=canvas.FONT,
         title_text_font_style="normal",
-        title_text_color=c.INK_SOFT,
-        major_label_text_color=c.INK,
-        major_label_text_font=c.FONT,
+        title_text_color=canvas.INK_SOFT,
+        major_label_text_color=canvas.INK,
+        major_label_text_font=canvas.FONT,
     )
 
 
-def _colour(colours: LinearColorMapper, measure: str, estimates: Any) -> Any:
-    """Fit the colours to the estimates, and tell which cells come out dark."""
+def _fit_colours(colours: LinearColorMapper, measure: str, estimates: Any) -> Any:
+    """Fit a colour scale to the estimates, and return a mask of the cells that come out dark.
+
+    A measure with an even value, such as 0 net points, gets two colours that meet at that value.
+    """
     known = estimates[np.isfinite(estimates)]
-    even = 0.0 if is_signed(measure) else _EVEN.get(measure)
+    even = 0.0 if is_signed(measure) else _EVEN_CHANCES.get(measure)
     if even is None:
-        low, high = (known.min(), known.max()) if len(known) else (0, 1)
-        span = max(high - low, 1e-9)
+        low = known.min() if len(known) else 0
+        high = known.max() if len(known) else 1
+        span = max(high - low, _LEAST_SPAN)
         colours.update(palette=_SEQUENTIAL, low=low, high=low + span)
-        return estimates > low + 0.55 * span
-    reach = max(np.abs(known - even).max(initial=0), 1e-9)
+        return estimates > low + _SEQUENTIAL_DARK_FROM * span
+    farthest = np.abs(known - even).max(initial=0)
+    reach = max(farthest, _LEAST_SPAN)
     colours.update(palette=_DIVERGING, low=even - reach, high=even + reach)
-    return np.abs(estimates - even) > 0.7 * reach
+    return np.abs(estimates - even) > _DIVERGING_DARK_FROM * reach
 
 
-def _in_order(frame: pd.DataFrame, column: str) -> pd.DataFrame:
-    """Numbers rise; names keep the order in which they come."""
+def _sort_if_numeric(frame: pd.DataFrame, column: str) -> pd.DataFrame:
+    """Sort a frame by a column of numbers. Names keep the order in which they come."""
     return frame.sort_values(column) if pd.api.types.is_numeric_dtype(frame[column]) else frame
 
 
-def _groups(frame: pd.DataFrame, series: str | None, words: Words) -> list[str]:
-    return c.names(frame, series, words) if series else [""] * len(frame)
+def _series_of_rows(frame: pd.DataFrame, series: str | None, words: Words) -> list[str]:
+    """Return the label of each row's series. Without series, all rows are in one, named ""."""
+    return canvas.names(frame, series, words) if series else [""] * len(frame)
 
 
 def _heights(frame: pd.DataFrame) -> dict[str, Any]:
+    """Return each row's value as `y`, and its interval, which is NaN for an exact chance."""
     if "estimate" not in frame:
-        none = np.full(len(frame), np.nan)
-        return {"y": frame["chance"].to_numpy(float), "lower": none, "upper": none}
-    columns = {"y": "estimate", "lower": "lower", "upper": "upper"}
-    return {name: frame[column].to_numpy(float) for name, column in columns.items()}
+        no_interval = np.full(len(frame), np.nan)
+        return {"y": frame["chance"].to_numpy(float), "lower": no_interval, "upper": no_interval}
+    return {
+        "y": frame["estimate"].to_numpy(float),
+        "lower": frame["lower"].to_numpy(float),
+        "upper": frame["upper"].to_numpy(float),
+    }
 
 
-def _label(axis: Any, frame: pd.DataFrame, words: Words) -> None:
-    axis.axis_label = words.axis(c.measure_of(frame))
-    c.scale_ticks(axis.formatter, c.measure_of(frame))
+def _out_and_back(lower_edge: Any, upper_edge: Any) -> Any:
+    """Return one coordinate of a band's outline: along its lower edge, and back along the upper."""
+    return np.concatenate([lower_edge, upper_edge[::-1]])
+
+
+def _label_value_axis(axis: Any, frame: pd.DataFrame, words: Words) -> None:
+    measure = canvas.measure_of(frame)
+    axis.axis_label = words.axis(measure)
+    canvas.scale_ticks(axis.formatter, measure)

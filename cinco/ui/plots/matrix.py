@@ -5,70 +5,98 @@ from bokeh.models import ColumnDataSource
 from bokeh.models.annotations.legends import Legend, LegendItem
 from bokeh.plotting import figure
 
-from cinco.ui.plots import canvas as c
-from cinco.ui.plots.charts import cells, grid
+from cinco.ui.plots import canvas
+from cinco.ui.plots.charts import add_cells, blank_grid
 from cinco.ui.plots.words import Words
 
 ACTION_COLOURS = {
-    "draw": c.SKY,
-    "steal": c.VERMILION,
-    "replace_face_up": c.BLUE,
-    "replace_face_down": c.PURPLE,
-    "discard": c.YELLOW,
-    "pass": c.GREY,
-    "call": c.GREEN,
+    "draw": canvas.SKY,
+    "steal": canvas.VERMILION,
+    "replace_face_up": canvas.BLUE,
+    "replace_face_down": canvas.PURPLE,
+    "discard": canvas.YELLOW,
+    "pass": canvas.GREY,
+    "call": canvas.GREEN,
 }
-_ROW_HEIGHT, _MARGINS = 22, 125
+_ROW_PIXELS = 22
+_MARGIN_PIXELS = 125  # for the legend and the axis
+# The shares of a cell that its stripes cover together.
+_STRIPES_WIDTH = 0.96
+_STRIPES_HEIGHT = 0.86
+_LEAST_NAMED_SHARE = 0.005  # the hover leaves out any rarer action
 
 
 def strategy_matrix(frame: pd.DataFrame, language: str = "en") -> figure:
-    """`decisions.matrix()`: the hand, the column across, each action's share, and the samples."""
+    """Draw a row for each hand and a column for each situation, striped by El Cuervo's mix.
+
+    Args:
+        frame: The frame of `cinco.stats.decisions.matrix`. Its second column goes across.
+        language: The language of the labels, "en" or "es".
+
+    Example:
+        >>> from cinco.stats import decisions
+        >>> from cinco.ui import plots
+        >>> plot = plots.strategy_matrix(decisions.matrix(2, "face_up"))
+        >>> plot.x_range.factors
+        ['1', '2', '3', '4', '5', '6+']
+    """
     words = Words(language)
-    plot = grid(_MARGINS, "", words.column("hand"), x_axis_location="above")
+    plot = blank_grid(_MARGIN_PIXELS, "", words.column("hand"), x_axis_location="above")
     plot.axis.major_label_standoff = 4
-    stripes = {
-        action: ColumnDataSource({"x": [], "y": [], "width": []}) for action in ACTION_COLOURS
-    }
-    items = []
+    stripes = {}
+    legend_items = []
     for action, colour in ACTION_COLOURS.items():
-        drawn = plot.rect(
-            "x", "y", "width", 0.86, color=colour, line_width=0, source=stripes[action]
+        stripes[action] = ColumnDataSource({"x": [], "y": [], "width": []})
+        renderer = plot.rect(
+            "x", "y", "width", _STRIPES_HEIGHT, color=colour, line_width=0, source=stripes[action]
         )
-        items.append(LegendItem(label=words.name("action", action), renderers=[drawn]))
-    plot.add_layout(Legend(items=items, nrows=2))
-    c.legend_above(plot)
-    source = c.source_of("x", "y")
-    c.hover(plot, cells(plot, source, "rgba(0, 0, 0, 0.03)"))
+        legend_items.append(LegendItem(label=words.name("action", action), renderers=[renderer]))
+    plot.add_layout(Legend(items=legend_items, nrows=2))
+    canvas.move_legend_above(plot)
+    cells = canvas.empty_source("x", "y")
+    add_cells(plot, cells, "rgba(0, 0, 0, 0.03)")
 
     def fill(frame: pd.DataFrame) -> None:
         across = frame.columns[1]
-        xs, ys = c.names(frame, across, words), frame["hand"].tolist()
-        shares = frame[list(ACTION_COLOURS)].fillna(0) * 0.96
-        middles = shares.cumsum(axis=1) - shares / 2 - 0.48
-        plot.x_range.factors, plot.y_range.factors = c.distinct(xs), c.distinct(ys)[::-1]
-        plot.xaxis.axis_label = words.column(across)
-        plot.height = _MARGINS + _ROW_HEIGHT * len(set(ys))
+        heading = words.column(across)
+        situations = canvas.names(frame, across, words)
+        hands = frame["hand"].tolist()
+        plot.x_range.factors = canvas.distinct(situations)
+        plot.y_range.factors = canvas.distinct(hands)[::-1]
+        plot.xaxis.axis_label = heading
+        plot.height = _MARGIN_PIXELS + _ROW_PIXELS * len(set(hands))
+
+        shares = frame[list(ACTION_COLOURS)]
+        widths = shares.fillna(0) * _STRIPES_WIDTH
+        right_edges = widths.cumsum(axis=1)
+        middles = right_edges - widths / 2 - _STRIPES_WIDTH / 2  # from the middle of the cell
         for action, stripe in stripes.items():
-            shown = sorted({0, *shares[action].to_numpy().nonzero()[0]})  # none would blank its key
+            action_widths = widths[action].to_numpy()
             offsets = middles[action].tolist()
+            # Row 0 is always drawn, since an action without rows has no swatch in the legend.
+            rows = sorted({0, *action_widths.nonzero()[0]})
             stripe.data = {
-                "x": [(xs[row], offsets[row]) for row in shown],
-                "y": [ys[row] for row in shown],
-                "width": shares[action].to_numpy()[shown],
+                "x": [(situations[row], offsets[row]) for row in rows],
+                "y": [hands[row] for row in rows],
+                "width": action_widths[rows],
             }
-        source.data = {
-            "x": xs,
-            "y": ys,
-            "what": [f"{y} · {words.column(across)}: {x}" for x, y in zip(xs, ys, strict=True)],
-            "figure": [_mix(row, words) for row in frame[list(ACTION_COLOURS)].to_numpy()],
+
+        places = zip(hands, situations, strict=True)
+        cells.data = {
+            "x": situations,
+            "y": hands,
+            "what": [f"{hand} · {heading}: {situation}" for hand, situation in places],
+            "figure": [_describe_mix(row, words) for row in shares.to_numpy()],
             "detail": [f"n = {words.number(samples)}" for samples in frame["samples"]],
         }
 
-    return c.filled(plot, fill, frame)
+    return canvas.filled(plot, fill, frame)
 
 
-def _mix(shares: list[float], words: Words) -> str:
-    played = [pair for pair in zip(shares, ACTION_COLOURS, strict=True) if pair[0] >= 0.005]
+def _describe_mix(shares: list[float], words: Words) -> str:
+    """List the actions of one cell with how often each is played, the commonest first."""
+    pairs = zip(shares, ACTION_COLOURS, strict=True)
+    played = [(share, action) for share, action in pairs if share >= _LEAST_NAMED_SHARE]
     parts = [
         f"{words.name('action', action)} {words.figure('chance', share)}"
         for share, action in sorted(played, reverse=True)

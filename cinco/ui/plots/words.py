@@ -1,4 +1,8 @@
-"""Labels and figures in the reader's language."""
+"""Labels and figures in the reader's language.
+
+A *measure* is what a row of estimates estimates, such as "net" or "win_game". It decides the unit:
+a chance is written as a percentage, and net points with their sign.
+"""
 
 import math
 from collections import ChainMap
@@ -9,85 +13,108 @@ from babel.lists import format_list
 
 from cinco.core.texts import catalogue, fill, format_number, language_named
 
-_POINTS = {"net", "gain", "value", "starter_net", "skill_net"}  # shown with their sign
-_AMOUNTS = {"points", "turns", "game_deals", "cost"}
+_SIGNED_MEASURES = {"net", "gain", "value", "starter_net", "skill_net"}
+_UNSIGNED_MEASURES = {"points", "turns", "game_deals", "cost"}
+_MOST_DECIMALS = 6
 
 
 def is_chance(measure: str) -> bool:
-    return measure not in _POINTS | _AMOUNTS
+    """Tell whether a measure is a probability, as is any that is not a known amount."""
+    return measure not in _SIGNED_MEASURES | _UNSIGNED_MEASURES
 
 
 def is_signed(measure: str) -> bool:
-    return measure in _POINTS
+    """Tell whether a measure is in net points, which are written with their sign."""
+    return measure in _SIGNED_MEASURES
 
 
 class Words:
-    """The `stats` catalogue, after any others that are named."""
+    """Writes the labels and figures of the statistics in one language.
+
+    A message is looked up in the catalogues that `domains` names, in order, and then in `stats`.
+    A `row` is one of `itertuples()` of a frame of estimates.
+    """
 
     def __init__(self, language: str = "en", *domains: str) -> None:
         self.language = language_named(language)
-        catalogues = (dict(catalogue(domain, self.language)) for domain in (*domains, "stats"))
+        catalogues = [dict(catalogue(domain, self.language)) for domain in (*domains, "stats")]
         self._texts: Mapping[str, str] = dict(ChainMap(*catalogues))
 
     def say(self, key: str, /, **blanks: object) -> str:
+        """Return the message with this key, with its blanks filled in."""
         return fill(self._texts, self.language, key, blanks)
 
     def column(self, name: str) -> str:
-        """A column's heading; one without a message keeps its name."""
+        """Return a column's heading, or its name if it has no translation."""
         return self._texts.get(f"column.{name}", name)
 
     def name(self, column: str, value: object) -> str:
-        """A value of a column, such as an ending or a player."""
+        """Return the label of a column's value, such as an ending, or the value if it has none."""
         return self._texts.get(f"{column}.{value}") or self._texts.get(f"name.{value}", str(value))
 
     def axis(self, measure: str) -> str:
-        """A measure with its unit."""
-        unit = "%" if is_chance(measure) else self._texts.get(f"unit.{measure}")
-        return f"{self.name('measure', measure)} ({unit or self.say('unit.net')})"
+        """Return the label of an axis: the measure's name, and its unit in brackets."""
+        if is_chance(measure):
+            unit = "%"
+        else:
+            unit = self._texts.get(f"unit.{measure}") or self.say("unit.net")
+        return f"{self.name('measure', measure)} ({unit})"
 
     def number(self, value: float, decimals: int = 0, sign: bool = False) -> str:
-        return format_number(value, self.language, decimals, sign) if math.isfinite(value) else "–"
+        """Write a number with the language's separators, or a dash if it is NaN or infinite."""
+        if not math.isfinite(value):
+            return "–"
+        return format_number(value, self.language, decimals, sign)
 
     def figure(self, measure: str, value: float, error: float = math.nan) -> str:
-        """A value with as many decimals as its error warrants."""
-        scale, unit = (
-            (100, "\u202f%" if self.language == "es" else "%") if is_chance(measure) else (1, "")
-        )
-        decimals = _decimals(scale * error, 1 if is_chance(measure) else 2)
-        written = self.number(scale * value, decimals, is_signed(measure))
-        return written + unit if math.isfinite(value) else written
+        """Write a value of a measure, with decimals down to the first digit of its error.
+
+        A chance becomes a percentage with at least one decimal. Anything else has at least two.
+        """
+        if not is_chance(measure):
+            return self.number(value, _decimals(error, fewest=2), is_signed(measure))
+        percentage = self.number(100 * value, _decimals(100 * error, fewest=1))
+        if not math.isfinite(value):
+            return percentage
+        percent_sign = "\u202f%" if self.language == "es" else "%"
+        return percentage + percent_sign
 
     def interval(self, row: Any) -> str:
-        """The 95% interval of a row of estimates."""
-        lower, upper = (
-            self.figure(row.measure, end, _spread(row)) for end in (row.lower, row.upper)
-        )
+        """Write a row's 95% interval."""
+        lower = self.figure(row.measure, row.lower, _half_width(row))
+        upper = self.figure(row.measure, row.upper, _half_width(row))
         return self.say("interval", lower=lower, upper=upper)
 
     def value(self, row: Any) -> str:
-        return self.figure(row.measure, row.estimate, _spread(row))
+        """Write a row's estimate, with as many decimals as its interval warrants."""
+        return self.figure(row.measure, row.estimate, _half_width(row))
 
     def plain(self, row: Any) -> str:
-        """A row's value for a sentence, with no more decimals than a reader wants."""
+        """Write a row's estimate for a sentence, with few decimals however precise it is."""
         return self.figure(row.measure, row.estimate)
 
     def move(self, row: Any) -> str:
+        """Name the move of a row that has the columns `move` and `card`."""
         return self.say(f"move.{row.move}", card=row.card)
 
     def listed(self, names: list[str]) -> str:
+        """Join names as the language does, as in "a, b, and c"."""
         return format_list(names, locale=self.language)
 
     def estimate(self, row: Any) -> str:
-        """A row of estimates in full: its value, interval and sample size."""
+        """Write a row in full: its estimate, its interval and its sample size."""
         samples = self.number(row.samples)
         return f"{self.value(row)} ({self.interval(row)}; n\u00a0=\u00a0{samples})"
 
 
-def _spread(row: Any) -> float:
+def _half_width(row: Any) -> float:
+    """Return half the width of a row's 95% interval."""
     return float(row.upper - row.lower) / 2
 
 
 def _decimals(error: float, fewest: int) -> int:
-    if not error > 0 or math.isinf(error):
+    """Return how many decimals reach the error's first digit, or `fewest` if it is unknown."""
+    if not math.isfinite(error) or error <= 0:
         return fewest
-    return min(max(fewest, -math.floor(math.log10(error))), 6)
+    first_digit = -math.floor(math.log10(error))
+    return min(max(fewest, first_digit), _MOST_DECIMALS)
