@@ -12,21 +12,19 @@ import numba
 from llvmlite import binding
 
 import benchmarks
-from benchmarks.measuring import Burst, Finding, Speed, interleaved, median_ratio, one_core
+from benchmarks.measuring import Burst, Finding, Speed, measure_in_turns, median_ratio, one_core
 from cinco.core.run.loop import worker_count
 
 
 def main() -> None:
+    """Run the benchmarks that the command line names, and print them as a Markdown table."""
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("words", nargs="*")
     parser.add_argument("--rounds", type=int, default=9, choices=range(1, 100), metavar="N")
     asked = parser.parse_args()
 
-    def chosen(kind: str) -> list[Any]:
-        words = [word.casefold() for word in asked.words] or [""]
-        return [row for row in _listed(kind) if any(word in row.name.casefold() for word in words)]
-
-    speeds, checks = chosen("SPEEDS"), chosen("CHECKS")
+    speeds = _chosen("SPEEDS", asked.words)
+    checks = _chosen("CHECKS", asked.words)
     if not speeds and not checks:
         parser.error("no benchmark has such a name")
     print(f"{binding.get_host_cpu_name()}, {worker_count(None)} cores, numba {numba.__version__}\n")
@@ -42,31 +40,49 @@ def main() -> None:
 
 
 def _listed(kind: str) -> list[Any]:
-    names = [found.name for found in pkgutil.iter_modules(benchmarks.__path__)]
-    modules = [import_module(f"benchmarks.{name}") for name in names if name != "__main__"]
-    return [row for module in modules for row in getattr(module, kind, ())]
+    """Gather the list with this name, such as "SPEEDS", from every module that has one."""
+    rows: list[Any] = []
+    for found in pkgutil.iter_modules(benchmarks.__path__):
+        if found.name != "__main__":
+            module = import_module(f"benchmarks.{found.name}")
+            rows += getattr(module, kind, ())
+    return rows
+
+
+def _chosen(kind: str, words: list[str]) -> list[Any]:
+    """Return the listed benchmarks whose name holds one of the words, or all if none is given."""
+
+    def is_asked_for(name: str) -> bool:
+        return not words or any(word.casefold() in name.casefold() for word in words)
+
+    return [row for row in _listed(kind) if is_asked_for(row.name)]
 
 
 def _speed_findings(speeds: list[Speed], rounds: int) -> Iterator[Finding]:
+    """Measure the speeds, and yield each of them and then each ratio that has a target."""
     with one_core():
-        rates = interleaved(dict(_prepared(speeds)), rounds)
+        rates = measure_in_turns(_prepare(speeds), rounds)
     for name, values in rates.items():
-        low, middle, high = (f(values) / 1e6 for f in (min, statistics.median, max))
-        yield Finding(name, f"{middle:.3g} million decisions/s ({low:.3g} to {high:.3g})")
+        millions = [value / 1e6 for value in values]
+        spread = f"{min(millions):.3g} to {max(millions):.3g}"
+        yield Finding(name, f"{statistics.median(millions):.3g} million decisions/s ({spread})")
     for ours, theirs, at_least in _listed("TARGETS"):
         if ours in rates and theirs in rates:
             ratio = median_ratio(rates[ours], rates[theirs])
             yield Finding(f"{ours} / {theirs}", f"{ratio:.2f}×", f"{at_least}×", ratio >= at_least)
 
 
-def _prepared(speeds: list[Speed]) -> Iterator[tuple[str, Burst]]:
+def _prepare(speeds: list[Speed]) -> dict[str, Burst]:
+    """Set up each speed's burst and run it once, to compile. Skip a peer that is not installed."""
+    bursts = {}
     for name, prepare in speeds:
         try:
             burst = prepare()
             burst()
-            yield name, burst
+            bursts[name] = burst
         except ImportError as error:
             _skip(name, error)
+    return bursts
 
 
 def _skip(name: str, error: ImportError) -> None:

@@ -13,7 +13,8 @@ TARGET_MS = 200
 CHANGES = 3  # of each filter
 
 
-def repaints() -> list[Finding]:
+def _repaints() -> list[Finding]:
+    """Start a server and a browser, and time the filters of each view."""
     from playwright.sync_api import sync_playwright
 
     from cinco.ui.dashboard.page import TOPICS
@@ -29,11 +30,13 @@ def repaints() -> list[Finding]:
         page.set_default_timeout(1000 * browsing.PATIENCE)
         page.goto(f"{served.url}/stats")
         page.locator("a.go").wait_for()  # the engine has been compiled
-        views = [view for view in TOPICS if view != "rules"]  # whose every change is a simulation
-        return [_finding(view, list(_times(page, served.url, view))) for view in views]
+        # In the view "rules", every change runs a simulation.
+        views = [view for view in TOPICS if view != "rules"]
+        return [_finding(view, list(_repaint_times(page, served.url, view))) for view in views]
 
 
-def _times(page: Any, url: str, view: str) -> Iterator[float]:
+def _repaint_times(page: Any, url: str, view: str) -> Iterator[float]:
+    """Change each filter of a view a few times, and yield each repaint's milliseconds."""
     script = Path(__file__).with_name("repaint.js").read_text(encoding="utf-8")
     page.goto(f"{url}/stats?view={view}")
     page.locator(".answer").wait_for()
@@ -49,4 +52,4 @@ def _finding(view: str, times: list[float]) -> Finding:
     return Finding(f"Dashboard repaint: {view}", measured, f"{TARGET_MS} ms", median <= TARGET_MS)
 
 
-CHECKS = [Check("dashboard repaint", repaints)]
+CHECKS = [Check("dashboard repaint", _repaints)]

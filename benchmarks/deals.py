@@ -11,39 +11,47 @@ from cinco.game.deal import Deal
 from cinco.game.rules import Rules
 from cinco.strategy.arena.duel import Duel
 
-RANDOM, CUERVO = "Cinco random", "Cinco cuervo"
+RANDOM = "Cinco random"
+CUERVO = "Cinco cuervo"
 FROM_PYTHON = "Cinco Deal.view + play, Python loop"
 
 
 def _duel(player: str, deals: int = 10_000) -> Burst:
-    duel, firsts = Duel((player, player), Rules(), seed=1), count(0, deals)
+    """Prepare bursts of a player against itself, all in compiled code."""
+    duel = Duel((player, player), Rules(), seed=1)
+    first_deals = count(0, deals)
 
     def burst() -> float:
-        first = next(firsts)
+        first = next(first_deals)
         return int(duel.rows(first, first + deals)["turns"].sum())
 
     return burst
 
 
-def _from_python() -> Burst:
-    rng, numbers = random.Random(0), count()
+def _from_python(deals: int = 20) -> Burst:
+    """Prepare bursts of random moves, made one at a time through the public `Deal`."""
+    rng = random.Random(0)
+    numbers = count()
 
     def decisions_of_a_deal() -> int:
-        deal, decisions = Deal(1, next(numbers)), 0
+        deal = Deal(1, next(numbers))
+        decisions = 0
         while (seat := deal.to_move) is not None:
             deal.play(rng.choice(deal.view(seat).legal_actions))
             decisions += 1
         return decisions
 
-    return lambda: sum(decisions_of_a_deal() for _ in range(20))
+    return lambda: sum(decisions_of_a_deal() for _ in range(deals))
 
 
 def _batch(size: int = 4096) -> Burst:
+    """Prepare bursts of one step of a `Batch`, in which each deal plays its first legal action."""
     batch = Batch(size, seed=1)
-    masks = [batch.reset().action_mask]
+    legal = batch.reset().action_mask
 
     def burst() -> float:
-        masks[0] = batch.step(masks[0].argmax(1)).action_mask
+        nonlocal legal
+        legal = batch.step(legal.argmax(1)).action_mask
         return size
 
     return burst

@@ -12,29 +12,34 @@ from cinco.strategy.hints.ranking import REFINED
 def _hints() -> list[Finding]:
     views = _views(deals=100)
     return [
-        _timed("Instant hint", views, 0, target_ms=10),
-        _timed("Hint refined as at the table", views[::25], REFINED, target_ms=1000),
+        _time_hints("Instant hint", views, 0, target_ms=10),
+        _time_hints("Hint refined as at the table", views[::25], REFINED, target_ms=1000),
     ]
 
 
 def _views(deals: int) -> list[View]:
-    cuervo, views = cinco.player("cuervo", seed=1), []
+    """Return the mover's view at every decision of this many deals."""
+    cuervo = cinco.player("cuervo", seed=1)
+    views = []
     for number in range(deals):
         deal = cinco.Deal(1, number)
         while deal.to_move is not None:
-            views.append(deal.view(deal.to_move))
-            deal.play(cuervo.choose(views[-1]))
+            view = deal.view(deal.to_move)
+            views.append(view)
+            deal.play(cuervo.choose(view))
     return views
 
 
-def _timed(what: str, views: list[View], rollouts: int, target_ms: int) -> Finding:
+def _time_hints(what: str, views: list[View], rollouts: int, target_ms: int) -> Finding:
+    """Time a hint for each view. The target is for the 95th percentile."""
     cinco.hint(views[0], rollouts)  # compiles
     times = []
     for view in views:
         started = time.process_time()
         cinco.hint(view, rollouts)
         times.append(1000 * (time.process_time() - started))
-    median, slow = statistics.median(times), statistics.quantiles(times, n=20)[-1]
+    median = statistics.median(times)
+    slow = statistics.quantiles(times, n=20)[-1]
     measured = f"{median:.3g} ms (median of {len(times)}; 95th percentile {slow:.3g})"
     return Finding(what, measured, f"{target_ms} ms", slow <= target_ms)
 

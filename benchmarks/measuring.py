@@ -13,14 +13,14 @@ SLICE_SECONDS = 0.2
 
 
 class Speed(NamedTuple):
-    """Decisions a second on one core. `prepare` compiles and sets up, off the clock."""
+    """A rate to measure, in decisions a second on one core. `prepare` sets up, off the clock."""
 
     name: str
     prepare: Callable[[], Burst]
 
 
 class Target(NamedTuple):
-    """One speed over another, by their names."""
+    """The least that one Speed should be as a multiple of another, each given by its name."""
 
     ours: str
     theirs: str
@@ -28,6 +28,8 @@ class Target(NamedTuple):
 
 
 class Finding(NamedTuple):
+    """A row of the report. `met` is None if the figure has no target."""
+
     what: str
     measured: str
     target: str = ""
@@ -35,14 +37,17 @@ class Finding(NamedTuple):
 
 
 class Check(NamedTuple):
-    """Any other measurement. It may use every core."""
+    """A measurement that is not a Speed. It may use every core."""
 
     name: str
     measure: Callable[[], Sequence[Finding]]
 
 
-def interleaved(bursts: dict[str, Burst], rounds: int) -> dict[str, list[float]]:
-    """Each burst's speed in each round, so that a slow moment of the machine hits all alike."""
+def measure_in_turns(bursts: dict[str, Burst], rounds: int) -> dict[str, list[float]]:
+    """Return each burst's decisions a second in each round.
+
+    The bursts take turns, so that a slow moment of the machine hits them all alike.
+    """
     speeds: dict[str, list[float]] = {name: [] for name in bursts}
     for _ in range(rounds):
         for name, burst in bursts.items():
@@ -51,19 +56,27 @@ def interleaved(bursts: dict[str, Burst], rounds: int) -> dict[str, list[float]]
 
 
 def median_ratio(ours: Sequence[float], theirs: Sequence[float]) -> float:
-    return statistics.median(a / b for a, b in zip(ours, theirs, strict=True))
+    """Return the median, over the rounds, of our figure divided by theirs in the same round."""
+    return statistics.median(our / their for our, their in zip(ours, theirs, strict=True))
 
 
 def _speed(burst: Burst) -> float:
-    started, decisions = time.process_time(), 0.0
-    while (seconds := time.process_time() - started) < SLICE_SECONDS:
+    """Repeat a burst for one slice of processor time, and return its decisions a second."""
+    started = time.process_time()
+    decisions = 0.0
+    seconds = 0.0
+    while seconds < SLICE_SECONDS:
         decisions += burst()
+        seconds = time.process_time() - started
     return decisions / seconds
 
 
 @contextmanager
 def one_core() -> Iterator[None]:
-    """Where the system allows it. Speeds are by processor time, so they hold without it too."""
+    """Keep this process on one core, where the system allows it.
+
+    Speeds are by processor time, so they hold without it too.
+    """
     process = psutil.Process()
     if not hasattr(process, "cpu_affinity"):
         yield

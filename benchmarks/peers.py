@@ -19,7 +19,8 @@ def _crazy_eights() -> Any:
     return pyspiel.load_game("crazy_eights", {"players": 2})
 
 
-def _dealt(game: Any, rng: random.Random) -> Any:
+def _deal(game: Any, rng: random.Random) -> Any:
+    """Return a new game's state at its first decision."""
     state = game.new_initial_state()
     while state.is_chance_node():
         state.apply_action(rng.choice(state.legal_actions()))
@@ -27,23 +28,41 @@ def _dealt(game: Any, rng: random.Random) -> Any:
 
 
 def _decisions_to_the_end(state: Any, rng: random.Random) -> int:
-    """Every chance outcome of crazy_eights is as likely, so one call serves both kinds of node."""
+    """Play a game out at random, and return how many decisions that took.
+
+    Every chance outcome of crazy_eights is as likely, so one call serves both kinds of node.
+    """
     decisions = 0
     while not state.is_terminal():
-        decisions += not state.is_chance_node()
+        if not state.is_chance_node():
+            decisions += 1
         state.apply_action(rng.choice(state.legal_actions()))
     return decisions
 
 
 def _openspiel() -> Burst:
-    """A search of one simulation is just the evaluator's random games, all inside C++."""
+    """Prepare bursts of random games that run wholly inside OpenSpiel's C++.
+
+    A tree search of one simulation does nothing but play its evaluator's random games.
+    """
     import pyspiel
 
-    game, rng = _crazy_eights(), random.Random(0)
-    states = [_dealt(game, rng) for _ in range(20)]
-    length = statistics.mean(_decisions_to_the_end(s.clone(), rng) for s in states * 150)
+    game = _crazy_eights()
+    rng = random.Random(0)
+    states = [_deal(game, rng) for _ in range(20)]
+    # The search does not count its decisions, so a game's mean length is measured beforehand.
+    length = statistics.mean(_decisions_to_the_end(state.clone(), rng) for state in states * 150)
     evaluator = pyspiel.RandomRolloutEvaluator(_ROLLOUTS, 0)
-    bot = pyspiel.MCTSBot(game, evaluator, 2.0, 1, 100, False, 0, False)
+    bot = pyspiel.MCTSBot(
+        game,
+        evaluator,
+        uct_c=2.0,
+        max_simulations=1,
+        max_memory_mb=100,
+        solve=False,
+        seed=0,
+        verbose=False,
+    )
     upcoming = cycle(states)
 
     def burst() -> float:
@@ -54,11 +73,14 @@ def _openspiel() -> Burst:
 
 
 def _openspiel_from_python() -> Burst:
-    game, rng = _crazy_eights(), random.Random(0)
+    """Prepare bursts of random games in which Python makes each move."""
+    game = _crazy_eights()
+    rng = random.Random(0)
     return lambda: sum(_decisions_to_the_end(game.new_initial_state(), rng) for _ in range(20))
 
 
 def _pgx(games: int = 4096, steps: int = 32) -> Burst:
+    """Prepare bursts in which JAX advances `games` games together by `steps` random moves."""
     import jax
     import pgx
     from pgx.experimental import auto_reset

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks.measuring import Burst, Check, Finding, interleaved, one_core
+from benchmarks.measuring import Burst, Check, Finding, measure_in_turns, one_core
 from cinco.core.jit.compiling import uncached_kernel
 from cinco.core.streams import random_bits_at
 from cinco.engine.chance import ChanceOutcome, moment
@@ -26,63 +26,80 @@ from cinco.strategy.players.play import (
 from cinco.strategy.players.policy import Policy, choose
 from cinco.strategy.players.registry import policy_named
 
-SEED, DEALS = 1, 2000
+SEED = 1
+DEALS = 2000
 _DEALER = dealer_of(Rules(), SEED)
 
 
 @uncached_kernel
 def _record(acts: Any, policy: Policy) -> None:
-    turns = 0
+    """Play the deals, and write the three numbers of each turn's Act in a row of `acts`."""
+    turn = 0
     for number in range(DEALS):
-        w, _, streams = begin(_DEALER, number, OPENING)
-        while w.state.phase < OVER:
-            act = choose(policy, decision_at(w), players_bits(w, streams))
-            acts[turns, 0], acts[turns, 1], acts[turns, 2] = act
-            w = advance(w, act, chance_outcome_at(w, streams))
-            turns += 1
+        world, _, streams = begin(_DEALER, number, OPENING)
+        while world.state.phase < OVER:
+            act = choose(policy, decision_at(world), players_bits(world, streams))
+            acts[turn, 0], acts[turn, 1], acts[turn, 2] = act
+            world = advance(world, act, chance_outcome_at(world, streams))
+            turn += 1
 
 
-# Each returns something of its work, or the compiler would leave the work out.
+# These two return a checksum of their work, or the compiler would leave the work out.
 @uncached_kernel
-def _dealing(acts: Any) -> int:
-    kept = 0
+def _deal_only(acts: Any) -> int:
+    """Deal each opening, and play nothing."""
+    checksum = 0
     for number in range(DEALS):
-        kept ^= begin(_DEALER, number, OPENING)[0].state.stock
-    return kept
+        world, _, _ = begin(_DEALER, number, OPENING)
+        checksum ^= world.state.stock
+    return checksum
 
 
 @uncached_kernel
-def _replaying(acts: Any) -> int:
-    turns = kept = 0
+def _replay(acts: Any) -> int:
+    """Deal each opening and apply the recorded actions, so that nobody has to choose."""
+    turn = 0
+    checksum = 0
     for number in range(DEALS):
-        w, _, streams = begin(_DEALER, number, OPENING)
-        s = w.state
-        while s.phase < OVER:
-            act = Act(acts[turns, 0], acts[turns, 1], acts[turns, 2])
-            s, _ = step(
-                s, act, ChanceOutcome(random_bits_at(streams[0], moment(s.turn, s.phase)), 0), False
-            )
-            turns += 1
-        kept ^= s.stock ^ s.my_sum ^ s.their_sum ^ s.phase
-    return kept
+        world, _, streams = begin(_DEALER, number, OPENING)
+        state = world.state
+        while state.phase < OVER:
+            act = Act(acts[turn, 0], acts[turn, 1], acts[turn, 2])
+            bits = random_bits_at(streams[0], moment(state.turn, state.phase))
+            state, _ = step(state, act, ChanceOutcome(bits, 0), False)
+            turn += 1
+        checksum ^= state.stock ^ state.my_sum ^ state.their_sum ^ state.phase
+    return checksum
 
 
 def _parts(player: str) -> Finding:
+    """Split the nanoseconds of a player's turn into dealing, applying the rules and choosing."""
     duel = Duel((player, player), Rules(), SEED)
     turns = int(duel.rows(0, DEALS)["turns"].sum())
     acts = np.zeros((turns, 3), np.int64)
     _record(acts, policy_named(player, Rules()))
 
-    def burst(work: Callable[[Any], object]) -> Burst:
-        work(acts)
-        return lambda: (work(acts), turns)[1]
+    def burst_of(work: Callable[[Any], object]) -> Burst:
+        def burst() -> float:
+            work(acts)
+            return turns
 
-    works = {"dealing": _dealing, "rules": _replaying, "all": lambda _: duel.rows(0, DEALS)}
+        burst()  # compiles
+        return burst
+
+    bursts = {
+        "dealing": burst_of(_deal_only),
+        "replaying": burst_of(_replay),
+        "playing": burst_of(lambda _: duel.rows(0, DEALS)),
+    }
     with one_core():
-        speeds = interleaved({name: burst(work) for name, work in works.items()}, rounds=7)
-    dealing, rules, whole = (1e9 / statistics.median(rates) for rates in speeds.values())
-    parts = f"dealing {dealing:.1f}, rules {rules - dealing:.1f}, choosing {whole - rules:.1f}"
-    return Finding(f"A turn of {player}, in ns", f"{whole:.1f}: {parts}")
+        speeds = measure_in_turns(bursts, rounds=7)
+    nanoseconds = {name: 1e9 / statistics.median(rates) for name, rates in speeds.items()}
+    dealing = nanoseconds["dealing"]
+    rules = nanoseconds["replaying"] - dealing
+    choosing = nanoseconds["playing"] - nanoseconds["replaying"]
+    parts = f"dealing {dealing:.1f}, rules {rules:.1f}, choosing {choosing:.1f}"
+    return Finding(f"A turn of {player}, in ns", f"{nanoseconds['playing']:.1f}: {parts}")
 
 
 CHECKS = [Check("parts of a turn", lambda: [_parts("random"), _parts("cuervo")])]

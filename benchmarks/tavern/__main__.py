@@ -13,10 +13,12 @@ TRIALS = (load, visits, saves, kills, start, first, taps)
 
 
 def main() -> None:
+    """Run the trial that the command line names. Each of its parameters is an option."""
     parser = argparse.ArgumentParser(prog="python -m benchmarks.tavern", description=__doc__)
     commands = parser.add_subparsers(required=True, metavar="TRIAL")
     for trial in TRIALS:
-        command = commands.add_parser(trial.__name__, help=trial.__doc__)
+        summary, _, _ = str(trial.__doc__).partition("\n")
+        command = commands.add_parser(trial.__name__, help=summary, description=trial.__doc__)
         command.set_defaults(trial=trial)
         for name, size in inspect.signature(trial).parameters.items():
             if size.annotation is bool:

@@ -13,25 +13,32 @@ from cinco.ui.board.serialise import serialise_position
 
 
 def audit(path: Path, guests: Iterable[Guest]) -> int:
-    """How many positions were checked. Raises if one was lost, changed or someone else's."""
-    store, checked = Store(path), 0
+    """Check each position shown to the guests against the store at `path`, and return how many.
+
+    Raises AssertionError if one was lost, was changed or is someone else's.
+    """
+    store = Store(path)
+    checked = 0
     for guest in guests:
         owner = store.owners.of_browser(guest.token)
-        positions = {
-            id: _positions(store.matches.open(owner, LobbyPage.game_type(), id).game, guest.seat)
-            for id in {id for id, _, _ in guest.shown}
-        }
-        for id, at, position in guest.shown:
-            if positions[id].get(at) != _cards(position):
-                raise AssertionError(f"Match {id} does not hold what was shown at revision {at}.")
+        replays = {}
+        for match_id, revision, position in guest.shown:
+            if match_id not in replays:
+                saved = store.matches.open(owner, LobbyPage.game_type(), match_id).game
+                replays[match_id] = _replay(saved, guest.seat)
+            if replays[match_id].get(revision) != _cards(position):
+                raise AssertionError(
+                    f"Match {match_id} does not hold what was shown at revision {revision}."
+                )
             checked += 1
     store.database.close()
     return checked
 
 
-def _positions(saved: Match, seat: int) -> dict[int, Json]:
-    """By revision, in a match that gets the same seed and actions and is never interrupted."""
-    twin, positions = Match(saved.target, saved.rules, saved.header()["seed"]), {}
+def _replay(saved: Match, seat: int) -> dict[int, Json]:
+    """Replay a match from its seed, and return the cards that a seat saw at each revision."""
+    twin = Match(saved.target, saved.rules, saved.header()["seed"])
+    positions = {}
     for revision, entry in enumerate(saved.journal, start=1):
         if "action" in entry:
             twin.act(notation.read_move(entry).action)
@@ -47,5 +54,6 @@ def _positions(saved: Match, seat: int) -> dict[int, Json]:
 
 
 def _cards(position: Json) -> Json:
+    """Return the part of a position that must agree, whatever the order of the hand."""
     same = {name: position[name] for name in ("centre", "discards", "deck", "last")}
     return {"hand": sorted(position["hand"]), "rival": len(position["rival"]), **same}

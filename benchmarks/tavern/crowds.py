@@ -9,8 +9,8 @@ from contextlib import nullcontext
 from statistics import median, quantiles
 
 from benchmarks.tavern.audit import audit
-from benchmarks.tavern.guest import Guest, next_to_move, seated
-from benchmarks.tavern.hosting import Host, hosted
+from benchmarks.tavern.guest import Guest, next_to_move, seat_guests
+from benchmarks.tavern.hosting import Host, run_server
 from benchmarks.tavern.laboratory import simulating
 from cinco.core.documents import Json
 from cinco.game.match import Match
@@ -25,31 +25,42 @@ SESSION_SECONDS = 45  # Bokeh frees a session within this long of its tab closin
 async def load(
     players: int = 1000, seconds: float = 60, pace: float = 10, laboratory: bool = False
 ) -> Json:
-    """Each moves every `pace` seconds, half of them in pairs and half with hints."""
+    """Time the answers to many players at once, half of them in pairs and half with hints.
+
+    Each moves every `pace` seconds. With `laboratory`, a simulation runs meanwhile. The target is
+    to answer 95% of the moves within 250 ms.
+    """
     waits: list[float] = []
     hints: Counter[str] = Counter()
 
     async def beat(guest: Guest) -> None:
+        """Report that the tab is in sight, as often as a page does."""
         await asyncio.sleep(random.uniform(0, BEAT_SECONDS))
         for _ in range(round(seconds / BEAT_SECONDS)):
             await asyncio.gather(guest.send("beat", visible=True), asyncio.sleep(BEAT_SECONDS))
 
     async def play(table: list[Guest]) -> None:
+        """Make a table's moves on schedule, and note how long each one waited."""
         pause = pace / len(table)
         due = time.monotonic() + random.uniform(0, pause)
         for _ in range(round(seconds / pause)):
             await asyncio.sleep(due - time.monotonic())
             guest = await next_to_move(table)
-            if hint := guest.state.get("hint"):
+            hint = guest.state.get("hint")
+            if hint:
                 hints[hint["status"]] += 1
             await guest.move()
             waits.append(time.monotonic() - due)  # so that a late start counts as waiting
             due += pause
 
     allow_many_sockets()
-    with hosted() as host:
-        sizes = [2] * (players // 4) + [1] * (players - players // 4 * 2)
-        tables = [await seated(host.url, size, n % 2 == 0, 2 * n) for n, size in enumerate(sizes)]
+    with run_server() as host:
+        pairs = players // 4
+        sizes = [2] * pairs + [1] * (players - 2 * pairs)
+        tables = [
+            await seat_guests(host.url, size, hints=number % 2 == 0, seed=2 * number)
+            for number, size in enumerate(sizes)
+        ]
         guests = [guest for table in tables for guest in table]
         gc.freeze()  # or this process's own pauses would be timed too
         async with simulating(host.url) if laboratory else nullcontext():
@@ -61,7 +72,7 @@ async def load(
         return {
             "players": players,
             "moves": len(waits),
-            **milliseconds(waits),
+            **summarise_waits(waits),
             "cpu_ms_a_move": round(1000 * answering / len(waits), 2),
             "hints": dict(hints),
             "megabytes": host.megabytes,
@@ -71,12 +82,16 @@ async def load(
 
 
 async def visits(times: int = 300, rounds: int = 10, settle: float = SESSION_SECONDS) -> Json:
-    """In each round, so many visitors start a Tutorial match, move and leave."""
+    """Measure the server's memory after each round of visitors, who move once and leave.
+
+    A round has `times` visitors and then `settle` seconds of rest. The target is under 2% more
+    memory in round 10 than in round 2.
+    """
     megabytes = []
-    with hosted() as host:
+    with run_server() as host:
         for _ in range(rounds):
             for _ in range(times):
-                (guest,) = await seated(host.url, 1, hints=True)
+                (guest,) = await seat_guests(host.url, 1, hints=True)
                 await guest.move()
                 guest.leave()
             await asyncio.sleep(settle)
@@ -85,21 +100,25 @@ async def visits(times: int = 300, rounds: int = 10, settle: float = SESSION_SEC
 
 
 async def saves(matches: int = 10_000) -> Json:
-    """The menu and the list of matches, for an owner of ten and for one of many."""
-    with hosted() as host:
+    """Time the menu and the list of matches, for an owner of ten matches and for one of many.
+
+    The target is that both are as quick.
+    """
+    with run_server() as host:
         guests = {count: Guest(host.url) for count in (10, matches)}
         waits: dict[str, list[float]] = {}
         listed: Json = {}
         for count, guest in guests.items():
-            _fill(host, guest.token, count)
+            _save_matches(host, guest.token, count)
             await guest.arrive()
             await guest.send("lesson", name="sum")  # outlasts the warm-up
         for _ in range(60):
             for count, guest in guests.items():
-                for type in ("menu", "history"):
+                for kind in ("menu", "history"):
                     began = time.perf_counter()
-                    answer = await guest.send(type)
-                    waits.setdefault(f"{type}_ms_{count}", []).append(time.perf_counter() - began)
+                    answer = await guest.send(kind)
+                    seconds = time.perf_counter() - began
+                    waits.setdefault(f"{kind}_ms_{count}", []).append(seconds)
                 listed[f"listed_{count}"] = len(answer["matches"])
         for guest in guests.values():
             guest.leave()
@@ -107,13 +126,15 @@ async def saves(matches: int = 10_000) -> Json:
         return {**medians, **listed, "server_errors": host.complaints}
 
 
-def milliseconds(waits: list[float]) -> Json:
-    cuts = quantiles(waits, n=20, method="inclusive")
-    figures = {"median_ms": cuts[9], "p95_ms": cuts[18], "worst_ms": max(waits)}
+def summarise_waits(waits: list[float]) -> Json:
+    """Return the median, the 95th percentile and the worst of waits in seconds, as milliseconds."""
+    twentieths = quantiles(waits, n=20, method="inclusive")
+    figures = {"median_ms": median(waits), "p95_ms": twentieths[-1], "worst_ms": max(waits)}
     return {name: round(1000 * seconds, 1) for name, seconds in figures.items()}
 
 
-def _fill(host: Host, token: str, count: int) -> None:
+def _save_matches(host: Host, token: str, count: int) -> None:
+    """Write `count` matches for a browser straight into the store, every other one finished."""
     store = Store(host.store)
     with store.database.transaction():
         owner = store.owners.of_browser(token)

@@ -19,8 +19,11 @@ PATIENCE = 600  # seconds; only a hang should reach it
 
 
 class Host:
+    """A server's process, which can be killed and started again on the same port and home."""
+
     def __init__(self, home: Path, command: tuple[str, ...], cache: Path | None) -> None:
-        self.home, self._command = home, command
+        self.home = home
+        self._command = command
         self._cache = str(cache or os.environ.get("NUMBA_CACHE_DIR") or cache_folder())
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port = probe.getsockname()[1]
@@ -29,6 +32,7 @@ class Host:
         self.log = home / "server.log"
 
     def start(self) -> None:
+        """Start the process, and wait until it listens. Raises RuntimeError if it never does."""
         variables = {"NUMBA_CACHE_DIR": self._cache, "CINCO_HOME": str(self.home)}
         with self.log.open("ab") as log:
             self.process = psutil.Popen(
@@ -45,21 +49,24 @@ class Host:
             time.sleep(0.02)
 
     def kill(self) -> None:
+        """Kill the process without warning, and wait until it is gone."""
         if self.process.poll() is None:
             self.process.kill()
         self.process.wait()
 
     @property
     def complaints(self) -> str:
+        """All that the server has written to its standard error."""
         return self.log.read_text(encoding="utf-8")
 
     @property
     def megabytes(self) -> float:
+        """The server's resident memory."""
         return round(self.process.memory_info().rss / 1e6, 1)
 
     @property
     def answering_seconds(self) -> float:
-        """The processor time of its first thread, which alone answers every message."""
+        """The processor time of the server's first thread, which alone answers every message."""
         first = next(iter(self.process.threads()))
         return first.user_time + first.system_time
 
@@ -69,7 +76,8 @@ class Host:
 
 
 @contextmanager
-def hosted(command: tuple[str, ...] = PLAY, cache: Path | None = None) -> Iterator[Host]:
+def run_server(command: tuple[str, ...] = PLAY, cache: Path | None = None) -> Iterator[Host]:
+    """Run `python -m COMMAND` as a server, with its compiled code in `cache` or the usual place."""
     with TemporaryDirectory(prefix="cinco-trial-") as home:
         host = Host(Path(home), command, cache)
         host.start()

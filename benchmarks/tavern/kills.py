@@ -5,17 +5,22 @@ import random
 from contextlib import suppress
 
 from benchmarks.tavern.audit import audit
-from benchmarks.tavern.guest import Guest, next_to_move, seated
-from benchmarks.tavern.hosting import hosted
+from benchmarks.tavern.guest import Guest, next_to_move, seat_guests
+from benchmarks.tavern.hosting import run_server
 from cinco.core.documents import Json
 
 
 async def kills(times: int = 1000) -> Json:
-    """Two players and two pairs move as fast as they can. A move cut off is sent again."""
+    """Kill and restart the server many times, while two players and two pairs move without pause.
+
+    A move that was cut off is sent again. Raises AssertionError if an acknowledged move is lost.
+    """
     resent = 0
-    with hosted() as host:
-        sizes = enumerate((1, 1, 2, 2))
-        tables = [await seated(host.url, people, False, 2 * seed) for seed, people in sizes]
+    with run_server() as host:
+        tables = [
+            await seat_guests(host.url, people, hints=False, seed=2 * number)
+            for number, people in enumerate((1, 1, 2, 2))
+        ]
         guests = [guest for table in tables for guest in table]
         for _ in range(times):
             playing = asyncio.gather(*map(_play_until_cut_off, tables))
@@ -37,13 +42,17 @@ async def kills(times: int = 1000) -> Json:
 async def _play_until_cut_off(table: list[Guest]) -> None:
     with suppress(ConnectionError):
         while True:
-            await (await next_to_move(table)).move()
+            mover = await next_to_move(table)
+            await mover.move()
     for guest in table:
         guest.leave()
 
 
 async def _come_back(guest: Guest) -> None:
-    match, acknowledged, seen = guest.match, guest.at or 0, len(guest.shown)
+    """Reconnect a guest, and check that its match is no further back than it was last shown."""
+    match = guest.match
+    acknowledged = guest.at or 0
+    seen = len(guest.shown)
     await guest.arrive()
     found, revision, _ = guest.shown[seen]
     if found != match or revision < acknowledged:

@@ -14,10 +14,12 @@ _CLICK_SECONDS = 1  # a click is ignored while a run goes on, and starts another
 
 @asynccontextmanager
 async def simulating(url: str) -> AsyncIterator[None]:
-    """Enters once deals are being played."""
-    session = await Session.opened(f"{url}/stats?view=laboratory&lang=en&deals=100M")
+    """Keep the server's laboratory busy. The block is entered once deals are being played."""
+    session = await Session.open(f"{url}/stats?view=laboratory&lang=en&deals=100M")
     label = text("stats", "en", "laboratory.run")
-    button = next(m for m in session.models if m.get("attributes", {}).get("label") == label)
+    button = next(
+        model for model in session.models if model.get("attributes", {}).get("label") == label
+    )
     running = asyncio.Event()
 
     async def click() -> None:
@@ -31,9 +33,10 @@ async def simulating(url: str) -> AsyncIterator[None]:
                 running.set()
 
     async with asyncio.TaskGroup() as group:
-        tasks = group.create_task(click()), group.create_task(watch())
+        clicking = group.create_task(click())
+        watching = group.create_task(watch())
         await asyncio.wait_for(running.wait(), PATIENCE)
         yield
-        for task in tasks:
-            task.cancel()
+        clicking.cancel()
+        watching.cancel()
     session.close()

@@ -10,60 +10,74 @@ from tempfile import TemporaryDirectory
 
 from playwright.async_api import Browser, Page, async_playwright
 
-from benchmarks.tavern.crowds import milliseconds
-from benchmarks.tavern.guest import seated
-from benchmarks.tavern.hosting import PATIENCE, PLAY, hosted
+from benchmarks.measuring import median_ratio
+from benchmarks.tavern.crowds import summarise_waits
+from benchmarks.tavern.guest import seat_guests
+from benchmarks.tavern.hosting import PATIENCE, PLAY, run_server
 from benchmarks.tavern.laboratory import simulating
 from cinco.core.documents import Json
 
 _STOPWATCH = Path(__file__).with_name("stopwatch.js").read_text(encoding="utf-8")
 _NO_COACH = 'localStorage.setItem("cinco.board.coach", "false")'  # it would stop these moves
 _AT_REST = ".table:is([data-phase=turn], [data-phase=acted], [data-phase=over])"
+# The command of each app, and the selector of what shows that it has loaded.
 _APPS = {"cinco": (PLAY, ".mode"), "empty": (("benchmarks.tavern.empty",), "pre")}
 
 
 async def start(rounds: int = 7) -> Json:
-    """From launching the process to the menu on screen, and the same for an empty Panel app."""
+    """Time a launch until the menu is on screen, and the same for an empty Panel app.
+
+    The target is at most 1.5 times the empty app's time.
+    """
     seconds: dict[str, list[float]] = {name: [] for name in _APPS}
     async with _chromium() as browser:
         for _ in range(rounds + 1):
             for name, (command, content) in _APPS.items():
                 page = await _new_page(browser)
                 began = time.perf_counter()
-                with hosted(command) as host:
+                with run_server(command) as host:
                     await page.goto(host.url)
                     await page.locator(content).first.wait_for()
                     seconds[name].append(time.perf_counter() - began)
                     await page.close()
-    ours, theirs = (seconds[name][1:] for name in _APPS)  # the first round warms the disk's cache
-    ratio = median(a / b for a, b in zip(ours, theirs, strict=True))
+    # The first round only warms the disk's cache.
+    ours = seconds["cinco"][1:]
+    theirs = seconds["empty"][1:]
+    ratio = median_ratio(ours, theirs)
     figures = {"cinco_s": median(ours), "empty_s": median(theirs), "ratio": ratio}
     return {name: round(figure, 2) for name, figure in figures.items()}
 
 
 async def first(rounds: int = 1) -> Json:
-    """With nothing compiled: from launching the process to a lesson, and then to a hinted match."""
+    """Time a launch with nothing compiled, until the menu, a lesson and a hinted match.
+
+    The target is that the lesson waits for no compiling.
+    """
     waits: dict[str, list[float]] = {"menu_s": [], "lesson_s": [], "hint_s": []}
     async with _chromium() as browser:
         for _ in range(rounds):
-            page, began = await _new_page(browser), time.perf_counter()
-            with TemporaryDirectory() as empty, hosted(cache=Path(empty)) as host:
+            page = await _new_page(browser)
+            began = time.perf_counter()
+            with TemporaryDirectory() as empty, run_server(cache=Path(empty)) as host:
                 await page.goto(host.url)
                 await page.click(".mode[data-mode=tutorial]")
                 waits["menu_s"].append(time.perf_counter() - began)
                 await page.click(".lesson")
                 await page.locator(".table").wait_for()
                 waits["lesson_s"].append(time.perf_counter() - began)
-                await seated(host.url, 1, hints=True)
+                await seat_guests(host.url, 1, hints=True)
                 waits["hint_s"].append(time.perf_counter() - began)
                 await page.close()
     return {name: round(median(seconds), 1) for name, seconds in waits.items()}
 
 
 async def taps(times: int = 100) -> Json:
-    """In the Tutorial with its animations: on an idle server, then during a laboratory run."""
+    """Time taps in the Tutorial, with its animations, on an idle server and on a simulating one.
+
+    The target is to show 95% of the answers within 100 ms.
+    """
     async with _chromium() as browser:
-        with hosted() as host:
+        with run_server() as host:
             page = await _new_page(browser)
             await page.add_init_script(_STOPWATCH)
             await page.add_init_script(_NO_COACH)
@@ -73,14 +87,17 @@ async def taps(times: int = 100) -> Json:
             idle = [await _tap(page) for _ in range(times)]
             async with simulating(host.url):
                 busy = [await _tap(page) for _ in range(times)]
-    return {"taps": times, "idle": milliseconds(idle), "simulating": milliseconds(busy)}
+    return {"taps": times, "idle": summarise_waits(idle), "simulating": summarise_waits(busy)}
 
 
 async def _tap(page: Page) -> float:
-    """Draws, passes or says «Listo», whichever is open."""
-    while (phase := await page.locator(_AT_REST).get_attribute("data-phase")) == "over":
+    """Tap draw, pass or «Listo», whichever is open, and return the seconds until the answer."""
+    table = page.locator(_AT_REST)
+    phase = await table.get_attribute("data-phase")
+    while phase == "over":
         await page.click(".ending .go")
         await page.locator(".table:not([data-phase=over])").wait_for()
+        phase = await table.get_attribute("data-phase")
     kinds = ("done",) if phase == "acted" else ("draw", "pass")
     buttons = ", ".join(f".action[data-kind={kind}]" for kind in kinds)
     await page.evaluate("nextLap()")

@@ -23,7 +23,7 @@ def test_no_answer_waits_for_nagles_algorithm(monkeypatch):
         sockets, routes = listening("127.0.0.1", 0), {"/": Route("panel:Spacer", "")}
         running = server._start(sockets, Access(frozenset(), None), routes)
         try:
-            (await Session.opened(f"http://127.0.0.1:{sockets[0].getsockname()[1]}")).close()
+            (await Session.open(f"http://127.0.0.1:{sockets[0].getsockname()[1]}")).close()
         finally:
             running.stop()
 
