@@ -1,10 +1,11 @@
-"""A page's tab without a browser: the same messages, straight to its `Link`."""
+"""A page's tab without a browser: the same messages, straight to its connection."""
 
 import json
 import secrets
 import time
 
-from cinco.ui.server.protocol import TabConnection
+from cinco.ui.server.limits import TokenBucket
+from cinco.ui.server.protocol import BURST, MESSAGES_A_SECOND, TabConnection
 
 
 class Tab:
@@ -42,7 +43,8 @@ class Tab:
             if "retry" not in reply:
                 return reply
             if reply["warm"]:
-                self.link._allowance = 200  # a test need not keep to a person's pace
+                # A test need not keep to a person's pace.
+                self.link.allowance = TokenBucket(BURST, MESSAGES_A_SECOND)
             time.sleep(0.002 if reply["warm"] else 0.02)
 
     def _read(self):

@@ -24,7 +24,10 @@ NOTEBOOK_HEIGHT = 620
 
 
 class PageComponent(ModuleComponent):
-    """The game stays in `page`, a plain attribute: a browser can rewrite any parameter."""
+    """Shows a `Page`, or a new one of a class, and carries the messages of its tab.
+
+    The game stays in `page`, a plain attribute, since a browser can rewrite any parameter.
+    """
 
     setup = param.String(doc="Texts and constants, as JSON. Never read back.")
     still = param.String(doc="A first state, as JSON, which a notebook can draw with no kernel.")
@@ -34,82 +37,87 @@ class PageComponent(ModuleComponent):
     def __init__(self, page: Page | type[Page], **params: Any) -> None:
         self.page = page() if isinstance(page, type) else page
         document = pn.state.curdoc
-        served = bool(document and document.session_context)
+        served = bool(document and document.session_context)  # else it is in a notebook
         sheets = ("common/theme.css", "common/connection/shell.css", *self.page.styles)
-        super().__init__(  # type: ignore[no-untyped-call]
-            **{
-                "setup": _setup(type(self.page)),  # type: ignore[arg-type]
-                "still": compact(None if served else self.page.still()),
-                "stylesheets": [asset(sheet) for sheet in sheets],
-                "css_classes": ["window"] if served else [],
-                "sizing_mode": "stretch_both" if served else "stretch_width",
-                "height": None if served else NOTEBOOK_HEIGHT,
-                "margin": 0,
-                **params,
-            }
-        )
-        self._link = link = TabConnection(self.page, self._wake, visitor_address())
+        defaults = {
+            "setup": _setup(type(self.page)),  # type: ignore[arg-type]
+            "still": compact(None if served else self.page.still()),
+            "stylesheets": [asset(sheet) for sheet in sheets],
+            "css_classes": ["window"] if served else [],
+            "sizing_mode": "stretch_both" if served else "stretch_width",
+            "height": None if served else NOTEBOOK_HEIGHT,
+            "margin": 0,
+        }
+        super().__init__(**(defaults | params))  # type: ignore[no-untyped-call]
+        connection = TabConnection(self.page, self._wake, visitor_address())
+        self._connection = connection
+        self._served = served
+        self._answering_thread: int | None = None  # the one that is inside _handle_msg
+        # Takes a call from any thread to the one that may write to the tab.
         self._schedule: Callable[[Callable[[], None]], object] = lambda flush: flush()
-        self._answering: int | None = None  # the thread that is inside _handle_msg
         if document and served:
             keep_offline()
-            self._schedule = partial(_next_tick, document)
-            document.on_session_destroyed(lambda _: link.close())
-        self._served = served
+            self._schedule = partial(_call_next_tick, document)
+            document.on_session_destroyed(lambda _: connection.close())
 
     def modules(self) -> dict[str, str]:
+        """Return the import map of the page's script and of all that it imports."""
         return import_map(self.page.script, *self.page.modules)
 
     def _handle_msg(self, data: Any) -> None:
+        """Answer a message from the browser. Panel calls this."""
         if not self._served:
             with suppress(RuntimeError):
                 self._schedule = asyncio.get_running_loop().call_soon_threadsafe
-        self._answering, began = threading.get_ident(), time.thread_time()
+        self._answering_thread = threading.get_ident()
+        began = time.thread_time()
         try:
-            self._link.receive(data)
+            self._connection.receive(data)
         finally:
-            self._answering = None
+            self._answering_thread = None
         self._flush()
         background.LOAD.add(time.thread_time() - began)
 
     def _wake(self) -> None:
-        if self._answering != threading.get_ident():
+        """Have the outbox sent, unless this thread is answering and will send it anyway."""
+        if self._answering_thread != threading.get_ident():
             self._schedule(self._flush)
 
     def _flush(self) -> None:
-        """All that waits goes in one frame, so that messages keep their order."""
-        outbox = self._link.outbox
-        if texts := [outbox.popleft() for _ in range(len(outbox))]:
+        """Send all that waits in the outbox as one frame, so that messages keep their order."""
+        outbox = self._connection.outbox
+        texts = [outbox.popleft() for _ in range(len(outbox))]
+        if texts:
             self._send_msg(f"[{','.join(texts)}]")
 
 
-def _next_tick(document: Document, flush: Callable[[], None]) -> None:
+def _call_next_tick(document: Document, flush: Callable[[], None]) -> None:
     if document.session_context:  # else the tab has left, and Bokeh has taken its document apart
         document.add_next_tick_callback(flush)
 
 
 def visitor_address() -> str:
-    """Empty in a notebook."""
+    """Return the IP address of the current session's visitor. It is empty in a notebook."""
     context: Any = pn.state.curdoc and pn.state.curdoc.session_context
     return str(context.request.remote_ip) if context and context.request else ""
 
 
 def request_language() -> str:
-    """For a page of plain Panel objects: the language chosen at a table, or the browser's."""
+    """Return the language that the visitor last chose on a page, or else their browser's.
+
+    It is for pages of plain Panel objects. A `Page` is told the language with each message.
+    """
     chosen = pn.state.cookies.get(LANGUAGE_COOKIE)
     return preferred_language(chosen or str(pn.state.headers.get("Accept-Language", "")))
 
 
 @cache
 def _setup(page: type[Page]) -> str:
-    texts = {
-        language: {
-            key: text
-            for domain in ("shell", *page.domains)
-            for key, text in catalogue(domain, language).items()
-        }
-        for language in LANGUAGES
-    }
+    """Return, as JSON, what a browser needs once for a class of page: its texts and constants."""
+    texts: dict[str, dict[str, Any]] = {language: {} for language in LANGUAGES}
+    for language in LANGUAGES:
+        for domain in ("shell", *page.domains):
+            texts[language].update(catalogue(domain, language))
     return compact(
         {
             "script": specifier(page.script),

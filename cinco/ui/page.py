@@ -1,6 +1,13 @@
-"""What a page is built on. It knows nothing of Panel: `PageComponent` carries its messages."""
+"""What a page is built on. It knows nothing of Panel: `PageComponent` carries its messages.
 
+The browser draws what `Page.state` returns, and asks for changes with messages. Each message
+calls the `@handler` method of its name, which belongs to the page or to one of its `parts`. A part
+is a plain object that holds its page, so that pages share a group of messages by each having one.
+"""
+
+import inspect
 from collections.abc import Callable
+from functools import cache, cached_property
 from typing import Any, ClassVar, NamedTuple, Protocol, TypeVar, overload
 
 from pydantic import ConfigDict
@@ -22,7 +29,8 @@ class Refusal(ValueError):
 
     def __init__(self, key: str, /, **blanks: object) -> None:
         super().__init__(key)
-        self.key, self.blanks = key, blanks
+        self.key = key
+        self.blanks = blanks
 
 
 class Body(Schema):
@@ -32,8 +40,10 @@ class Body(Schema):
 
 
 class Handling(NamedTuple):
-    warm: bool
-    move: bool
+    """How a handler is to be called, as `handler` notes it on the method."""
+
+    warm: bool  # it waits for the warm-up
+    move: bool  # it must come from a tab that has seen the match's latest revision
     read: Callable[[Json], Any]  # checks the body
 
 
@@ -42,45 +52,69 @@ def handler(method: Method, /) -> Method: ...
 @overload
 def handler(*, warm: bool = False, move: bool = False) -> Callable[[Method], Method]: ...
 def handler(method: Any = None, /, *, warm: bool = False, move: bool = False) -> Any:
-    """Lets the browser call a method with an untrusted `body`, as one transaction.
+    """Let the browser call a method of a page or of a part, as one transaction.
 
-    `warm` waits for the warm-up. So does `move`, which must also come from a tab that has seen
-    the open match's latest revision.
+    The method takes an untrusted `body`, which is checked first if its type is a `Body`. With
+    `warm` the message waits for the warm-up. So it does with `move`, and it must then also come
+    from a tab that has seen the open match's latest revision.
     """
 
-    def marked(method: Any) -> Any:
+    def mark(method: Any) -> Any:
         shape = method.__annotations__.get("body")
-        method.handling = Handling(warm or move, move, getattr(shape, "read", dict))
+        read = getattr(shape, "read", dict)
+        method.handling = Handling(warm or move, move, read)
         return method
 
-    return marked(method) if method else marked
+    return mark(method) if method else mark
+
+
+@cache
+def _handler_names(holder: type) -> list[str]:
+    """Return the names of a class's handlers, inherited ones included."""
+    return [name for name, member in inspect.getmembers(holder) if hasattr(member, "handling")]
 
 
 class Connection(Protocol):
-    """What a page asks of the link to its tab."""
+    """What a page asks of the connection to its tab, which is a `TabConnection`."""
 
-    token: str
+    token: str  # names the browser
 
     @property
-    def warm(self) -> bool: ...
+    def warm(self) -> bool:
+        """Return whether all of the page's warm-ups have run."""
 
-    def wait_for(self, warm_up: Callable[[], None]) -> None: ...
+    def wait_for(self, warm_up: Callable[[], None]) -> None:
+        """Put off the message in hand until a further warm-up has run."""
 
-    def work_out(self, work: Callable[[], Result]) -> Result: ...
+    def work_out(self, work: Callable[[], Result]) -> Result:
+        """Return what `work` gives in the background, putting off the message until then."""
 
-    def spend(self, kind: str, amount: int) -> None: ...
+    def spend(self, kind: str, amount: int) -> None:
+        """Take from one of the visitor's hourly allowances."""
 
-    def push(self, type: str, data: Any) -> None: ...
+    def push(self, type: str, data: Any) -> None:
+        """Tell the tab something once the transaction in hand commits."""
 
-    def refresh(self, everywhere: bool = False) -> None: ...
+    def refresh(self, everywhere: bool = False) -> None:
+        """Send the state after the commit: to this tab, or to every tab at its match."""
 
-    def later(self, work: Callable[[], Result], then: Callable[[Result], object]) -> bool: ...
+    def later(self, work: Callable[[], Result], then: Callable[[Result], object]) -> bool:
+        """Run `work` in the background and `then` on its result, or return False if too busy."""
 
 
 class Page:
-    """One tab's side of a game. `script` and `styles` are paths under ui/assets.
+    """One tab's side of a game.
 
-    `modules` are patterns for what the script imports, besides the scripts of `common/`.
+    Attributes:
+        script: The page's JavaScript, as a path under ui/assets.
+        modules: Glob patterns for what the script imports, besides the scripts of `common/`.
+        styles: Paths under ui/assets, in the order in which they apply.
+        domains: The catalogues that hold its texts.
+        game: The name under which the store keeps its matches.
+        summary: The shape of those matches' summaries.
+        parts: Further objects whose handlers the browser may call. Set it in `__init__`.
+        saved: The match that the tab has open.
+        seat: The seat from which the tab plays against the computer.
     """
 
     title: ClassVar[str] = "Cinco"
@@ -89,110 +123,150 @@ class Page:
     styles: ClassVar[tuple[str, ...]] = ()
     domains: ClassVar[tuple[str, ...]] = ()
     game: ClassVar[str] = ""
-    summary: ClassVar[type[Schema]] = Body  # the shape of its matches' summaries
+    summary: ClassVar[type[Schema]] = Body
 
+    parts: tuple[object, ...] = ()
     language = "en"
     saved: Saved | None = None
-    seat = 0  # from which this tab plays against the computer
-    _link: Connection
+    seat = 0
+    connection: Connection
+
+    # What a page may override.
 
     @classmethod
     def constants(cls) -> Json:
-        """Sent once, with the page."""
+        """Return what the browser is sent only once, with the page."""
         return {}
 
     @staticmethod
     def warm_up() -> None:
-        """Imports and compiles, in a thread, once for the whole process."""
+        """Import and compile what the page needs. It runs in a thread, once for the process."""
 
     @staticmethod
     def restore(header: Any, journal: Any) -> Any:
-        """The game that a save holds."""
+        """Return the game that a save's header and journal describe."""
         raise NotImplementedError
 
     def state(self) -> Json:
-        """All that the browser draws. Nothing hidden may be in it."""
+        """Return all that the browser draws. Nothing hidden may be in it."""
         return {}
 
     def still(self) -> Json | None:
-        """A state that needs no browser's owner, for a notebook shown without its kernel."""
+        """Return a state for a notebook shown without its kernel, which can have no owner."""
         return None
 
     def reopen(self, query: Json) -> None:
-        """A tab without a match has come, or come back, to an address with this query."""
+        """Act on the query of the address to which a tab without a match has come, or come back."""
 
     def beat(self, visible: bool) -> None:
-        """Every few seconds while the tab is in sight, and when it goes out of sight."""
+        """Act on the tab's beat: one every few seconds while in sight, and one as it is hidden."""
+
+    # The tab and its messages.
+
+    @cached_property
+    def handlers(self) -> dict[str, Any]:
+        """Return the bound `@handler` methods of the page and its parts, by message.
+
+        Raise a TypeError if two of them have the same name.
+        """
+        handlers = {}
+        for holder in (self, *self.parts):
+            for name in _handler_names(type(holder)):  # type: ignore[arg-type]
+                if name in handlers:
+                    raise TypeError(f"{type(self).__name__} has two handlers for {name!r}.")
+                handlers[name] = getattr(holder, name)
+        return handlers
 
     @property
     def warm(self) -> bool:
-        return self._link.warm
+        """Return whether all of the page's warm-ups have run."""
+        return self.connection.warm
 
     def wait_for(self, warm_up: Callable[[], None]) -> None:
-        """Until this further warm-up has run, the message is undone, and the tab sends it again."""
-        self._link.wait_for(warm_up)
+        """Start a further warm-up. Until it has run, the message is undone and sent again."""
+        self.connection.wait_for(warm_up)
 
     def work_out(self, work: Callable[[], Result]) -> Result:
-        """What `work` returns, in the background. Until then the tab sends the message again."""
-        return self._link.work_out(work)
+        """Return what `work` gives in the background.
+
+        Until it is done, the message is undone, and the tab sends it again.
+        """
+        return self.connection.work_out(work)
+
+    def later(self, work: Callable[[], Result], then: Callable[[Result], object]) -> bool:
+        """Run `work` in the background, and then `then` on its result, like a handler.
+
+        Return False, and run neither, if the server is too busy.
+        """
+        return self.connection.later(work, then)
 
     def spend(self, kind: str, count: int = 1) -> None:
-        """Of one of the allowances in `server/limits.py`; once, however often the message comes."""
-        self._link.spend(kind, count)
+        """Take from an hourly allowance of `server/limits.py`, or refuse if it has run out.
 
-    def seat_in(self, saved: Saved) -> int:
-        """This owner's."""
-        owners = [seat.owner for seat in saved.seats]
-        return owners.index(self.owner.id) if owners else self.seat
+        A message that is put off and sent again pays only once.
+        """
+        self.connection.spend(kind, count)
+
+    def push(self, type: str, data: Any = None) -> None:
+        """Tell this tab something, once the transaction in hand is committed."""
+        self.connection.push(type, data)
+
+    def refresh(self, everywhere: bool = False) -> None:
+        """Send `state()` again after the commit: to this tab, or to every tab at its match."""
+        self.connection.refresh(everywhere)
+
+    def text(self, key: str, /, **blanks: object) -> str:
+        """Return a text in the tab's language with its blanks filled, or the key if unknown."""
+        for domain in (*self.domains, "shell"):
+            texts = catalogue(domain, self.language)
+            if key in texts:
+                return fill(texts, self.language, key, blanks)
+        return fill({key: key}, self.language, key, blanks)
+
+    # The owner and their matches.
 
     @property
     def owner(self) -> Owner:
-        return open_store().owners.of_browser(self._link.token)
-
-    def text(self, key: str, /, **blanks: object) -> str:
-        catalogues = (catalogue(domain, self.language) for domain in (*self.domains, "shell"))
-        texts = next((texts for texts in catalogues if key in texts), {key: key})
-        return fill(texts, self.language, key, blanks)
-
-    def push(self, type: str, data: Any = None) -> None:
-        """Tells this tab something, once the transaction in hand is committed."""
-        self._link.push(type, data)
-
-    def refresh(self, everywhere: bool = False) -> None:
-        """Sends `state()` again: to this tab, or to every tab on its match."""
-        self._link.refresh(everywhere)
-
-    def later(self, work: Callable[[], Result], then: Callable[[Result], object]) -> bool:
-        """Runs `work` in the background, and then `then` like a handler. False if too busy."""
-        return self._link.later(work, then)
+        """Return the owner of this tab's browser, to whom its matches belong."""
+        return open_store().owners.of_browser(self.connection.token)
 
     @classmethod
     def game_type(cls) -> GameType:
+        """Return what the store needs to keep and restore this page's matches."""
         return GameType(cls.game, cls.restore, cls.summary)
 
+    def seat_in(self, saved: Saved) -> int:
+        """Return this owner's seat at a match: the first one, if two people share the device."""
+        owners = [seat.owner for seat in saved.seats]
+        return owners.index(self.owner.id) if owners else self.seat
+
     def start_match(self, game: Game) -> Saved:
+        """Save a new game as this owner's, and make it the open match."""
         self.spend("matches")
         self.saved = open_store().matches.add(self.owner, self.game_type(), game)
         return self.saved
 
     def find_match(self, id: object) -> Saved:
-        """One of this owner's."""
+        """Return one of this owner's matches without opening it, or raise UnknownMatch."""
         return open_store().matches.open(self.owner, self.game_type(), id)
 
     def open_match(self, id: object) -> Saved:
+        """Make one of this owner's matches the open one, or raise a StoreError."""
         saved = self.find_match(id)
         saved.game  # noqa: B018 - a damaged save is refused here, before it is shown
         self.saved = saved
         return saved
 
     def leave_match(self) -> None:
+        """Leave the tab with no open match. The match stays saved."""
         self.saved = None
 
     def matches(self, finished: bool, limit: int = 20, offset: int = 0) -> list[Listed]:
+        """Return this owner's finished or unfinished matches, the latest first."""
         return open_store().matches.listed(self.owner, self.game_type(), finished, limit, offset)
 
     @handler
     def recover(self, body: Json) -> bool:
-        """False if the code is already this browser's."""
+        """Join this browser to the owner of a recovery `code`. Return False if it already was."""
         self.refresh()
-        return open_store().recover(self._link.token, body.get("code"))
+        return open_store().recover(self.connection.token, body.get("code"))

@@ -68,11 +68,10 @@ SCENES = {
 def handlers_of(page):
     """Each with the fields that it reads."""
     found = {}
-    for name in dir(page):
-        if handling := getattr(getattr(page, name, None), "handling", None):
-            shape = getattr(handling.read, "__self__", None)
-            fields = shape.model_fields.items() if shape else ()
-            found[name] = [field.alias or key for key, field in fields] or LOOSE
+    for name, method in sorted(page.handlers.items()):
+        shape = getattr(method.handling.read, "__self__", None)
+        fields = shape.model_fields.items() if shape else ()
+        found[name] = [field.alias or key for key, field in fields] or LOOSE
     return found
 
 
@@ -97,7 +96,7 @@ def likely_values(tab):
 @pytest.mark.slow
 @pytest.mark.parametrize("scene", SCENES)
 def test_no_message_makes_a_page_fail(scene, caplog):
-    handlers = handlers_of(type(SCENES[scene]()[0].page))
+    handlers = handlers_of(SCENES[scene]()[0].page)
     usual = st.sampled_from([0, 1, -1, 2**63, True, False])
     taken = set()
 

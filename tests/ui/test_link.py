@@ -2,6 +2,7 @@
 
 import json
 import threading
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, settings
@@ -9,8 +10,8 @@ from hypothesis import strategies as st
 
 from cinco.store import Store, open_store
 from cinco.ui.page import handler
-from cinco.ui.server import background
-from cinco.ui.server.protocol import BURST, MAX_MESSAGE_BYTES
+from cinco.ui.server import background, limits
+from cinco.ui.server.protocol import BURST, MAX_MESSAGE_BYTES, MESSAGES_A_SECOND
 from tests.browsing import wait_until
 from tests.fuzzing import json_values, mutated
 from tests.matches import CINCO
@@ -140,8 +141,41 @@ def test_too_long_a_message_is_refused(tab):
     assert "larger than the limit" in tab.send("write", text="x" * MAX_MESSAGE_BYTES)["text"]
 
 
-def test_too_many_messages_must_wait(tab, monkeypatch):
-    monkeypatch.setattr("cinco.ui.server.protocol.MESSAGES_A_SECOND", 0)
+def test_a_part_answers_its_own_messages_and_may_not_take_the_pages():
+    class Echo:
+        @handler
+        def echo(self, body):
+            return body["text"]
+
+        def unmarked(self, body):
+            return "reached"
+
+    page = Bare()
+    page.parts = (Echo(),)
+    tab = Tab(page)
+    assert tab.send("echo", text="hola")["value"] == "hola"
+    assert "Unknown message" in tab.send("unmarked")["text"]
+
+    clashing = Bare()
+    clashing.parts = (Echo(), Echo())
+    with pytest.raises(TypeError, match="two handlers for 'echo'"):
+        dict(clashing.handlers)
+
+
+def test_a_bucket_refills_at_its_rate_up_to_its_capacity(monkeypatch):
+    clock = SimpleNamespace(monotonic=lambda: 0)
+    monkeypatch.setattr(limits, "time", clock)
+    bucket = limits.TokenBucket(10, per_second=2)
+    bucket.take(14)
+    assert bucket.tokens == -4
+    clock.monotonic = lambda: 3
+    assert bucket.tokens == 2
+    clock.monotonic = lambda: 100
+    assert bucket.tokens == 10
+
+
+def test_too_many_messages_must_wait(tab):
+    tab.link.allowance.per_second = 0
     for _ in range(2 * BURST):
         tab.link.receive(json.dumps(tab.message("write", text="x")))
     assert BURST - 5 < len(tab.state["notes"]) <= BURST and "retry" in tab.received[-1]
@@ -193,7 +227,7 @@ def test_any_message_gets_a_reply_and_no_fault(tab, data):
     message = {"id": "d" * 20, "type": "resume", "body": {"id": "x"}, "language": "es", "at": 1}
     forged = (mutated(message) | json_values).map(json.dumps) | st.text() | json_values
     before = tab.state
-    tab.link._allowance = BURST
+    tab.link.allowance = limits.TokenBucket(BURST, MESSAGES_A_SECOND)
     tab.link.receive(data.draw(forged))
     assert tab.state == before
     assert tab.received[-1]["code"] in ("refused", "unknown_match")

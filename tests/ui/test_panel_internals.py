@@ -38,7 +38,7 @@ def test_a_page_has_its_own_import_map():
 
 def test_news_for_a_tab_that_has_left_is_dropped():
     page, document = served_page()
-    page._link.push("news", None)
+    page.page.connection.push("news", None)
     page._wake()
     assert len(document.session_callbacks) == 1
     document.on_change(session := lambda event: None)

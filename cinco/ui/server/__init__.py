@@ -1,1 +1,8 @@
-"""What serves the pages: who is let in, the routes, the messages, and background work."""
+"""What serves the pages: who is let in, the routes, the messages, and background work.
+
+Read `protocol.py` first, which takes one message from a tab to its page and back. `app.py` is the
+server of `cinco play`, which shows the pages of `routes.py` to whoever `access.py` lets in.
+`background.py` runs slow work in threads, `limits.py` rations what a visitor may ask for, and
+`presence.py` knows who is looking at which match. `addresses.py` and `sharing.py` work out how
+the server is reached, and `panel_internals.py` holds every use of Panel's private parts.
+"""

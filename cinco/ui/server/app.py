@@ -49,7 +49,7 @@ _OPEN_FILES = 4096
 _COLLECT_AFTER = 10_000, 10, 20  # seldom, since a full pass over a crowd's sessions stops them all
 _FREEZE_SECONDS = 3
 _SWITCH_SECONDS = 0.001  # a move gives up the GIL at each query, and must get it back quickly
-_NIGHT = "#170e09"
+_BACKGROUND_COLOUR = "#170e09"
 
 
 def serve(
@@ -58,7 +58,11 @@ def serve(
     names: Iterable[str] = (),
     routes: Mapping[str, Route] = ROUTES,
 ) -> None:
-    """Until Ctrl-C. `names` are the host names that it answers to, besides localhost."""
+    """Serve the routes on the sockets until Ctrl-C.
+
+    With a `key`, only browsers that show it, an invitation or a class's code are let in. `names`
+    are the host names that the server answers to, besides localhost.
+    """
     logging.basicConfig(format="%(asctime)s %(message)s")
     logging.getLogger("tornado.access").setLevel(logging.ERROR)  # its lines would show the key
     logging.getLogger("bokeh.server.util").setLevel(logging.ERROR)
@@ -67,19 +71,23 @@ def serve(
     sys.setswitchinterval(_SWITCH_SECONDS)
     gc.set_threshold(*_COLLECT_AFTER)
     allow_many_sockets()
-    access = Access(frozenset(name.lower() for name in ("localhost", *names)), key, REACH.public)
+    host_names = frozenset(name.lower() for name in ("localhost", *names))
+    access = Access(host_names, key, REACH.public)
     with suppress(KeyboardInterrupt):
         asyncio.run(_serve(sockets, access, routes))
 
 
 def allow_many_sockets() -> None:
-    """Each tab has one, and a process is commonly allowed only 256 or 1,024 until it asks."""
+    """Raise this process's limit of open files to 4,096, where the system allows that.
+
+    Each tab takes a socket, and a process is commonly allowed only 256 or 1,024 until it asks.
+    """
     if sys.platform != "win32":
         import resource
 
-        usual, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        soft_limit, hard_limit = resource.getrlimit(resource.RLIMIT_NOFILE)
         with suppress(ValueError):  # past what this system allows
-            resource.setrlimit(resource.RLIMIT_NOFILE, (max(usual, _OPEN_FILES), most))
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft_limit, _OPEN_FILES), hard_limit))
 
 
 async def _serve(sockets: list[socket.socket], access: Access, routes: Mapping[str, Route]) -> None:
@@ -88,6 +96,7 @@ async def _serve(sockets: list[socket.socket], access: Access, routes: Mapping[s
 
 
 def _start(sockets: list[socket.socket], access: Access, routes: Mapping[str, Route]) -> BaseServer:
+    """Start a server on the running event loop, and return it."""
     application = _Proxied(
         {path: _application(route) for path, route in routes.items()},
         extra_websocket_origins=["*"],  # `access` has already matched Origin with Host
@@ -98,6 +107,7 @@ def _start(sockets: list[socket.socket], access: Access, routes: Mapping[str, Ro
         include_cookies=[LANGUAGE_COOKIE],
         use_index=False,
     )
+    # These go in front of Bokeh's rules, and the check of access in front of all.
     application.default_router.rules[:0] = [
         Rule(access, AccessHandler),
         Rule(PathMatches("/identity"), IdentityHandler),
@@ -107,29 +117,36 @@ def _start(sockets: list[socket.socket], access: Access, routes: Mapping[str, Ro
     application.add_transform(ForbidFraming)
     http = HTTPServer(application, max_body_size=MAX_MESSAGE_BYTES)
     http.add_sockets(sockets)
-    asyncio.get_running_loop().set_exception_handler(_unless_a_tab_left)
+    asyncio.get_running_loop().set_exception_handler(_report_unless_a_tab_left)
     server = BaseServer(IOLoop.current(), application, http)
     server.start()
     return server
 
 
 class _Proxied(NoDelayTornado):
+    """The application, which undoes what a reverse proxy did to a request before routing it."""
+
     def find_handler(self, request: HTTPServerRequest, **options: Any) -> Any:
+        """Route the request as if it had come straight from its visitor."""
         if REACH.public:
             through_proxy(request, REACH.public)
         return super().find_handler(request, **options)
 
 
-def _unless_a_tab_left(loop: asyncio.AbstractEventLoop, trouble: dict[str, Any]) -> None:
-    """Panel does not await its writes, so one to a closing tab would print a traceback."""
+def _report_unless_a_tab_left(loop: asyncio.AbstractEventLoop, trouble: dict[str, Any]) -> None:
+    """Report an error of the event loop, unless it is a write to a tab that has closed.
+
+    Panel does not await its writes, so each of those would print a traceback.
+    """
     if not isinstance(trouble.get("exception"), WebSocketClosedError):
         loop.default_exception_handler(trouble)
 
 
 async def _freeze_imports() -> None:
-    """Hides what imports leave behind from the collector, which Panel runs as sessions end.
+    """Keep hiding from the garbage collector what new imports leave behind. It never returns.
 
-    Otherwise every player would wait while it walks all of Panel, numba and pandas.
+    Panel runs the collector as sessions end, and every player would wait while it walked all of
+    Panel, numba and pandas.
     """
     modules = 0
     while True:
@@ -144,23 +161,28 @@ class _Importer(Handler):
 
     def __init__(self, factory: str) -> None:
         super().__init__()
-        self._factory, self._imported = factory, False
+        self._factory = factory
+        self._imported = False
 
     async def on_session_created(self, session_context: object) -> None:
+        """Import the page's module, if this is its first session."""
         if not self._imported:
             await asyncio.to_thread(resolve_name, self._factory)
             self._imported = True
 
     def modify_document(self, doc: object) -> None:
-        pass
+        """Leave the document alone: Bokeh requires this method of every handler."""
 
 
 def _application(route: Route) -> Application:
+    """Return the Bokeh application that builds the route's page for each visitor."""
+
     def page() -> Any:
         keep_offline()
-        shown = resolve_name(route.factory)()
+        build_page = resolve_name(route.factory)
+        shown = build_page()
         if pn.state.curdoc and not isinstance(shown, pn.template.base.BaseTemplate):
-            pn.state.curdoc.template = _document()
+            pn.state.curdoc.template = _document_template()
         return shown
 
     application = build_applications(page, title=route.title)["/"]
@@ -169,23 +191,26 @@ def _application(route: Route) -> Application:
 
 
 @cache
-def _document() -> Any:
+def _document_template() -> Any:
+    """Return the HTML template around each page that does not bring its own."""
     return BASE_TEMPLATE.environment.from_string(
         asset("common/connection/document.html"), {"base": BASE_TEMPLATE}
     )
 
 
 class _ThumbSheet(RequestHandler):
-    """`/thumb?lang=es&call=at_once`: the rules of thumb, to print."""
+    """Serves the rules of thumb, to print, as in `/thumb?lang=es&call=at_once`."""
 
     def get(self) -> None:
+        """Answer with the sheet, or with a 400 for an unknown language or call rule."""
         from cinco.game.rules import CallRule
 
         language = preferred_language(self.request.headers.get("Accept-Language"))
         try:
             language = language_named(self.get_argument("lang", language))
             call = named("call rule", self.get_argument("call", CallRule.OWN_TURN), CallRule)
-            self.write(resolve_name(THUMB_SHEET)(language, call, sheet=True))
+            thumb_html = resolve_name(THUMB_SHEET)
+            self.write(thumb_html(language, call, sheet=True))
         except ValueError as error:
             self.set_status(400)
             self.set_header("Content-Type", "text/plain; charset=utf-8")
@@ -193,25 +218,30 @@ class _ThumbSheet(RequestHandler):
 
 
 class _SmallFile(RequestHandler):
+    """Serves one file from memory."""
+
     def initialize(self, kind: str, content: bytes) -> None:
+        """Take the file's media type and its bytes."""
         self.set_header("Content-Type", kind)
         self._content = content
 
     def get(self) -> None:
+        """Answer with the file's bytes."""
         self.write(self._content)
 
     head = get
 
 
 def _small_files(key: str | None) -> list[Rule]:
+    """Return the rules that serve the icons, the web app manifest and about.json."""
     manifest = {
         "name": "Cinco",
         # An app on the Home Screen has cookies of its own, so it needs the key again.
         "start_url": f"./?key={key}" if key else "./",
         "display": "fullscreen",
         "orientation": "landscape",
-        "background_color": _NIGHT,
-        "theme_color": _NIGHT,
+        "background_color": _BACKGROUND_COLOUR,
+        "theme_color": _BACKGROUND_COLOUR,
         "icons": [
             {"src": "icon.svg", "sizes": "any", "type": "image/svg+xml"},
             {"src": "icon.png", "sizes": "192x192", "type": "image/png"},

@@ -17,38 +17,47 @@ WORKERS = max(1, min(4, (os.cpu_count() or 1) - 1))  # a core is left for answer
 MAX_JOBS = 4 * WORKERS  # running or waiting
 PENDING: dict[str, Any] = {"pending": True}  # the answer to a tab that must ask again
 _NICENESS = 10
-_LOAD_SECONDS, _HEAVY_LOAD = 5, 1 / 3
+_LOAD_SECONDS = 5  # in which past load fades by a factor of e
+_HEAVY_LOAD = 1 / 3  # of the time
 
 
 def give_way() -> None:
-    """Lowers the priority of this thread and those it starts. Only Linux has one for each."""
+    """Lower the priority of this thread and of those that it starts.
+
+    It does nothing outside Linux, since only there has each thread a priority of its own.
+    """
     if sys.platform == "linux":
         with suppress(OSError):
             os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), _NICENESS)
 
 
+# Each pool has a semaphore of places, which bounds its jobs, running or waiting.
 _pool = ThreadPoolExecutor(WORKERS, "cinco-background", give_way)
-_followers = ThreadPoolExecutor(1, "cinco-results")
 _places = threading.BoundedSemaphore(MAX_JOBS)
-_awaited = ThreadPoolExecutor(WORKERS + 1, "cinco-awaited")
+_awaited_pool = ThreadPoolExecutor(WORKERS + 1, "cinco-awaited")
 _awaited_places = threading.BoundedSemaphore(MAX_JOBS)
+_results_thread = ThreadPoolExecutor(1, "cinco-results")
 _warm_ups: dict[Callable[[], None], threading.Event] = {}
 
 
 class Load:
-    """The share of the last few seconds that went in answering messages."""
+    """A moving average of the share of time that goes in answering messages."""
 
     def __init__(self) -> None:
-        self._share, self._at = 0.0, time.monotonic()
+        self._share = 0.0
+        self._counted_at = time.monotonic()
 
     def add(self, seconds: float) -> None:
+        """Count `seconds` of processor time that have just gone in answering a message."""
         now = time.monotonic()
-        fading = math.exp((self._at - now) / _LOAD_SECONDS)
-        self._share, self._at = self._share * fading + seconds / _LOAD_SECONDS, now
+        fading = math.exp((self._counted_at - now) / _LOAD_SECONDS)
+        self._share = self._share * fading + seconds / _LOAD_SECONDS
+        self._counted_at = now
 
     @property
     def heavy(self) -> bool:
-        self.add(0)
+        """Return whether answering took over a third of the last few seconds."""
+        self.add(0)  # lets the share fade up to now
         return self._share > _HEAVY_LOAD
 
 
@@ -56,18 +65,22 @@ LOAD = Load()
 
 
 def submit(work: Callable[[], Result]) -> Future[Result] | None:
-    """None when the pool is full: the caller does without."""
+    """Start `work` at a low priority. Return None if the pool is full: the caller does without."""
     return _submit(work, _pool, _places)
 
 
 def submit_awaited(work: Callable[[], Result]) -> Future[Result] | None:
-    """For work that somebody cannot play without, and that must not queue behind hints."""
-    return _submit(work, _awaited, _awaited_places)
+    """Start work that somebody cannot play without, or return None if there is too much of it.
+
+    It has a pool of its own, so that it never queues behind hints.
+    """
+    return _submit(work, _awaited_pool, _awaited_places)
 
 
 def _submit(
     work: Callable[[], Result], pool: ThreadPoolExecutor, places: threading.BoundedSemaphore
 ) -> Future[Result] | None:
+    """Give `work` to the pool if one of its places is free, and hold the place until it ends."""
     if not places.acquire(blocking=False):
         return None
     future = pool.submit(work)
@@ -76,25 +89,28 @@ def _submit(
 
 
 def after(future: Future[Result], then: Callable[[Future[Result]], None]) -> None:
-    """Calls `then` in another thread, even if the work is already done."""
+    """Call `then` with the future once it is done: in another thread, even if it already is."""
 
     def hand_over(done: Future[Result]) -> None:
         with suppress(RuntimeError):  # the program is ending
-            _followers.submit(then, done)
+            _results_thread.submit(then, done)
 
     future.add_done_callback(hand_over)
 
 
 def warmed(warm_up: Callable[[], None]) -> threading.Event:
-    """Set once `warm_up` has run. The first to ask starts it."""
+    """Return an event that is set once `warm_up` has run, or failed.
+
+    The first call for each `warm_up` in the process starts it, in a thread.
+    """
     fresh = threading.Event()
     done = _warm_ups.setdefault(warm_up, fresh)
     if done is fresh:
-        threading.Thread(target=_warm, args=(warm_up, done), daemon=True).start()
+        threading.Thread(target=_run_warm_up, args=(warm_up, done), daemon=True).start()
     return done
 
 
-def _warm(warm_up: Callable[[], None], done: threading.Event) -> None:
+def _run_warm_up(warm_up: Callable[[], None], done: threading.Event) -> None:
     try:
         warm_up()
     except Exception:  # whatever needs it will fail in its turn, and tell the user

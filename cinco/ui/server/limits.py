@@ -1,7 +1,9 @@
-"""How much one visitor may start in an hour, so that on a shared server nobody starves the rest.
+"""Rate limits, so that on a shared server nobody starves the rest.
 
-A browser can take a new identity at will, so its address has an allowance too. That one is larger,
-since a whole class may come from one address.
+Every limit is a `TokenBucket`. Each tab has one for its messages, and each visitor has one for
+each kind of thing that they may start in an hour. A browser can take a new identity at will, so
+its address has an hourly allowance too. That one is larger, since a whole class may come from one
+address.
 """
 
 import threading
@@ -11,8 +13,8 @@ from cinco.core.errors import InputError, Phrase
 
 AN_HOUR = {"matches": 120, "invitations": 30, "imports": 60, "classes": 30, "runs": 10}
 BROWSERS_AN_ADDRESS = 30
-_HOUR = 3600
-_MOST_REMEMBERED = 100_000
+_SECONDS_AN_HOUR = 3600
+_MOST_REMEMBERED = 100_000  # buckets, beyond which the full ones are dropped
 _NAMES = {
     "matches": Phrase("new matches"),
     "invitations": Phrase("invitations"),
@@ -21,28 +23,76 @@ _NAMES = {
     "runs": Phrase("laboratory runs"),
 }
 
+
+class TokenBucket:
+    """An allowance that starts full and refills at a steady rate, up to its capacity.
+
+    It has no lock of its own.
+    """
+
+    def __init__(self, capacity: int, per_second: float) -> None:
+        self.capacity = capacity
+        self.per_second = per_second
+        self._tokens = float(capacity)
+        self._counted_at = time.monotonic()
+
+    @property
+    def tokens(self) -> float:
+        """Return how many tokens are left now, which is negative if it is overdrawn."""
+        now = time.monotonic()
+        earned = (now - self._counted_at) * self.per_second
+        self._tokens = min(self.capacity, self._tokens + earned)
+        self._counted_at = now
+        return self._tokens
+
+    def take(self, amount: float) -> None:
+        """Remove `amount` tokens, even if that leaves fewer than none."""
+        self._tokens = self.tokens - amount
+
+
 _lock = threading.Lock()
-_repaid_at: dict[tuple[str, str], float] = {}  # when each allowance will be whole again
+_buckets: dict[tuple[str, str], TokenBucket] = {}  # by kind, and by address or browser
 
 
 def spend(kind: str, address: str, browser: str = "", count: int = 1) -> None:
-    """Refuses, and spends nothing, if an allowance has run out. No address is a notebook."""
+    """Take `count` from the hourly allowance of `kind`, for an address and for its browser.
+
+    If either has too little, nothing is taken and an InputError says how long to wait. An empty
+    address is a notebook, which has no limits.
+    """
     if not address:
         return
-    allowances = {address: AN_HOUR[kind] * BROWSERS_AN_ADDRESS}
-    allowances |= {browser: AN_HOUR[kind]} if browser else {}
+    capacities = {address: AN_HOUR[kind] * BROWSERS_AN_ADDRESS}
+    if browser:
+        capacities[browser] = AN_HOUR[kind]
     with _lock:
-        now, debts = time.monotonic(), {}
-        for who, most in allowances.items():
-            debts[kind, who] = max(_repaid_at.get((kind, who), now), now) + count * _HOUR / most
-            if (wait := debts[kind, who] - now - _HOUR) > 1e-6:
-                raise InputError(
-                    "This server allows {most} {what} an hour. Try again in {seconds} s.",
-                    most=most,
-                    what=_NAMES[kind],
-                    seconds=int(wait) + 1,
-                )
-        if len(_repaid_at) > _MOST_REMEMBERED:
-            for key in [key for key, repaid in _repaid_at.items() if repaid < now]:
-                del _repaid_at[key]
-        _repaid_at.update(debts)
+        buckets = {}
+        for visitor, capacity in capacities.items():
+            unused = TokenBucket(capacity, capacity / _SECONDS_AN_HOUR)
+            buckets[kind, visitor] = _buckets.get((kind, visitor), unused)
+        for bucket in buckets.values():
+            _require(bucket, count, kind)
+        for bucket in buckets.values():
+            bucket.take(count)
+        if len(_buckets) > _MOST_REMEMBERED:
+            _drop_full_buckets()
+        _buckets.update(buckets)
+
+
+def _require(bucket: TokenBucket, count: int, kind: str) -> None:
+    """Raise an InputError unless the bucket holds `count` tokens."""
+    missing = count - bucket.tokens
+    if missing > 0:
+        raise InputError(
+            "This server allows {most} {what} an hour. Try again in {seconds} s.",
+            most=bucket.capacity,
+            what=_NAMES[kind],
+            seconds=int(missing / bucket.per_second) + 1,
+        )
+
+
+def _drop_full_buckets() -> None:
+    """Forget the buckets that have refilled, since a new one is just the same."""
+    for key, bucket in list(_buckets.items()):
+        if bucket.tokens >= bucket.capacity:
+            del _buckets[key]

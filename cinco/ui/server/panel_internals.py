@@ -16,23 +16,29 @@ from tornado.websocket import WebSocketHandler
 
 
 class ModuleComponent(JSComponent):
-    """Each instance has its own import map. Panel's `_importmap` is one for a whole class."""
+    """A component with an import map for each instance. Panel has one for a whole class."""
 
     def modules(self) -> dict[str, str]:
+        """Return this instance's import map, from each module's bare name to its address."""
         raise NotImplementedError
 
     def _process_importmap(self) -> dict[str, Any]:  # type: ignore[override]
         return {"imports": self.modules()}
 
     def _process_bokeh_event(self, doc: Any, event: Any) -> None:
-        """Panel's own, less the busy indicator, whose bookkeeping costs as much as a move."""
+        """Do as Panel does, less the busy indicator, whose bookkeeping costs as much as a move."""
         with set_curdoc(doc):
             self._process_event(event)
 
 
 class NoDelayTornado(BokehTornado):
+    """Bokeh's application, with websockets that send each message at once and in one piece."""
+
     def new_connection(self, *arguments: Any) -> Any:
-        """A Bokeh message is three writes, and Nagle's algorithm would hold the last for 40 ms."""
+        """Open a connection with Nagle's algorithm off.
+
+        A Bokeh message is three writes, and the algorithm would hold back the last for 40 ms.
+        """
         for argument in arguments:
             if isinstance(argument, WebSocketHandler) and argument.ws_connection:
                 argument.set_nodelay(True)
@@ -41,8 +47,13 @@ class NoDelayTornado(BokehTornado):
 
 
 def _join_writes(stream: Any) -> None:
-    """Those of one turn of the event loop go as one, which spares both ends a wake-up for each."""
-    write, loop, waiting = stream.write, asyncio.get_running_loop(), bytearray()
+    """Make a stream send all the writes of one turn of the event loop as one.
+
+    That spares both ends a wake-up for each write.
+    """
+    write = stream.write
+    loop = asyncio.get_running_loop()
+    waiting = bytearray()
 
     def flush() -> None:
         if not stream.closed():
@@ -63,11 +74,14 @@ def _join_writes(stream: Any) -> None:
 
 
 def keep_offline() -> None:
-    """A session made by a reconnection has had no page, and Panel would link its CSS to a CDN."""
+    """Make the current session load Panel's stylesheets from this server.
+
+    A session made by a reconnection has had no page, and Panel would link them to a CDN.
+    """
     if document := pn.state.curdoc:
         document.template_variables.setdefault("dist_url", LOCAL_DIST)
 
 
 def extension_loaded() -> bool:
-    """Whether a notebook already has Panel's scripts, which are megabytes."""
+    """Return whether a notebook already has Panel's scripts, which are megabytes."""
     return pn.extension._loaded

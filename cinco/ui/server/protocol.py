@@ -1,16 +1,20 @@
 """The server's end of a tab's messages: each is checked, applied once, committed, then shown.
 
+`TabConnection.receive` parses a message and calls the page's handler inside one transaction of
+the store. If that commits, every tab that the change concerns is sent its new state, and then
+this one its reply. If it fails, the change is undone and the reply is a refusal. A message that
+wrote to the store leaves a receipt, so sending it again only repeats the reply.
+
 The protocol is in docs/extending.md; assets/common/connection/wire.js is the other end.
 """
 
 import logging
-import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from contextlib import suppress
 from itertools import count
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, NamedTuple, TypeVar
 from weakref import WeakKeyDictionary, WeakSet
 
 from pydantic import Field
@@ -27,13 +31,15 @@ from cinco.ui.server.presence import PRESENCE
 Result = TypeVar("Result")
 
 MAX_MESSAGE_BYTES = 1_000_000
-MESSAGES_A_SECOND, BURST = 50, 200
+MESSAGES_A_SECOND = 50
+BURST = 200  # messages that a tab may send at once
 _BYTES_A_MESSAGE = 5_000  # a long message counts as several
 _RETRY_MS = 150
+_TOKEN_CHARACTERS_IN_A_RECEIPT = 8
 _RandomName = Annotated[str, Field(pattern="^[0-9a-f]{16,64}$")]
 
 _log = logging.getLogger("cinco")
-_tabs: WeakKeyDictionary[Saved, WeakSet["TabConnection"]] = WeakKeyDictionary()
+_tabs_by_match: WeakKeyDictionary[Saved, WeakSet["TabConnection"]] = WeakKeyDictionary()
 
 
 class _Message(Schema):
@@ -51,74 +57,68 @@ class _Hello(Body):
 
 
 class _NotYet(Exception):
-    """The tab should send the message again shortly."""
+    """Undoes the message, and tells the tab to send it again shortly."""
+
+
+class _AwaitedWork(NamedTuple):
+    """Background work without which a message cannot be answered."""
+
+    message_id: str
+    future: Future[Any]
 
 
 class TabConnection:
-    """`wake` is called, from any thread, when `outbox` has gained something to send."""
+    """The connection between one tab of a browser and its `Page`.
+
+    What is to be sent to the tab gathers in `outbox`, and `wake` is then called, from any thread.
+    `address` is the visitor's, and is empty in a notebook.
+    """
 
     def __init__(self, page: Page, wake: Callable[[], None], address: str = "") -> None:
-        self.page, page._link = page, self
-        self._address = address  # the visitor's
-        self.token = ""
+        self.page = page
+        page.connection = self
+        self.token = ""  # names the browser, once the tab has said hello
         self.outbox: deque[str] = deque()
+        self.allowance = limits.TokenBucket(BURST, MESSAGES_A_SECOND)
+        self._address = address
         self._wake = wake
         self._database = open_store().database
+        self._visible = False
+        self._warm_ups = {type(page).warm_up} - {Page.warm_up}
+        self._tabs_at_match: WeakSet[TabConnection] = WeakSet()  # this one among them
+
+        # What the transaction in hand will send if it commits.
         self._pushes: list[str] = []
         self._to_refresh: set[TabConnection] = set()
-        self._beside: WeakSet[TabConnection] = WeakSet()  # the tabs on this one's match
+
+        # What lets a message that comes again take effect only once.
+        self._message_id = ""  # of the one in hand
         self._last_reply: Json = {}
+        self._last_spent: tuple[str, str] | None = None  # a message's id, and the kind it spent
+        self._awaited: _AwaitedWork | None = None
+
+        # States are numbered since, under load, Panel may send one ahead of an earlier one.
+        self._state_numbers = count()
         self._last_state = ""
-        self._numbers = count()  # of the states: under load, Panel may send one ahead of an earlier
-        self._message = ""  # the id of the one in hand
-        self._spent: tuple[str, str] | None = None
-        self._working: tuple[str, Future[Any]] | None = None
-        self._visible = False
-        self._allowance, self._allowed_at = float(BURST), time.monotonic()
-        self._warm_ups = {type(page).warm_up} - {Page.warm_up}
-
-    @property
-    def warm(self) -> bool:
-        return all(background.warmed(warm_up).is_set() for warm_up in self._warm_ups)
-
-    def wait_for(self, warm_up: Callable[[], None]) -> None:
-        self._warm_ups.add(warm_up)
-        if not self.warm:
-            raise _NotYet
-
-    def work_out(self, work: Callable[[], Result]) -> Result:
-        if self._working and self._working[0] != self._message and self._working[1].done():
-            self._working = None
-        if self._working is None and (started := background.submit_awaited(work)):
-            self._working = self._message, started
-        if not (self._working and self._working[0] == self._message and self._working[1].done()):
-            raise _NotYet
-        (_, done), self._working = self._working, None
-        result: Result = done.result()
-        return result
-
-    def spend(self, kind: str, amount: int) -> None:
-        if self._spent != (self._message, kind):
-            limits.spend(kind, self._address, self.token, amount)
-            self._spent = self._message, kind
 
     def receive(self, text: Any) -> None:
-        """Never raises: whatever happens, the tab gets a reply."""
+        """Answer one message of the tab. It never raises: whatever happens, there is a reply."""
         with self._database.lock:
-            id, reply = None, {}
+            message_id = None
             try:
-                self._count(len(text) if isinstance(text, str) else 0)
+                self._count_message(len(text) if isinstance(text, str) else 0)
                 message = _Message.read(parse_json("The message", text, MAX_MESSAGE_BYTES))
-                id = self._message = message.id
+                message_id = self._message_id = message.id
                 reply = self._answer(message)
             except _NotYet:
                 reply = {"retry": _RETRY_MS}
             except Exception as error:
-                reply = self._refusal(error)
+                reply = self._refuse(error)
             warm = bool(self.token) and self.warm
-            self._send(compact({"type": "reply", "id": id, "warm": warm, **reply}))
+            self._send(compact({"type": "reply", "id": message_id, "warm": warm, **reply}))
 
     def close(self) -> None:
+        """Take the tab out of sight and away from its match, until it says hello again."""
         with self._database.lock:
             if self.token:
                 with suppress(StoreError):
@@ -127,38 +127,101 @@ class TabConnection:
             self._seat(None)
             self.token = ""
 
+    def show_state(self, unless_same: bool = False) -> None:
+        """Send the page's state now, and then any pushes that wait.
+
+        With `unless_same`, a state equal to the last one is not sent. That keeps another person's
+        tab from learning that something which it cannot see has changed.
+        """
+        with self._database.transaction(durable=False):
+            state = self.page.state()
+            match, revision = self._match_and_revision()
+        shown = {"type": "state", "match": match, "at": revision, "data": state}
+        written = compact(shown)
+        if not (unless_same and written == self._last_state):
+            self._send(compact(shown | {"number": next(self._state_numbers)}))
+        self._last_state = written
+        self._send_pushes()
+
+    def notify(self, error: Exception) -> None:
+        """Tell the tab of an error that is not the reply to any of its messages."""
+        self._send(compact({"type": "notice", **self._refuse(error)}))
+
+    @property
+    def warm(self) -> bool:
+        """Return whether all of this page's warm-ups have run. Asking starts them."""
+        return all(background.warmed(warm_up).is_set() for warm_up in self._warm_ups)
+
+    def wait_for(self, warm_up: Callable[[], None]) -> None:
+        """Add a warm-up to the page's, and have the message sent again unless all have run."""
+        self._warm_ups.add(warm_up)
+        if not self.warm:
+            raise _NotYet
+
+    def work_out(self, work: Callable[[], Result]) -> Result:
+        """Return what `work` gives in the background, having the message sent again till then."""
+        awaited = self._awaited
+        if awaited and awaited.message_id != self._message_id and awaited.future.done():
+            awaited = None  # the tab has given up on that message
+        if awaited is None:
+            future = background.submit_awaited(work)
+            awaited = _AwaitedWork(self._message_id, future) if future else None
+        self._awaited = awaited
+        if awaited is None or awaited.message_id != self._message_id or not awaited.future.done():
+            raise _NotYet
+        self._awaited = None
+        result: Result = awaited.future.result()
+        return result
+
+    def spend(self, kind: str, amount: int) -> None:
+        """Take from the visitor's hourly allowance, unless this message has just done so."""
+        if self._last_spent != (self._message_id, kind):
+            limits.spend(kind, self._address, self.token, amount)
+            self._last_spent = (self._message_id, kind)
+
     def push(self, type: str, data: Any) -> None:
+        """Queue a push, to be sent if the transaction in hand commits."""
         self._pushes.append(compact({"type": "push", "name": type, "data": data}))
 
     def refresh(self, everywhere: bool = False) -> None:
-        saved = self.page.saved
-        self._to_refresh |= {self, *(_tabs.get(saved, ()) if everywhere and saved else ())}
+        """Mark this tab, or every tab at its match, to be sent its state after the commit."""
+        self._to_refresh.add(self)
+        if everywhere and self.page.saved:
+            self._to_refresh |= _tabs_at([self.page.saved])
 
     def later(self, work: Callable[[], Result], then: Callable[[Result], object]) -> bool:
+        """Run `work` in the background, and `then` on its result as one transaction.
+
+        Return False, and run neither, if the pool is full. `then` is dropped if the tab has left.
+        """
+
         def finish(done: Future[Result]) -> None:
             with self._database.lock:
                 try:
                     if self.token:
                         self._apply(lambda: then(done.result()))
                 except Exception as error:
-                    self._notify(error)
+                    self.notify(error)
 
-        if future := background.submit(work):
-            background.after(future, finish)
-        return future is not None
+        future = background.submit(work)
+        if future is None:
+            return False
+        background.after(future, finish)
+        return True
 
-    def _count(self, size: int) -> None:
-        now = time.monotonic()
-        earned = (now - self._allowed_at) * MESSAGES_A_SECOND
-        self._allowance, self._allowed_at = min(BURST, self._allowance + earned), now
-        if self._allowance < 1:
+    def _count_message(self, size: int) -> None:
+        """Charge a message of `size` characters to the tab, or put it off if too many came."""
+        if self.allowance.tokens < 1:
             raise _NotYet
-        self._allowance -= 1 + min(size, MAX_MESSAGE_BYTES) // _BYTES_A_MESSAGE
+        for_its_length = min(size, MAX_MESSAGE_BYTES) // _BYTES_A_MESSAGE
+        self.allowance.take(1 + for_its_length)
 
     def _answer(self, message: _Message) -> Json:
+        """Act on a message, and return the fields of its reply."""
         self.page.language = language_named(message.language or self.page.language)
         if message.type == "hello":
-            return self._greet(_Hello.read(message.body), message.match)
+            self._greet(_Hello.read(message.body), message.match)
+            return {}
         if not self.token:
             raise ValueError("The first message must be a hello.")
         if message.type == "beat":
@@ -169,36 +232,42 @@ class TabConnection:
         return self._last_reply
 
     def _beat(self, visible: bool) -> None:
+        """Note whether the tab is in sight, and tell its page."""
+
         def beat() -> None:
             self._visible = visible
             if self._note_presence():
-                self._to_refresh |= set(self._beside) - {self}
+                self._to_refresh |= set(self._tabs_at_match) - {self}
             self.page.beat(visible)
 
         self._apply(beat, durable=False)
 
     def _note_presence(self) -> bool:
-        """Whether someone else at this match has news of it."""
-        saved, owner = self.page.saved, self.page.owner.id
+        """Renew the tab's lease, and return whether a friend should see its owner come or go."""
+        saved = self.page.saved
+        owner = self.page.owner.id
         match = saved.id if saved else None
-        before = PRESENCE.is_here(owner, match)
-        PRESENCE.note(self, owner, match, LEASE_SECONDS * self._visible)
-        return bool(saved and saved.seats) and PRESENCE.is_here(owner, match) != before
+        was_here = PRESENCE.is_here(owner, match)
+        PRESENCE.note(self, owner, match, LEASE_SECONDS if self._visible else 0)
+        between_people = bool(saved and saved.seats)
+        return between_people and PRESENCE.is_here(owner, match) != was_here
 
-    def _greet(self, hello: _Hello, match: str | None) -> Json:
+    def _greet(self, hello: _Hello, match: str | None) -> None:
+        """Learn which browser the tab belongs to, and put it back where it was."""
         if hello.token != self.token:
             self.close()
-            self.token, self._last_reply = hello.token, {}
+            self.token = hello.token
+            self._last_reply = {}
         if not self.warm and match is not None:
             raise _NotYet
         try:
-            self._take_up(match, hello.query)
+            self._reopen(match, hello.query)
         except DamagedStore as error:
-            self._notify(error)
-            self._take_up(match, hello.query)  # from the mended file
-        return {}
+            self.notify(error)
+            self._reopen(match, hello.query)  # from the mended file
 
-    def _take_up(self, match: str | None, query: Json) -> None:
+    def _reopen(self, match: str | None, query: Json) -> None:
+        """Show the page's open match, or else the one named, or else what the query asks for."""
         try:
             if self.page.saved:
                 self.page.saved.refresh()
@@ -211,92 +280,100 @@ class TabConnection:
         except DamagedStore:
             raise
         except StoreError as error:
-            self._notify(error)
-        self._show()
+            self.notify(error)
+        self.show_state()
 
     def _handle(self, message: _Message) -> Any:
-        name = message.type
-        handling = getattr(getattr(type(self.page), name, None), "handling", None)
-        if handling is None:
-            raise ValueError(f"Unknown message {brief(name)}.")
+        """Return the value of the message's handler, or of its receipt if it has run before."""
+        method = self.page.handlers.get(message.type)
+        if method is None:
+            raise ValueError(f"Unknown message {brief(message.type)}.")
+        handling = method.handling
         if handling.warm and not self.warm:
             raise _NotYet
-        store, receipt = open_store(), f"{self.token[:8]}{message.id}"
+        store = open_store()
+        receipt = self.token[:_TOKEN_CHARACTERS_IN_A_RECEIPT] + message.id
 
-        def handled() -> Any:
-            if applied := store.receipt(receipt):
-                return applied[0]
-            if handling.move and (message.match, message.at) != self._place():
+        def call_handler() -> Any:
+            if earlier := store.receipt(receipt):
+                return earlier[0]
+            if handling.move and (message.match, message.at) != self._match_and_revision():
                 raise StoreError("stale")
-            return getattr(self.page, name)(handling.read(message.body))
+            return method(handling.read(message.body))
 
-        return self._apply(handled, lambda value: store.keep_receipt(receipt, value))
+        return self._apply(call_handler, lambda value: store.keep_receipt(receipt, value))
 
     def _apply(
         self,
         change: Callable[[], Any],
-        note: Callable[[Any], None] | None = None,
+        keep_receipt: Callable[[Any], None] | None = None,
         durable: bool = True,
     ) -> Any:
-        """One transaction. Nothing that it pushed or changed is shown unless it commits."""
-        page, before, grown = self.page, self.page.saved, []
-        self._pushes, self._to_refresh = [], set()
+        """Run `change` as one transaction, and return its value.
+
+        Nothing that it pushed or changed is shown unless it commits. If it wrote to the store,
+        `keep_receipt` is given its value within the same transaction.
+        """
+        before = self.page.saved
+        changed: list[Saved] = []
+        self._pushes = []
+        self._to_refresh = set()
         try:
             with self._database.transaction(durable):
                 if before and before.refresh():  # another server, or a restore, has changed it
                     self.refresh(everywhere=True)
                 value = change()
-                grown = [saved for saved in {before, page.saved} if saved and saved.unsaved]
-                for saved in grown:
+                changed = [saved for saved in {before, self.page.saved} if saved and saved.unsaved]
+                for saved in changed:
                     saved.save()
-                if note and self._database.changed:
-                    note(value)
+                if keep_receipt and self._database.changed:
+                    keep_receipt(value)
         except Exception as error:
-            for saved in filter(None, {before, page.saved}):
-                if saved.unsaved or saved in grown:
-                    saved.forget()
-            page.saved, self._pushes = before, []
+            self._undo(before, changed)
             if isinstance(error, StoreError) and error.code == "stale":
-                self._show()
+                self.show_state()
             raise
-        tabs = self._to_refresh.union(*(_tabs.get(saved, ()) for saved in grown))
-        if page.saved is not before:
-            self._seat(page.saved)
+        self._publish(before, changed)
+        return value
+
+    def _undo(self, before: Saved | None, changed: list[Saved]) -> None:
+        """Drop what a failed transaction left in memory, and go back to the match `before` it."""
+        for saved in {before, self.page.saved}:
+            if saved and (saved.unsaved or saved in changed):
+                saved.forget()
+        self.page.saved = before
+        self._pushes = []
+
+    def _publish(self, before: Saved | None, changed: list[Saved]) -> None:
+        """Send a committed transaction's pushes, and a state to each tab that it concerns."""
+        after = self.page.saved
+        tabs = self._to_refresh | _tabs_at(changed)
+        if after is not before:
+            self._seat(after)
             self._note_presence()
-            shared = [saved for saved in (before, page.saved) if saved and saved.seats]
-            tabs = tabs.union({self}, *(_tabs.get(saved, ()) for saved in shared))
+            between_people = [saved for saved in (before, after) if saved and saved.seats]
+            tabs |= {self} | _tabs_at(between_people)
         self._send_pushes()
         for tab in tabs:
             try:
-                tab._show(unless_same=tab.token != self.token)
+                tab.show_state(unless_same=tab.token != self.token)
             except Exception as error:  # the change stands, so it must not be reported as refused
-                tab._notify(error)
-        return value
+                tab.notify(error)
 
     def _seat(self, saved: Saved | None) -> None:
-        self._beside.discard(self)
+        """Move the tab to a match, or to none, so that it hears of that match's changes."""
+        self._tabs_at_match.discard(self)
         self.page.saved = saved
-        self._beside = _tabs.setdefault(saved, WeakSet()) if saved else WeakSet()
-        self._beside.add(self)
+        self._tabs_at_match = _tabs_by_match.setdefault(saved, WeakSet()) if saved else WeakSet()
+        self._tabs_at_match.add(self)
 
-    def _place(self) -> tuple[str | None, int | None]:
+    def _match_and_revision(self) -> tuple[str | None, int | None]:
         saved = self.page.saved
         return (saved.id, saved.revision) if saved else (None, None)
 
-    def _show(self, unless_same: bool = False) -> None:
-        """Another person's tab is sent no frame for what it cannot see."""
-        with self._database.transaction(durable=False):
-            state = self.page.state()
-            match, at = self._place()
-        shown = {"type": "state", "match": match, "at": at, "data": state}
-        written = compact(shown)
-        if not (unless_same and written == self._last_state):
-            self._send(compact(shown | {"number": next(self._numbers)}))
-        self._last_state = written
-        self._send_pushes()
-
     def _send_pushes(self) -> None:
-        pushes, self._pushes = self._pushes, []
+        pushes = self._pushes
+        self._pushes = []
         for push in pushes:
             self._send(push)
 
@@ -304,10 +381,8 @@ class TabConnection:
         self.outbox.append(text)
         self._wake()
 
-    def _notify(self, error: Exception) -> None:
-        self._send(compact({"type": "notice", **self._refusal(error)}))
-
-    def _refusal(self, error: Exception) -> Json:
+    def _refuse(self, error: Exception) -> Json:
+        """Return the `code` and `text` that tell the tab of an error. A fault is only logged."""
         if isinstance(error, StoreError):
             self._recover_from(error)
             return {"code": error.code, "text": error.render(self.page.language)}
@@ -320,6 +395,7 @@ class TabConnection:
         return {"code": "fault", "text": self.page.text("shell.fault")}
 
     def _recover_from(self, error: StoreError) -> None:
+        """Set a damaged match aside, and leave the open match if the error says it is lost."""
         saved = self.page.saved
         if isinstance(error, DamagedMatch):
             with suppress(StoreError):
@@ -328,4 +404,9 @@ class TabConnection:
         if saved and saved.id in lost:
             self._seat(None)
             with suppress(StoreError):
-                self._show()
+                self.show_state()
+
+
+def _tabs_at(matches: Iterable[Saved]) -> set[TabConnection]:
+    """Return every tab that has one of these matches open."""
+    return {tab for saved in matches for tab in _tabs_by_match.get(saved, ())}

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 
 class Route(NamedTuple):
+    """A page of the server: what builds it, and the title of its tab."""
+
     factory: str  # "module:function"; the function returns any Panel object
     title: str
 

@@ -272,7 +272,7 @@ def test_the_sample_of_a_resigned_war_opens():
 def test_each_allowance_runs_out_for_a_browser_and_then_for_its_address(monkeypatch):
     monkeypatch.setattr(limits, "AN_HOUR", dict.fromkeys(limits.AN_HOUR, 2))
     monkeypatch.setattr(limits, "BROWSERS_AN_ADDRESS", 2)
-    monkeypatch.setattr(limits, "_repaid_at", {})
+    monkeypatch.setattr(limits, "_buckets", {})
 
     def refusals(tab):
         tries = [
