@@ -17,11 +17,12 @@ from cinco.engine.modes.catalogue import (
 from cinco.ui.resources import ASSETS, asset
 
 DOMAIN = "modes"
+# Each word for how carefully a character plays, after the least care that earns it.
 _CARES = ((1.0, "full"), (0.7, "high"), (0.45, "middling"), (0.0, "low"))
 
 
 def extras_constants() -> Json:
-    """What a page needs to draw and explain them."""
+    """Return all that a page needs to draw and explain the modes' cards and characters."""
     return {
         "extras": {extra.name: _serialise(extra) for extra in EXTRAS},
         "guest": GUEST,
@@ -32,7 +33,10 @@ def extras_constants() -> Json:
 
 
 def words_for(extra: Extra, language: str) -> dict[str, str]:
-    """A character has a `name`, and its action a `title`; for a card they are one."""
+    """Return an extra's `name`, `title`, `timing` and `about`, and a character's `manner` too.
+
+    A character has the name, and its special action the title. For a card the two are the same.
+    """
     texts = catalogue(DOMAIN, language)
     name = texts.get(f"name.{extra.name}", extra.name.title())
     words = {
@@ -48,12 +52,15 @@ def words_for(extra: Extra, language: str) -> dict[str, str]:
 
 
 def _serialise(extra: Extra) -> Json:
+    """Return what an extra does, and its words in each language."""
     rule = {name: getattr(extra, name) for name in ("effect", "quick", "count", "counts_as")}
     return rule | {language: words_for(extra, language) for language in LANGUAGES}
 
 
 def _about(extra: Extra, language: str) -> str:
+    """Return the sentences that explain an extra's effect."""
     key = f"effect.{extra.effect}"
+    # Some effects have a wording of their own for one card, or for the whole hand.
     amount = {1: "one", WHOLE_HAND: "whole"}.get(extra.count)
     if f"{key}.{amount}" in catalogue(DOMAIN, language):
         key = f"{key}.{amount}"
@@ -65,31 +72,33 @@ def _about(extra: Extra, language: str) -> str:
 
 
 def _manner(manner: Manner, language: str) -> str:
+    """Return sentences on how carefully a character plays, and what it likes and shuns."""
     care = next(name for least, name in _CARES if manner.care >= least)
-    leanings = (
-        text(
-            DOMAIN,
-            language,
-            "manner.likes" if leaning > 0 else "manner.shuns",
-            doing=text(DOMAIN, language, f"doing.{kind}"),
-        )
-        for kind, leaning in manner.leanings.items()
-        if leaning
-    )
-    return " ".join((text(DOMAIN, language, f"manner.care.{care}"), *leanings))
+    sentences = [text(DOMAIN, language, f"manner.care.{care}")]
+    for kind, leaning in manner.leanings.items():
+        if leaning:
+            key = "manner.likes" if leaning > 0 else "manner.shuns"
+            doing = text(DOMAIN, language, f"doing.{kind}")
+            sentences.append(text(DOMAIN, language, key, doing=doing))
+    return " ".join(sentences)
 
 
 def portraits() -> dict[str, str]:
-    """A character that is not drawn yet looks like the guest."""
+    """Return each character's SVG by name. One that is not drawn yet looks like the guest."""
     drawn = {path.stem for path in (ASSETS / "common/art").glob("*.svg")}
-    return {
-        name: asset(f"common/art/{name if name in drawn else GUEST}.svg") for name in CHARACTERS
-    }
+    pictures = {}
+    for name in CHARACTERS:
+        file = name if name in drawn else GUEST
+        pictures[name] = asset(f"common/art/{file}.svg")
+    return pictures
 
 
 @cache
 def extras_sprite() -> str:
-    """An unseen SVG with a symbol for each (`card-extra-candle`), and `card-extra-back`."""
+    """Return a hidden SVG with a symbol for each extra's card, such as `card-extra-candle`.
+
+    Their common back is `card-extra-back`.
+    """
     faces = {extra.name: _face(extra) for extra in EXTRAS} | {"back": _use("frame-back")}
     symbols = "".join(
         f'<symbol id="card-extra-{name}" viewBox="0 0 200 310">{face}</symbol>'
@@ -99,15 +108,20 @@ def extras_sprite() -> str:
 
 
 def _face(extra: Extra) -> str:
+    """Return the SVG of a card's face: a frame, a portrait or an emblem, and a seal."""
     kind = "quick" if extra.quick else "power"
-    picture = _still(portraits()[extra.name]) if extra.manner else _use(f"emblem-{extra.name}")
+    if extra.manner:
+        picture = _head_and_shoulders(portraits()[extra.name])
+    else:
+        picture = _use(f"emblem-{extra.name}")
     return _use(f"frame-{kind}") + picture + _use(f"seal-{kind}")
 
 
-def _still(portrait: str) -> str:
-    """The head and shoulders, without what moods move."""
+def _head_and_shoulders(portrait: str) -> str:
+    """Return a portrait cropped to fit a card, without the parts that moods animate."""
     moving = r'<path class="character-ruff"[^>]*>| class="[^"]*"'
-    drawing = re.sub(moving, "", portrait.partition(">")[2])
+    _, _, after_opening_tag = portrait.partition(">")
+    drawing = re.sub(moving, "", after_opening_tag)
     return f'<svg x="14" y="14" width="172" height="214" viewBox="22 -30 212 264">{drawing}'
 
 

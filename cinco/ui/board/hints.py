@@ -1,4 +1,9 @@
-"""A seat's guide and coach: a hint at once, refined in the background, and a word on a mistake."""
+"""A seat's guide and coach: a hint at once, refined in the background, and a word on a mistake.
+
+What is worked out for a decision stays in the session's cache, for all of the seat's tabs. A
+hint's `status` is "table" if there is nothing to refine, "refining" while its play-outs run,
+"refined" after them, and "busy" if the server had no time for them.
+"""
 
 from collections.abc import Callable
 from functools import partial
@@ -18,45 +23,54 @@ from cinco.ui.server.background import PENDING
 Later = Callable[[Callable[[], Any], Callable[[Any], object]], bool]
 
 _DIGITS = 4
-_HANDS = 5
+_RIVAL_HANDS_SHOWN = 5
 
 
 def evaluation_at(session: Session) -> Evaluation:
-    """On the decision in hand. The guide and the coach share it, so they cannot disagree."""
-    cache = session.cache
-    if cache.get("opinion", (None,))[0] != session.step:
-        cache["opinion"] = session.step, _question(session)()
-    evaluation: Evaluation = cache["opinion"][1]
+    """Return the evaluation of the decision in hand, which is made only once.
+
+    The guide and the coach share it, so that they cannot disagree.
+    """
+    evaluation: Evaluation
+    step, evaluation = session.cache.get("evaluation", (None, None))
+    if step != session.step:
+        evaluate = _evaluator(session)
+        evaluation = evaluate()
+        session.cache["evaluation"] = (session.step, evaluation)
     return evaluation
 
 
-def _question(session: Session) -> Callable[[], Evaluation]:
+def _evaluator(session: Session) -> Callable[[], Evaluation]:
+    """Return a function that evaluates the decision as it stands now, in any thread."""
     score = session.match.score if session.scored else None
     return partial(Evaluation, session.view, score, session.match.target)
 
 
 def hint_for(session: Session, later: Later, changed: Callable[[], None]) -> Json | None:
-    """Worked out once a decision, for all the seat's tabs. `changed` hears of the refinement."""
-    cache, step = session.cache, session.step
+    """Return the guide's hint for the decision in hand, or None if there is none to show yet.
+
+    It is worked out once for each decision. `later` runs the background work, as `Page.later`
+    does, and `changed` is called when that has given a better hint.
+    """
+    cache = session.cache
     if not (session.guided and session.deciding):
         cache.pop("advice", None)
         return None
-    if cache.get("advice", {}).get("step") == step:
-        return dict(cache["advice"]) if "actions" in cache["advice"] else None
+    known = cache.get("advice", {})
+    if known.get("step") == session.step:
+        return dict(known) if "actions" in known else None
     busy = background.LOAD.heavy
     if busy and _hint_later(session, later, changed):
         return None
 
     evaluation = evaluation_at(session)
-    advice = cache["advice"] = serialise_hint(evaluation.quick) | {"step": step, "status": "table"}
+    advice: Json = serialise_hint(evaluation.quick) | {"step": session.step, "status": "table"}
+    cache["advice"] = advice
 
     def refine() -> Json:
-        # A quick player has often moved on by the time a worker is free.
-        return (
-            serialise_hint(evaluation.refined(), every_move=True)
-            if cache.get("advice") is advice
-            else {}
-        )
+        if cache.get("advice") is not advice:
+            return {}  # a quick player has often moved on by the time a worker is free
+        return serialise_hint(evaluation.refined(), every_move=True)
 
     def show(refined: Json) -> None:
         if cache.get("advice") is advice:
@@ -64,47 +78,61 @@ def hint_for(session: Session, later: Later, changed: Callable[[], None]) -> Jso
             changed()
 
     if len(advice["actions"]) > 1:
-        advice["status"] = "refining" if not busy and later(refine, show) else "busy"
+        started = not busy and later(refine, show)
+        advice["status"] = "refining" if started else "busy"
     return dict(advice)
 
 
 def _hint_later(session: Session, later: Later, changed: Callable[[], None]) -> bool:
-    """A busy server answers the move first, and sends an instant hint after it."""
-    cache, step, ask = session.cache, session.step, _question(session)
+    """Work out the instant hint in the background, and return False if the pool is full.
+
+    That lets a busy server answer the move first, and send the hint after it.
+    """
+    cache = session.cache
+    step = session.step
+    evaluate = _evaluator(session)
+    advice: Json = {"step": step}  # without actions until they are worked out
 
     def work() -> tuple[Evaluation, Json]:
-        evaluation = ask()
+        evaluation = evaluate()
         return evaluation, serialise_hint(evaluation.quick)
 
     def show(found: tuple[Evaluation, Json]) -> None:
-        if cache.get("advice") is awaited:
-            cache["opinion"] = step, found[0]
-            awaited.update(found[1], status="busy")
+        evaluation, hint = found
+        if cache.get("advice") is advice:
+            cache["evaluation"] = (step, evaluation)
+            advice.update(hint, status="busy")
             changed()
 
-    awaited = cache["advice"] = {"step": step}
+    cache["advice"] = advice
     return later(work, show)
 
 
 def objection_to(action: Action, session: Session) -> Json:
-    """Empty if there is none. A server too busy to judge lets the move pass."""
+    """Return what the coach has against a move: its cost, the best move, and why.
+
+    The result is empty if the move is no mistake, or if the server is too busy to judge it, and
+    PENDING while its play-outs run. Raise an InputError if the coach may not speak now.
+    """
     if not (session.coached and session.deciding):
         raise InputError("The coach speaks only in a game with the guide, on your turn.")
-    evaluation, cache = evaluation_at(session), session.cache
+    evaluation = evaluation_at(session)
     if not evaluation.knows(action):
-        asked, future = cache.get("consulted", (None, None))
+        asked, future = session.cache.get("consulted", (None, None))
         if asked is not evaluation or future is None:
-            _, future = cache["consulted"] = evaluation, background.submit(evaluation.refined)
+            future = background.submit(evaluation.refined)
+            session.cache["consulted"] = (evaluation, future)
         if future is None:
             return {}
         if not future.done():
             return PENDING
         future.result()  # raises if the work did
-    if not (cost := evaluation.verdict(action).cost):
+    cost = evaluation.verdict(action).cost
+    if not cost:
         return {}
     hint = evaluation.refined()
     return {
-        "cost": round(cost, 4),
+        "cost": round(cost, _DIGITS),
         "grade": str(severity_of(cost)),
         "best": serialise_action(hint.actions[0].action),
         "why": {language: hint.why(language) for language in LANGUAGES},
@@ -113,17 +141,25 @@ def objection_to(action: Action, session: Session) -> Json:
 
 
 def serialise_hint(hint: Hint, every_move: bool = False) -> Json:
-    """Only the first move comes with its reason and his reply, unless there is time for all."""
+    """Return a hint for the browser: its moves, best first, and the rival's likely hands.
+
+    Only the first move has its reason and the rival's likely reply, unless `every_move` says
+    that there is time to work them out for all.
+    """
     moves = distinct(hint)
-    actions = list(map(_serialise_value, moves))
-    for action, valued in zip(actions, moves if every_move else moves[:1], strict=False):
+    actions = [_serialise_value(valued) for valued in moves]
+    explained = moves if every_move else moves[:1]
+    for action, valued in zip(actions, explained, strict=False):
         action["why"] = {language: hint.why(language, valued.action) for language in LANGUAGES}
-        action["reply"] = [[str(kind), round(p, _DIGITS)] for kind, p in valued.reply.items()]
+        action["reply"] = [
+            [str(kind), round(chance, _DIGITS)] for kind, chance in valued.reply.items()
+        ]
+    likeliest_hands = hint.rival_hands[:_RIVAL_HANDS_SHOWN]
     return {
         "actions": actions,
         "why": actions[0]["why"],
         "remarks": {language: hint.remarks(language) for language in LANGUAGES},
-        "rival_hands": [[ranks, round(p, _DIGITS)] for ranks, p in hint.rival_hands[:_HANDS]],
+        "rival_hands": [[ranks, round(chance, _DIGITS)] for ranks, chance in likeliest_hands],
         "rival_five": round(hint.rival_five, _DIGITS),
         "coarse": bool(hint.coarse),
         "rollouts": hint.rollouts,
@@ -132,6 +168,7 @@ def serialise_hint(hint: Hint, every_move: bool = False) -> Json:
 
 
 def _serialise_value(valued: ActionValue) -> Json:
+    """Return a move with its figures rounded. A figure that is None stays so."""
     names = ("value", "error", "win_deal", "win_game", "mix", "loss")
     figures = {name: getattr(valued, name) for name in names}
     return {

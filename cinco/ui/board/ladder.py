@@ -15,15 +15,19 @@ if TYPE_CHECKING:
 
 @dataclass
 class Ladder:
-    """Each win has a key of its own, so that joining two owners keeps the wins of both."""
+    """An owner's progress up the ladder of animals, played from `seat`.
+
+    Each win has a key of its own, so that joining two owners keeps the wins of both.
+    """
 
     owner: Owner
     seat: int = 0
 
     def state(self) -> Json:
+        """Return the animals `beaten`, and the `rivals` and `characters` that may be chosen."""
         beaten = [name for name in LADDER if self.owner.get(f"beaten.{name}") is True]
-        above = dict(pairwise(LADDER))
-        reached = {LADDER[0], *beaten, *map(above.get, beaten)}
+        next_after = dict(pairwise(LADDER))
+        reached = {LADDER[0], *beaten, *map(next_after.get, beaten)}
         return {
             "beaten": beaten,
             "rivals": [name for name in LADDER if name in reached],
@@ -31,23 +35,29 @@ class Ladder:
         }
 
     def admit(self, rules: "Rules") -> None:
-        """Refuses a challenge that the owner has not earned."""
+        """Raise a Refusal if the rules are a challenge that the owner has not earned."""
         if rules.mode != "challenge":
             return
-        earned, characters = self.state(), rules.characters or (GUEST, GUEST)
-        character, rival = characters[self.seat], characters[1 - self.seat]
+        earned = self.state()
+        characters = rules.characters or (GUEST, GUEST)
+        character = characters[self.seat]
+        rival = characters[1 - self.seat]
         if rival not in earned["rivals"]:
             raise Refusal("ladder.locked_rival")
         if character not in earned["characters"]:
             raise Refusal("ladder.locked_character")
 
     def note(self, saved: Saved) -> None:
+        """Record the win, if the owner beat an animal in this match."""
         if rival := beaten_in(saved, self.seat):
             self.owner.set(f"beaten.{rival}", True)
 
 
 def beaten_in(saved: Saved, seat: int) -> str | None:
-    """The animal, if the seat beat it on points in a match that began at this server."""
+    """Return the animal that the seat beat on points, or None. An imported match never counts."""
     match = saved.game
-    won = match.rules.characters and match.finish == "points" and match.winner == seat
-    return match.rules.characters[1 - seat] if won and not saved.imported else None
+    won_on_points = match.finish == "points" and match.winner == seat
+    if saved.imported or not won_on_points or not match.rules.characters:
+        return None
+    animal: str = match.rules.characters[1 - seat]
+    return animal

@@ -26,11 +26,18 @@ class Step(NamedTuple):
     slot: int | None = None
 
     def fits(self, action: Action) -> bool:
-        return self == (action.kind, action.card and action.card.rank, action.slot)
+        """Return whether the action is this move, whatever its card's suit."""
+        rank = action.card.rank if action.card else None
+        return self == (action.kind, rank, action.slot)
 
 
 @dataclass(frozen=True)
 class Lesson:
+    """An arranged deal, with the pupil's `steps` and the rival's `replies`.
+
+    `hands` and `centre` are ranks, and `arranged` holds further keywords for `Deal.arrange`.
+    """
+
     hands: tuple[Sequence[int], Sequence[int]]
     centre: Sequence[int]
     steps: Sequence[Step]
@@ -38,26 +45,34 @@ class Lesson:
     arranged: Json = field(default_factory=dict)
 
     def deal(self) -> Deal:
+        """Return a new deal at the start of the lesson."""
         return Deal.arrange(self.hands, self.centre, **self.arranged)
 
     def expected(self, view: View) -> Action:
-        """The script's next move for the seat to move."""
-        step = (self.steps if view.seat == _PUPIL else self.replies)[_moves_made(view)]
+        """Return the script's next move for the view's seat, which must be on turn."""
+        script = self.steps if view.seat == _PUPIL else self.replies
+        step = script[_moves_made(view)]
         return next(filter(step.fits, view.legal_actions))
 
 
 def _moves_made(view: View) -> int:
+    """Return how many moves the view's own seat has made in this deal."""
     return sum(event.seat == view.seat for event in view.history)
 
 
 def _all_but(*ranks: int) -> list[int]:
+    """Return the ranks of the whole deck, less one card for each rank given."""
     rest = [card.rank for card in DECK]
     for rank in ranks:
         rest.remove(rank)
     return rest
 
 
-DRAW, STEAL, PASS, CALL, REFILL = map(Step, ("draw", "steal", "pass", "call", "refill"))
+DRAW = Step("draw")
+STEAL = Step("steal")
+PASS = Step("pass")
+CALL = Step("call")
+REFILL = Step("refill")
 
 LESSONS = {
     "sum": Lesson(([1, 4, 9], [7, 10, 3]), (6, 11, 8), [Step("discard", 9), CALL], [DRAW]),
@@ -96,28 +111,35 @@ LESSONS = {
 
 
 class LessonSession(Practice):
-    """Takes only the lesson's own moves."""
+    """A session at the lesson called `name`, which takes only the lesson's own moves."""
 
     def __init__(self, name: Any) -> None:
         name = named("lesson", name, LESSON_NAMES)
-        self.lesson = lesson = LESSONS[name]
-        super().__init__("lesson", name, lambda _: lesson.deal(), 0, lesson.expected)
+        lesson = LESSONS[name]
+        self.lesson = lesson
+        super().__init__("lesson", name, lambda _: lesson.deal(), seed=0, rival=lesson.expected)
 
     def play(self, action: Action) -> None:
+        """Make the pupil's move, or raise a Refusal if it is not the script's next one."""
         if self.deciding and not self.lesson.steps[_moves_made(self.view)].fits(action):
             raise Refusal("refusal.lesson")
         super().play(action)
 
     def state(self) -> Json:
+        """Return the board's state, with the lesson's place and the move that it expects."""
         number = LESSON_NAMES.index(self.name) + 1
+        step = _moves_made(self.view)
+        expected = None
+        if self.deciding:
+            expected = serialise_action(self.lesson.expected(self.view))
+        else:
+            step -= 1  # the text of the move just made stays up
         lesson = {
             "name": self.name,
             "number": number,
             "of": len(LESSON_NAMES),
             "next": LESSON_NAMES[number] if number < len(LESSON_NAMES) else None,
-            "step": _moves_made(self.view) - (not self.deciding),  # names its text
-            "expected": serialise_action(self.lesson.expected(self.view))
-            if self.deciding
-            else None,
+            "step": step,
+            "expected": expected,
         }
         return super().state() | {"lesson": lesson}

@@ -14,8 +14,9 @@ from cinco.ui.board.thumb import thumb_html
 
 
 def manual_html(language: str, rules: Rules | None = None) -> str:
-    """The whole manual in Spanish ("es") or English ("en")."""
-    language, rules = language_named(language), checked_rules(rules)
+    """Return the whole manual in Spanish ("es") or English ("en"), with any house rules given."""
+    language = language_named(language)
+    rules = checked_rules(rules)
     describe = partial(words_for, language=language)
     manual: str = template("ui/assets/board/manual.html").render(
         language=language,
@@ -31,7 +32,10 @@ def manual_html(language: str, rules: Rules | None = None) -> str:
 
 
 def _rules_of_thumb(language: str) -> str:
-    """A table that cannot be read must not keep the whole page from showing."""
+    """Return the chapter on the rules of thumb, or why their table file cannot be read.
+
+    A bad file must not keep the whole page from showing.
+    """
     try:
         return thumb_html(language)
     except TableError as error:

@@ -19,9 +19,11 @@ from cinco.ui.board.lessons import LessonSession
 from cinco.ui.board.menu import FRIEND, LESSON_NAMES, NewMatch, mode_of, rival_among, rules_of
 from cinco.ui.board.serialise import own_first
 from cinco.ui.board.session import Kept, Session
+from cinco.ui.page import Page
 
 
 def new_match(wanted: NewMatch, seat: int) -> Match:
+    """Return the match against the computer that the menu asks for, with the reader at `seat`."""
     mode = wanted.mode
     details: Json = {"mode": mode}
     if mode == Mode.CHALLENGE:
@@ -37,15 +39,22 @@ def new_match(wanted: NewMatch, seat: int) -> Match:
 
 
 def friends_match(wanted: NewMatch) -> Match:
+    """Return the match between two people that the menu asks for."""
     rules = rules_of(wanted)
     return Match(wanted.target, rules, details={"mode": str(rules.mode), "rival": FRIEND})
 
 
 def rematch_of(match: Match) -> Match:
+    """Return a new match with the same target, rules and rival, and fresh cards."""
     return Match(match.target, match.rules, details=match.details)
 
 
 def session_at(kept: Kept, seat: int) -> Session:
+    """Return a seat's session at a match against the computer.
+
+    It has the guide and the coach in the Tutorial, and in the modes if hints were asked for.
+    """
+
     def rival(view: View) -> Action:
         match = kept.game
         chooser = player(_rival_name(match, seat), match.choice_seed)
@@ -53,32 +62,49 @@ def session_at(kept: Kept, seat: int) -> Session:
 
     details = kept.game.details
     mode = mode_of(kept.game.rules.mode, details)
-    guided = mode == "tutorial" or (mode != "traditional" and details.get("hints") is True)
+    asked_for_hints = mode != "traditional" and details.get("hints") is True
+    guided = mode == "tutorial" or asked_for_hints
     return Session(kept, seat, mode, rival, guided=guided, coached=guided)
 
 
 def session_between(kept: Kept, seat: int, hints: bool) -> Session:
+    """Return a seat's session at a match between two people, with the guide if `hints`."""
     return Session(kept, seat, str(kept.game.rules.mode), None, guided=hints, coached=hints)
 
 
 def _rival_name(match: Match, seat: int) -> str:
-    """An imported record may name any rival."""
+    """Return the name of the player across from `seat`.
+
+    An imported record may name any rival, and an unknown one becomes the strongest level.
+    """
     if match.rules.characters:
         return rival_among(match.rules.characters, seat)
     name: Any = match.details.get("rival")
     return name if name in LEVELS else LEVELS[-1]
 
 
+def wait_for_rules(page: Page, rules: Rules) -> None:
+    """Put off the page's message until all that a match under these rules needs is compiled."""
+    page.wait_for(warm_up_engine)
+    if rules.has_extras:
+        page.wait_for(warm_up_modes)
+    elif rules.house_changes:
+        page.wait_for(warm_up_house)
+
+
 def warm_up_lessons() -> None:
+    """Compile what a lesson needs, which is only the rules, by playing the first one."""
     session = LessonSession(LESSON_NAMES[0])
     session.begin_deal()
-    while not session.match.deal.outcome:
-        session.match.play(session.lesson.expected(session.match.view(session.match.to_move or 0)))
+    match = session.match
+    while not match.deal.outcome:
+        view = match.view(match.to_move or 0)
+        match.play(session.lesson.expected(view))
     session.state()
 
 
 def warm_up_engine() -> None:
-    """Compiles and loads all that a move needs, so that no tap waits for it."""
+    """Compile and load all that a traditional move needs, so that no tap waits for it."""
     for call in CallRule:
         for level in LEVELS:
             match = Match(rules=Rules(call), seed=0)
@@ -91,17 +117,21 @@ def warm_up_engine() -> None:
 
 
 def warm_up_modes() -> None:
-    """Apart, so that a first start in Tradicional does not wait for it."""
+    """Compile what the modes with extras need.
+
+    It is apart from `warm_up_engine`, so that a first start in Tradicional does not wait for it.
+    """
     for mode in set(Mode) - {Mode.TRADITIONAL}:
         _warm_up(Rules(mode=mode))
 
 
 def warm_up_house() -> None:
-    """Likewise. All house rules run the same code."""
+    """Compile what house rules need. One rule is enough, since all run the same code."""
     _warm_up(Rules(deck=40))
 
 
 def _warm_up(rules: Rules) -> None:
+    """Make one move and one hint under the rules, which compiles them."""
     with suppress(TableError):  # whoever plays by them is told what is wrong with their table
         match = Match(rules=rules, seed=0)
         view = match.view(match.deal.starter)

@@ -17,13 +17,16 @@ LESSON_NAMES = ("sum", "lone", "replace", "repeat", "steal", "safe", "empty", "n
 MAX_NOTES = 20_000  # characters
 TRADITIONAL_MODES = ("traditional", "tutorial")
 MODES = (*TRADITIONAL_MODES, "standard", "challenge")  # those that start a saved match
-KEEPER = "cuervo"
+KEEPER = "cuervo"  # of the tavern, and the rival unless another is chosen
 FRIEND = "friend"  # the rival in the details of a match between two people
 LEARNED = "learned."  # before a lesson's name, the key of an owner who has finished it
 
 
 def _mode(name: str, *cards: str | None, opens: str | None = None) -> Json:
-    """`cards` illustrate it. It starts a match, unless it `opens` a sheet."""
+    """Return a mode's entry, which starts a match unless it `opens` a sheet.
+
+    `cards` name the pictures that illustrate it.
+    """
     return {"name": name, "cards": cards, "opens": opens}
 
 
@@ -64,7 +67,10 @@ class NewMatch(Body):
 
 
 def rules_of(wanted: NewMatch) -> "Rules":
-    """But for the characters of Desafíos, which each deal then draws."""
+    """Return the rules that were chosen, or raise a ValueError if there are none such.
+
+    The characters chosen for Desafíos are left out, so that each deal draws its own.
+    """
     from cinco.game.rules import Rules
 
     if wanted.mode in TRADITIONAL_MODES:
@@ -72,18 +78,28 @@ def rules_of(wanted: NewMatch) -> "Rules":
     return Rules(mode=wanted.mode)
 
 
-def mode_of(ruled: str, details: Json) -> str:
-    """`ruled` is the rules' mode. An imported record's details may name any, or none."""
-    return "tutorial" if (ruled, details.get("mode")) == ("traditional", "tutorial") else str(ruled)
+def mode_of(rules_mode: str, details: Json) -> str:
+    """Return a match's mode as the menu names it: that of its rules, or else "tutorial".
+
+    Only the Tutorial is taken from the details, since an imported record's may name any mode.
+    """
+    if rules_mode == "traditional" and details.get("mode") == "tutorial":
+        return "tutorial"
+    return str(rules_mode)
 
 
 def rival_among(characters: Sequence[str] | None, seat: int) -> str:
-    """Whoever sits across from the seat."""
-    return characters[1 - seat] if characters and characters[1 - seat] in LADDER else KEEPER
+    """Return the animal across from `seat`, or El Cuervo if the characters put none there."""
+    if characters and characters[1 - seat] in LADDER:
+        return characters[1 - seat]
+    return KEEPER
 
 
 def serialise_summary(summary: Json, seat: int) -> Json:
-    rules, score, winner = summary["rules"], summary["score"], summary["winner"]
+    """Return a saved match's line in the list of matches, with `seat` as side 0."""
+    rules = summary["rules"]
+    score = summary["score"]
+    winner = summary["winner"]
     return {
         "mode": mode_of(rules.get("mode", "traditional"), summary["details"]),
         "rival": rival_among(rules.get("characters"), seat),

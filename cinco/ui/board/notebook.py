@@ -17,9 +17,15 @@ from cinco.ui.board.standalone import Setup, StandalonePage
 from cinco.ui.component import NOTEBOOK_HEIGHT, PageComponent
 from cinco.ui.server.panel_internals import extension_loaded
 
+_LEAST_HEIGHT = 320  # pixels
+_MOST_HEIGHT = 4000
+
 
 class Chooser(Protocol):
-    def choose(self, view: View) -> Action: ...
+    """Any object that can play as the rival."""
+
+    def choose(self, view: View) -> Action:
+        """Return one of the view's legal actions."""
 
 
 def board(
@@ -34,18 +40,42 @@ def board(
     height: int = NOTEBOOK_HEIGHT,
     name: str | None = None,
 ) -> PageComponent:
-    """A table to play at, from seat 0: a game to `target`, or one `deal` from where it stands.
+    """Return a board to play at in a notebook, from seat 0. It has no clock and saves nothing.
 
-    `rival` is a player's name, an object with `.choose(view)`, or a function of a View.
-    One of your own is called `name`, or else by its function's or its class's.
-    There is no clock, and nothing is saved. `language` is the browser's unless given.
+    Args:
+        rival: A player's name, an object with `.choose(view)`, or a function of a View.
+        deal: One deal to play on from where it stands, in place of a game. It is copied.
+        rules: The rules of the game, traditional unless given. A `deal` has its own.
+        target: The points that win the game.
+        seed: Fixes the game's cards, and the choices of a rival given by name.
+        hints: Whether the guide marks the best moves.
+        language: "es" or "en". It is the browser's unless given.
+        height: The board's height in pixels, from 320 to 4000.
+        name: What to call the rival. One of your own otherwise takes its function's or its
+            class's name.
+
+    Returns:
+        A Panel component, which shows itself as a cell's last expression.
+
+    Raises:
+        ValueError: If the rival cannot play, the deal is over or has other rules than `rules`,
+            or another argument is out of range.
+
+    Example:
+        >>> import cinco
+        >>> def first_move(view):
+        ...     return view.legal_actions[0]
+        >>> cinco.board(first_move, seed=1, hints=False, height=500).height
+        500
     """
     language = None if language is None else language_named(language)
-    height = whole_number("The height", height, 320, 4000)
+    height = whole_number("The height", height, _LEAST_HEIGHT, _MOST_HEIGHT)
     setup = Setup(rival, deal, rules, target, seed, flag("hints", hints))
     if name is None and not isinstance(setup.rival, Player):
         name = str(getattr(rival, "__name__", type(rival).__name__))[:MAX_NAME]
-    page = StandalonePage(setup, language, name and display_name(instance(name, str)))
+    if name:
+        name = display_name(instance(name, str))
+    page = StandalonePage(setup, language, name)
     if "ipykernel" in sys.modules and not extension_loaded():
         pn.extension(inline=True)  # inline, so that it needs no network
     return PageComponent(page, height=height, sizing_mode="stretch_width")

@@ -13,9 +13,10 @@ from cinco.ui.board.session import Session, Unsaved
 
 
 class Practice(Session):
-    """Its `progress` is kept with the owner under `key`, so that it outlasts a reload.
+    """A session at one arranged deal, whose `progress` the page keeps with the owner.
 
-    `deal(seed)` arranges it, and `name` tells it from others that are kept under the same key.
+    It is kept under `key`, so that it outlasts a reload. `deal(seed)` arranges the cards, and
+    `name` tells this deal from others that are kept under the same key.
     """
 
     def __init__(
@@ -26,26 +27,34 @@ class Practice(Session):
         seed: int,
         rival: Callable[[View], Action],
     ) -> None:
-        super().__init__(Unsaved(Match.from_deal(deal(seed))), 0, mode, rival, scored=False)
-        self.key, self.name, self._deal, self._seed = f"practice.{mode}", name, deal, seed
+        match = Match.from_deal(deal(seed))
+        super().__init__(Unsaved(match), seat=0, mode=mode, rival=rival, scored=False)
+        self.key = f"practice.{mode}"
+        self.name = name
+        self._deal = deal
+        self._seed = seed
 
     def progress(self) -> Json:
+        """Return what `resume` needs: the deal's name and seed, its moves, notes and card order."""
         kept = {"notes": self.get("notes", ""), "order": self.get("order", [])}
         return {"name": self.name, "seed": self._seed, "journal": self.match.journal, "kept": kept}
 
     def resume(self, progress: Any) -> bool:
-        """False, and nothing changes, unless it is the progress of this very deal."""
+        """Go on from an earlier `progress()`, and return True.
+
+        Return False, and change nothing, if it is damaged or is that of another deal.
+        """
         try:
             if progress["name"] != self.name:
                 return False
             kept = Unsaved(Match.from_deal(self._deal(progress["seed"])))
             for entry in progress["journal"]:
-                kept.game.act(
-                    Action("done") if "done" in entry else notation.read_move(entry).action
-                )
+                action = Action("done") if "done" in entry else notation.read_move(entry).action
+                kept.game.act(action)
             for name, value in progress["kept"].items():
                 kept.set(name, value)
         except (TypeError, ValueError, LookupError, AttributeError):
             return False
-        self.kept, self._seed = kept, progress["seed"]
+        self.kept = kept
+        self._seed = progress["seed"]
         return True

@@ -8,8 +8,9 @@ from cinco.strategy.players.advice import measured_rules, thumb_table
 
 
 def thumb_html(language: str, call: str = "own_turn", sheet: bool = False) -> str:
-    """A table; or with `sheet`, a whole document around it."""
-    html: str = template(f"ui/assets/board/{'thumb_sheet' if sheet else 'thumb'}.html").render(
+    """Return a call rule's rules of thumb as an HTML table, or with `sheet` as a whole document."""
+    file = "thumb_sheet.html" if sheet else "thumb.html"
+    html: str = template(f"ui/assets/board/{file}").render(
         language=language,
         call=call,
         say=partial(text, "thumb", language),

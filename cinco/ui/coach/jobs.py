@@ -15,7 +15,7 @@ _places = threading.BoundedSemaphore(background.MAX_JOBS // 2)  # the rest are f
 
 
 def submit(work: Callable[[], Result]) -> Future[Result] | None:
-    """None when study already has its share of the pool."""
+    """Start `work` in the background, or return None if the coach has its half of the pool."""
     if not _places.acquire(blocking=False):
         return None
     future = background.submit(work)
@@ -27,17 +27,22 @@ def submit(work: Callable[[], Result]) -> Future[Result] | None:
 
 
 class Job:
-    """One job at a time, however fast its tab changes its mind."""
+    """A tab's background work: one question at a time, however fast the tab changes its mind."""
 
     def __init__(self) -> None:
         self._question: object = None
         self._future: Future[Json] | None = None
 
     def answer(self, question: object, work: Callable[[], Json]) -> Json:
-        """What `work` returns, or PENDING."""
+        """Return what `work` gave if it is done for this `question`, and otherwise PENDING.
+
+        `question` is any value that tells this work from other work. A new one is started only
+        once the last has ended.
+        """
         if self._future and not self._future.done():
             return PENDING
         if self._future and question == self._question:
             return self._future.result()
-        self._question, self._future = question, submit(work)
+        self._question = question
+        self._future = submit(work)
         return PENDING

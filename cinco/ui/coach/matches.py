@@ -17,6 +17,8 @@ MATCHES_COUNTED = 200  # older ones count if they were reviewed
 
 
 class Place(Body):
+    """A message that names a match, and in it a deal and a move, both counted from 0."""
+
     match: str | None = None
     deal: int = 0
     move: int = 0
@@ -24,6 +26,8 @@ class Place(Body):
 
 
 class Reviewed(NamedTuple):
+    """What is kept of a match's review: its error rate, and the tally of its mistakes."""
+
     id: str
     digest: str  # of its record, which outlasts an export and an import
     rate: float | None
@@ -32,6 +36,8 @@ class Reviewed(NamedTuple):
 
 
 class MatchesPage(CoachPage):
+    """A coach's page that reads the owner's finished matches."""
+
     game = LobbyPage.game
     summary = LobbyPage.summary
     restore = staticmethod(LobbyPage.restore)
@@ -42,48 +48,66 @@ class MatchesPage(CoachPage):
 
     @handler(warm=True)
     def study(self, body: Place) -> Json:
-        """One of the reader's decisions: what they could see, and what each move was worth."""
+        """Return what the reader saw at one of their decisions, and what each move was worth.
+
+        The answer is PENDING while it is worked out.
+        """
         from cinco.coach.review import moment_at
         from cinco.ui.coach.serialise import serialise_moment
 
         reviewer = self.reviewer("shown", body.match, body.seat)
         place = body.deal, body.move
 
-        def studied() -> Json:
+        def evaluate() -> Json:
             moment = moment_at(reviewer.match, *place)
             if moment.move.seat != reviewer.seat:
                 raise InputError("That move was the rival's.")
             return serialise_moment(moment)
 
-        return self.job.answer((reviewer.saved.id, place), studied)
+        return self.job.answer((reviewer.saved.id, place), evaluate)
 
-    def reviewed(self) -> tuple[list[Reviewed], int]:
-        """The matches, oldest first, and how many are still to review. Each call reviews some."""
+    def review_matches(self) -> tuple[list[Reviewed], int]:
+        """Return the owner's reviewed matches, oldest first, and how many are still to review.
+
+        Each call takes the review of one of those a step further. Matches on a shared device are
+        left out, since nobody knows which seat was the owner's.
+        """
         from cinco.ui.coach.reviewer import kept_summary
 
-        tallies, found, missing = Progress(self.owner).tallies(), {}, []
-        for number, listed in enumerate(self.matches(True, MATCHES_COUNTED)):
+        tallies = Progress(self.owner).tallies()
+        found: dict[str, Reviewed] = {}
+        missing = []
+        for number, listed in enumerate(self.matches(finished=True, limit=MATCHES_COUNTED)):
             if listed.together:
                 continue
             saved = self.find_match(listed.id)
-            kept = kept_summary(saved, self.seat_in(saved))
-            tally = tallies.get(kept.digest) if kept else None
-            if kept:  # a match that was imported twice counts once
+            summary = kept_summary(saved, self.seat_in(saved))
+            tally = tallies.get(summary.digest) if summary else None
+            if summary:
+                # By its digest, a match that was imported twice counts once.
+                key = summary.digest if tally else listed.id
                 when = tally.when if tally else listed.updated
-                found[kept.digest if tally else listed.id] = Reviewed(listed.id, *kept, when, tally)
+                found[key] = Reviewed(listed.id, summary.digest, summary.rate, when, tally)
             if tally is None and number < MATCHES_REVIEWED:
                 missing.append(listed.id)
         if missing:
             self.reviewer("background", missing[0]).advance()
-        return sorted(found.values(), key=lambda each: each.when), len(missing)
+        return sorted(found.values(), key=lambda match: match.when), len(missing)
 
     def reviewer(self, purpose: str, id: Any, seat: int = 0) -> "Reviewer":
+        """Return the reviewer of one of the owner's matches, or refuse if it is unfinished.
+
+        The page keeps one for each `purpose`, "shown" or "background". `seat` counts only if both
+        people shared this device.
+        """
         from cinco.ui.coach.reviewer import Reviewer
 
-        saved, known = self.find_match(id), self._reviewers.get(purpose)
+        saved = self.find_match(id)
         if not saved.game.over:
             raise Refusal("review.unfinished")
-        seat = seat if saved.shares_a_device else self.seat_in(saved)
+        if not saved.shares_a_device:
+            seat = self.seat_in(saved)
+        known = self._reviewers.get(purpose)
         if not (known and known.saved is saved and known.seat == seat):
             self._reviewers[purpose] = Reviewer(saved, seat, lambda: Progress(self.owner))
         return self._reviewers[purpose]

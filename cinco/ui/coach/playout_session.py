@@ -12,7 +12,7 @@ from cinco.ui.board.practice import Practice
 
 
 class PositionSession(Practice):
-    """The cards that the position leaves unseen are dealt afresh each time."""
+    """A guided deal from a position. The cards that it leaves unseen are dealt afresh each time."""
 
     def __init__(self, position: Position) -> None:
         rival = player("cuervo").choose
@@ -22,5 +22,5 @@ class PositionSession(Practice):
         self.guided = True
 
     def _open_cards(self, view: View) -> Sequence[Card]:
-        """As on the analysis board: all that the rival surely holds."""
+        """Return all the cards that the rival surely holds, as the analysis board shows them."""
         return cards_in(recall(view).their_shown)

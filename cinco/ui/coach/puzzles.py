@@ -31,10 +31,13 @@ class _Earlier(Body):
 
 
 class PuzzlePage(MatchesPage):
+    """The set of puzzles, and the reader's own mistakes to try again."""
+
     script = "coach/puzzles.js"
 
     @handler(warm=True)
     def puzzles(self, body: Json) -> list[Json]:
+        """Return the position, theme and level of each puzzle of the set."""
         from cinco.coach.puzzles import load_puzzles
 
         return [
@@ -44,6 +47,7 @@ class PuzzlePage(MatchesPage):
 
     @handler(warm=True)
     def puzzle(self, body: _Number) -> Json:
+        """Return one puzzle, counted from 1, with the value and reason of each answer."""
         from cinco.coach.puzzles import load_puzzles
         from cinco.ui.coach.serialise import serialise_puzzle
 
@@ -53,47 +57,62 @@ class PuzzlePage(MatchesPage):
 
     @handler(warm=True)
     def standing(self, body: Json) -> Json:
-        """The rating, each puzzle's latest result, and the own mistakes, the soonest due first."""
-        records, now = Progress(self.owner).records(), time.time()
-        own, left = self._own()
+        """Return the rating, each puzzle's latest result, and the reader's own mistakes.
+
+        The mistakes come in the order in which they are due, each with its `wait` in seconds.
+        """
+        records = Progress(self.owner).records()
+        now = time.time()
+        own, left = self._own_mistakes()
         for key, mistake in own.items():
             mistake["wait"] = max(records[key].due - now, 0) if key in records else 0
+        by_due = sorted(own.values(), key=lambda mistake: (mistake["wait"], -mistake["cost"]))
+        results = {}
+        for key, record in records.items():
+            latest_attempt = record.attempts[-1]
+            results[key] = latest_attempt[1]
         return {
             "rating": rating(records.values()),
-            "results": {key: record.attempts[-1][1] for key, record in records.items()},
-            "own": sorted(own.values(), key=lambda each: (each["wait"], -each["cost"]))[
-                :OWN_LISTED
-            ],
+            "results": results,
+            "own": by_due[:OWN_LISTED],
             "left": left,
         }
 
     @handler(warm=True)
     def attempt(self, body: _Attempt) -> None:
+        """Record the result of a try at a puzzle, or at one of the reader's own mistakes."""
         levels = self._levels()
-        if body.key not in levels and body.key not in self._own()[0]:
-            raise InputError("There is no such puzzle.")
+        if body.key not in levels:
+            own, _ = self._own_mistakes()
+            if body.key not in own:
+                raise InputError("There is no such puzzle.")
         Progress(self.owner).attempt(body.key, levels.get(body.key), body.result, time.time())
 
     @handler(warm=True)
     def earlier(self, body: _Earlier) -> None:
-        """What a browser had marked as solved, before progress was kept with the matches."""
-        progress, levels = Progress(self.owner), self._levels()
-        for key in (set(body.keys) & set(levels)) - set(progress.records()):
+        """Record the puzzles that the browser's storage marks as solved, if they are new here."""
+        progress = Progress(self.owner)
+        levels = self._levels()
+        solved = set(body.keys) & set(levels)
+        for key in solved - set(progress.records()):
             progress.attempt(key, levels[key], "solved", time.time())
 
     def _levels(self) -> dict[str, str]:
+        """Return each puzzle's level by its key, which is its position as text."""
         return {puzzle["text"]: puzzle["level"] for puzzle in self.puzzles({})}
 
-    def _own(self) -> tuple[dict[str, Json], int]:
-        own, (matches, left) = {}, self.reviewed()
+    def _own_mistakes(self) -> tuple[dict[str, Json], int]:
+        """Return each match's worst mistakes by key, and how many matches are still to review."""
+        matches, left = self.review_matches()
+        own = {}
         for match in matches:
             worst = match.tally.mistakes[:_OWN_A_MATCH] if match.tally else []
             for deal, move, motive, cost in worst:
-                key, place = (
-                    f"{match.digest} {deal} {move}",
-                    {"match": match.id, "deal": deal, "move": move},
-                )
-                own[key] = place | {
+                key = f"{match.digest} {deal} {move}"
+                own[key] = {
+                    "match": match.id,
+                    "deal": deal,
+                    "move": move,
                     "text": key,
                     "theme": motive,
                     "cost": cost,

@@ -9,23 +9,30 @@ from cinco.ui.server.background import PENDING
 
 
 class ReviewPage(MatchesPage):
+    """The review of a finished match: its mistakes, a replay, and the owner's trend."""
+
     script = "coach/review.js"
 
     @handler(warm=True)
     def review(self, body: Place) -> Json:
-        """Without a match, the latest finished one."""
+        """Return the review of a match, or PENDING with how many moves are judged so far.
+
+        If the message names no match, it is the latest finished one.
+        """
         from cinco.ui.coach.serialise import serialise_review
 
         reviewer = self.reviewer("shown", body.match or self._latest(), body.seat)
-        if review := reviewer.advance():
-            seats = reviewer.saved.seats
-            other = 1 - reviewer.seat
-            friend = {"name": seats[other].name, "seat": other} if seats else None
-            return serialise_review(review) | {"match": reviewer.saved.id, "friend": friend}
-        return PENDING | reviewer.progress
+        review = reviewer.advance()
+        if review is None:
+            return PENDING | reviewer.progress
+        seats = reviewer.saved.seats
+        other = 1 - reviewer.seat
+        friend = {"name": seats[other].name, "seat": other} if seats else None
+        return serialise_review(review) | {"match": reviewer.saved.id, "friend": friend}
 
     @handler(warm=True)
     def replay(self, body: Place) -> Json:
+        """Return one deal move by move with all cards open, or PENDING until it is reviewed."""
         from cinco.ui.coach.serialise import serialise_replay
 
         review = self.reviewer("shown", body.match, body.seat).advance()
@@ -36,14 +43,14 @@ class ReviewPage(MatchesPage):
 
     @handler(warm=True)
     def trend(self, body: Json) -> Json:
-        """The latest matches' error rates, oldest first, and the mistakes of all by motive."""
-        matches, left = self.reviewed()
+        """Return the latest matches' error rates, oldest first, and all mistakes by motive."""
+        matches, left = self.review_matches()
         rates = [
-            {"match": each.id, "rate": each.rate, "when": each.when}
-            for each in matches[-MATCHES_REVIEWED:]
-            if each.rate is not None
+            {"match": match.id, "rate": match.rate, "when": match.when}
+            for match in matches[-MATCHES_REVIEWED:]
+            if match.rate is not None
         ]
-        tallies = [each.tally for each in matches if each.tally]
+        tallies = [match.tally for match in matches if match.tally]
         motives = [trend._asdict() for trend in trends(tallies)]
         return {
             "pending": left > 0,
@@ -54,6 +61,7 @@ class ReviewPage(MatchesPage):
         }
 
     def _latest(self) -> str:
+        """Return the id of the latest finished match, or raise a Refusal if there is none."""
         if latest := self.matches(True, limit=1):
             return latest[0].id
         raise Refusal("review.none")

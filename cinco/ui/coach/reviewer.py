@@ -5,7 +5,7 @@ import time
 import zlib
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from cinco import __version__
 from cinco.coach.mistakes import Verdict
@@ -21,105 +21,138 @@ VERSION = 2  # of what is kept beside a match
 SLICE_SECONDS = 0.4
 _DIGITS = 4
 _MISTAKES_TALLIED = 2000
+_DIGEST_CHARACTERS = 12
 
 Slice = list[tuple[int, Verdict]]  # each with its deal's number
 
 
 class Summary(NamedTuple):
+    """What is kept beside a reviewed match for one seat: a digest, and the error rate."""
+
     digest: str  # names the match in its owner's progress
     rate: float | None
 
 
 class Reviewer:
-    """Each deal's verdicts are saved once it is judged, so a review goes on where it was left."""
+    """Reviews one seat's play in a saved match, a slice of background work at a time.
+
+    Each deal's verdicts are saved once it is judged, so a review goes on where it was left.
+    `progress` gives the `Progress` of the seat's owner, in which the mistakes are tallied.
+    """
 
     def __init__(self, saved: Saved, seat: int, progress: Callable[[], Progress]) -> None:
-        self._progress = progress
-        self.saved, self.match, self.seat = saved, reviewable(saved.game), seat
+        self.saved = saved
+        self.match = reviewable(saved.game)
+        self.seat = seat
         self.review: Review | None = None
-        self._counts, self._judge = move_counts(self.match), _judge_of(self.match.rules)
-        self._verdicts = [self._kept(number) for number in range(len(self._counts))]
-        self._waiting = self._moments([n for n, kept in enumerate(self._verdicts) if not kept])
+        self._owner_progress = progress
+        self._judge = _judge_of(self.match.rules)
+        self._move_counts = move_counts(self.match)  # by deal
+        self._verdicts = [self._kept_verdicts(deal) for deal in range(len(self._move_counts))]
+        unjudged = [deal for deal, verdicts in enumerate(self._verdicts) if not verdicts]
+        self._waiting = self._moments(unjudged)
         self._slice: Future[Slice] | None = None
 
     @property
     def progress(self) -> Json:
-        return {"done": sum(map(len, self._verdicts)), "total": sum(self._counts)}
+        """Return how many moves are judged (`done`), and how many there are (`total`)."""
+        return {"done": sum(map(len, self._verdicts)), "total": sum(self._move_counts)}
 
     def advance(self) -> Review | None:
-        """Takes in the last slice and asks for the next. The review, once it is whole."""
-        if self.review or (self._slice and not self._slice.done()):
+        """Take in the last slice and start the next. Return the review, or None until it is whole.
+
+        It never waits, so it must be called again and again.
+        """
+        if self.review:
             return self.review
-        judged, self._slice = self._slice.result() if self._slice else [], None
-        self._take(judged)
-        if list(map(len, self._verdicts)) == self._counts:
+        if self._slice:
+            if not self._slice.done():
+                return None
+            judged = self._slice.result()
+            self._slice = None
+            self._take_in(judged)
+        if [len(verdicts) for verdicts in self._verdicts] == self._move_counts:
             self.review = Review(self.match, self._verdicts, self.seat)
             self._sum_up(self.review)
         else:
-            self._slice = jobs.submit(self._judge_some)
+            self._slice = jobs.submit(self._judge_slice)
         return self.review
 
     def _sum_up(self, review: Review) -> None:
-        digest = hashlib.sha256(f"{self.seat}{self.match.to_json()}".encode()).hexdigest()[:12]
+        """Keep the review's summary beside the match, and its tally in the owner's progress."""
+        seat_and_record = f"{self.seat}{self.match.to_json()}"
+        digest = hashlib.sha256(seat_and_record.encode()).hexdigest()[:_DIGEST_CHARACTERS]
         worst = review.mistakes[:_MISTAKES_TALLIED]
         mistakes = [(each.deal, each.move, each.motive, each.cost) for each in worst]
         tally = Tally(when=self.saved.updated, decisions=review.decisions, mistakes=mistakes)
         if not self.saved.shares_a_device:  # where nobody knows which seat was the owner's
-            self._progress().note(digest, tally)
+            self._owner_progress().note(digest, tally)
         summary = {"version": VERSION, "digest": digest, "rate": review.error_rate}
         self.saved.set(seat_key("review", self.seat), summary)
 
-    def _moments(self, numbers: list[int]) -> Iterator[tuple[int, Moment]]:
-        return ((number, moment) for number in numbers for moment in moments(self.match, number))
+    def _moments(self, deals: list[int]) -> Iterator[tuple[int, Moment]]:
+        """Return an iterator over the moves of these deals, each with its deal's number."""
+        return ((deal, moment) for deal in deals for moment in moments(self.match, deal))
 
-    def _judge_some(self) -> Slice:
-        judged, deadline = [], time.monotonic() + SLICE_SECONDS
-        for number, moment in self._waiting:
+    def _judge_slice(self) -> Slice:
+        """Judge the next moves, one at least, until SLICE_SECONDS have passed."""
+        judged = []
+        deadline = time.monotonic() + SLICE_SECONDS
+        for deal, moment in self._waiting:
             seat, forced, *figures, motive = moment.verdict()
-            cost, error, before, after = (round(x, _DIGITS) for x in figures)
-            judged.append((number, Verdict(seat, forced, cost, error, before, after, motive)))
+            cost, error, before, after = (round(figure, _DIGITS) for figure in figures)
+            judged.append((deal, Verdict(seat, forced, cost, error, before, after, motive)))
             if time.monotonic() >= deadline:
                 break
         return judged
 
-    def _take(self, judged: Slice) -> None:
-        for number, verdict in judged:
-            self._verdicts[number].append(verdict)
-        for number in {number for number, _ in judged}:
-            if len(verdicts := self._verdicts[number]) == self._counts[number]:
-                self.saved.set(f"review.{number}", {"judge": self._judge, "verdicts": verdicts})
+    def _take_in(self, judged: Slice) -> None:
+        """Add a slice's verdicts, and save those of each deal that it completes."""
+        for deal, verdict in judged:
+            self._verdicts[deal].append(verdict)
+        for deal in {deal for deal, _ in judged}:
+            verdicts = self._verdicts[deal]
+            if len(verdicts) == self._move_counts[deal]:
+                self.saved.set(f"review.{deal}", {"judge": self._judge, "verdicts": verdicts})
 
-    def _kept(self, number: int) -> list[Verdict]:
-        """Nothing if another judge gave them, or if they are damaged: they can be made again."""
-        kept = self.saved.get(f"review.{number}")
+    def _kept_verdicts(self, deal: int) -> list[Verdict]:
+        """Return a deal's saved verdicts, or none if they are damaged or another judge's.
+
+        Nothing is lost by dropping them, since they can be made again.
+        """
+        kept = self.saved.get(f"review.{deal}")
         try:
-            verdicts = [
-                Verdict(
-                    int(seat),
-                    bool(forced),
-                    float(cost),
-                    float(error),
-                    float(before),
-                    float(after),
-                    str(motive),
-                )
-                for seat, forced, cost, error, before, after, motive in kept["verdicts"]
-            ]
-            fits = kept["judge"] == self._judge and len(verdicts) == self._counts[number]
-            return verdicts if fits else []
+            verdicts = [_read_verdict(fields) for fields in kept["verdicts"]]
+            fits = kept["judge"] == self._judge and len(verdicts) == self._move_counts[deal]
         except (TypeError, ValueError, LookupError):
             return []
+        return verdicts if fits else []
+
+
+def _read_verdict(fields: Any) -> Verdict:
+    """Return the verdict that was stored as a list, or raise a TypeError or a ValueError."""
+    seat, forced, *figures, motive = fields
+    cost, error, before, after = map(float, figures)
+    return Verdict(int(seat), bool(forced), cost, error, before, after, str(motive))
 
 
 def kept_summary(saved: Saved, seat: int) -> Summary | None:
-    """Of a match once reviewed, without opening the match. Version 1 had no digest."""
+    """Return the summary of a seat's review without replaying the match, or None if it has none.
+
+    Version 1 had no digest, so that of such a summary matches no tally.
+    """
     kept = saved.get(seat_key("review", seat))
-    usable = isinstance(kept, dict) and kept.get("version") in (1, VERSION)
-    return Summary(str(kept.get("digest")), kept.get("rate")) if usable else None
+    if not isinstance(kept, dict) or kept.get("version") not in (1, VERSION):
+        return None
+    return Summary(str(kept.get("digest")), kept.get("rate"))
 
 
 def _judge_of(rules: Rules) -> str:
-    """Changes with the release and with retraining, as verdicts may."""
+    """Return a name for what judges moves under these rules.
+
+    It changes with the release and with retraining, as verdicts may.
+    """
     kinds = ("cuervo",) if rules.has_extras else ("cuervo", "values")
     tables = (table_of(kind, rules).path.read_bytes() for kind in kinds)
-    return f"{VERSION} {__version__} {zlib.crc32(b''.join(tables)):08x}"
+    checksum = zlib.crc32(b"".join(tables))
+    return f"{VERSION} {__version__} {checksum:08x}"

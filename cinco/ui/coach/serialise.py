@@ -29,12 +29,18 @@ from cinco.ui.board.serialise import (
 
 MISTAKES_LISTED = 200
 _RECENT = 2  # moves told before a second try
+_COST_DIGITS = 4
+_CHANCE_DIGITS = 3
 
 
 def serialise_decision(view: View) -> Json:
-    """A decision as its maker has it: of the rival's cards, only those surely known are open."""
+    """Return a decision as its maker has it: the position and the kinds of legal move.
+
+    Of the rival's cards, only those that the maker surely knows are open.
+    """
+    known_rival_cards = cards_in(recall(view).their_shown)
     return {
-        "position": serialise_position(view, view.hand, cards_in(recall(view).their_shown)),
+        "position": serialise_position(view, view.hand, known_rival_cards),
         "legal": list(dict.fromkeys(str(action.kind) for action in view.legal_actions)),
         "usable": usable_extras(view),
         "starter": side_of(view.starter, view.seat),
@@ -43,7 +49,7 @@ def serialise_decision(view: View) -> Json:
 
 
 def serialise_evaluation(evaluation: Evaluation) -> Json:
-    """The refined hint, with what the classifier says of each move."""
+    """Return the refined hint, with each move's cost and severity. It may run play-outs."""
     refined = evaluation.refined()
     shown = serialise_hint(refined, every_move=True)
     for action, valued in zip(shown["actions"], distinct(refined), strict=True):
@@ -52,11 +58,14 @@ def serialise_evaluation(evaluation: Evaluation) -> Json:
 
 
 def serialise_cost(cost: float) -> Json:
-    return {"cost": round(cost, 4), "grade": str(severity_of(cost))}
+    """Return a move's `cost`, rounded, and its severity under the key `grade`."""
+    return {"cost": round(cost, _COST_DIGITS), "grade": str(severity_of(cost))}
 
 
 def serialise_moment(moment: Moment) -> Json:
-    view, position = moment.deal.view(moment.move.seat), position_of(moment)
+    """Return a decision of a finished match, with its evaluation, last moves and score."""
+    view = moment.deal.view(moment.move.seat)
+    position = position_of(moment)
     mine, theirs = own_first(moment.score, view.seat)
     return {
         **serialise_decision(view),
@@ -68,68 +77,83 @@ def serialise_moment(moment: Moment) -> Json:
 
 
 def serialise_puzzle(puzzle: Puzzle) -> Json:
-    """The values are the file's. The reasons come from today's instant hint."""
-    view, best = puzzle.position.view(), puzzle.answers[0].action
+    """Return a puzzle's decision and its answers, the best first.
+
+    The values are those of the puzzles' file, and the reasons come from the instant hint.
+    """
+    view = puzzle.position.view()
+    best = puzzle.answers[0].action
     explanation = hint(view)._explanation
     runner_up = next((answer.action for answer in puzzle.answers if answer.cost), best)
-    actions = [
-        serialise_action(action)
-        | serialise_cost(cost)
-        | {"value": value, "about_as_good": not cost}
-        | {"why": {each: explanation.contrast(each, action, best, runner_up) for each in LANGUAGES}}
-        for action, value, cost in puzzle.answers
-    ]
+    actions = []
+    for action, value, cost in puzzle.answers:
+        why = {
+            language: explanation.contrast(language, action, best, runner_up)
+            for language in LANGUAGES
+        }
+        judgement = {"value": value, "about_as_good": not cost, "why": why}
+        actions.append(serialise_action(action) | serialise_cost(cost) | judgement)
     return serialise_decision(view) | {"actions": actions, "why": actions[0]["why"]}
 
 
 def serialise_review(review: Review) -> Json:
-    match, mistakes = review.match, review.mistakes
+    """Return a review's totals and its costliest mistakes, from the side of the reviewed seat."""
+    match = review.match
+    mistakes = review.mistakes
     moves = [deal.moves for deal in match.open_deals]
+    listed = []
+    for deal, move, cost, _, motive in mistakes[:MISTAKES_LISTED]:
+        action = serialise_action(moves[deal][move].action)
+        place = {"deal": deal, "move": move, "action": action}
+        listed.append(place | serialise_cost(cost) | {"motive": motive})
     return {
         "score": own_first(match.score, review.seat),
         "rival": rival_among(match.rules.characters, review.seat),
         "winner": side_of(match.winner, review.seat),
         "finish": match.finish,
-        "chances": [[round(chance, 3) for chance in deal] for deal in review.chances],
+        "chances": [[round(chance, _CHANCE_DIGITS) for chance in deal] for deal in review.chances],
         "ledger": review.ledger._asdict(),
         "decisions": review.decisions,
         "rate": review.error_rate,
         "mistake_count": len(mistakes),
-        "mistakes": [
-            {"deal": deal, "move": move, "action": serialise_action(moves[deal][move].action)}
-            | serialise_cost(cost)
-            | {"motive": motive}
-            for deal, move, cost, _, motive in mistakes[:MISTAKES_LISTED]
-        ],
+        "mistakes": listed,
     }
 
 
 def serialise_replay(review: Review, number: int) -> Json:
-    """A frame before each move of a deal and one after the last, with all cards open."""
-    match, seat, frames = review.match, review.seat, []
+    """Return a frame before each move of deal `number` and one after the last, all cards open."""
+    match = review.match
+    seat = review.seat
+    frames = []
     discards: list[Card] = []
     played = match.open_deals[number]
     histories = [played.view(viewer).history for viewer in (0, 1)]
-    lines = zip(moments(match, number), review.verdicts[number], strict=True)
-    for count, ((deal, move, *_), verdict) in enumerate(lines):
-        told = serialise_action(move.action) | serialise_move(histories[move.seat][count], seat)
+    judged = zip(moments(match, number), review.verdicts[number], strict=True)
+    for index, (moment, verdict) in enumerate(judged):
+        move = moment.move
+        event = histories[move.seat][index]  # as its maker saw it, so with no card hidden
+        told = serialise_action(move.action) | serialise_move(event, seat)
         judgement = serialise_cost(verdict.cost) | {
             "error": verdict.error,
             "forced": verdict.forced,
         }
-        frames.append({"position": _open(deal, seat, discards), "move": told, **judgement})
+        position = _open_position(moment.deal, seat, discards)
+        frames.append({"position": position, "move": told, **judgement})
         if move.action.kind is Kind.DISCARD and move.action.card:
             discards.append(move.action.card)
     outcome = serialise_outcome(played, seat)
-    frames.append({"position": _open(played, seat, discards), "outcome": outcome})
+    frames.append({"position": _open_position(played, seat, discards), "outcome": outcome})
     return {"frames": frames, "score": own_first(score_before(match, number), seat)}
 
 
-def _open(deal: Deal, seat: int, discards: list[Card]) -> Json:
-    """The pile is given, since a view would read the whole history for it at every frame."""
+def _open_position(deal: Deal, seat: int, discards: list[Card]) -> Json:
+    """Return a deal's position from `seat`, with both hands and the centre face up.
+
+    The discards are given, since a view would read the whole history for them at every frame.
+    """
     view = deal.view(seat)
     if any(deal.opening.extras):
-        return _open_with_extras(deal, seat)
+        return _open_position_with_extras(deal, seat)
     return {
         "hand": card_names(view.hand),
         "rival": card_names(deal.hands[1 - seat]),
@@ -142,10 +166,11 @@ def _open(deal: Deal, seat: int, discards: list[Card]) -> Json:
     }
 
 
-def _open_with_extras(deal: Deal, seat: int) -> Json:
-    view, rivals = deal.view(seat), deal.view(1 - seat)
-    return serialise_position(view, view.hand, rivals.hand) | {
+def _open_position_with_extras(deal: Deal, seat: int) -> Json:
+    view = deal.view(seat)
+    rival_view = deal.view(1 - seat)
+    return serialise_position(view, view.hand, rival_view.hand) | {
         "centre": card_names(deal.centre),
-        "extras": serialise_extras(view, rivals.extras),
-        "offer": card_names(view.offer or rivals.offer),
+        "extras": serialise_extras(view, rival_view.extras),
+        "offer": card_names(view.offer or rival_view.offer),
     }
