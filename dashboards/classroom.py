@@ -1,4 +1,7 @@
-"""A class: `panel serve dashboards/classroom.py --address 127.0.0.1`."""
+"""Serves a teacher's class by itself.
+
+Run it with `panel serve dashboards/classroom.py --address 127.0.0.1`.
+"""
 
 from cinco.ui.classroom.page import class_page
 

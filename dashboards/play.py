@@ -1,4 +1,7 @@
-"""The tavern: `panel serve dashboards/play.py --address 127.0.0.1`."""
+"""Serves the tavern by itself.
+
+Run it with `panel serve dashboards/play.py --address 127.0.0.1`.
+"""
 
 from cinco.ui.board.lobby import board_page
 

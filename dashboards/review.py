@@ -1,4 +1,7 @@
-"""The review of a match: `panel serve dashboards/review.py --address 127.0.0.1`."""
+"""Serves the review of a match by itself.
+
+Run it with `panel serve dashboards/review.py --address 127.0.0.1`.
+"""
 
 from cinco.ui.coach.routes import review_page
 

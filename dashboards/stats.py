@@ -1,4 +1,7 @@
-"""The strategy dashboard: `panel serve dashboards/stats.py --address 127.0.0.1`."""
+"""Serves the strategy dashboard by itself.
+
+Run it with `panel serve dashboards/stats.py --address 127.0.0.1`.
+"""
 
 from cinco.ui.dashboard.page import stats_page
 

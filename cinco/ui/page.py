@@ -60,6 +60,7 @@ def handler(method: Any = None, /, *, warm: bool = False, move: bool = False) ->
     """
 
     def mark(method: Any) -> Any:
+        """Note on the method how it is to be called, and return it."""
         shape = method.__annotations__.get("body")
         read = getattr(shape, "read", dict)
         method.handling = Handling(warm or move, move, read)

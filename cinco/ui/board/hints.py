@@ -68,11 +68,13 @@ def hint_for(session: Session, later: Later, changed: Callable[[], None]) -> Jso
     cache["advice"] = advice
 
     def refine() -> Json:
+        """Return the hint after play-outs, or nothing if the decision has passed."""
         if cache.get("advice") is not advice:
             return {}  # a quick player has often moved on by the time a worker is free
         return serialise_hint(evaluation.refined(), every_move=True)
 
     def show(refined: Json) -> None:
+        """Put the refined hint in place of the instant one, unless the decision has passed."""
         if cache.get("advice") is advice:
             advice.update(refined, status="refined")
             changed()
@@ -94,10 +96,12 @@ def _hint_later(session: Session, later: Later, changed: Callable[[], None]) -> 
     advice: Json = {"step": step}  # without actions until they are worked out
 
     def work() -> tuple[Evaluation, Json]:
+        """Return the evaluation, and its instant hint for the browser."""
         evaluation = evaluate()
         return evaluation, serialise_hint(evaluation.quick)
 
     def show(found: tuple[Evaluation, Json]) -> None:
+        """Keep and announce what `work` found, unless the decision has passed."""
         evaluation, hint = found
         if cache.get("advice") is advice:
             cache["evaluation"] = (step, evaluation)

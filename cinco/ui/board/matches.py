@@ -56,6 +56,7 @@ def session_at(kept: Kept, seat: int) -> Session:
     """
 
     def rival(view: View) -> Action:
+        """Return the computer's move, with the match's own seed for this choice."""
         match = kept.game
         chooser = player(_rival_name(match, seat), match.choice_seed)
         return chooser.choose(view, match.score, match.target)

@@ -178,6 +178,7 @@ def _application(route: Route) -> Application:
     """Return the Bokeh application that builds the route's page for each visitor."""
 
     def page() -> Any:
+        """Return a new visitor's page, in Cinco's document unless it has its own."""
         keep_offline()
         build_page = resolve_name(route.factory)
         shown = build_page()

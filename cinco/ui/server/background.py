@@ -92,6 +92,7 @@ def after(future: Future[Result], then: Callable[[Future[Result]], None]) -> Non
     """Call `then` with the future once it is done: in another thread, even if it already is."""
 
     def hand_over(done: Future[Result]) -> None:
+        """Pass the finished future to the thread that deals with results."""
         with suppress(RuntimeError):  # the program is ending
             _results_thread.submit(then, done)
 

@@ -56,11 +56,13 @@ def _join_writes(stream: Any) -> None:
     waiting = bytearray()
 
     def flush() -> None:
+        """Write all that has gathered, unless the stream has closed since."""
         if not stream.closed():
             write(bytes(waiting))
         waiting.clear()
 
     def gather(data: bytes) -> Any:
+        """Keep `data` for the next flush, and return a future that is already done."""
         if stream.closed():
             return write(data)  # raises what Tornado expects
         if not waiting:
