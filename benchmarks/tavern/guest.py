@@ -131,7 +131,7 @@ class Guest:
             self._news.set()
 
     def _hear(self, arrival: Json) -> None:
-        """Send a message until it needs no retry, and return the value of its reply."""
+        """Take in one message from the server, ignoring a state older than the newest seen."""
         self._news.set()
         if arrival["type"] == "notice":
             raise Refused(arrival["text"])
