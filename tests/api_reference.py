@@ -33,6 +33,10 @@ def write_reference(folder):
         vars(module).update(objects, __all__=list(objects))
         modules[name] = doc.Module(module)
 
+    # The first page links to all the others, since pdoc lists only a package's direct children.
+    contents = "".join(f"- `{name}`\n" for name in modules if name != "cinco")
+    modules["cinco"].docstring += f"\n\nThese modules are public too:\n\n{contents}"
+
     render.configure(docformat="google", show_source=False)
     files = {page_of(name): render.html_module(module, modules) for name, module in modules.items()}
     files[Path("index.html")] = render.html_index(modules)

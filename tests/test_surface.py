@@ -59,7 +59,9 @@ def test_the_api_reference_shows_what_is_public_and_fetches_nothing(tmp_path):
         module = max((m for m in api_reference.public_names() if name.startswith(f"{m}.")), key=len)
         anchor = name.removeprefix(f"{module}.")
         assert f'id="{anchor}"' in pages[api_reference.page_of(module)], name
-    assert 'id="Match.journal"' not in pages[api_reference.page_of("cinco")]
+    first_page = pages[api_reference.page_of("cinco")]
+    assert 'href="cinco/stats/exact.html"' in first_page
+    assert 'id="Match.journal"' not in first_page
     fetching = r"""(?:src=|<link[^>]*href=|url\(|@import )["']?(?:https?:)?//"""
     assert [path for path, page in pages.items() if re.search(fetching, page)] == []
 
