@@ -1,4 +1,8 @@
-"""Thousands of deals stepped at once, with numpy arrays in and out."""
+"""Thousands of deals stepped at once, with numpy arrays in and out.
+
+Each deal is one row of an integer array, and each step is three passes over those rows: one checks
+every action, one makes the moves, and one writes what each next mover sees.
+"""
 
 from typing import Any, NamedTuple
 
@@ -7,71 +11,141 @@ from numpy.typing import ArrayLike, NDArray
 
 from cinco.core.bits import signed
 from cinco.core.checks import seed_number, seed_or_secret, whole_number
-from cinco.core.jit.compiling import called, kernel
+from cinco.core.jit.compiling import called, inlined, kernel
 from cinco.engine.rules import legal_kinds, points
-from cinco.engine.sight import as_rival_sees, event_of, sight_of
+from cinco.engine.sight import PackedEvent, as_rival_sees, event_of, sight_of
 from cinco.engine.single import dealt, moved, packed, unpacked
 from cinco.engine.state import OVER
+from cinco.envs import tracking
 from cinco.envs.encoding import (
-    ACTIONS,
+    ACTION_COUNT,
     OBSERVATION_SIZE,
     RECENT,
     act_for,
     is_legal,
-    size_of,
     write_mask,
     write_observation,
-    write_tracked,
 )
-from cinco.envs.tracking import COLUMNS, track
 from cinco.game.actions import IllegalAction
 from cinco.game.rules import CallRule, Rules, traditional_rules
 
 MAX_SIZE = 2**20
-_COUNT = len(ACTIONS)
-# A deal's row: its packed position, then these, then each seat's last events, the newest first,
-# then the cards that each has followed.
-_NUMBER, _STARTER, _KEY, _EVENTS = range(4, 8)
-_TRACKED = _EVENTS + 2 * RECENT
+
+# The columns of a deal's row. The first four are its packed state.
+_NUMBER = 4  # Which of the seed's deals it is.
+_STARTER = 5
+_KEY = 6  # The key of its chance.
+_EVENTS = 7  # Seat 0's recent events, newest first, and then seat 1's.
+_TRACKED = _EVENTS + 2 * RECENT  # The cards that seat 0 has followed, and then seat 1's.
+_ROW_SIZE = _TRACKED + 2 * tracking.COLUMNS
 
 
 class Step(NamedTuple):
-    """Arrays with a row for each deal. A deal that has just ended shows its successor's start."""
+    """What a `Batch` shows after a reset or a step: arrays with one row for each deal.
 
-    observation: NDArray[np.float32]  # of the seat to move
+    Where a deal has just ended, `rewards` and `done` tell of it, and the other arrays already show
+    the start of the row's next deal.
+
+    Attributes:
+        observation: What the seat to move knows, as `envs.observation` gives it.
+        action_mask: Whether each action is legal for that seat.
+        seat: The seat to move.
+        rewards: For seats 0 and 1, its points less its rival's. They are 0 until the deal ends.
+        done: Whether the step ended the row's deal.
+
+    Example:
+        >>> from cinco import envs
+        >>> step = envs.Batch(3, seed=1).reset()
+        >>> step.observation.shape, step.action_mask.shape, step.rewards.shape
+        ((3, 502), (3, 54), (3, 2))
+    """
+
+    observation: NDArray[np.float32]
     action_mask: NDArray[np.bool_]
-    seat: NDArray[np.int8]  # who is to move
-    rewards: NDArray[np.float32]  # by seat: its points less the rival's; 0 until the end
+    seat: NDArray[np.int8]
+    rewards: NDArray[np.float32]
     done: NDArray[np.bool_]
 
 
 class Batch:
-    """Row `i` plays `Deal(seed, i)`, then `Deal(seed, i + size)`, and so on."""
+    """Many deals that are played side by side. A deal that ends is replaced by a new one at once.
 
-    def __init__(
-        self,
-        size: int,
-        seed: int | None = None,
-        rules: Rules | None = None,
-        observation: str = "recent",
-    ) -> None:
-        self._width = size_of(observation)
+    Row `i` plays `Deal(seed, i)`, then `Deal(seed, i + size)`, and so on.
+
+    Args:
+        size: The number of rows, from 1 to 2**20.
+        seed: It fixes the chance of every deal. By default it is a fresh one.
+        rules: Rules of the traditional mode. By default they are `Rules()`.
+
+    Attributes:
+        size: The number of rows.
+        seed: The seed of the deals in play.
+        rules: The rules of every deal.
+
+    Raises:
+        ValueError: If the size or the seed is out of range, or the rules are of another mode.
+
+    Example:
+        >>> from cinco import envs
+        >>> batch = envs.Batch(100, seed=1)
+        >>> step = batch.reset()
+        >>> step = batch.step(step.action_mask.argmax(axis=1))  # Each row's first legal action.
+        >>> step.observation.shape
+        (100, 502)
+    """
+
+    def __init__(self, size: int, seed: int | None = None, rules: Rules | None = None) -> None:
         self.size = whole_number("The size of a batch", size, 1, MAX_SIZE)
         self.seed = seed_or_secret(seed)
         self.rules = traditional_rules(rules, "An environment")
         self._deals: NDArray[np.int64] | None = None
 
     def reset(self, seed: int | None = None) -> Step:
-        """Deal every row anew: from the first deals of a seed, or else from deals not yet seen."""
-        first = 0 if self._deals is None else int(self._deals[:, _NUMBER].max()) + 1
+        """Start a new deal in every row, and return what each starter sees.
+
+        Args:
+            seed: With one, the rows start from that seed's first deals. Without, they take deals
+                of the current seed that have not been played yet.
+
+        Raises:
+            ValueError: If the seed is not a whole number from 0 to 2**64 - 1.
+
+        Example:
+            >>> from cinco import Deal, envs
+            >>> envs.Batch(2).reset(seed=1).seat.tolist()
+            [1, 0]
+            >>> Deal(1, 0).starter, Deal(1, 1).starter
+            (1, 0)
+        """
+        first_number = 0
         if seed is not None:
-            self.seed, first = seed_number(seed), 0
-        self._deals = np.zeros((self.size, _TRACKED + 2 * COLUMNS), np.int64)
-        _deal_all(self._deals, signed(self.seed), first, self.rules.packed_house)
-        return self._shown(self._blank())
+            self.seed = seed_number(seed)
+        elif self._deals is not None:
+            first_number = int(self._deals[:, _NUMBER].max()) + 1
+        self._deals = np.zeros((self.size, _ROW_SIZE), np.int64)
+        _deal_all(self._deals, signed(self.seed), first_number, self.rules.packed_house)
+        step = self._blank_step()
+        _observe_all(self._deals, step.observation, step.action_mask, step.seat)
+        return step
 
     def step(self, actions: ArrayLike) -> Step:
-        """An action's number for each row. If any is illegal, no row moves."""
+        """Make one move in every row, and return the rewards and what each next mover sees.
+
+        Args:
+            actions: The number of an action for each row, as in `ACTIONS`.
+
+        Raises:
+            IllegalAction: If any action is illegal. No row moves then.
+            ValueError: If there is not one whole number for each row, or `reset` was not called.
+
+        Example:
+            >>> from cinco import envs
+            >>> batch = envs.Batch(2, seed=1)
+            >>> batch.reset().seat.tolist()
+            [1, 0]
+            >>> batch.step([envs.ACTIONS.index("draw")] * 2).seat.tolist()
+            [0, 1]
+        """
         if self._deals is None:
             raise ValueError("Call reset() before step().")
         given = np.asarray(actions)
@@ -80,91 +154,107 @@ class Batch:
                 f"Expected {self.size} whole numbers, not {given.dtype} of shape {given.shape}."
             )
         numbers = given.astype(np.int64)
-        if (row := _first_illegal(self._deals, numbers)) >= 0:
-            raise IllegalAction(f"Action {given[row]} is not legal in row {row}.")
-        step, at_once = self._blank(), self.rules.call is CallRule.AT_ONCE
-        full = self._width > OBSERVATION_SIZE
-        _move_all(self._deals, numbers, signed(self.seed), at_once, full, step.rewards, step.done)
-        return self._shown(step)
-
-    def _blank(self) -> Step:
-        return Step(
-            np.empty((self.size, self._width), np.float32),
-            np.empty((self.size, _COUNT), np.bool_),
-            np.empty(self.size, np.int8),
-            np.zeros((self.size, 2), np.float32),
-            np.zeros(self.size, np.bool_),
-        )
-
-    def _shown(self, step: Step) -> Step:
-        _show_all(self._deals, step.observation, step.action_mask, step.seat)
+        illegal_row = _first_illegal(self._deals, numbers)
+        if illegal_row >= 0:
+            raise IllegalAction(f"Action {given[illegal_row]} is not legal in row {illegal_row}.")
+        at_once = self.rules.call is CallRule.AT_ONCE
+        step = self._blank_step()
+        _move_all(self._deals, numbers, signed(self.seed), at_once, step.rewards, step.done)
+        _observe_all(self._deals, step.observation, step.action_mask, step.seat)
         return step
+
+    def _blank_step(self) -> Step:
+        """Return new arrays for the kernels to fill, with no rewards and no deal done."""
+        return Step(
+            observation=np.empty((self.size, OBSERVATION_SIZE), np.float32),
+            action_mask=np.empty((self.size, ACTION_COUNT), np.bool_),
+            seat=np.empty(self.size, np.int8),
+            rewards=np.zeros((self.size, 2), np.float32),
+            done=np.zeros(self.size, np.bool_),
+        )
 
 
 @called
 def _deal(row: Any, seed: int, number: int, house: int) -> None:
-    s, row[_STARTER], row[_KEY] = dealt(seed, number, house, None)
-    row[0], row[1], row[2], row[3] = packed(s)
+    """Overwrite a row with the start of `Deal(seed, number)`."""
+    state, starter, key = dealt(seed, number, house, None)
+    row[0], row[1], row[2], row[3] = packed(state)
     row[_NUMBER] = number
-    for n in range(_EVENTS, len(row)):
-        row[n] = 0
+    row[_STARTER] = starter
+    row[_KEY] = key
+    for column in range(_EVENTS, len(row)):
+        row[column] = 0
+
+
+@inlined
+def _tracked_column(seat: int) -> int:
+    """Return the column at which the cards that a seat has followed begin."""
+    return _TRACKED + seat * tracking.COLUMNS
 
 
 @called
-def _remember(row: Any, seat: int, event: int) -> None:
+def _remember(row: Any, seat: int, event: PackedEvent) -> None:
+    """Add an event to a seat's recent ones, dropping the oldest, and follow its cards."""
     newest = _EVENTS + seat * RECENT
-    for n in range(newest + RECENT - 1, newest, -1):
-        row[n] = row[n - 1]
+    for column in range(newest + RECENT - 1, newest, -1):
+        row[column] = row[column - 1]
     row[newest] = event
+    tracking.track(row[_tracked_column(seat) :], event, seat, row[_STARTER])
 
 
 @kernel
-def _deal_all(deals: Any, seed: int, first: int, house: int) -> None:
-    for n in range(len(deals)):
-        _deal(deals[n], seed, first + n, house)
+def _deal_all(deals: Any, seed: int, first_number: int, house: int) -> None:
+    """Start a deal in each row, numbered from `first_number`."""
+    for index in range(len(deals)):
+        _deal(deals[index], seed, first_number + index, house)
 
 
 @kernel
 def _first_illegal(deals: Any, numbers: Any) -> int:
-    for n in range(len(deals)):
-        s = unpacked(deals[n])
-        if not (0 <= numbers[n] < _COUNT and is_legal(numbers[n], legal_kinds(s), s.mine)):
-            return n
+    """Return the first row whose number is not that of a legal action, or -1 if there is none."""
+    for index in range(len(deals)):
+        state = unpacked(deals[index])
+        number = numbers[index]
+        if number < 0 or number >= ACTION_COUNT:
+            return index
+        if not is_legal(number, legal_kinds(state), state.mine):
+            return index
     return -1
 
 
 @kernel
-def _move_all(
-    deals: Any, numbers: Any, seed: int, at_once: bool, full: bool, rewards: Any, done: Any
-) -> None:
-    for n in range(len(deals)):
-        row = deals[n]
+def _move_all(deals: Any, numbers: Any, seed: int, at_once: bool, rewards: Any, done: Any) -> None:
+    """Make each row's legal move. Where that ends the deal, write its rewards and deal again."""
+    for index in range(len(deals)):
+        row = deals[index]
         before = unpacked(row)
-        seat, act = row[_STARTER] ^ before.turn & 1, act_for(numbers[n], before.mine)
-        s, got = moved(before, act, row[_KEY], 0, at_once)
-        if s.phase >= OVER:
-            rival, mover = points(s)
-            rewards[n, seat], rewards[n, 1 - seat], done[n] = mover - rival, rival - mover, True
-            _deal(row, seed, row[_NUMBER] + len(deals), s.house)
+        seat = row[_STARTER] ^ (before.turn & 1)
+        act = act_for(numbers[index], before.mine)
+        after, got = moved(before, act, row[_KEY], 0, at_once)
+        if after.phase >= OVER:
+            # The state has turned to the other seat, so that seat's points come first.
+            rivals_points, movers_points = points(after)
+            rewards[index, seat] = movers_points - rivals_points
+            rewards[index, 1 - seat] = rivals_points - movers_points
+            done[index] = True
+            _deal(row, seed, row[_NUMBER] + len(deals), after.house)
         else:
-            row[0], row[1], row[2], row[3] = packed(s)
+            row[0], row[1], row[2], row[3] = packed(after)
             event = event_of(seat, act, got, before.face_up)
             _remember(row, seat, event)
             _remember(row, 1 - seat, as_rival_sees(event))
-            if full:
-                track(row[_TRACKED + seat * COLUMNS :], event, seat, row[_STARTER])
-                rivals = row[_TRACKED + (1 - seat) * COLUMNS :]
-                track(rivals, as_rival_sees(event), 1 - seat, row[_STARTER])
 
 
 @kernel
-def _show_all(deals: Any, observations: Any, masks: Any, seats: Any) -> None:
-    for n in range(len(deals)):
-        row = deals[n]
+def _observe_all(deals: Any, observations: Any, masks: Any, seats: Any) -> None:
+    """Write each row's seat to move, with that seat's observation and its mask of legal actions."""
+    for index in range(len(deals)):
+        row = deals[index]
         seen = sight_of(unpacked(row))
-        seats[n] = seat = row[_STARTER] ^ seen.turn & 1
+        starter = row[_STARTER]
+        seat = starter ^ (seen.turn & 1)
+        seats[index] = seat
         events = row[_EVENTS + seat * RECENT :]
-        write_observation(observations[n], seen, events, seat, row[_STARTER], True)
-        if observations.shape[1] > OBSERVATION_SIZE:
-            write_tracked(observations[n], row[_TRACKED + seat * COLUMNS :], seen)
-        write_mask(masks[n], seen.legal, seen.hand)
+        tracked = row[_tracked_column(seat) :]
+        write_observation(observations[index], seen, events, tracked, seat, starter, True)
+        write_mask(masks[index], seen.legal, seen.hand)

@@ -7,7 +7,7 @@ import numpy as np
 from cinco.core.checks import named, seed_number, seed_or_secret
 from cinco.core.extras import needing
 from cinco.engine.config import TURN_CAP
-from cinco.envs.encoding import ACTIONS, action, action_mask, observation, size_of
+from cinco.envs.encoding import ACTION_COUNT, OBSERVATION_SIZE, action, action_mask, observation
 from cinco.game.deal import Deal
 from cinco.game.rules import Rules
 from cinco.game.view import View
@@ -17,39 +17,49 @@ with needing("pettingzoo"):
     from pettingzoo import AECEnv
     from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
-AGENTS = ("player_0", "player_1")  # by seat
+AGENTS = ("player_0", "player_1")  # By seat.
 
 
-def wrapped_env(rules: Rules, render_mode: str | None, observed: str) -> Any:
-    return OrderEnforcingWrapper(CincoEnv(rules, render_mode, observed))
+def make_env(rules: Rules, render_mode: str | None) -> Any:
+    """Return a `CincoEnv` inside PettingZoo's wrapper that refuses calls made before a reset."""
+    return OrderEnforcingWrapper(CincoEnv(rules, render_mode))
 
 
 class CincoEnv(AECEnv):  # type: ignore[misc]
+    """An environment in which two agents take turns, and an episode is one deal.
+
+    The only reward comes at the end: an agent's points less its rival's.
+    """
+
     metadata: ClassVar = {"name": "cinco_v0", "render_modes": ["ansi"], "is_parallelizable": False}
 
-    def __init__(self, rules: Rules, render_mode: str | None, observed: str) -> None:
+    def __init__(self, rules: Rules, render_mode: str | None) -> None:
         super().__init__()
-        self.render_mode = (
-            None if render_mode is None else named("render mode", render_mode, ["ansi"])
-        )
+        if render_mode is not None:
+            render_mode = named("render mode", render_mode, ["ansi"])
+        self.render_mode = render_mode
         self.possible_agents = list(AGENTS)
-        self._observation_spaces = {agent: _observation_space(observed) for agent in AGENTS}
-        self._action_spaces = {agent: spaces.Discrete(len(ACTIONS)) for agent in AGENTS}
-        self._observed = observed
-        self._rules, self._seed, self._number = rules, seed_or_secret(), -1
+        self._observation_spaces = {agent: _observation_space() for agent in AGENTS}
+        self._action_spaces = {agent: spaces.Discrete(ACTION_COUNT) for agent in AGENTS}
+        self._rules = rules
+        self._seed = seed_or_secret()
+        self._next_deal_number = 0
 
     def observation_space(self, agent: str) -> Any:
+        """Return the agent's space of dictionaries with an "observation" and an "action_mask"."""
         return self._observation_spaces[agent]
 
     def action_space(self, agent: str) -> Any:
+        """Return the agent's space of action numbers, legal or not."""
         return self._action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: object = None) -> None:
-        """`Deal(seed, 0)`; without a seed, the next deal of the last one."""
+        """Start `Deal(seed, 0)`, or without a seed the next deal of the last one."""
         if seed is not None:
-            self._seed, self._number = seed_number(seed), -1
-        self._number += 1
-        self._deal = Deal(self._seed, self._number, self._rules)
+            self._seed = seed_number(seed)
+            self._next_deal_number = 0
+        self._deal = Deal(self._seed, self._next_deal_number, self._rules)
+        self._next_deal_number += 1
         self.agents = list(AGENTS)
         self.agent_selection = AGENTS[self._deal.starter]
         self.rewards = dict.fromkeys(AGENTS, 0)
@@ -59,13 +69,19 @@ class CincoEnv(AECEnv):  # type: ignore[misc]
         self.infos: dict[str, dict[str, str]] = {agent: {} for agent in AGENTS}
 
     def view(self, agent: str) -> View:
+        """Return the agent's `View`, which `cinco.player` and `cinco.hint` take."""
         return self._deal.view(AGENTS.index(named("agent", agent, AGENTS)))
 
     def observe(self, agent: str) -> dict[str, Any]:
+        """Return the agent's "observation" and "action_mask" arrays, in a dictionary."""
         view = self.view(agent)
-        return {"observation": observation(view, self._observed), "action_mask": action_mask(view)}
+        return {"observation": observation(view), "action_mask": action_mask(view)}
 
     def step(self, number: int) -> None:
+        """Play the selected agent's action, by its number, or raise IllegalAction.
+
+        Once the deal is over, each agent steps once more with None, and leaves.
+        """
         if self._deal.outcome:
             self._was_dead_step(number)
             return
@@ -76,6 +92,7 @@ class CincoEnv(AECEnv):  # type: ignore[misc]
             self._finish()
 
     def _finish(self) -> None:
+        """End the episode, and give each agent its reward and the deal's ending."""
         assert self._deal.outcome
         first, second = self._deal.outcome.points
         self.rewards = dict(zip(AGENTS, (first - second, second - first), strict=True))
@@ -84,14 +101,16 @@ class CincoEnv(AECEnv):  # type: ignore[misc]
         self._accumulate_rewards()
 
     def render(self) -> str | None:
+        """Return the selected agent's view as a line of text, or None without a render mode."""
         return repr(self.view(self.agent_selection)) if self.render_mode else None
 
     def close(self) -> None:
-        """There is nothing to release."""
+        """Do nothing, since there is nothing to release."""
 
 
-def _observation_space(observed: str) -> Any:
+def _observation_space() -> Any:
+    """Return a new space. No number of an observation is above the limit on turns."""
     return spaces.Dict(
-        observation=spaces.Box(0, TURN_CAP, (size_of(observed),), np.float32),
-        action_mask=spaces.Box(0, 1, (len(ACTIONS),), np.int8),
+        observation=spaces.Box(0, TURN_CAP, (OBSERVATION_SIZE,), np.float32),
+        action_mask=spaces.Box(0, 1, (ACTION_COUNT,), np.int8),
     )

@@ -4,6 +4,7 @@ from typing import Any
 
 from cinco.core.checks import brief, named
 from cinco.core.errors import InputError
+from cinco.core.streams import StreamKey
 from cinco.engine.modes.catalogue import (
     CHARACTERS,
     EXTRA_NAMES,
@@ -33,18 +34,31 @@ from cinco.game.rules import Mode, Rules
 
 
 def pools_of(rules: Rules, seat: int) -> Pools:
+    """Return the two sets of extras, as masks, from each of which a seat is dealt one.
+
+    The standard mode has the quick cards and the power cards. The challenge mode has the seat's
+    possible characters, and an empty second set. The rules must be of one of those modes.
+    """
     if rules.mode is Mode.STANDARD:
         return bits_of(*QUICK_CARDS), bits_of(*POWER_CARDS)
-    return bits_of(*(LADDER if rules.characters is None else [rules.characters[seat]])), 0
+    if rules.characters is None:
+        return bits_of(*LADDER), 0
+    return bits_of(rules.characters[seat]), 0
 
 
 def both_pools(rules: Rules) -> tuple[Pools, Pools] | None:
-    """Those of seats 0 and 1. None in the traditional mode, which is how kernels tell it."""
-    return (pools_of(rules, 0), pools_of(rules, 1)) if rules.has_extras else None
+    """Return the pools of seats 0 and 1, or None, by which kernels tell the traditional mode."""
+    if not rules.has_extras:
+        return None
+    return pools_of(rules, 0), pools_of(rules, 1)
 
 
-def held_extras(rules: Rules, key: int, names: Any, whole: bool) -> list[int] | None:
-    """Each seat's at the start of a deal: those in `names`, or else dealt by the deal's key."""
+def starting_extras(rules: Rules, key: StreamKey, names: Any, as_dealt: bool) -> list[int] | None:
+    """Return a mask of each seat's extras at the start of a deal, or None if the mode has none.
+
+    They are those in `names`, which has a list for each seat, or else the deal's key deals them.
+    With `as_dealt`, the names must be a full set that the mode could have dealt.
+    """
     pools = both_pools(rules)
     if pools is None:
         if names is not None and any(pair("extras", names)):
@@ -52,20 +66,29 @@ def held_extras(rules: Rules, key: int, names: Any, whole: bool) -> list[int] | 
         return None
     if names is None:
         return [dealt_extras(key, seat, pools[seat]) for seat in (0, 1)]
-    return [_checked(rules, seat, own, whole) for seat, own in enumerate(pair("extras", names))]
+    names_by_seat = pair("extras", names)
+    return [_read_extras(rules, seat, names_by_seat[seat], as_dealt) for seat in (0, 1)]
 
 
-def _checked(rules: Rules, seat: int, names: Any, whole: bool) -> int:
-    """A seat's extras by name. Unless they must be `whole`, as dealt, some may be missing."""
-    if isinstance(names, str) or not isinstance(names, list | tuple) or len(names) > 2:
+def _read_extras(rules: Rules, seat: int, names: Any, as_dealt: bool) -> int:
+    """Return the mask of a seat's named extras, of which at most one may be from each pool.
+
+    Unless they must be `as_dealt`, some may be missing, and a character need not be on the ladder.
+    """
+    if not isinstance(names, list | tuple) or len(names) > 2:
         raise ValueError(f"A seat's extras are a list of up to two names, not {brief(names)}.")
-    held = bits_of(*(named("extra", name, EXTRA_NAMES) for name in names))
-    pools = pools_of(rules, seat)
-    if not whole and rules.mode is Mode.CHALLENGE and rules.characters is None:
-        pools = bits_of(*CHARACTERS), 0
-    counts = [(held & pool).bit_count() for pool in pools if pool]
-    if sum(counts) != len(names) or max(counts) > 1 or (whole and min(counts) < 1):
-        lists = " + ".join(f"({', '.join(names_in(pool))})" for pool in pools if pool)
+    known_names = [named("extra", name, EXTRA_NAMES) for name in names]
+    held = bits_of(*known_names)
+    pools = [pool for pool in pools_of(rules, seat) if pool]
+    if not as_dealt and rules.mode is Mode.CHALLENGE and rules.characters is None:
+        pools = [bits_of(*CHARACTERS)]
+
+    held_per_pool = [(held & pool).bit_count() for pool in pools]
+    foreign_or_repeated = sum(held_per_pool) != len(names)
+    too_many = max(held_per_pool) > 1
+    too_few = as_dealt and min(held_per_pool) < 1
+    if foreign_or_repeated or too_many or too_few:
+        lists = " + ".join(f"({', '.join(names_in(pool))})" for pool in pools)
         raise InputError(
             "Seat {seat} is dealt one of each of {lists}; not {value}.",
             seat=seat,
@@ -75,10 +98,12 @@ def _checked(rules: Rules, seat: int, names: Any, whole: bool) -> int:
     return held
 
 
-def brought_by_chance(h: RawEvent) -> Cards:
-    """The cards that a record must list for the move to be played again."""
-    effect = EFFECT[h.extra]
-    if h.kind in (DRAW, STEAL, REFILL) or effect == TRADE:
-        return cards_in(h.got)
-    picked = effect in (PEEK_HAND, SEARCH_DECK, SEARCH_PILE) and COUNT[h.extra] != WHOLE_HAND
-    return cards_in(h.saw) if picked else ()
+def brought_by_chance(event: RawEvent) -> Cards:
+    """Return the cards that chance picked in a move, which a record must list to replay it."""
+    effect = EFFECT[event.extra]
+    if event.kind in (DRAW, STEAL, REFILL) or effect == TRADE:
+        return cards_in(event.got)
+    looks_at_cards = effect in (PEEK_HAND, SEARCH_DECK, SEARCH_PILE)
+    if looks_at_cards and COUNT[event.extra] != WHOLE_HAND:
+        return cards_in(event.saw)
+    return ()

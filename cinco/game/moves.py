@@ -10,16 +10,35 @@ Cards = tuple[Card, ...]
 
 @dataclass(frozen=True)
 class Opening:
-    cuts: tuple[tuple[Card, Card], ...]  # seat 0's card and seat 1's; the last pair decided
-    returned: tuple[tuple[int, Cards], ...]  # a seat, and a hand of its that summed to 5
+    """Everything that was dealt before a deal's first move.
+
+    Attributes:
+        cuts: Seat 0's card and seat 1's at each cut. The last pair decided who starts.
+        returned: Each hand that summed to 5 and went back, as its seat and its cards.
+        hands: The hands with which seats 0 and 1 began.
+        centre: The first centre: its left, face-up and right cards.
+        extras: The names of each seat's extras. The traditional mode has none.
+    """
+
+    cuts: tuple[tuple[Card, Card], ...]
+    returned: tuple[tuple[int, Cards], ...]
     hands: tuple[Cards, Cards]
     centre: Cards
-    extras: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())  # by seat, in the other modes
+    extras: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())
 
 
 @dataclass(frozen=True)
 class Move:
+    """An action, together with what chance did in answer to it.
+
+    Attributes:
+        seat: The seat that moved.
+        action: What it did.
+        drew: The cards that chance gave to a draw, a steal, a refill or an extra.
+        centre: The new centre, if this move ended a round or laid one.
+    """
+
     seat: int
     action: Action
-    drew: Cards = ()  # what chance gave to a draw, a steal, a refill or an extra
-    centre: Cards = ()  # the new centre, if this move ended a round or laid one
+    drew: Cards = ()
+    centre: Cards = ()

@@ -1,4 +1,8 @@
-"""Cards, moves and openings as JSON values, for records and saves."""
+"""Cards, moves, openings and rules as JSON values, for records and saves.
+
+Each `write_` function has a `read_` one that undoes it. Reading checks only a value's shape, and
+raises ValueError if that is wrong. Whether a move can have happened is found by replaying it.
+"""
 
 import re
 import unicodedata
@@ -18,21 +22,27 @@ from cinco.game.moves import Cards, Move, Opening
 from cinco.game.rules import CallRule, Mode, Rules
 from cinco.game.summary import HouseRules
 
-MAX_DETAILS, MAX_DETAIL_LENGTH = 32, 200
+MAX_DETAILS = 32
+MAX_DETAIL_LENGTH = 200
+_MAX_DETAIL_BITS = 64
+_MAX_TYPED_LENGTH = 60
 _MAX_CUTS = 256
 _BY_NAME = {str(card): card for card in DECK}
 _FIGURES = {"as": 1, "sota": 10, "caballo": 11, "rey": 12}
+# A number or a figure's name, perhaps "de", and a suit.
 _TYPED_CARD = re.compile(rf"([0-9]{{1,2}}|{'|'.join(_FIGURES)}) ?(?:de )?([^\W\d]+)")
 
 
 def read_card(name: Any) -> Card:
-    """From "5 de oros", or as people type it: "5 Oros", "Rey de copas"."""
+    """Return the card named as "5 de oros", or as people type it: "5 Oros", "Rey de copas"."""
     if isinstance(name, str):
         if name in _BY_NAME:
             return _BY_NAME[name]
-        words = unicodedata.normalize("NFKC", name[:60]).lower().split()
-        if typed := _TYPED_CARD.fullmatch(" ".join(words)):
-            return Card(_FIGURES.get(typed[1]) or int(typed[1]), typed[2])
+        words = unicodedata.normalize("NFKC", name[:_MAX_TYPED_LENGTH]).lower().split()
+        typed = _TYPED_CARD.fullmatch(" ".join(words))
+        if typed:
+            rank, suit = typed.groups()
+            return Card(_FIGURES.get(rank) or int(rank), suit)
     raise InputError("{value} is not a card. Write one as '5 de oros'.", value=brief(name))
 
 
@@ -72,61 +82,74 @@ class _Rules(HouseRules):
     characters: Annotated[list[str], _PAIR] | None = None
 
 
-def written_move(move: Move) -> Json:
+def write_move(move: Move) -> Json:
+    """Return a move as a JSON object, without the parts that it does not have."""
     action = move.action
     parts = {
         "seat": move.seat,
         "action": str(action.kind),
-        "card": action.card and str(action.card),
+        "card": str(action.card) if action.card else None,
         "slot": action.slot,
         "extra": action.extra,
-        "take": action.take and str(action.take),
-        "drew": _names(move.drew) or None,
-        "centre": _names(move.centre) or None,
+        "take": str(action.take) if action.take else None,
+        "drew": _card_names(move.drew) or None,
+        "centre": _card_names(move.centre) or None,
     }
     return {name: part for name, part in parts.items() if part is not None}
 
 
 def read_move(value: Any) -> Move:
+    """Return the Move in a JSON object, or raise ValueError if it is not shaped like one."""
     move = _Move.read(value)
     action = Action(move.action, move.card, move.slot, extra=move.extra, take=move.take)
     return Move(move.seat, action, tuple(move.drew), tuple(move.centre))
 
 
-def written_opening(opening: Opening) -> Json:
-    return {
-        "cuts": [_names(cut) for cut in opening.cuts],
-        "returned": [{"seat": seat, "hand": _names(hand)} for seat, hand in opening.returned],
-        "hands": [_names(hand) for hand in opening.hands],
-        "centre": _names(opening.centre),
-        **({"extras": list(map(list, opening.extras))} if any(opening.extras) else {}),
+def write_opening(opening: Opening) -> Json:
+    """Return an opening as a JSON object. It has "extras" only if a seat holds any."""
+    written: Json = {
+        "cuts": [_card_names(cut) for cut in opening.cuts],
+        "returned": [{"seat": seat, "hand": _card_names(hand)} for seat, hand in opening.returned],
+        "hands": [_card_names(hand) for hand in opening.hands],
+        "centre": _card_names(opening.centre),
     }
+    if any(opening.extras):
+        written["extras"] = [list(names) for names in opening.extras]
+    return written
 
 
 def read_opening(value: Any) -> Opening:
+    """Return the Opening in a JSON object, or raise ValueError if it is not shaped like one."""
     opening = _Opening.read(value)
     return Opening(
-        tuple((first, second) for first, second in opening.cuts),
-        tuple((returned.seat, tuple(returned.hand)) for returned in opening.returned),
-        (tuple(opening.hands[0]), tuple(opening.hands[1])),
-        tuple(opening.centre),
-        (tuple(opening.extras[0]), tuple(opening.extras[1])),
+        cuts=tuple((first, second) for first, second in opening.cuts),
+        returned=tuple((returned.seat, tuple(returned.hand)) for returned in opening.returned),
+        hands=(tuple(opening.hands[0]), tuple(opening.hands[1])),
+        centre=tuple(opening.centre),
+        extras=(tuple(opening.extras[0]), tuple(opening.extras[1])),
     )
 
 
-def written_rules(rules: Rules) -> Json:
-    """Without what is as usual."""
-    mode = {} if rules.mode is Mode.TRADITIONAL else {"mode": str(rules.mode)}
-    characters = {"characters": list(rules.characters)} if rules.characters else {}
-    return {"call": str(rules.call), **mode, **characters, **rules.house_changes}
+def write_rules(rules: Rules) -> Json:
+    """Return rules as a JSON object: the call rule, and whatever else is not the default."""
+    written: Json = {"call": str(rules.call)}
+    if rules.mode is not Mode.TRADITIONAL:
+        written["mode"] = str(rules.mode)
+    if rules.characters:
+        written["characters"] = list(rules.characters)
+    return written | rules.house_changes
 
 
 def read_rules(value: Any) -> Rules:
+    """Return the Rules in a JSON object, with the default for each that it leaves out."""
     return Rules(**dict(_Rules.read(value)))
 
 
 def read_details(value: Any) -> Json:
-    """A few short labels, such as the rival's level."""
+    """Return a copy of a match's labels, such as the rival's level.
+
+    It raises InputError unless they are few, and each is a short text, a number, a truth or None.
+    """
     if not isinstance(value, Mapping) or len(value) > MAX_DETAILS:
         raise InputError(
             "The details must be up to {most} labels, not {value}.",
@@ -134,7 +157,7 @@ def read_details(value: Any) -> Json:
             value=brief(value),
         )
     for name, label in value.items():
-        if not (isinstance(name, str) and _short(name) and _short(label)):
+        if not (isinstance(name, str) and _is_short(name) and _is_short(label)):
             raise InputError(
                 "The detail {name} must be a whole number, true, false "
                 "or up to {most} characters of text.",
@@ -144,11 +167,14 @@ def read_details(value: Any) -> Json:
     return dict(value)
 
 
-def _short(label: Any) -> bool:
+def _is_short(label: Any) -> bool:
+    """Return whether a value is None, a short text, or a whole number of up to 64 bits."""
     if isinstance(label, str):
         return len(label) <= MAX_DETAIL_LENGTH
-    return label is None or (isinstance(label, int) and label.bit_length() <= 64)
+    if isinstance(label, int):
+        return label.bit_length() <= _MAX_DETAIL_BITS
+    return label is None
 
 
-def _names(cards: Cards) -> list[str]:
-    return list(map(str, cards))
+def _card_names(cards: Cards) -> list[str]:
+    return [str(card) for card in cards]

@@ -1,4 +1,4 @@
-"""Why an action is not legal, in words."""
+"""The words for why an action is not legal."""
 
 from cinco.core.checks import brief
 from cinco.engine.modes.catalogue import EXTRA_NAMED
@@ -8,13 +8,16 @@ from cinco.game.view import View
 
 
 def objection(view: View, action: object) -> IllegalAction:
-    """To something that is not among the legal actions of the mover's view."""
+    """Return the error that says why the mover may not make an action, for the caller to raise.
+
+    `view` is the mover's. The action must not be one of its legal ones: a reason is always given.
+    """
     if not isinstance(action, Action):
         return IllegalAction("Expected a cinco.Action, not {value}.", value=brief(action))
     if view.outcome:
         return IllegalAction("The deal is over.")
     if view.choosing:
-        return _while_choosing(view, action)
+        return _objection_while_choosing(view, action)
     kind = action.kind
     if view.sight.phase == OFFERED:
         return IllegalAction(
@@ -23,7 +26,7 @@ def objection(view: View, action: object) -> IllegalAction:
     if not view.hand:
         return IllegalAction("An empty hand must refill.")
     if kind in (Kind.USE, Kind.CHOOSE):
-        return _to_an_extra(view, action.extra)
+        return _objection_to_extra(view, action.extra)
     if kind is Kind.REFILL:
         return IllegalAction("Only an empty hand refills.")
     if kind is Kind.DONE:
@@ -39,7 +42,8 @@ def objection(view: View, action: object) -> IllegalAction:
     return IllegalAction("The {card} is not in the hand.", card=action.card)
 
 
-def _to_an_extra(view: View, name: str | None) -> IllegalAction:
+def _objection_to_extra(view: View, name: str | None) -> IllegalAction:
+    """Return the reason against using the named extra, or against a "choose" if `name` is None."""
     if not view.rules.has_extras:
         return IllegalAction("The traditional mode has no extras.")
     if name is None:
@@ -71,7 +75,8 @@ def _to_an_extra(view: View, name: str | None) -> IllegalAction:
     return IllegalAction("The rival has no card.")
 
 
-def _while_choosing(view: View, action: Action) -> IllegalAction:
+def _objection_while_choosing(view: View, action: Action) -> IllegalAction:
+    """Return the reason against an action made while an extra awaits its choice of cards."""
     extra = view.choosing
     if action.kind is not Kind.CHOOSE:
         return IllegalAction("The {extra} is played, and awaits a choice of cards.", extra=extra)

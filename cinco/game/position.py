@@ -14,11 +14,11 @@ from typing import Self
 from cinco.core.checks import flag, named, seed_number, whole_number
 from cinco.core.errors import InputError
 from cinco.engine.config import MAX_SCORE, TARGETS
-from cinco.engine.state import ACTING, FACE_UP
+from cinco.engine.state import ACTING, FACE_UP, Rank
 from cinco.game import position_text
 from cinco.game.actions import Kind
-from cinco.game.arranging import _listed, check_in_deck, pair
-from cinco.game.cards import DECK, Card, cards_in, deck_with
+from cinco.game.arranging import CENTRE_SIZE, as_list, check_in_deck, pair
+from cinco.game.cards import DECK, RANKS, Card, cards_in, deck_with
 from cinco.game.deal import Deal
 from cinco.game.rules import Rules, traditional_rules
 from cinco.game.view import View, on_turn
@@ -26,22 +26,47 @@ from cinco.game.view import View, on_turn
 
 @dataclass(frozen=True)
 class Position:
-    """Cards are ranks. `known` are those of the rival's cards that the mover has seen."""
+    """The start of a turn in the traditional mode, as the player to move sees it.
 
-    hand: tuple[int, ...]
-    face_up: int
+    Cards are given by rank. `str(position)` is the text that `parse` reads. Each argument is also
+    an attribute.
+
+    Args:
+        hand: The mover's cards.
+        face_up: The centre's face-up card.
+        rival_cards: The number of cards that the rival holds.
+        known: Those of the rival's cards that the mover has seen.
+        discards: The cards of the discard pile.
+        last_actions: The kind of the mover's last action and of the rival's, or None.
+        empties: How many times the mover's hand and the rival's have been emptied.
+        starter: Whether the mover is the first to move in each round.
+        rules: The rules, which must be of the traditional mode.
+        score: The mover's points and the rival's, or None for a deal on its own.
+        target: The points to which the match is played, 15 or 45.
+
+    Raises:
+        ValueError: If one deck does not have those cards, or play cannot go on from there.
+
+    Example:
+        >>> from cinco import Position
+        >>> print(Position(hand=(4, 1), face_up=7, known=(5,)))
+        hand 1 4 / up 7 / rival 3 / known 5
+    """
+
+    hand: tuple[Rank, ...]
+    face_up: Rank
     rival_cards: int = 3
-    known: tuple[int, ...] = ()
-    discards: tuple[int, ...] = ()
+    known: tuple[Rank, ...] = ()
+    discards: tuple[Rank, ...] = ()
     last_actions: tuple[Kind | None, Kind | None] = (None, None)
     empties: tuple[int, int] = (0, 0)
-    starter: bool = True  # whether the mover is the first of each round
+    starter: bool = True
     rules: Rules = field(default_factory=Rules)
     score: tuple[int, int] | None = None
     target: int = 15
 
     def __post_init__(self) -> None:
-        """Gives each value one spelling, so that equal positions are equal, and checks them."""
+        """Check each value and give it one spelling, so that equal positions compare equal."""
         if whole_number("The target", self.target, 1, MAX_SCORE) not in TARGETS:
             raise InputError(
                 "A game goes to 15 points and a series to 45, not {target}.", target=self.target
@@ -56,44 +81,92 @@ class Position:
             empties=pair("empties", self.empties),
             starter=flag("starter", self.starter),
             rules=traditional_rules(self.rules, "A position"),
-            score=None if self.score is None else _score(self.score, self.target),
+            score=None if self.score is None else _check_score(self.score, self.target),
         )
-        self.deal()
+        self.deal()  # Dealing it makes the remaining checks.
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        """The position that a text names, in English or Spanish; a ValueError says why not."""
+        """Return the position that a text names, in English or in Spanish.
+
+        Args:
+            text: Parts such as "hand 1 4 / up 7 / rival 3", of which only `hand` and `up` are
+                needed. docs/coach.md lists them all.
+
+        Raises:
+            ValueError: If the text cannot be read or the position is impossible, saying why.
+
+        Example:
+            >>> from cinco import Position
+            >>> print(Position.parse("mano 1 y Rey / centro 7"))
+            hand 1 12 / up 7 / rival 3
+        """
         return cls(**position_text.fields_in(text, Rules()))
 
     @classmethod
     def of(cls, view: View, score: tuple[int, int] | None = None, target: int = 15) -> Self:
-        """The position in the view of the seat to move; `score` is seat 0's and seat 1's.
+        """Return the position in the view of the seat to move.
 
-        Of the history it keeps the last actions and the cards that the rival surely holds.
+        Of the history, it keeps only the last actions and the cards that the rival surely holds.
+
+        Args:
+            view: A view of the traditional mode, at the start of its seat's turn.
+            score: The points of seats 0 and 1. The position has the mover's first.
+            target: The points to which the match is played, 15 or 45.
+
+        Raises:
+            ValueError: If the view is not such a one, or that score has already ended the match.
+
+        Example:
+            >>> from cinco import Deal, Position
+            >>> deal = Deal.arrange(hands=([1, 4, 9], [7, 12]), centre=(8, 2, 11))
+            >>> print(Position.of(deal.view(0), score=(7, 4)))
+            hand 1 4 9 / up 2 / rival 2 / score 7 4
         """
         if on_turn(view).sight.phase != ACTING:
             raise ValueError("A position is the start of a turn, and this turn's action is made.")
-        me, rival = view.seat, 1 - view.seat
+        mover = view.seat
+        rival = 1 - mover
+        if score is not None:
+            score_by_seat = pair("score", score)
+            score = (score_by_seat[mover], score_by_seat[rival])
         return cls(
-            _ranks(view.hand),
-            view.face_up.rank,
-            view.rival_cards,
-            _ranks(_surely_held(view)),
-            _ranks(view.discards),
-            (view.last_actions[me], view.last_actions[rival]),
-            (view.empties[me], view.empties[rival]),
-            me == view.starter,
-            view.rules,
-            None if score is None else (pair("score", score)[me], score[rival]),
-            target,
+            hand=_ranks(view.hand),
+            face_up=view.face_up.rank,
+            rival_cards=view.rival_cards,
+            known=_ranks(_surely_held_by_rival(view)),
+            discards=_ranks(view.discards),
+            last_actions=(view.last_actions[mover], view.last_actions[rival]),
+            empties=(view.empties[mover], view.empties[rival]),
+            starter=mover == view.starter,
+            rules=view.rules,
+            score=score,
+            target=target,
         )
 
     def deal(self, seed: int = 0) -> Deal:
-        """A deal from here, with seat 0 to move and the unseen cards dealt evenly by the seed."""
-        unseen, unknown = self._unseen(), self.rival_cards - len(self.known)
-        left, right, *hidden = random.Random(seed_number(seed)).sample(unseen, 2 + unknown)
+        """Return a deal that starts from here, with the mover in seat 0.
+
+        The face-down cards and the rival's unknown ones are picked evenly among the unseen cards.
+
+        Args:
+            seed: It fixes those cards, and the deal's chance from then on.
+
+        Raises:
+            ValueError: If the seed is not a whole number from 0 to 2**64 - 1.
+
+        Example:
+            >>> from cinco import Position
+            >>> deal = Position.parse("hand 1 4 / up 7 / rival 1 / known 5").deal(seed=1)
+            >>> [[card.rank for card in hand] for hand in deal.hands]
+            [[1, 4], [5]]
+        """
+        unseen = self._unseen_ranks()
+        unknown_count = self.rival_cards - len(self.known)
+        rng = random.Random(seed_number(seed))
+        left, right, *unknown = rng.sample(unseen, 2 + unknown_count)
         return Deal.arrange(
-            hands=(self.hand, [*self.known, *hidden]),
+            hands=(self.hand, [*self.known, *unknown]),
             centre=(left, self.face_up, right),
             discards=self.discards,
             starter=0 if self.starter else 1,
@@ -104,21 +177,33 @@ class Position:
         )
 
     def view(self) -> View:
-        """What the mover, in seat 0, sees."""
+        """Return what the mover sees, from seat 0, as players and hints take it.
+
+        Example:
+            >>> from cinco import Position
+            >>> Position.parse("hand 1 4 / up 7").view()
+            <View of seat 0 after 0 turns: hand [1, 4], face up 7, rival holds 3, deck 40>
+        """
         return self.deal_with_known(0).view(0)
 
     def deal_with_known(self, seed: int) -> Deal:
-        """As `deal`, and its views know the `known` cards."""
+        """Return a deal as `deal` does, but one whose views remember the `known` cards.
+
+        @private
+        """
         deal = self.deal(seed)
-        held, shown = list(deal.hands[1]), []
+        rivals_hand = list(deal.hands[1])
+        shown = []
         for rank in self.known:
             # Known cards took the last suits of their rank, whatever the hidden ones are.
-            shown.append(max(card for card in held if card.rank == rank))
-            held.remove(shown[-1])
-        deal._preamble = deal._preamble._replace(shown=tuple(shown))
+            known_card = max(card for card in rivals_hand if card.rank == rank)
+            rivals_hand.remove(known_card)
+            shown.append(known_card)
+        deal.show_to_seat_0(tuple(shown))
         return deal
 
-    def _unseen(self) -> list[int]:
+    def _unseen_ranks(self) -> list[Rank]:
+        """Return the rank of each card that the mover has not seen, after checking the counts."""
         seen = [*self.hand, self.face_up, *self.known, *self.discards]
         check_in_deck(seen, self.rules)
         if len(self.known) > self.rival_cards:
@@ -127,43 +212,51 @@ class Position:
                 known=len(self.known),
                 held=self.rival_cards,
             )
-        named_cards = len(self.hand) + self.rival_cards + len(self.discards) + 3
-        if named_cards >= self.rules.deck:
+        outside_deck = len(self.hand) + self.rival_cards + len(self.discards) + CENTRE_SIZE
+        if outside_deck >= self.rules.deck:
             raise InputError(
                 "The hands, the centre and the discards take {taken} of the {size} cards, "
                 "which leaves no deck.",
-                taken=named_cards,
+                taken=outside_deck,
                 size=self.rules.deck,
             )
         deck = Counter(card.rank for card in deck_with(self.rules.deck))
-        return list((deck - Counter(seen)).elements())
+        unseen = deck - Counter(seen)
+        return list(unseen.elements())
 
     def __str__(self) -> str:
         return position_text.text_of(vars(self))
 
 
 def position_under(rules: Rules, text: str) -> Position:
-    """The position that a text names, under those rules but for any that the text itself gives."""
+    """Return the position that a text names, under these rules but for any that the text gives."""
     return Position(**position_text.fields_in(text, rules))
 
 
-def _ranks(cards: Iterable[Card]) -> tuple[int, ...]:
+def _ranks(cards: Iterable[Card]) -> tuple[Rank, ...]:
     return tuple(card.rank for card in cards)
 
 
-def _sorted_ranks(what: str, cards: object) -> tuple[int, ...]:
-    ranks = (card.rank if isinstance(card, Card) else card for card in _listed(what, cards))
-    return tuple(sorted(whole_number("A card's rank", rank, 1, 12) for rank in ranks))
+def _sorted_ranks(what: str, cards: object) -> tuple[Rank, ...]:
+    """Return the ranks of a list of Cards or bare ranks, checked and lowest first."""
+    ranks = []
+    for card in as_list(what, cards):
+        rank = card.rank if isinstance(card, Card) else card
+        ranks.append(whole_number("A card's rank", rank, 1, RANKS))
+    return tuple(sorted(ranks))
 
 
 def _last_action(name: object) -> Kind | None:
-    """A refill bans nothing, so it is the same as no last action."""
+    """Return the Kind that is named. A refill bans nothing, so it is None, like no last action."""
     kind = None if name is None else named("last action", name, Kind)
     return None if kind is Kind.REFILL else kind
 
 
-def _score(score: object, target: int) -> tuple[int, int]:
-    mine, theirs = (whole_number("A score", n, 0, MAX_SCORE) for n in pair("score", score))
+def _check_score(score: object, target: int) -> tuple[int, int]:
+    """Return a score as a pair, or raise ValueError if a match cannot go on from it."""
+    mine, theirs = pair("score", score)
+    mine = whole_number("A score", mine, 0, MAX_SCORE)
+    theirs = whole_number("A score", theirs, 0, MAX_SCORE)
     if mine != theirs and max(mine, theirs) >= target:
         raise InputError(
             "At {mine} to {theirs} a game to {target} is already over.",
@@ -174,18 +267,22 @@ def _score(score: object, target: int) -> tuple[int, int]:
     return mine, theirs
 
 
-def _surely_held(view: View) -> set[Card]:
-    held = set(cards_in(view.first_shown[1]))
-    laid: dict[int | None, Card | None] = {}  # by slot: what the viewer put down this round
+def _surely_held_by_rival(view: View) -> set[Card]:
+    """Return the cards that the seat saw the rival take, and that cannot have left that hand."""
+    _, rivals_shown = view.first_shown
+    held = set(cards_in(rivals_shown))
+    laid: dict[int | None, Card | None] = {}  # What the seat put down in this round, by slot.
     for event in view.history:
         if event.seat == view.seat:
             held -= {event.got}
+            # Only the starter's card is still in the centre when the rival moves.
             laid = {event.slot: event.gave} if view.seat == view.starter else {}
             continue
         got = event.got
         if event.kind is Kind.REPLACE and event.slot != FACE_UP:
-            held.clear()  # any of them may be the card put down
+            held.clear()  # Any of them may be the card that was put face down.
             got = laid.get(event.slot)
         held -= {event.gave}
-        held.update(filter(None, [got]))
+        if got:
+            held.add(got)
     return held

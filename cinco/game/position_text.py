@@ -1,4 +1,10 @@
-"""The words of a position's text form. It is written in English, and read in Spanish too."""
+"""A position's text form, which is written in English, and read in Spanish too.
+
+Reading has three steps. `_normalise` takes away case and accents. `_split` cuts the text at each
+keyword: a *part*, such as "hand", is followed by its values, and a *flag*, such as "second", stands
+alone. Then each part's `_Reader` turns its words into values. Punctuation is mostly ignored, but a
+text that could name two positions is refused, never guessed at.
+"""
 
 import re
 import unicodedata
@@ -6,19 +12,23 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 from cinco.core.checks import brief
 from cinco.core.errors import InputError
 from cinco.engine.config import HOUSE_RULES
+from cinco.engine.state import Rank
 from cinco.game.actions import Kind
-from cinco.game.rules import CallRule, Rules, house_value, spell
+from cinco.game.cards import RANKS
+from cinco.game.rules import CallRule, Rules, read_house_value, spell
 
 MAX_LENGTH = 1000
+_USUAL_TARGET = 15
 EXAMPLE = "hand 1 4 / up 7 / rival 3 / last draw steal"
 
 
 def _by_word(spellings: Mapping[Any, str]) -> dict[str, Any]:
+    """Turn each meaning's spellings, with spaces between them, into the meaning of each word."""
     return {word: meaning for meaning, words in spellings.items() for word in words.split()}
 
 
@@ -61,45 +71,65 @@ _KINDS = _by_word(
         Kind.PASS: "pass pasar",
     }
 )
-_SUITS, _COUNTED = ("oros", "copas", "espadas", "bastos"), ("cards", "cartas", "card", "carta")
-_IDLE = {"de", "of", "y", "and", *_SUITS, *_COUNTED}
+_SUITS = ("oros", "copas", "espadas", "bastos")
+_WORDS_FOR_CARDS = ("cards", "cartas", "card", "carta")
+_FILLERS = {"de", "of", "y", "and", *_SUITS, *_WORDS_FOR_CARDS}
+_NO_CARDS = (["none"], ["nada"], ["ninguna"])
 # A "?" or a minus sign is a word, to be refused: dropping it would name another position.
 _WORD = re.compile(r"(?<![\w-])-[0-9]+|[0-9]+|[^\W0-9_]+|\?")
-_COUNT = re.compile(rf"\W*([0-9]+)\s*(?:{'|'.join(_COUNTED)})\b")
-_OF_A_SUIT = re.compile(rf"\b(?:de|of)\W+(?={'|'.join(_SUITS)})")
+_CARD_COUNT = re.compile(rf"\W*([0-9]+)\s*(?:{'|'.join(_WORDS_FOR_CARDS)})\b")  # "3 cards"
+_OF_A_SUIT = re.compile(rf"\b(?:de|of)\W+(?={'|'.join(_SUITS)})")  # The "de" of "5 de oros".
 _BETWEEN_CARDS = re.compile(r"[\s,;+&·'\"“”‘’«»_–—/|-]*|\.\s+")
+_PART_BREAK = re.compile(r"[/|\n]")
+# The keywords of two words, which the tables above have run together.
 _PHRASES = (
     "face up, boca arriba, own turn, at once, al instante, lone five, cinco solo, sum five, "
     "suma cinco, hand size, no repeat, sin repetir, forfeit empties, tope vacias"
 )
-_TWO_WORDS = re.compile(rf"\b(?:{_PHRASES.replace(', ', '|').replace(' ', '[^a-z0-9]+')})(?![a-z])")
+_ANY_PHRASE = _PHRASES.replace(", ", "|").replace(" ", "[^a-z0-9]+")
+_TWO_WORDS = re.compile(rf"\b(?:{_ANY_PHRASE})(?![a-z])")
+# These are Unicode categories.
+_ACCENTS_AND_INVISIBLES = ("Mn", "Cf")
+_SYMBOLS = "So"
 
 
 def text_of(fields: Mapping[str, Any]) -> str:
-    """The parts that every position has, then those that differ from the start of a deal."""
-    parts = [
-        ("hand", *fields["hand"]) if fields["hand"] else ("hand", "none"),
-        ("up", fields["face_up"]),
-        ("rival", fields["rival_cards"]),
-    ]
-    for word, name in (("known", "known"), ("discards", "discards"), ("last", "last_actions")):
-        if any(fields[name]):
-            parts.append((word, *(value or "none" for value in fields[name])))
-    optional = [
-        (any(fields["empties"]), ("empties", *fields["empties"])),
-        (not fields["starter"], ("second",)),
-        (fields["rules"].call is CallRule.AT_ONCE, (CallRule.AT_ONCE,)),
-        *((True, (name, spell(value))) for name, value in fields["rules"].house_changes.items()),
-        (fields["score"], ("score", *(fields["score"] or ()))),
-        (fields["target"] != 15, ("to", fields["target"])),
-    ]
-    parts += [part for present, part in optional if present]
+    """Return the text for a Position's fields.
+
+    The hand, the face-up card and the rival's count are always there. The other parts follow only
+    if they differ from the start of a usual deal.
+    """
+    rules = fields["rules"]
+    hand = fields["hand"] or ["none"]
+    parts = [("hand", *hand), ("up", fields["face_up"]), ("rival", fields["rival_cards"])]
+    if fields["known"]:
+        parts.append(("known", *fields["known"]))
+    if fields["discards"]:
+        parts.append(("discards", *fields["discards"]))
+    if any(fields["last_actions"]):
+        kinds = [kind or "none" for kind in fields["last_actions"]]
+        parts.append(("last", *kinds))
+    if any(fields["empties"]):
+        parts.append(("empties", *fields["empties"]))
+    if not fields["starter"]:
+        parts.append(("second",))
+    if rules.call is CallRule.AT_ONCE:
+        parts.append((CallRule.AT_ONCE,))
+    for name, value in rules.house_changes.items():
+        parts.append((name, spell(value)))
+    if fields["score"]:
+        parts.append(("score", *fields["score"]))
+    if fields["target"] != _USUAL_TARGET:
+        parts.append(("to", fields["target"]))
     return " / ".join(" ".join(map(str, part)) for part in parts)
 
 
 def fields_in(text: object, rules: Rules) -> dict[str, Any]:
-    """The arguments of the Position that a text names. It may change the rules."""
-    parts, flags = _split(_plain(text))
+    """Return the keyword arguments of the Position that a text names, or raise ValueError.
+
+    Among them are `rules`, with any changes that the text makes to them.
+    """
+    parts, flags = _split(_normalise(text))
     if "hand" not in parts:
         raise InputError(
             "The position does not name the hand. Write it like: {example}", example=EXAMPLE
@@ -109,30 +139,43 @@ def fields_in(text: object, rules: Rules) -> dict[str, Any]:
             "The position does not name the face-up card. Write it like: {example}", example=EXAMPLE
         )
     fields = dict(flags)
-    for part, rest in parts.items():
-        name, read, count = _READERS[part]
-        words = _cards(rest) if count is None else _words(rest)
-        values = tuple(map(read, [] if count is None and words in _NO_CARDS else words))
-        if count == 1 != len(values):
-            raise InputError('"{part}" takes one value, not {given}.', part=part, given=len(values))
-        if count == 2 != len(values):
-            raise InputError(
-                "\"{part}\" takes two values, the mover's and the rival's, not {given}.",
-                part=part,
-                given=len(values),
-            )
-        fields[name] = values[0] if count == 1 else values
+    for part, values_text in parts.items():
+        fields[_READERS[part].field] = _read_part(part, values_text)
     changes = {name: fields.pop(name) for name in ("call", *HOUSE_RULES) if name in fields}
     rules = replace(rules, **changes)
     return {"rival_cards": rules.hand_size, **fields, "rules": rules}
 
 
-def ranks_in(text: str) -> list[int]:
-    """The cards of a text such as "1, 4 y Rey"."""
-    return [_rank(word) for word in _cards(_plain(text))]
+def ranks_in(text: str) -> list[Rank]:
+    """Return the ranks in a list of cards such as "1, 4 y Rey", or raise ValueError."""
+    return [_read_rank(word) for word in _card_words(_normalise(text))]
 
 
-def _plain(text: object) -> str:
+def _read_part(part: str, text: str) -> object:
+    """Return the value of a part, given the text after its keyword: one value, or a tuple."""
+    reader = _READERS[part]
+    if reader.values is None:
+        words = _card_words(text)
+        if words in _NO_CARDS:
+            return ()
+    else:
+        words = _words(text)
+    values = tuple(reader.read(word) for word in words)
+    if reader.values == 1:
+        if len(values) != 1:
+            raise InputError('"{part}" takes one value, not {given}.', part=part, given=len(values))
+        return values[0]
+    if reader.values == 2 and len(values) != 2:
+        raise InputError(
+            "\"{part}\" takes two values, the mover's and the rival's, not {given}.",
+            part=part,
+            given=len(values),
+        )
+    return values
+
+
+def _normalise(text: object) -> str:
+    """Return a text in lower case and without accents, with two-word keywords run together."""
     if not isinstance(text, str):
         raise ValueError(f"A position is a text such as {EXAMPLE!r}, not {brief(text)}.")
     if len(text) > MAX_LENGTH:
@@ -141,30 +184,36 @@ def _plain(text: object) -> str:
             most=MAX_LENGTH,
             given=len(text),
         )
-    letters = unicodedata.normalize("NFKD", text).casefold()
-    bare = "".join(c for c in letters if unicodedata.category(c) not in ("Mn", "Cf"))
-    return _TWO_WORDS.sub(lambda words: re.sub("[^a-z]", "", words[0]), bare)
+    decomposed = unicodedata.normalize("NFKD", text).casefold()
+    plain = "".join(
+        letter
+        for letter in decomposed
+        if unicodedata.category(letter) not in _ACCENTS_AND_INVISIBLES
+    )
+    return _TWO_WORDS.sub(lambda phrase: re.sub("[^a-z]", "", phrase[0]), plain)
 
 
 def _words(text: str) -> list[str]:
-    return [word for word in _WORD.findall(text) if word not in _IDLE]
+    """Return the words and numbers of a text, without fillers such as suits and "and"."""
+    return [word for word in _WORD.findall(text) if word not in _FILLERS]
 
 
-def _cards(text: str) -> list[str]:
-    """A list of cards, perhaps after their number. Any other number in it is refused."""
-    counted = _COUNT.match(text)
-    listed = _OF_A_SUIT.sub("", text[counted.end() if counted else 0 :])
-    cards = [word for word in _WORD.finditer(listed) if word[0] not in _IDLE]
-    if counted and int(counted[1]) != len(cards):
+def _card_words(text: str) -> list[str]:
+    """Return a word for each card of a list, which may open with its length: "2 cards: 1, Rey".
+
+    It raises InputError if that length is wrong, or if a number might not be a card.
+    """
+    count = _CARD_COUNT.match(text)
+    after_count = text[count.end() :] if count else text
+    listed = _OF_A_SUIT.sub("", after_count)
+    cards = [word for word in _WORD.finditer(listed) if word[0] not in _FILLERS]
+    if count and int(count[1]) != len(cards):
         raise InputError(
             "{stated} cards are announced, but {given} are named.",
-            stated=counted[1],
+            stated=count[1],
             given=len(cards),
         )
-    gaps = [_gap(listed[one.end() : other.start()]) for one, other in pairwise(cards)]
-    breaks = {any(mark in gap for mark in "/|\n") for gap in gaps}  # all of them, or none
-    after = _WORD.findall(listed[cards[-1].end() :]) if cards else []
-    if not all(map(_BETWEEN_CARDS.fullmatch, gaps)) or len(breaks) > 1 or {*after} & {*_COUNTED}:
+    if cards and not _is_plain_list(listed, cards):
         raise InputError(
             "It is not clear which numbers of {text} are cards. Write them like: {example}",
             text=brief(text.strip(" /")),
@@ -173,25 +222,42 @@ def _cards(text: str) -> list[str]:
     return [card[0] for card in cards]
 
 
-def _gap(text: str) -> str:
-    """What stands between two cards, without suits or "and"."""
-    bare = _WORD.sub(lambda word: "" if word[0] in (*_SUITS, "y", "and") else word[0], text)
-    return "".join(c for c in bare if unicodedata.category(c) != "So")
+def _is_plain_list(text: str, cards: list[re.Match[str]]) -> bool:
+    """Return whether the words found in a text can only be read as one list of cards."""
+    gaps = [_bare_gap(text[one.end() : other.start()]) for one, other in pairwise(cards)]
+    if not all(_BETWEEN_CARDS.fullmatch(gap) for gap in gaps):
+        return False
+    # "1 / 4 / 9" is a list, but the 9 of "1 4 / 9" may be a part that lacks its keyword.
+    breaks = [_PART_BREAK.search(gap) for gap in gaps]
+    if any(breaks) and not all(breaks):
+        return False
+    # The 2 of "1 4, 2 cards" is a count.
+    trailing_words = _WORD.findall(text[cards[-1].end() :])
+    return not any(word in _WORDS_FOR_CARDS for word in trailing_words)
+
+
+def _bare_gap(text: str) -> str:
+    """Return what stands between two cards, without suits, "and" or symbols such as emoji."""
+    ignored = (*_SUITS, "y", "and")
+    bare = _WORD.sub(lambda word: "" if word[0] in ignored else word[0], text)
+    return "".join(letter for letter in bare if unicodedata.category(letter) != _SYMBOLS)
 
 
 def _split(text: str) -> tuple[dict[str, str], dict[str, Any]]:
-    """The text that follows each part's word, and what the flags say."""
+    """Return the text that follows each part's keyword, and the fields that the flags set."""
     parts: dict[str, str] = {}
     flags: dict[str, Any] = {}
-    heads = [word for word in _WORD.finditer(text) if word[0] in _PARTS or word[0] in _FLAGS]
-    ends = [*(head.start() for head in heads), len(text)]
-    strays = _words(text[: ends[0]])
-    for head, end in zip(heads, ends[1:], strict=True):
-        word, rest = head[0], text[head.end() : end].removeprefix("-")  # a hyphen, not a minus
+    keywords = [word for word in _WORD.finditer(text) if word[0] in _PARTS or word[0] in _FLAGS]
+    boundaries = [keyword.start() for keyword in keywords] + [len(text)]
+    strays = _words(text[: boundaries[0]])
+    for keyword, end in zip(keywords, boundaries[1:], strict=True):
+        word = keyword[0]
+        rest = text[keyword.end() : end].removeprefix("-")  # In "up-7" it is a hyphen, not a minus.
         if word in _FLAGS:
             name, value = _FLAGS[word]
-            if flags.setdefault(name, value) != value:
+            if name in flags and flags[name] != value:
                 raise InputError('"{word}" contradicts an earlier word of the position.', word=word)
+            flags[name] = value
             strays += _words(rest)
         elif _PARTS[word] in parts:
             raise InputError('The position says "{part}" twice.', part=_PARTS[word])
@@ -206,22 +272,23 @@ def _split(text: str) -> tuple[dict[str, str], dict[str, Any]]:
     return parts, flags
 
 
-def _number(word: str) -> int:
+def _read_number(word: str) -> int:
     if not re.fullmatch(r"-?[0-9]+", word):
         raise InputError("{word} is not a number.", word=brief(word))
     return int(word)
 
 
-def _rank(word: str) -> int:
-    rank = _FIGURES.get(word) or (int(word) if re.fullmatch(r"[0-9]+", word) else 0)
-    if not 1 <= rank <= 12:
+def _read_rank(word: str) -> Rank:
+    is_number = re.fullmatch(r"[0-9]+", word)
+    rank: Rank = int(word) if is_number else _FIGURES.get(word, 0)
+    if not 1 <= rank <= RANKS:
         raise InputError(
             "{word} is not a card: write 1 to 12, Sota, Caballo or Rey.", word=brief(word)
         )
     return rank
 
 
-def _kind(word: str) -> Kind | None:
+def _read_kind(word: str) -> Kind | None:
     if word not in _KINDS:
         raise InputError(
             "{word} is not a last action: use draw, steal, replace, discard, pass or none.",
@@ -231,17 +298,23 @@ def _kind(word: str) -> Kind | None:
     return kind
 
 
-_NO_CARDS = (["none"], ["nada"], ["ninguna"])
-# For each part: the Position's field, how to read a value, and how many (None for any number).
-_READERS: dict[str, tuple[str, Callable[[str], object], int | None]] = {
-    "hand": ("hand", _rank, None),
-    "up": ("face_up", _rank, 1),
-    "rival": ("rival_cards", _number, 1),
-    "known": ("known", _rank, None),
-    "discards": ("discards", _rank, None),
-    "last": ("last_actions", _kind, 2),
-    "empties": ("empties", _number, 2),
-    "score": ("score", _number, 2),
-    "to": ("target", _number, 1),
-    **{name: (name, partial(house_value, name), 1) for name in HOUSE_RULES},
+class _Reader(NamedTuple):
+    """How one part of the text is read."""
+
+    field: str  # The field of a Position, or the house rule, that it sets.
+    read: Callable[[str], object]  # It turns one word into one value.
+    values: int | None  # How many it takes. None is a list of cards, of any length.
+
+
+_READERS = {
+    "hand": _Reader("hand", _read_rank, None),
+    "up": _Reader("face_up", _read_rank, 1),
+    "rival": _Reader("rival_cards", _read_number, 1),
+    "known": _Reader("known", _read_rank, None),
+    "discards": _Reader("discards", _read_rank, None),
+    "last": _Reader("last_actions", _read_kind, 2),
+    "empties": _Reader("empties", _read_number, 2),
+    "score": _Reader("score", _read_number, 2),
+    "to": _Reader("target", _read_number, 1),
+    **{name: _Reader(name, partial(read_house_value, name), 1) for name in HOUSE_RULES},
 }

@@ -1,4 +1,4 @@
-"""The rules of a deal, and how it can end."""
+"""The rules that a deal can be played by, their typed forms, and the ways in which it can end."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -15,22 +15,59 @@ from cinco.engine.modes.catalogue import CHARACTERS
 
 
 class CallRule(StrEnum):
+    """When a hand that sums to 5 is called: as the next turn's action, or as soon as it is made."""
+
     OWN_TURN = "own_turn"
     AT_ONCE = "at_once"
 
 
 class Mode(StrEnum):
+    """A way to play Cinco.
+
+    Attributes:
+        TRADITIONAL: The game with the deck alone.
+        STANDARD: Each player also has a quick card and a power card.
+        CHALLENGE: Each player is a character with a special action.
+
+    Example:
+        >>> from cinco import Mode, Rules
+        >>> Rules(mode="standard").mode is Mode.STANDARD
+        True
+    """
+
     TRADITIONAL = "traditional"
-    STANDARD = "standard"  # each player has a quick card and a power card
-    CHALLENGE = "challenge"  # each is a character with a special action
+    STANDARD = "standard"
+    CHALLENGE = "challenge"
 
 
 @dataclass(frozen=True, init=False)
 class Rules:
-    """`call`: a 5 is called as the next turn's action ("own_turn") or as it is made ("at_once").
+    """The rules of a deal, as a frozen value. Each argument is also an attribute.
 
-    `characters` are those of seats 0 and 1 in the "challenge" mode. Else each deal draws two.
-    The rest are house rules, for the traditional mode: see docs/house-rules.md.
+    The keyword-only arguments are house rules, which only the traditional mode takes.
+    docs/house-rules.md gives the values that each may have.
+
+    Args:
+        call: When a 5 is called: as the next turn's action ("own_turn"), or as soon as it is made
+            ("at_once"). Only the traditional mode has the second.
+        mode: A `Mode`, or its name.
+        characters: Those of seats 0 and 1 in the "challenge" mode. By default each deal draws two.
+        lone_five: The points for calling with a single 5.
+        sum_five: The points for calling with several cards that sum to 5.
+        approximation: The points for the sum nearer to 5 in an uncalled deal, or for each in a tie.
+        deck: The number of cards: 48, or 40 without the 8s and 9s.
+        hand_size: The number of cards dealt to each seat.
+        no_repeat: Whether a seat is forbidden to repeat the kind of its last action.
+        forfeit_empties: The number of emptied hands at which a seat forfeits the deal.
+
+    Raises:
+        ValueError: If a value is not allowed, or does not go with the mode.
+
+    Example:
+        >>> from cinco import Deal, Rules
+        >>> rules = Rules(call="at_once", deck=40)
+        >>> Deal(seed=1, rules=rules).view(0).deck_size
+        31
     """
 
     call: CallRule
@@ -58,7 +95,8 @@ class Rules:
         no_repeat: bool = True,
         forfeit_empties: int = USUAL["forfeit_empties"],
     ) -> None:
-        call, mode = named("call rule", call, CallRule), named("mode", mode, Mode)
+        call = named("call rule", call, CallRule)
+        mode = named("mode", mode, Mode)
         if mode is not Mode.TRADITIONAL and call is not CallRule.OWN_TURN:
             raise InputError(
                 "The {mode} mode is played with the own_turn call rule only.", mode=mode
@@ -74,9 +112,17 @@ class Rules:
                 )
             characters = tuple(named("character", name, CHARACTERS) for name in characters)
         vars(self).update(call=call, mode=mode, characters=characters)
-        given = lone_five, sum_five, approximation, deck, hand_size, no_repeat, forfeit_empties
-        for name, value in zip(HOUSE_RULES, given, strict=True):
-            vars(self)[name] = _checked_house_rule(name, value)
+        house_rules = {
+            "lone_five": lone_five,
+            "sum_five": sum_five,
+            "approximation": approximation,
+            "deck": deck,
+            "hand_size": hand_size,
+            "no_repeat": no_repeat,
+            "forfeit_empties": forfeit_empties,
+        }
+        for name in HOUSE_RULES:
+            vars(self)[name] = _check_house_rule(name, house_rules[name])
         if self.house_changes and mode is not Mode.TRADITIONAL:
             raise InputError(
                 "House rules are for the traditional mode only, not the {mode} one.", mode=mode
@@ -84,26 +130,41 @@ class Rules:
 
     @cached_property
     def house_changes(self) -> dict[str, int]:
-        """The house rules that are not as usual."""
-        return {name: vars(self)[name] for name in USUAL if vars(self)[name] != USUAL[name]}
+        """Return the value of each house rule that is not as usual, by its name.
+
+        @private
+        """
+        values = vars(self)
+        return {name: values[name] for name, usual in USUAL.items() if values[name] != usual}
 
     @cached_property
     def packed_house(self) -> int:
-        """As kernels take them."""
+        """Return all the house rules packed in one integer, as kernels take them.
+
+        @private
+        """
         from cinco.engine.house import pack_house  # it loads numba, which a menu does without
 
         return pack_house(USUAL | self.house_changes)
 
     @cached_property
     def scoring(self) -> Scoring:
+        """Return what each ending is worth under these house rules.
+
+        @private
+        """
         return scoring_of(USUAL | self.house_changes)
 
     @property
     def has_extras(self) -> bool:
+        """Return whether the mode gives the players extras, as all but the traditional one do.
+
+        @private
+        """
         return self.mode is not Mode.TRADITIONAL
 
     def __deepcopy__(self, _: object) -> "Rules":
-        """They never change, and a search copies a state, with its rules, at every step."""
+        """Return these same rules: they never change, and a search copies them at every step."""
         return self
 
     def __repr__(self) -> str:
@@ -114,13 +175,17 @@ class Rules:
         return f"Rules(mode='{self.mode}'{characters})"
 
 
-def _checked_house_rule(name: str, value: Any) -> int:
+def _check_house_rule(name: str, value: Any) -> int:
+    """Return a house rule's value as an int or a bool, or raise InputError if it is not allowed."""
     choices = HOUSE_RULES[name].choices
     if isinstance(choices, range):
         return whole_number(name, value, choices[0], choices[-1])
-    for choice in choices:
-        if not isinstance(value, float) and getattr(value, "shape", ()) == () and value == choice:
-            return choice
+    # A float or an array can compare equal to a choice without being one.
+    is_scalar = getattr(value, "shape", ()) == ()
+    if is_scalar and not isinstance(value, float):
+        for choice in choices:
+            if value == choice:
+                return choice
     first, second = map(spell, choices)
     raise InputError(
         "{name} must be {first} or {second}, not {value}.",
@@ -137,54 +202,65 @@ _TRUTHS |= dict.fromkeys(("false", "no", "off"), False)
 
 
 def spell(value: int) -> str:
-    """A house rule's value as commands and positions write it."""
+    """Return a house rule's value as commands and positions write it, such as "40" or "false"."""
     return str(value).lower()
 
 
 def spell_changes(rules: Rules) -> list[str]:
-    """Such as "deck=40", for each house rule that is not as usual."""
+    """Return a text such as "deck=40" for each house rule that is not as usual."""
     return [f"{name}={spell(value)}" for name, value in rules.house_changes.items()]
 
 
 def house_in_words(rules: Rules, language: str) -> dict[str, str]:
-    """A sentence for each house rule that is not as usual."""
-    changes = rules.house_changes.items()
+    """Return a sentence in that language for each house rule that is not as usual, by its name."""
     return {
-        name: text("house", language, f"house.says.{name}", count=int(n)) for name, n in changes
+        name: text("house", language, f"house.says.{name}", count=int(value))
+        for name, value in rules.house_changes.items()
     }
 
 
 def rule_options(rules: Rules) -> str:
-    """What a command needs to play by these traditional rules."""
-    return " ".join([f"--call {rules.call}", *(f"--rule {each}" for each in spell_changes(rules))])
+    """Return the command-line options for traditional rules: "--call own_turn --rule deck=40"."""
+    options = [f"--call {rules.call}"]
+    options += [f"--rule {change}" for change in spell_changes(rules)]
+    return " ".join(options)
 
 
-def house_value(name: str, typed: str) -> int:
-    """As a person types it."""
+def read_house_value(name: str, typed: str) -> int:
+    """Return a house rule's value from what a person typed, or raise InputError if it has none."""
     word = typed.strip().casefold()
     if name == "no_repeat" and word in _TRUTHS:
         return _TRUTHS[word]
-    return _checked_house_rule(name, int(word) if re.fullmatch(r"-?\d{1,9}", word) else typed)
+    is_number = re.fullmatch(r"-?\d{1,9}", word)
+    return _check_house_rule(name, int(word) if is_number else typed)
 
 
 def with_changes(rules: Rules, typed: Iterable[str]) -> Rules:
-    """With each "name=value" in the texts. One text may have several, between commas."""
+    """Return the rules with the house rules changed that the texts name, as in "deck=40".
+
+    One text may have several changes, between commas. It raises InputError for a change that
+    cannot be read or is not allowed, and for a rule that is given two different values.
+    """
     changes: dict[str, Any] = {}
-    for change in (part for each in typed for part in each.split(",") if part.strip()):
-        word, sign, value = change.partition("=")
+    for change in ",".join(typed).split(","):
+        if not change.strip():
+            continue
+        typed_name, sign, typed_value = change.partition("=")
         if not sign:
             raise InputError(
                 "Write a house rule as name=value, such as deck=40, not {value}.",
                 value=brief(change),
             )
-        name = named("house rule", word, HOUSE_RULES)
-        if changes.setdefault(name, house_value(name, value)) != house_value(name, value):
+        name = named("house rule", typed_name, HOUSE_RULES)
+        value = read_house_value(name, typed_value)
+        if name in changes and changes[name] != value:
             raise InputError("The house rule {name} is given two values.", name=name)
+        changes[name] = value
     return replace(rules, **changes)
 
 
 def checked_rules(rules: object) -> Rules:
-    """The default rules for None."""
+    """Return the argument if it is a Rules, or the default for None, or else raise ValueError."""
     if rules is None:
         return _DEFAULT
     if not isinstance(rules, Rules):
@@ -193,7 +269,10 @@ def checked_rules(rules: object) -> Rules:
 
 
 def traditional_rules(rules: object, what: str) -> Rules:
-    """For `what` knows no other mode."""
+    """Return the rules as `checked_rules` does, but raise ValueError for a mode with extras.
+
+    `what` opens that error's message. It names what has no other mode, such as "A position".
+    """
     checked = checked_rules(rules)
     if checked.mode is not Mode.TRADITIONAL:
         raise ValueError(f"{what} is for the traditional mode only, not the {checked.mode} one.")
@@ -201,6 +280,24 @@ def traditional_rules(rules: object, what: str) -> Rules:
 
 
 class Ending(StrEnum):
+    """The way in which a deal ended.
+
+    Attributes:
+        LONE_FIVE: A seat called with a single 5.
+        SUM_FIVE: A seat called with several cards that sum to 5.
+        APPROXIMATION: The deck ran out, and the sum nearer to 5 won, or the lower of two as near.
+        TIE: The deck ran out, and both hands had the same sum.
+        FORFEIT: A seat's hand was emptied too many times.
+        CAPPED: The deal reached turn 1,000, and was scored as if the deck had run out.
+
+    Example:
+        >>> from cinco import Action, Deal, Ending
+        >>> deal = Deal.arrange(hands=([5], [7, 12]), centre=(8, 2, 11))
+        >>> deal.play(Action("call"))
+        >>> deal.outcome.ending is Ending.LONE_FIVE
+        True
+    """
+
     LONE_FIVE = "lone_five"
     SUM_FIVE = "sum_five"
     APPROXIMATION = "approximation"
@@ -209,10 +306,24 @@ class Ending(StrEnum):
     CAPPED = "capped"
 
 
-ENDINGS = tuple(Ending)  # in the order of the engine's numbers
+ENDINGS = tuple(Ending)  # An ending's place here is the engine's number for it.
 
 
 @dataclass(frozen=True)
 class Outcome:
-    points: tuple[int, int]  # seat 0, seat 1
+    """The result of a deal.
+
+    Attributes:
+        points: The points that seats 0 and 1 scored.
+        ending: The way in which the deal ended.
+
+    Example:
+        >>> from cinco import Action, Deal
+        >>> deal = Deal.arrange(hands=([5], [7, 12]), centre=(8, 2, 11))
+        >>> deal.play(Action("call"))
+        >>> deal.outcome
+        Outcome(points=(5, 0), ending=<Ending.LONE_FIVE: 'lone_five'>)
+    """
+
+    points: tuple[int, int]
     ending: Ending

@@ -11,17 +11,21 @@ from cinco.game.cards import Card
 from cinco.game.pictures import back_svg, card_svg
 from cinco.game.rules import Outcome
 
-Pile = tuple[list[str], str]  # its cards as SVG, and its caption
-_MOST_DISCARDS = 6
+Pile = tuple[list[str], str]  # Its cards as SVG, and its caption.
+_MOST_DISCARDS = 6  # Only the newest are drawn.
 
 
 @dataclass
 class Reader:
-    """Jupyter passes no language to what draws itself, so the notebook sets it here."""
+    """The language of whoever reads the notebook.
+
+    Jupyter passes no language to an object that draws itself, so the notebook sets it here.
+    """
 
     language: str = "en"
 
     def speak(self, language: str) -> None:
+        """Draw everything in this language from here on, or raise ValueError if it is unknown."""
         self.language = language_named(language)
 
 
@@ -29,7 +33,7 @@ READER = Reader()
 
 
 class Scene(NamedTuple):
-    """What is drawn of a `View`, under the names that it has there."""
+    """The parts of a `View` that are drawn, under the names that they have there."""
 
     seat: int
     to_move: int | None
@@ -48,82 +52,109 @@ class Scene(NamedTuple):
 
 
 def say(key: str, /, **blanks: object) -> str:
+    """Return the notebooks' text for a key, in the reader's language and with its blanks filled."""
     return text("notebook", READER.language, key, **blanks)
 
 
 def number(value: float, decimals: int = 0, sign: bool = False) -> str:
+    """Return a number as the reader's language writes it. With `sign`, a positive one has a +."""
     return format_number(value, READER.language, decimals, sign)
 
 
 def percent(chance: float, decimals: int = 0) -> str:
+    """Return a chance from 0 to 1 as a percentage, as the reader's language writes it."""
     return f"{number(100 * chance, decimals)}%"
 
 
 def action_name(action: Action) -> str:
-    slot = "" if action.slot is None else f".{action.slot}"
-    if action.kind is Kind.CHOOSE:
-        slot = ".swap" if action.take else ".give" if action.card else ".keep"
-    blanks = {"card": action.card, "take": action.take, "extra": action.extra}
-    return say(f"action.{action.kind}{slot}", **blanks)
+    """Return an action in words, in the reader's language."""
+    key = f"action.{action.kind}"
+    if action.kind is Kind.REPLACE:
+        key += f".{action.slot}"
+    elif action.kind is Kind.CHOOSE:
+        if action.take:
+            key += ".swap"
+        elif action.card:
+            key += ".give"
+        else:
+            key += ".keep"
+    return say(key, card=action.card, take=action.take, extra=action.extra)
 
 
 def cards_html(*hands: Iterable[Card]) -> str:
-    return str(_macros().felt([[_pile(hand, "") for hand in hands]]))
+    """Return HTML that shows groups of cards side by side on the felt."""
+    row = [_pile(hand, "") for hand in hands]
+    return str(_macros().felt([row]))
 
 
-def view_html(view: Scene) -> str:
-    """The table from the view's seat."""
-    me, rival = view.seat, 1 - view.seat
-    return _table(
-        view,
-        _hand(view, rival, say("rival"), [None] * view.rival_cards),
-        view.centre,
-        _hand(view, me, say("you", seat=me), view.hand),
-    )
+def view_html(scene: Scene) -> str:
+    """Return HTML of the board as the scene's seat sees it, with the rival's cards face down."""
+    card_backs = [None] * scene.rival_cards
+    far = _hand_pile(scene, 1 - scene.seat, say("rival"), card_backs)
+    near = _hand_pile(scene, scene.seat, say("you", seat=scene.seat), scene.hand)
+    return _board_html(scene, far, scene.centre, near)
 
 
-def deal_html(view: Scene, hands: Sequence[Sequence[Card]], centre: Sequence[Card]) -> str:
-    """The table with every card open."""
-    near, far = (_hand(view, n, say("seat", seat=n), hands[n]) for n in (0, 1))
-    return _table(view, far, centre, near)
+def deal_html(scene: Scene, hands: Sequence[Sequence[Card]], centre: Sequence[Card]) -> str:
+    """Return HTML of the board from seat 0's side, with both hands and the centre face up."""
+    near = _hand_pile(scene, 0, say("seat", seat=0), hands[0])
+    far = _hand_pile(scene, 1, say("seat", seat=1), hands[1])
+    return _board_html(scene, far, centre, near)
 
 
 def paper(*lines: str, table: Sequence[Iterable[str]] = (), look: str = "") -> str:
-    """A sheet of text. Any table follows the first line, and its first row is its headings."""
+    """Return HTML of a sheet of text, with `look` as a further CSS class.
+
+    Any table follows the first line, and its first row is its headings.
+    """
     return str(_macros().paper(lines, table, look))
 
 
-def _table(view: Scene, far: Pile, centre: Iterable[Card | None], near: Pile) -> str:
-    middle = [_pile([None], say("deck", count=view.deck_size)), _pile(centre, say("centre"))]
-    if discards := view.discards:
-        middle.append(_pile(discards[-_MOST_DISCARDS:], say("discards", count=len(discards))))
-    if view.offer:
-        middle.append(_pile(view.offer, say("offer")))
-    return str(_macros().felt([[far], middle, [near]], _status(view)))
+def _board_html(scene: Scene, far: Pile, centre: Iterable[Card | None], near: Pile) -> str:
+    """Return HTML of two hands, with the deck, the centre, the discards and any offer between."""
+    deck = _pile([None], say("deck", count=scene.deck_size))
+    middle = [deck, _pile(centre, say("centre"))]
+    if scene.discards:
+        caption = say("discards", count=len(scene.discards))
+        middle.append(_pile(scene.discards[-_MOST_DISCARDS:], caption))
+    if scene.offer:
+        middle.append(_pile(scene.offer, say("offer")))
+    return str(_macros().felt([[far], middle, [near]], _status(scene)))
 
 
-def _hand(view: Scene, seat: int, who: str, cards: Sequence[Card | None]) -> Pile:
-    last: Kind | None = view.last_actions[seat]
-    notes = [
-        all(cards) and say("sum", total=sum(card.rank for card in cards if card)),
-        last and say("last", kind=say(f"kind.{last}")),
-        view.empties[seat] and say("empties", count=view.empties[seat]),
-        *(name or "?" for name in (view.extras if seat == view.seat else view.rival_extras)),
-        view.guards[seat] and say("guard", count=view.guards[seat]),
-    ]
-    return _pile(cards, " · ".join([who, *(str(note) for note in notes if note)]))
+def _hand_pile(scene: Scene, seat: int, who: str, cards: Sequence[Card | None]) -> Pile:
+    """Return a seat's hand, with a caption of what is known about that seat."""
+    notes = [who]
+    if all(cards):
+        total = sum(card.rank for card in cards if card)
+        notes.append(say("sum", total=total))
+    last_action = scene.last_actions[seat]
+    if last_action:
+        notes.append(say("last", kind=say(f"kind.{last_action}")))
+    if scene.empties[seat]:
+        notes.append(say("empties", count=scene.empties[seat]))
+    extras = scene.extras if seat == scene.seat else scene.rival_extras
+    notes += [name or "?" for name in extras]
+    if scene.guards[seat]:
+        notes.append(say("guard", count=scene.guards[seat]))
+    return _pile(cards, " · ".join(notes))
 
 
-def _status(view: Scene) -> str:
-    if view.outcome is None:
-        return say("to_move", seat=view.to_move)
-    first, second = view.outcome.points
-    return say("over", ending=say(f"ending.{view.outcome.ending}"), first=first, second=second)
+def _status(scene: Scene) -> str:
+    """Return a line that says whose turn it is, or how the deal ended."""
+    if scene.outcome is None:
+        return say("to_move", seat=scene.to_move)
+    first, second = scene.outcome.points
+    ending = say(f"ending.{scene.outcome.ending}")
+    return say("over", ending=ending, first=first, second=second)
 
 
 def _pile(cards: Iterable[Card | None], caption: str) -> Pile:
-    return [card_svg(card) if card else back_svg() for card in cards], caption
+    """Return the cards' pictures, with a card's back for each None, and the caption."""
+    pictures = [card_svg(card) if card else back_svg() for card in cards]
+    return pictures, caption
 
 
 def _macros() -> Any:
+    """Return the Jinja macros of the notebooks' template, as attributes to call."""
     return template("game/pictures/notebook.html").module

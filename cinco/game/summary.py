@@ -9,7 +9,7 @@ from cinco.engine.config import USUAL
 
 
 class HouseRules(Schema):
-    """Only their types: `Rules` checks their values."""
+    """The house rules as JSON has them. Only their types are checked: `Rules` checks values."""
 
     lone_five: int = USUAL["lone_five"]
     sum_five: int = USUAL["sum_five"]
@@ -21,12 +21,16 @@ class HouseRules(Schema):
 
 
 class _Rules(HouseRules):
+    """The rules as a summary has them."""
+
     call: Literal["own_turn", "at_once"]
     mode: Literal["traditional", "standard", "challenge"] = "traditional"
     characters: Annotated[list[str], Field(min_length=2, max_length=2)] | None = None
 
 
 class Summary(Schema):
+    """What a list of matches shows of one: its settings, its score and how it ended."""
+
     target: Literal[15, 45]
     rules: _Rules
     details: dict[str, Any]

@@ -61,7 +61,8 @@ def test_the_layout_of_an_observation():
         "hand": {1: 2, 9: 1}, "face_up": {deal.centre[1].rank - 1: 1}, "discards": {7: 1},
         "my_last": {4: 1}, "rival_last": {3: 1}, "sum": {0: 14}, "rival_cards": {0: 1},
         "deck_size": {0: 40}, "my_empties": {0: 1}, "rival_empties": {0: 2}, "turn": {0: 3},
-        "starter": {0: 1}, "to_move": {}, "offered": {},
+        "starter": {0: 1}, "to_move": {}, "offered": {}, "rival_known": {}, "rival_possible": {},
+        "own_known": {9: 1}, "own_possible": {}, "laid": {}, "laid_slot": {},
     }  # fmt: skip
     assert list(moves[2].nonzero()[0]) == [0, 1 + 2, 9 + 1, 12 + 6, 24 + 9, 36 + 9]
     assert not moves[3:].any()

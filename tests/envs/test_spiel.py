@@ -150,3 +150,14 @@ def test_openspiels_ordinary_tools_take_the_game():
         legal = step.observations["legal_actions"][step.observations["current_player"]]
         step = environment.step([rng.choice(legal)])
     assert step.rewards[0] == -step.rewards[1]
+
+
+def test_an_observation_string_names_the_cards_that_the_player_has_followed():
+    state = envs.openspiel_game().new_initial_state()
+    for action in ["steal", "draw"] + ["pass", "pass", "draw", "draw"] * 2 + ["pass"]:
+        while state.is_chance_node():
+            state.apply_action(state.legal_actions()[-1])
+        state.apply_action(envs.ACTIONS.index(action))
+    stolen = state.view(0).history[0].got
+    assert "steal" not in state.observation_string(0)
+    assert f"rival_known [{stolen.rank}]" in state.observation_string(0)

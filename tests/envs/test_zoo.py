@@ -58,7 +58,7 @@ def test_a_missing_extra_is_named(monkeypatch):
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
 def test_pettingzoos_wrappers_and_pickling_take_the_environment():
-    env = cinco.envs.pettingzoo_env(observation="full")
+    env = cinco.envs.pettingzoo_env()
     api_test(env, num_cycles=50)
     env = wrappers.AssertOutOfBoundsWrapper(wrappers.TerminateIllegalWrapper(env.unwrapped, -9))
     env.reset(seed=3)

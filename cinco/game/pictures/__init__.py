@@ -1,4 +1,9 @@
-"""Pictures of the cards, as SVG. The drawings are the .svg files beside this module."""
+"""Pictures of the cards, as SVG.
+
+The .svg files beside this module hold the drawn *parts*: suits, numerals, figures and the back.
+Read `layouts` for where the pips stand, then `faces`, which puts a card together from references
+to those parts. This module resolves the references, for one card or for a page's whole deck.
+"""
 
 import re
 from functools import cache
@@ -16,26 +21,30 @@ _USE = re.compile(r'<use href="#([\w-]+)"([^>]*?) ?/>')
 
 
 class _Card(Protocol):
-    @property
-    def rank(self) -> int: ...
+    """What is needed of a `Card`, which cannot be imported here because it draws itself."""
 
     @property
-    def suit(self) -> str: ...
+    def rank(self) -> int:
+        """Return the card's number, from 1 to 12."""
+
+    @property
+    def suit(self) -> str:
+        """Return the Spanish name of the card's suit."""
 
 
 def card_svg(card: _Card) -> str:
-    """A card as a standalone picture. It has no ids, so any number can share a page."""
+    """Return a card as a standalone SVG. It has no ids, so any number can share a page."""
     return _standalone(str(card), face(card.rank, card.suit))
 
 
 def back_svg() -> str:
-    """The back of a card as a standalone picture."""
+    """Return the back of a card as a standalone SVG."""
     return _standalone("Face-down card", back())
 
 
 @cache
 def deck_sprite() -> str:
-    """An unseen SVG with a symbol for each card (`card-5-oros`) and for the back (`card-back`)."""
+    """Return an invisible SVG with a symbol for each card (`card-5-oros`) and for `card-back`."""
     drawings = all_faces() | {"back": back()}
     parts = "".join(f'<g id="{name}">{part}</g>' for name, part in _parts().items())
     symbols = "".join(
@@ -49,20 +58,28 @@ def deck_sprite() -> str:
 
 
 def _standalone(label: str, drawing: str) -> str:
+    """Return a drawing as a whole SVG that needs no other, with a label for screen readers."""
     return (
         f'<svg xmlns="{_SVG}" {_VIEW_BOX} width="80" height="124" role="img" aria-label="{label}">'
-        f"{_inlined(drawing)}</svg>"
+        f"{_inline_parts(drawing)}</svg>"
     )
 
 
-def _inlined(drawing: str) -> str:
-    """The drawing with each reference to a part replaced by the part."""
-    return _USE.sub(lambda use: f"<g{use[2]}>{_inlined(_parts()[use[1]])}</g>", drawing)
+def _inline_parts(drawing: str) -> str:
+    """Return the drawing with each reference to a part replaced by the part, at any depth."""
+
+    def part_for(reference: re.Match[str]) -> str:
+        """Return the part that a reference names, in a group with the same attributes."""
+        part_id, attributes = reference.groups()
+        part = _inline_parts(_parts()[part_id])
+        return f"<g{attributes}>{part}</g>"
+
+    return _USE.sub(part_for, drawing)
 
 
 @cache
 def _parts() -> dict[str, str]:
-    """The markup of every top-level element of the drawings, by its id."""
+    """Return the markup of every top-level element of the .svg files, by its id."""
     parts = {}
     for name in ("suits", "numerals", "figures", "back"):
         text = files(__name__).joinpath(f"{name}.svg").read_text(encoding="utf-8")

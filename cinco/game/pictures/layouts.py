@@ -2,8 +2,12 @@
 
 from typing import NamedTuple
 
+_MIDDLE_X = 100
+
 
 class Place(NamedTuple):
+    """Where a pip stands on a card of 200 by 310, its scale, and its rotation in degrees."""
+
     x: float
     y: float
     scale: float
@@ -11,19 +15,22 @@ class Place(NamedTuple):
 
 
 def _rows(scale: float, gap: float, rows: dict[int, int], turn: float = 0) -> list[Place]:
-    """Centred rows of pips; `rows` maps a height on the card to how many stand there."""
-    return [
-        Place(100 + gap * (column - (count - 1) / 2), y, scale, turn)
-        for y, count in rows.items()
-        for column in range(count)
-    ]
+    """Return centred rows of pips. `rows` maps a height on the card to how many stand there."""
+    places = []
+    for y, count in rows.items():
+        middle_column = (count - 1) / 2
+        for column in range(count):
+            x = _MIDDLE_X + gap * (column - middle_column)
+            places.append(Place(x, y, scale, turn))
+    return places
 
 
 def _facing(scale: float, gap: float, upper: int, lower: int) -> list[Place]:
-    """Two rows of swords or clubs, the lower one pointing down."""
+    """Return two rows of swords or clubs, with that many in each, the lower one pointing down."""
     return _rows(scale, gap, {122: upper}) + _rows(scale, gap, {216: lower}, turn=180)
 
 
+# The places by rank: first for coins and cups, which are round, and then for swords and clubs.
 _ROUND = {
     1: [Place(100, 148, 2.15)],
     2: _rows(1.45, 0, {102: 1, 212: 1}),
@@ -52,9 +59,11 @@ HANDS = {10: (155, 124), 11: (159, 102), 12: (156, 122)}
 
 
 def pips(rank: int, suit: str) -> list[Place]:
-    """One place a pip; a figure has one, in its hand."""
+    """Return the place of each of a card's pips. A figure has only one, above its raised hand."""
     is_round = suit in ("oros", "copas")
     if rank not in HANDS:
-        return (_ROUND if is_round else _LONG)[rank]
+        return _ROUND[rank] if is_round else _LONG[rank]
     x, y = HANDS[rank]
-    return [Place(x + 2, y - 27, 0.78) if is_round else Place(x, y - 36, 0.85)]
+    if is_round:
+        return [Place(x + 2, y - 27, 0.78)]
+    return [Place(x, y - 36, 0.85)]
