@@ -1,4 +1,10 @@
-"""Saved matches of any game, in one SQLite file. See docs/saves.md."""
+"""Saved matches of any game, in one SQLite file. See docs/saves.md.
+
+Start with `schema.sql`, for the tables, and `database`, for transactions and backups; `salvage`
+copies what is readable out of a damaged file. Then read `values` (JSON kept by key), `owners`
+(whose matches they are) and `matches` (their journals). `invitations` and `classes` bring two
+people to a match, and `access` keeps the server's key. `Store`, here, holds them all together.
+"""
 
 import json
 from functools import cache
@@ -42,10 +48,12 @@ __all__ = [
 ]
 
 _RECEIPTS_KEPT = 50_000
-_LONGEST_REPLY_KEPT = 2_000
+_LONGEST_REPLY_KEPT = 2_000  # characters of JSON
 
 
 class Store:
+    """The owners, matches, invitations and classes in one file, which opens when first used."""
+
     def __init__(self, path: Path) -> None:
         self.database = Database(path)
         self.owners = Owners(self.database)
@@ -54,9 +62,14 @@ class Store:
         self.classes = Classes(self.database)
 
     def recover(self, token: str, code: object) -> bool:
-        """Joins a browser to the code's owner, with what it had saved. False if it already was."""
+        """Hand a browser, and all that it had saved, to the owner of a recovery code.
+
+        Return True, or False if the browser with this `token` was that owner's already. A code that
+        names nobody, or an owner who has nothing in the store, raises StoreError.
+        """
         with self.database.transaction():
-            heir, former = self.owners.of_code(code), self.owners.of_browser(token)
+            heir = self.owners.of_code(code)
+            former = self.owners.of_browser(token)
             if heir.id == former.id:
                 return False
             if not self.owners.is_in_use(heir):
@@ -66,7 +79,10 @@ class Store:
         return True
 
     def receipt(self, message: str) -> list[Any]:
-        """The reply to a message that was already applied, in a list; or an empty list."""
+        """Look up a message by its id: return `[reply]` if it was applied already, else `[]`.
+
+        The reply is None if it was too long to keep, or is damaged.
+        """
         rows = self.database.run("SELECT value FROM receipts WHERE message = ?", message)
         try:
             return [json.loads(value) for (value,) in rows]
@@ -74,16 +90,20 @@ class Store:
             return [None]
 
     def keep_receipt(self, message: str, reply: Any) -> None:
+        """Note that the message with this id was applied, so that it is not applied again.
+
+        Only the latest 50,000 receipts are kept, and a long reply is kept as None.
+        """
         written = compact(reply)
-        number = self.database.insert(
-            "INSERT INTO receipts (message, value) VALUES (?, ?)",
-            *(message, written if len(written) <= _LONGEST_REPLY_KEPT else "null"),
-        )
+        if len(written) > _LONGEST_REPLY_KEPT:
+            written = "null"
+        sql = "INSERT INTO receipts (message, value) VALUES (?, ?)"
+        number = self.database.insert(sql, message, written)
         self.database.run("DELETE FROM receipts WHERE number <= ?", number - _RECEIPTS_KEPT)
 
 
 def open_store() -> Store:
-    """The user's store, shared by the whole process."""
+    """Return the store in the user's data folder. The whole process shares the one object."""
     return _store_at(data_folder() / "matches.sqlite3")
 
 

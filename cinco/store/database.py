@@ -20,11 +20,15 @@ from cinco.store.salvage import Salvage, salvage
 
 VERSION = 2
 CODE_ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"  # Crockford's: no I, L, O or U to misread
+CODE_GROUP_LENGTH = 4
 _APPLICATION_ID = int.from_bytes(b"Cnco")
 _SCHEMA = Path(__file__).with_name("schema.sql")
 _TABLES = {"owners", "browsers", "owner_values", "matches", "journal", "match_values"}
-_BUSY_SECONDS, _POLL_SECONDS = 3, 0.002
+_BUSY_SECONDS = 3  # how long to wait for another process
+_POLL_SECONDS = 0.002
 _NETWORK_FILE_SYSTEMS = ("nfs", "cifs", "smb", "afpfs", "afs", "9p", "webdav", "fuse.sshfs")
+_PRIMARY_CODE = 0xFF  # the part of an SQLite error code that names the kind of fault
+# The key, in the `store` catalogue, of what to tell the user of each.
 _FAULTS = {
     sqlite3.SQLITE_FULL: "full",
     sqlite3.SQLITE_IOERR: "full",
@@ -39,18 +43,26 @@ _FAULTS = {
 
 
 class StoreError(OSError):
-    """Something the user can be told about: `code` is a key of the `store` catalogue."""
+    """A failure of the store that the user can be told about, in either language.
+
+    `code` is the message's key in the `store` catalogue, and the keywords fill its blanks.
+    """
 
     def __init__(self, code: str, **blanks: object) -> None:
-        self.code, self._blanks = code, blanks
+        self.code = code
+        self._blanks = blanks
         super().__init__(self.render("en"))
 
     def render(self, language: str) -> str:
+        """Return the error's message in a language."""
         return text("store", language, self.code, **self._blanks)
 
 
 class DamagedStore(StoreError):
-    """Raised once the store has been mended, so whatever was being done can be tried again."""
+    """The file was damaged, and has been mended, so whatever was being done can be tried again.
+
+    `lost` lists the ids of the matches that could not be saved.
+    """
 
     def __init__(self, kept_as: Path, found: Salvage) -> None:
         self.lost = found.lost
@@ -59,10 +71,11 @@ class DamagedStore(StoreError):
 
 
 class Database:
-    """Opens when first used. One thread at a time holds it, by `lock`.
+    """The store's SQLite file, which opens when first used. One thread at a time holds its `lock`.
 
     Each transaction also holds a lock file, so that no other process of ours writes between the
-    reading and the rewriting of a salvage or a restore.
+    reading and the rewriting of a salvage or a restore. A full disk, a busy or read-only file, or
+    damage raises StoreError from any method.
     """
 
     def __init__(self, path: Path) -> None:
@@ -71,7 +84,7 @@ class Database:
         self._file_lock = FileLock(path.with_name(f".{path.name}.lock"), thread_local=False)
         self._connection: sqlite3.Connection | None = None
         self._inode = 0
-        self._depth = 0
+        self._depth = 0  # how many transactions are open, one inside another
 
     @property
     def changed(self) -> bool:
@@ -80,9 +93,10 @@ class Database:
 
     @contextmanager
     def transaction(self, durable: bool = True) -> Iterator[None]:
-        """All of it is committed, or none. An inner one is part of the outer.
+        """Commit all that the block writes, or after an error none of it.
 
-        A `durable` one waits for the disk, and so survives a power cut.
+        A transaction inside another is part of the outer one. A `durable` one waits for the disk,
+        and so survives a power cut.
         """
         with self.lock:
             self._depth += 1
@@ -90,45 +104,47 @@ class Database:
                 if self._depth > 1:
                     yield
                 else:
-                    with self._outermost(durable):
+                    with self._outermost_transaction(durable):
                         yield
             finally:
                 self._depth -= 1
 
     def run(self, sql: str, *values: Any) -> list[Any]:
-        """The rows that a statement gives."""
-        with self.transaction(), self._explaining():
+        """Run one SQL statement with these parameters, and return all its rows."""
+        with self.transaction(), self._explaining_errors():
             return self._opened().execute(sql, values).fetchall()
 
     def insert(self, sql: str, *values: Any) -> int:
-        """The new row's number."""
-        with self.transaction(), self._explaining():
+        """Run one INSERT with these parameters, and return the new row's number."""
+        with self.transaction(), self._explaining_errors():
             return self._opened().execute(sql, values).lastrowid or 0
 
     def update(self, sql: str, *values: Any) -> int:
-        """How many rows it changed."""
-        with self.transaction(), self._explaining():
+        """Run one SQL statement with these parameters, and return how many rows it changed."""
+        with self.transaction(), self._explaining_errors():
             return self._opened().execute(sql, values).rowcount
 
     def run_each(self, sql: str, rows: Sequence[Sequence[Any]]) -> None:
-        with self.transaction(), self._explaining():
+        """Run one SQL statement once for each row of parameters, all in one transaction."""
+        with self.transaction(), self._explaining_errors():
             self._opened().executemany(sql, rows)
 
     def close(self) -> None:
+        """Close the connection, if it is open. The next use opens it again."""
         with self.lock:
             if self._connection:
                 self._connection.close()
                 self._connection = None
 
     def check(self) -> None:
-        """Reads every page, and salvages the file if one is bad."""
+        """Read every page of the file, and if one is bad mend it and raise DamagedStore."""
         with self.transaction():
             if self.run("PRAGMA quick_check(1)") != [("ok",)]:
                 raise self._mend()
 
     def back_up(self, target: Path) -> None:
-        """One file, whole, whatever a server is doing meanwhile."""
-        with self.transaction(), self._explaining(), replacing(target) as unfinished:
+        """Copy the store to the single file `target`, whole, whatever a server is doing."""
+        with self.transaction(), self._explaining_errors(), replacing(target) as unfinished:
             unfinished.touch(mode=0o600)
             with closing(sqlite3.connect(unfinished)) as copy:
                 try:
@@ -138,15 +154,20 @@ class Database:
                     raise OSError(f"Could not write {target}: {error}.") from error
 
     def restore(self, backup: Path) -> Path:
-        """Gives the file in which the store that it replaces is kept."""
-        with closing(_read_backup(backup)) as source, self.transaction(), self._explaining():
+        """Replace the store's contents with a backup's, and return where the old ones are kept.
+
+        A backup that is missing or damaged raises ValueError, and one from a newer version
+        StoreError. Nothing is changed then.
+        """
+        with closing(_read_backup(backup)) as source, self.transaction(), self._explaining_errors():
             kept_as = self._spare_name("replaced")
             self.back_up(kept_as)
             source.backup(self._opened())
         return kept_as
 
     @contextmanager
-    def _outermost(self, durable: bool) -> Iterator[None]:
+    def _outermost_transaction(self, durable: bool) -> Iterator[None]:
+        """Hold the lock file around the block, and then commit, or roll back after an error."""
         try:
             self._file_lock.acquire(timeout=_BUSY_SECONDS, poll_interval=_POLL_SECONDS)
         except Timeout as error:
@@ -156,11 +177,12 @@ class Database:
         try:
             if not self.path.exists() or self.path.stat().st_ino != self._inode:
                 self.close()  # another file has taken its place
-            with self._explaining():
-                self._opened().execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+            synchronous = "FULL" if durable else "NORMAL"
+            with self._explaining_errors():
+                self._opened().execute(f"PRAGMA synchronous = {synchronous}")
             yield
             if self._connection:
-                with self._explaining():
+                with self._explaining_errors():
                     self._connection.commit()
         except BaseException:
             if self._connection:
@@ -171,6 +193,7 @@ class Database:
             self._file_lock.release()
 
     def _opened(self) -> sqlite3.Connection:
+        """Return the connection, first creating, opening and upgrading the file as needed."""
         if self._connection is None:
             try:
                 if not self.path.exists():
@@ -187,6 +210,7 @@ class Database:
         return self._connection
 
     def _prepare(self, connection: sqlite3.Connection) -> None:
+        """Check a newly opened file's version, choose its journal, and add any missing tables."""
         version = _version_of(connection)
         if version is None:
             raise self._mend()
@@ -199,11 +223,13 @@ class Database:
             _create_tables(connection)
 
     @contextmanager
-    def _explaining(self) -> Iterator[None]:
+    def _explaining_errors(self) -> Iterator[None]:
+        """Turn SQLite's errors in the block into StoreErrors, mending the file if it is damaged."""
         try:
             yield
         except sqlite3.Error as error:
-            fault = _FAULTS.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
+            error_code = getattr(error, "sqlite_errorcode", 0)
+            fault = _FAULTS.get(error_code & _PRIMARY_CODE)
             if fault is None:
                 raise
             if fault == "damaged":
@@ -211,7 +237,11 @@ class Database:
             raise StoreError(fault, path=self.path) from error
 
     def _mend(self) -> StoreError:
-        """Keeps a copy of the damaged file, and rewrites it with all that is whole."""
+        """Keep a copy of the damaged file, rewrite it with all that is whole, and say how it went.
+
+        The error that is returned, for the caller to raise, is a DamagedStore unless the disk
+        refused.
+        """
         self.close()
         kept_as = self._spare_name("damaged")
         try:
@@ -229,7 +259,11 @@ class Database:
         return DamagedStore(kept_as, found)
 
     def _overwrite(self, source: sqlite3.Connection) -> None:
-        """Through SQLite if it can, so that a server which has the file open goes on with it."""
+        """Replace the file's contents with those of `source`.
+
+        This goes through SQLite if it can, so that a server which has the file open goes on with
+        it.
+        """
         try:
             with closing(_connect(self.path)) as target:
                 source.backup(target)
@@ -242,26 +276,39 @@ class Database:
                     Path(f"{self.path}{ending}").unlink(missing_ok=True)
 
     def _spare_name(self, why: str) -> Path:
+        """Return an unused path beside the store, named after the reason and the time."""
         stem = f"{self.path.stem}.{why}-{time.strftime('%Y%m%d-%H%M%S')}"
-        names = (self.path.with_name(f"{stem}-{n}{self.path.suffix}") for n in count(1))
+        names = (self.path.with_name(f"{stem}-{number}{self.path.suffix}") for number in count(1))
         return next(name for name in names if not name.exists())
 
 
 def new_code(groups: int = 4) -> str:
-    """A recovery code, or a shorter one for a class."""
-    return "-".join("".join(secrets.choice(CODE_ALPHABET) for _ in range(4)) for _ in range(groups))
+    """Make a random code of groups of four characters, joined by dashes.
+
+    A recovery code has four groups, and a class's code has fewer.
+    """
+    parts = []
+    for _ in range(groups):
+        letters = [secrets.choice(CODE_ALPHABET) for _ in range(CODE_GROUP_LENGTH)]
+        parts.append("".join(letters))
+    return "-".join(parts)
 
 
 def _connect(path: Path | str) -> sqlite3.Connection:
+    """Open an SQLite file for any thread to use. An empty path opens a temporary database."""
     connection = sqlite3.connect(
         path, timeout=_BUSY_SECONDS, isolation_level="IMMEDIATE", check_same_thread=False
     )
-    connection.text_factory = lambda data: data.decode(errors="replace")  # one bad byte, one value
+    # So that a bad byte spoils only its own value, and not the whole query.
+    connection.text_factory = lambda data: data.decode(errors="replace")
     return connection
 
 
 def _version_of(connection: sqlite3.Connection) -> int | None:
-    """None if it is another program's. One that is new, or made from a `.dump`, has 0."""
+    """Return the version of a store's format, or None if the database is another program's.
+
+    One that is new, or was made from a `.dump`, has version 0.
+    """
     sql = "SELECT * FROM pragma_user_version, pragma_application_id"
     version, application = connection.execute(sql).fetchone()
     tables = {name for (name,) in connection.execute("SELECT tbl_name FROM sqlite_master")}
@@ -270,13 +317,14 @@ def _version_of(connection: sqlite3.Connection) -> int | None:
 
 
 def _create_tables(connection: sqlite3.Connection) -> None:
+    """Create whichever tables are missing, and mark the file as a store of the present version."""
     marks = f"PRAGMA user_version = {VERSION}; PRAGMA application_id = {_APPLICATION_ID}"
     schema = _SCHEMA.read_text(encoding="utf-8")
     connection.executescript(f"BEGIN IMMEDIATE; {schema} {marks}; COMMIT")
 
 
 def _read_backup(path: Path) -> sqlite3.Connection:
-    """A sound copy of it, in a temporary database."""
+    """Check a backup, and return a copy of it in a temporary database of the present version."""
     if not path.is_file():
         raise ValueError(f"There is no backup at {path}.")
     copy = _connect("")
@@ -287,7 +335,8 @@ def _read_backup(path: Path) -> sqlite3.Connection:
         copy.execute("SELECT count(*) FROM matches")
         sound = copy.execute("PRAGMA quick_check(1)").fetchall() == [("ok",)]
     except sqlite3.DatabaseError:
-        version, sound = None, False
+        version = None
+        sound = False
     if version is None or version > VERSION or not sound:
         copy.close()
         if version and version > VERSION:
@@ -298,9 +347,12 @@ def _read_backup(path: Path) -> sqlite3.Connection:
 
 
 def _on_a_network(path: Path) -> bool:
+    """Say whether a path lies on a network file system."""
     path = path.resolve()
-    mounts = [m for m in psutil.disk_partitions(all=True) if path.is_relative_to(m.mountpoint)]
+    partitions = psutil.disk_partitions(all=True)
+    mounts = [mount for mount in partitions if path.is_relative_to(mount.mountpoint)]
     if not mounts:
         return path.drive.startswith("\\\\")  # a Windows share, by its name
-    mount = max(reversed(mounts), key=lambda m: len(m.mountpoint))
+    # The deepest mount holds the file; of two at one place, the later hides the earlier.
+    mount = max(reversed(mounts), key=lambda each: len(each.mountpoint))
     return mount.fstype.startswith(_NETWORK_FILE_SYSTEMS) or "remote" in mount.opts.split(",")

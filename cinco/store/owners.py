@@ -4,37 +4,50 @@ import hashlib
 import re
 import unicodedata
 
-from cinco.store.database import Database, StoreError, new_code
+from cinco.store.database import CODE_GROUP_LENGTH, Database, StoreError, new_code
 from cinco.store.values import Values
 
-_MISREAD = str.maketrans("ILO", "110")
-_OWNED = ("browsers", "seats", "invitations", "classes", "pupils")
-_HEIR = "heir"  # the key of the id that an owner was joined to
+_MISREAD = str.maketrans(
+    "ILO", "110"
+)  # letters that no code has, and the digits that they look like
+_OWNED = ("browsers", "seats", "invitations", "classes", "pupils")  # tables with an owner
+_HEIR = "heir"  # the key under which a joined owner keeps the id of the one that took over
+_LONGEST_TYPED_CODE = 100
 
 
 class Owner(Values):
+    """A person with things in the store: their id, their recovery `code`, and their values."""
+
     _table = "owner_values"
 
     def __init__(self, database: Database, id: int, code: str) -> None:
-        self._database, self.id, self.code = database, id, code
+        self._database = database
+        self.id = id
+        self.code = code
 
 
 class Owners:
+    """The store's owners, found by a browser's token or by a recovery code."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 
     def of_browser(self, token: str) -> Owner:
-        """A token not seen before gets a new owner."""
+        """Return the owner that a browser's token names, creating one for a new token."""
         sql = "SELECT id, code FROM owners JOIN browsers ON owner = id WHERE token_hash = ?"
         with self._database.transaction():
-            if rows := self._database.run(sql, _hashed(token)):
+            if rows := self._database.run(sql, _hash_token(token)):
                 return Owner(self._database, *rows[0])
             owner = self.new()
-            self._database.run("REPLACE INTO browsers VALUES (?, ?)", _hashed(token), owner.id)
+            self._database.run("REPLACE INTO browsers VALUES (?, ?)", _hash_token(token), owner.id)
         return owner
 
     def of_code(self, typed: object) -> Owner:
-        """Whatever the code's case, spaces and dashes. A joined owner's code names the heir."""
+        """Return the owner with this recovery code, whatever its case, spaces and dashes.
+
+        If that owner was joined to another, the other is returned. An unknown code raises
+        StoreError.
+        """
         rows = self._database.run("SELECT id, code FROM owners WHERE code = ?", read_code(typed))
         if not rows:
             raise StoreError("unknown_code")
@@ -43,12 +56,13 @@ class Owners:
         return Owner(self._database, *heir[0]) if heir else owner
 
     def new(self) -> Owner:
+        """Create and return an owner with a new recovery code, and no browser yet."""
         code = new_code()
         id = self._database.insert("INSERT INTO owners (code) VALUES (?)", code)
         return Owner(self._database, id, code)
 
     def with_matches(self) -> list[Owner]:
-        """Whoever played last comes first."""
+        """List the owners who have a match in their lists, starting with whoever played last."""
         rows = self._database.run(
             "SELECT owners.id, code FROM matches LEFT JOIN seats USING (id) "
             "JOIN owners ON owners.id = coalesce(seats.owner, matches.owner) "
@@ -57,26 +71,33 @@ class Owners:
         return [Owner(self._database, *row) for row in rows]
 
     def with_values(self, prefix: str) -> list[Owner]:
-        """Those that keep a value whose key starts so, and were not joined to another."""
+        """List the owners with a value whose key starts so, but for those joined to another."""
         rows = self._database.run(
             "SELECT DISTINCT id, code FROM owners JOIN owner_values USING (id) "
             "WHERE substr(key, 1, ?) = ? AND id NOT IN (SELECT id FROM owner_values WHERE key = ?)",
-            *(len(prefix), prefix, _HEIR),
+            len(prefix),
+            prefix,
+            _HEIR,
         )
         return [Owner(self._database, *row) for row in rows]
 
     def join(self, former: Owner, heir: Owner) -> None:
-        """The former's browsers, values, codes, seats and classes become the heir's."""
-        for sql in (
-            *(f"UPDATE OR IGNORE {table} SET owner = ? WHERE owner = ?" for table in _OWNED),
-            "UPDATE OR IGNORE owner_values SET id = ? WHERE id = ?",
-            f"UPDATE owner_values SET value = ? WHERE key = '{_HEIR}' AND value = ?",
-        ):
+        """Give the former owner's browsers, values, seats, invitations and classes to the heir.
+
+        The former's recovery code names the heir from then on. Where both have a value under one
+        key, or both are pupils, the heir's stays. Matches are moved by `Matches.join`.
+        """
+        statements = [f"UPDATE OR IGNORE {table} SET owner = ? WHERE owner = ?" for table in _OWNED]
+        statements.append("UPDATE OR IGNORE owner_values SET id = ? WHERE id = ?")
+        # Those who were joined to the former owner earlier now point at the heir.
+        statements.append(f"UPDATE owner_values SET value = ? WHERE key = '{_HEIR}' AND value = ?")
+        for sql in statements:
             self._database.run(sql, heir.id, former.id)
         self._database.run("DELETE FROM pupils WHERE owner = ?", former.id)
         former.set(_HEIR, heir.id)
 
     def is_in_use(self, owner: Owner) -> bool:
+        """Say whether the owner has any match, browser or value in the store."""
         sql = (
             "SELECT 1 FROM matches WHERE owner = ?1 UNION SELECT 1 FROM browsers WHERE owner = ?1 "
             "UNION SELECT 1 FROM owner_values WHERE id = ?1"
@@ -84,11 +105,19 @@ class Owners:
         return bool(self._database.run(sql, owner.id))
 
 
-def _hashed(token: str) -> str:
+def _hash_token(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
 
 
 def read_code(typed: object) -> str:
-    text = unicodedata.normalize("NFKC", typed[:100]) if isinstance(typed, str) else ""
-    code = re.sub(r"[\W_]", "", text.upper()).translate(_MISREAD)
-    return "-".join(code[start : start + 4] for start in range(0, len(code), 4))
+    """Return a typed code as the store writes it: in capitals, in groups of four with dashes.
+
+    Spaces and punctuation are dropped, I and L are read as 1, and O as 0. Anything but text gives
+    an empty string.
+    """
+    if not isinstance(typed, str):
+        return ""
+    text = unicodedata.normalize("NFKC", typed[:_LONGEST_TYPED_CODE]).upper()
+    code = re.sub(r"[\W_]", "", text).translate(_MISREAD)
+    starts = range(0, len(code), CODE_GROUP_LENGTH)
+    return "-".join(code[start : start + CODE_GROUP_LENGTH] for start in starts)

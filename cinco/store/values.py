@@ -11,11 +11,14 @@ MAX_VALUE_BYTES = 256_000
 
 
 class Values:
+    """The base of an owner and of a saved match: it keeps JSON values by key, under their `id`."""
+
     _table: ClassVar[str]
     _database: Database
     id: Any
 
     def get(self, key: str, default: Any = None) -> Any:
+        """Return the value kept under `key`, or `default` if there is none or it is damaged."""
         sql = f"SELECT value FROM {self._table} WHERE id = ? AND key = ?"
         rows = self._database.run(sql, self.id, key)
         try:
@@ -24,7 +27,10 @@ class Values:
             return default
 
     def starting(self, prefix: str) -> dict[str, Any]:
-        """The values whose keys start so, by the rest of their keys."""
+        """Return the values whose keys start with `prefix`, by the rest of their keys.
+
+        Any that is damaged is left out.
+        """
         sql = f"SELECT key, value FROM {self._table} WHERE id = ? AND substr(key, 1, ?) = ?"
         found = {}
         for key, value in self._database.run(sql, self.id, len(prefix), prefix):
@@ -33,6 +39,7 @@ class Values:
         return found
 
     def set(self, key: str, value: Any) -> None:
+        """Keep a value under `key`, or raise StoreError if its JSON exceeds MAX_VALUE_BYTES."""
         written = compact(value)
         if len(written) > MAX_VALUE_BYTES:
             raise StoreError("too_long")
@@ -40,5 +47,5 @@ class Values:
 
 
 def seat_key(name: str, seat: int) -> str:
-    """Under which a value of one seat's is kept beside the match."""
+    """Return the key for one seat's value `name` beside a match: seat 0's is the name itself."""
     return f"{name}@{seat}" if seat else name
