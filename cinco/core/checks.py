@@ -1,4 +1,8 @@
-"""Checks of arguments. Compiled code checks nothing, so everything passes through here first."""
+"""Checks of arguments. Compiled code checks nothing, so everything passes through here first.
+
+A check returns the value in its plain form, or raises a ValueError that says what it should have
+been. Its argument `what` is the value's name in that message, such as "The seed".
+"""
 
 import operator
 import re
@@ -15,13 +19,28 @@ Kind = TypeVar("Kind")
 
 MAX_SEED = 2**64 - 1
 MAX_NAME = 24
-_UNSEEN = ("Cc", "Cf", "Cs")
+_UNSEEN = ("Cc", "Cf", "Cs")  # Unicode's categories of controls, formatting and surrogates
+_MARKS = ("Mn", "Cf")  # and those of accents and formatting
 _JOINER = "\u200d"  # which holds some emoji together
 _SCALES = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9}
 
+_JSON_SAFE_BITS = 53  # a double, which is all that some readers of JSON have, holds this many
+_LONGEST_BRIEF = 60  # characters
+_LONGEST_BRIEF_BITS = 200
+_LONGEST_SPELLING = 200  # characters
+_LONGEST_COUNT = 40  # characters
+
+# The ways of typing a count: "1.500" or "1,500k"; "1,000,000" or "10_00"; "2.5k" or "1e6".
+_ONE_SEPARATOR = re.compile(r"([1-9][0-9]{0,2})[.,]([0-9]{3}) ?([kmg]?)")
+_GROUPED = re.compile(r"[1-9][0-9]{0,2}([.,_ '])[0-9]{3}(\1[0-9]{3})*|[0-9]+(_[0-9]+)*")
+_SCALED = re.compile(r"(-?[0-9]+(?:[.,][0-9]+)?(?:e\+?[0-9]{1,2})?) ?([kmg]?)")
+
 
 def whole_number(what: str, value: object, lowest: int, highest: int) -> int:
-    """`value` as an int, or a ValueError that says what it should have been."""
+    """Return `value` as an int, if it is an integer from `lowest` to `highest` inclusive.
+
+    Anything else, a bool or a float included, raises an InputError that calls the value `what`.
+    """
     try:
         number = operator.index(value)  # type: ignore[arg-type]
     except TypeError:
@@ -38,34 +57,46 @@ def whole_number(what: str, value: object, lowest: int, highest: int) -> int:
 
 
 def flag(what: str, value: object) -> bool:
-    """True or False, or what equals one. A text such as "no" would otherwise count as true."""
-    if getattr(value, "shape", ()) != () or value not in (True, False):
+    """Return `value` as a bool if it equals True or False, and otherwise raise ValueError.
+
+    A text such as "no" would otherwise count as true.
+    """
+    is_array = getattr(value, "shape", ()) != ()
+    if is_array or value not in (True, False):
         raise ValueError(f"{what} must be True or False, not {brief(value)}.")
     return bool(value)
 
 
 def instance(value: object, kind: type[Kind]) -> Kind:
+    """Return `value` if it is an instance of `kind`, and otherwise raise ValueError."""
     if not isinstance(value, kind):
         raise ValueError(f"Expected {kind.__name__}, not {brief(value)}.")
     return value
 
 
 def seed_number(value: object) -> int:
+    """Return `value` as an int if it is a seed, from 0 to 2**64 - 1, or else raise InputError."""
     return whole_number("The seed", value, 0, MAX_SEED)
 
 
 def seed_or_fresh(value: object) -> int:
-    """For a seed that is shown. A fresh one is small enough for any reader of JSON to hold."""
-    return _unforeseeable(53) if value is None else seed_number(value)
+    """Return the given seed, checked, or for None a new random one that is fit to be shown.
+
+    A new one has 53 bits, so that any reader of JSON can hold it.
+    """
+    return _unforeseeable(_JSON_SAFE_BITS) if value is None else seed_number(value)
 
 
 def seed_or_secret(value: object = None) -> int:
-    """For a seed that hides cards or choices."""
+    """Return the given seed, checked, or for None 64 unguessable bits, to hide cards or choices."""
     return _unforeseeable(64) if value is None else seed_number(value)
 
 
 def named(what: str, value: object, names: Iterable[Name]) -> Name:
-    """The one of `names` that `value` spells, whatever its case, accents, spaces or hyphens."""
+    """Return the one of `names` that `value` spells, ignoring its case and accents.
+
+    Spaces and hyphens count as underscores. If it spells none, the InputError lists the names.
+    """
     choices = list(names)
     if isinstance(value, str):
         wanted = _plain(value)
@@ -81,63 +112,76 @@ def named(what: str, value: object, names: Iterable[Name]) -> Name:
 
 
 def count(what: str, value: object, lowest: int, highest: int) -> int:
-    """A count as people type it: 1000000, 1_000_000, 1,000,000, 1e6, 5M or 2.5k."""
+    """Return a whole number from `lowest` to `highest`, given as a number or as people type one.
+
+    A text may be 1000000, 1_000_000, 1,000,000, 1e6, 5M or 2.5k. Anything that is not a whole
+    number in the range, or could be read in two ways, raises ValueError.
+    """
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     if isinstance(value, str):
-        value = _typed_count(what, value)
+        value = _parse_count(what, value)
     return whole_number(what, value, lowest, highest)
 
 
 def display_name(typed: str) -> str:
-    """A person's name, on one line and without what would turn or hide the text around it."""
+    """Clean a typed name: put it on one line, and drop what would turn or hide text around it.
+
+    The result may be empty. One of more than MAX_NAME characters raises InputError.
+    """
     letters = unicodedata.normalize("NFC", typed)
-    seen = (
-        c for c in letters if c.isspace() or c == _JOINER or unicodedata.category(c) not in _UNSEEN
-    )
-    name = " ".join("".join(seen).split())
+    kept = "".join(letter for letter in letters if _is_safe_to_show(letter))
+    name = " ".join(kept.split())
     if len(name) > MAX_NAME:
         raise InputError("A name may have {most} characters at most.", most=MAX_NAME)
     return name
 
 
 def brief(value: object) -> str:
-    """A value for a message, cut short."""
-    if isinstance(value, int) and value.bit_length() > 200:
-        return f"about 2^{value.bit_length()}"
+    """Return a value's `repr` for an error message, cut to 60 characters at most."""
+    if isinstance(value, int) and value.bit_length() > _LONGEST_BRIEF_BITS:
+        return f"about 2^{value.bit_length()}"  # Python refuses to print a huge integer
     text = repr(value)
-    return text if len(text) <= 60 else f"{text[:57]}..."
+    if len(text) <= _LONGEST_BRIEF:
+        return text
+    return text[: _LONGEST_BRIEF - len("...")] + "..."
 
 
 def _unforeseeable(bits: int) -> int:
-    """The one source of fresh seeds, which the tests replace."""
+    """Return this many random bits. It is the one source of fresh seeds, which tests replace."""
     return secrets.randbits(bits)  # noqa: TID251
 
 
+def _is_safe_to_show(letter: str) -> bool:
+    return letter.isspace() or letter == _JOINER or unicodedata.category(letter) not in _UNSEEN
+
+
 def _plain(text: str) -> str:
-    letters = unicodedata.normalize("NFKD", text[:200]).casefold()
-    bare = "".join(c for c in letters if unicodedata.category(c) not in ("Mn", "Cf"))
+    """Spell a text in lower case without accents, and with underscores for spaces and hyphens."""
+    letters = unicodedata.normalize("NFKD", text[:_LONGEST_SPELLING]).casefold()
+    bare = "".join(letter for letter in letters if unicodedata.category(letter) not in _MARKS)
     return re.sub(r"[\s-]+", "_", bare.strip())
 
 
-def _typed_count(what: str, typed: str) -> int | str:
-    """The number, or the text itself if it is none."""
+def _parse_count(what: str, typed: str) -> int | str:
+    """Return the whole number that a text spells, or the text itself if it spells none."""
     text = unicodedata.normalize("NFKC", typed).strip("\ufeff \t\r\n").lower()
-    if len(text) > 40:
+    if len(text) > _LONGEST_COUNT:
         return typed
-    if ambiguous := re.fullmatch(r"([1-9][0-9]{0,2})[.,]([0-9]{3}) ?([kmg]?)", text):
-        whole, rest, scale = ambiguous.groups()
+    if with_one_separator := _ONE_SEPARATOR.fullmatch(text):
+        thousands, rest, scale = with_one_separator.groups()
         # A count has no fraction, so only a scale such as "1.500k" leaves two readings.
         if scale:
             raise ValueError(
                 f"{what} {typed!r} is ambiguous: the mark may be decimal or part thousands. "
                 "Write the number out in digits."
             )
-        return int(whole + rest)
-    if re.fullmatch(r"[1-9][0-9]{0,2}([.,_ '])[0-9]{3}(\1[0-9]{3})*|[0-9]+(_[0-9]+)*", text):
+        return int(thousands + rest)
+    if _GROUPED.fullmatch(text):
         return int(re.sub(r"[^0-9]", "", text))
-    scaled = re.fullmatch(r"(-?[0-9]+(?:[.,][0-9]+)?(?:e\+?[0-9]{1,2})?) ?([kmg]?)", text)
+    scaled = _SCALED.fullmatch(text)
     if scaled is None:
         return typed
-    number = Decimal(scaled[1].replace(",", ".")) * _SCALES[scaled[2]]
+    digits, scale = scaled.groups()
+    number = Decimal(digits.replace(",", ".")) * _SCALES[scale]
     return int(number) if number == number.to_integral_value() else typed

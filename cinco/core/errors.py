@@ -10,15 +10,21 @@ from contextlib import contextmanager
 
 
 class Phrase:
-    """A key, and the values for its blanks. A value may itself be a Phrase."""
+    """A text that can be translated later: its English key, and the values for its blanks.
+
+    A value may itself be a Phrase. `str` gives the English, with whole numbers grouped by commas.
+    """
 
     def __init__(self, key: object = "", /, **values: object) -> None:
-        self.key, self.values = str(key), values
+        self.key = str(key)
+        self.values = values
 
     def __str__(self) -> str:
         if not self.values:
             return self.key
-        blanks = {name: f"{v:,}" if type(v) is int else v for name, v in self.values.items()}
+        blanks = {}
+        for name, value in self.values.items():
+            blanks[name] = f"{value:,}" if type(value) is int else value
         return self.key.format(**blanks)
 
 
@@ -31,12 +37,15 @@ class InputError(Phrase, ValueError):
 
 
 class NewerFormat(InputError):
-    """A later version of the program wrote it."""
+    """A file or a record cannot be read, because a later version of the program wrote it."""
 
 
 @contextmanager
 def at(place: str, /, **values: object) -> Iterator[None]:
-    """Puts the place before the message of any ValueError."""
+    """Turn any ValueError in the block into an InputError whose message starts with `place`.
+
+    `place` is the key of a Phrase, such as "line {number}", and `values` fill its blanks.
+    """
     try:
         yield
     except ValueError as error:
@@ -44,4 +53,5 @@ def at(place: str, /, **values: object) -> Iterator[None]:
 
 
 def error_at(place: Phrase, reason: object) -> InputError:
+    """Return an InputError that reads "place: reason", in which both parts can be translated."""
     return InputError("{place}: {reason}", place=place, reason=reason)

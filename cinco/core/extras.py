@@ -1,16 +1,19 @@
-"""Optional packages."""
+"""Telling the user which of the package's optional extras to install."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 
 class MissingExtra(ImportError, ValueError):
-    """A ValueError too, since to the command line it is a user's mistake."""
+    """An optional package is not installed.
+
+    It is a ValueError too, since to the command line it is a user's mistake.
+    """
 
 
 @contextmanager
 def needing(extra: str) -> Iterator[None]:
-    """Around the imports that one of the package's extras provides."""
+    """Turn a missing module in the block into a MissingExtra that says how to install `extra`."""
     try:
         yield
     except ModuleNotFoundError as error:

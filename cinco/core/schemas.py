@@ -11,12 +11,19 @@ from cinco.core.errors import InputError, Phrase, error_at
 
 
 class Schema(BaseModel):
-    """Fields may be written in any letter case. One that is unknown, or given twice, is refused."""
+    """The base of every shape that is read from outside: strict in its types, and frozen.
+
+    Fields may be written in any letter case. One that is unknown, or given twice, is refused.
+    """
 
     model_config = ConfigDict(strict=True, frozen=True, defer_build=True)
 
     @classmethod
     def read(cls, value: object) -> Self:
+        """Check parsed JSON against this schema and return it as an instance.
+
+        The first fault raises an InputError that says where it is and what is wrong.
+        """
         try:
             return cls.model_validate(value)
         except ValidationError as error:
@@ -24,10 +31,13 @@ class Schema(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _name_fields(cls, value: Any) -> Any:
+    def _respell_fields(cls, value: Any) -> Any:
+        """Give a dict's keys the schema's own spelling, unless the schema ignores extra fields."""
         names = [field.alias or name for name, field in cls.model_fields.items()]
         lenient = cls.model_config.get("extra") == "ignore"
-        if lenient or not isinstance(value, dict) or all(name in names for name in value):
+        if lenient or not isinstance(value, dict):
+            return value
+        if all(name in names for name in value):
             return value
         found = {named("field", name, names): item for name, item in value.items()}
         if len(found) < len(value):
@@ -36,16 +46,17 @@ class Schema(BaseModel):
 
 
 def between(lowest: int, highest: int) -> BeforeValidator:
-    """For `Annotated[int, ...]`."""
+    """Return a validator for `Annotated[int, ...]` that accepts `lowest` to `highest` inclusive."""
     return BeforeValidator(lambda value: whole_number("It", value, lowest, highest))
 
 
 def one_of(what: str, names: Iterable[str]) -> BeforeValidator:
-    """For `Annotated[str, ...]`."""
+    """Return a validator for `Annotated[str, ...]` that accepts any spelling of one of `names`."""
     return BeforeValidator(lambda value: str(named(what, value, names)))
 
 
 def _explain(fault: ErrorDetails) -> ValueError:
+    """Turn one of pydantic's faults into an error that names each field and entry on the way."""
     error = _cause(fault["type"], brief(fault["input"]), fault.get("ctx", {}))
     for step in reversed(fault["loc"]):
         if isinstance(step, int):
@@ -56,6 +67,7 @@ def _explain(fault: ErrorDetails) -> ValueError:
 
 
 def _cause(kind: str, value: str, details: dict[str, Any]) -> ValueError:
+    """Put a fault of pydantic's type `kind` in words that can be translated."""
     match kind:
         case "value_error":
             ours: ValueError = details["error"]

@@ -27,6 +27,7 @@ FORMAT = 1
 SHIPPED_FOLDER = Path(__file__).parent.parent / "data"
 MAX_BYTES = 2**31  # once unpacked
 _ABOUT = "about.json"
+_UNIX = 3  # the zip format's number for that system
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, TypeError, RuntimeError)
 
 
@@ -36,11 +37,18 @@ class TableError(InputError):
 
 @dataclass(frozen=True, eq=False)
 class TableFile:
-    """`table["name"]` is an array, read-only since every reader shares it."""
+    """A table file, read into memory. `table["name"]` is one of its arrays, or raises TableError.
+
+    Attributes:
+        path: The file that it was read from.
+        arrays: Its arrays by name. They are read-only, since every reader shares them.
+        provenance: How it was made: the seed, rules, command and samples, and whatever else its
+            maker added.
+    """
 
     path: Path
     arrays: Mapping[str, NDArray[Any]]
-    provenance: Mapping[str, Any]  # seed, rules, command, samples, and whatever its maker added
+    provenance: Mapping[str, Any]
 
     def __getitem__(self, name: str) -> NDArray[Any]:
         if name not in self.arrays:
@@ -49,27 +57,48 @@ class TableFile:
 
 
 def tables_folder() -> Path:
-    """Where the tables that a user rebuilds go. Not created here."""
+    """Return the folder for the tables that a user rebuilds. It may not exist yet."""
     return data_folder() / "tables"
 
 
 def table_path(name: str) -> Path:
-    """The table that the user rebuilt if there is one, else the shipped one."""
+    """Return the path of the user's rebuilt table of this name if any, else of the shipped one."""
     rebuilt = tables_folder() / f"{name}.npz"
     return rebuilt if rebuilt.is_file() else SHIPPED_FOLDER / rebuilt.name
 
 
 def load_table(name: str) -> TableFile:
-    """The table in use under this name; the same object until its file changes."""
+    """Read the table with this name: the user's rebuilt one if there is one, else the shipped one.
+
+    Args:
+        name: The name of the table's file, without `.npz`.
+
+    Returns:
+        The table's read-only arrays and its provenance. Tables are cached, so it is normally the
+        same object until its file changes.
+
+    Raises:
+        TableError: If the file is missing, damaged, too large or of a newer format.
+
+    Example:
+        >>> from cinco.core.tables import load_table
+        >>> table = load_table("opening-own_turn")
+        >>> table.path.name
+        'opening-own_turn.npz'
+        >>> {"seed", "rules", "command", "samples"} <= set(table.provenance)
+        True
+    """
     return read_table(table_path(name))
 
 
 def read_table(path: Path) -> TableFile:
+    """Read the table file at `path`, from a cache if it is unchanged, or raise TableError."""
     try:
         status = path.stat()
     except FileNotFoundError:
         raise _fault(path, Phrase("is missing")) from None
-    return _read(path, (status.st_mtime_ns, status.st_size, status.st_ino))
+    revision = (status.st_mtime_ns, status.st_size, status.st_ino)
+    return _read(path, revision)
 
 
 def save_table(
@@ -83,18 +112,20 @@ def save_table(
     samples: int,
     **more: object,
 ) -> Path:
-    """Write `name.npz` whole or not at all, by default among the user's tables.
+    """Write arrays as the table `name.npz`, whole or not at all, and return its path.
 
-    Equal content gives equal bytes, so keep dates and timings out of the provenance.
+    It goes in `folder`, or by default among the user's tables. The keyword arguments are its
+    provenance. Equal content gives equal bytes, so keep dates and timings out of them.
     """
     provenance = {"seed": seed, "rules": rules, "command": command, "samples": samples, **more}
-    packed = _packed(arrays, provenance)
+    packed = _pack(arrays, provenance)
     path = (folder or tables_folder()) / f"{name}.npz"
     write_whole(path, packed)
     return path
 
 
-def _packed(arrays: Mapping[str, ArrayLike], provenance: Mapping[str, object]) -> bytes:
+def _pack(arrays: Mapping[str, ArrayLike], provenance: Mapping[str, object]) -> bytes:
+    """Return the bytes of a table file, which are the same on any day and any system."""
     about = json.dumps({"format": FORMAT, "provenance": provenance}, sort_keys=True, indent=1)
     members = {_ABOUT: about.encode()}
     for name in sorted(arrays):
@@ -105,24 +136,26 @@ def _packed(arrays: Mapping[str, ArrayLike], provenance: Mapping[str, object]) -
     with zipfile.ZipFile(packed, "w") as archive:
         for name, content in members.items():
             entry = zipfile.ZipInfo(name)  # dated 1980, whatever the day
-            entry.create_system = 3  # and from Unix, whatever the system
+            entry.create_system = _UNIX  # and from Unix, whatever the system
             archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
     return packed.getvalue()
 
 
 @lru_cache(maxsize=32)
 def _read(path: Path, _revision: tuple[int, ...]) -> TableFile:
+    """Read a table file. `_revision` is there only to make the cache miss when the file changes."""
     content = io.BytesIO(path.read_bytes())
     try:
         with zipfile.ZipFile(content) as archive:
-            return _unpacked(path, archive)
+            return _unpack(path, archive)
     except TableError:
         raise
     except (*_DAMAGE, ValueError, OSError) as error:
         raise _fault(path, Phrase("is damaged")) from error
 
 
-def _unpacked(path: Path, archive: zipfile.ZipFile) -> TableFile:
+def _unpack(path: Path, archive: zipfile.ZipFile) -> TableFile:
+    """Read a table from its open archive, after checking its size and its format."""
     if sum(entry.file_size for entry in archive.infolist()) > MAX_BYTES:
         raise _fault(path, Phrase("unpacks to more than 2 GiB"))
     about = json.loads(archive.read(_ABOUT))
@@ -135,25 +168,30 @@ def _unpacked(path: Path, archive: zipfile.ZipFile) -> TableFile:
             known=FORMAT,
         )
     members = [name for name in archive.namelist() if name != _ABOUT]
-    arrays = {name.removesuffix(".npy"): _array(archive.read(name)) for name in members}
+    arrays = {name.removesuffix(".npy"): _read_array(archive.read(name)) for name in members}
     return TableFile(path, arrays, dict(about["provenance"]))
 
 
-def _array(content: bytes) -> NDArray[Any]:
-    """Unlike `numpy.load`, this allocates nothing on the word of the header."""
+def _read_array(content: bytes) -> NDArray[Any]:
+    """Return a read-only array over the bytes of a `.npy` file.
+
+    Unlike `numpy.load`, this allocates nothing, so a header that claims a huge shape does no harm.
+    """
     stream = io.BytesIO(content)
-    short = npy.read_magic(stream) == (1, 0)
-    read_header = npy.read_array_header_1_0 if short else npy.read_array_header_2_0
+    version = npy.read_magic(stream)
+    read_header = npy.read_array_header_1_0 if version == (1, 0) else npy.read_array_header_2_0
     shape, fortran, dtype = read_header(stream)
-    flat = np.frombuffer(content, dtype, math.prod(shape), stream.tell())
+    flat = np.frombuffer(content, dtype, count=math.prod(shape), offset=stream.tell())
     return flat.reshape(shape, order="F" if fortran else "C")
 
 
 def unfit(table: TableFile) -> TableError:
+    """Return the error to raise for a table whose arrays are not what its reader expects."""
     return _fault(table.path, Phrase("is not laid out as this Cinco needs"))
 
 
 def _fault(path: Path, fault: Phrase) -> TableError:
+    """Return a TableError that says what is wrong with a file, and what to do about it."""
     remedy = Phrase("Build it again, or delete it to use the shipped table.")
     if path.parent == SHIPPED_FOLDER:
         remedy = Phrase("It ships with Cinco: install Cinco again.")

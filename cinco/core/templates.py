@@ -6,8 +6,12 @@ from typing import Any
 
 @cache
 def template(path: str) -> Any:
-    """By its path inside the package."""
-    from jinja2 import Environment, PackageLoader, StrictUndefined  # only pages and notebooks do
+    """Load a Jinja template by its path inside the package.
+
+    It escapes the values that it is given, and raises an error for one that is missing.
+    """
+    # Imported here, since only pages and notebooks need it.
+    from jinja2 import Environment, PackageLoader, StrictUndefined
 
     environment = Environment(
         loader=PackageLoader("cinco", "."),

@@ -4,18 +4,20 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 GOAL = 5  # the sum to call
-FORFEIT_POINTS = 1  # C15
-TURN_CAP = 1000  # C19
-TARGETS = (15, 45)  # C20: a game and a series
-MAX_SCORE = 999  # that a position or a hint accepts
+FORFEIT_POINTS = 1  # C15: for the rival of a player whose hand was emptied too often
+TURN_CAP = 1000  # C19: a deal that lasts this many turns is scored as it stands
+TARGETS = (15, 45)  # C20: the points that win a game, and a series
+MAX_SCORE = 999  # the highest score that a position or a hint accepts
 
 
 class HouseRule(NamedTuple):
+    """A rule that may be changed: its usual value, and every value that it may take."""
+
     usual: int
     choices: Sequence[int]
 
 
-# What a table may change. Kernels get them all as one number: see `house.py`.
+# The rules that players may agree to change. Kernels get them all as one number: see `house.py`.
 HOUSE_RULES = {
     "lone_five": HouseRule(5, range(1, 16)),  # C16
     "sum_five": HouseRule(2, range(1, 16)),
@@ -37,16 +39,17 @@ class Scoring(NamedTuple):
 
     @property
     def net(self) -> list[tuple[int, int, int]]:
-        """By the ending, and then by whether the player lost, tied or won."""
+        """List for each ending a player's points less the rival's, on a loss, a tie and a win."""
         return [(-points, 0, points) for points in self.endings.values()]
 
     @property
     def points(self) -> list[tuple[int, int, int]]:
-        """The player's own, likewise."""
+        """List for each ending a player's own points, on a loss, a tie and a win."""
         return [(0, points, points) for points in self.endings.values()]
 
 
 def scoring_of(house: Mapping[str, int]) -> Scoring:
+    """Work out what a deal can be worth, given a value for each of the HOUSE_RULES by name."""
     nearer = house["approximation"]
     endings = {
         "lone_five": house["lone_five"],
@@ -56,11 +59,21 @@ def scoring_of(house: Mapping[str, int]) -> Scoring:
         "forfeit": FORFEIT_POINTS,
         "capped": nearer,
     }
-    results = tuple(sorted({sign * n for n in endings.values() for sign in (-1, 0, 1)}))
-    gains = tuple((max(n, 0), max(-n, 0)) if n else (nearer, nearer) for n in results)
-    return Scoring(endings, results, gains)
+    wins = set(endings.values())
+    losses = {-points for points in wins}
+    results = tuple(sorted({0} | wins | losses))
+    gains = []
+    for result in results:
+        if result > 0:
+            gains.append((result, 0))
+        elif result < 0:
+            gains.append((0, -result))
+        else:
+            gains.append((nearer, nearer))  # in a tie both score
+    return Scoring(endings, results, tuple(gains))
 
 
-# Under the usual rules, which are those of every table of values.
+# The scoring of the usual rules, under which every shipped table of values was made.
 SCORING = scoring_of(USUAL)
-ENDING_POINTS, RESULTS, _ = SCORING
+ENDING_POINTS = SCORING.endings
+RESULTS = SCORING.results

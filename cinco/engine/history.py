@@ -1,4 +1,9 @@
-"""A traditional deal's packed events, spelled out as the Happenings that every mode has."""
+"""Reading a traditional deal's history backwards, from what a seat sees now.
+
+A packed event leaves out what can be worked out, such as its turn and the sizes of the hands.
+`spell_out` restores those, to give the RawEvents that every mode has. `rewind` then finds the
+position that the history began with.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,58 +16,124 @@ from cinco.engine.modes.state import NO_EXTRA, RawEvent, event_at
 from cinco.engine.sight import Sight, card_field, field
 from cinco.engine.state import ACTING, DISCARD, DRAW, NOTHING, REFILL, STEAL, sum_of
 
-Rows = NDArray[np.int64]  # a Happening in each
+Rows = NDArray[np.int64]  # a RawEvent in each row
+
+_REFILL_CARDS = 2
 
 
 @brief_kernel
 def spell_out(rows: Rows, events: NDArray[np.int64], now: Sight, seat: int, starter: int) -> None:
-    """Fill in a row for each event, working back from what `seat` sees now."""
-    turn, mine, theirs = now.turn, popcount(now.hand), now.rival_cards
+    """Write a RawEvent in `rows` for each packed event, working back from what `seat` sees now."""
+    turn = now.turn
+    my_cards = popcount(now.hand)
+    their_cards = now.rival_cards
     for index in range(len(events) - 1, -1, -1):
         event = events[index]
-        mover, kind = field(event, sight.SEAT), field(event, sight.KIND)
-        turn -= (turn ^ starter ^ mover) & 1
-        cards, rival_cards = (mine, theirs) if mover == seat else (theirs, mine)
-        got = card_field(event, sight.GOT) | card_field(event, sight.GOT_TOO)
-        store(rows[index], RawEvent(
-            turn, kind, field(event, sight.SLOT), NO_EXTRA, card_field(event, sight.GAVE), got,
-            0, 0, card_field(event, sight.WAS_FACE_UP), 0, cards, rival_cards,
-        ))  # fmt: skip
-        cards, rival_cards = _cards_before(kind, cards, rival_cards)
-        mine, theirs = (cards, rival_cards) if mover == seat else (rival_cards, cards)
+        mover = field(event, sight.SEAT)
+        kind = field(event, sight.KIND)
+        # The answer to an offered call shares its turn with the action before it, so the turn
+        # steps back only when it is not this mover's.
+        seat_on_turn = (turn & 1) ^ starter
+        if seat_on_turn != mover:
+            turn -= 1
+
+        cards = my_cards if mover == seat else their_cards
+        rival_cards = their_cards if mover == seat else my_cards
+        raw_event = RawEvent(
+            turn=turn,
+            kind=kind,
+            slot=field(event, sight.SLOT),
+            extra=NO_EXTRA,
+            gave=card_field(event, sight.GAVE),
+            got=card_field(event, sight.GOT) | card_field(event, sight.GOT_TOO),
+            saw=0,
+            saw_too=0,
+            face_up=card_field(event, sight.WAS_FACE_UP),
+            idle=0,
+            cards=cards,
+            rival_cards=rival_cards,
+        )
+        store(rows[index], raw_event)
+
+        if mover == seat:
+            my_cards, their_cards = _cards_before(kind, cards, rival_cards)
+        else:
+            their_cards, my_cards = _cards_before(kind, cards, rival_cards)
 
 
 @brief_kernel
 def rewind(rows: Rows, now: Sight, parity: int) -> Sight:
-    """What a seat saw before the first move, but for the deck's size and what was legal.
+    """Undo the events in `rows`, and return what the seat saw before the first of them.
 
-    The seat moves on turns of this `parity`. The last actions that an arranged position began
-    with are no longer in its history, so they are taken to be none.
+    `parity` is 0 if the seat moves on even turns, and otherwise 1. The deck's size and the legal
+    kinds are not worked out, and come back as 0. The last actions that an arranged position began
+    with are not in its history, so a player who has moved since is taken to have had none.
     """
-    hand, discards, rival_cards = now.hand, now.discards, now.rival_cards
-    my_last, their_last, face_up, turn = now.my_last, now.their_last, now.face_up, now.turn
-    my_empties, their_empties = now.my_empties, now.their_empties
+    hand = now.hand
+    face_up = now.face_up
+    discards = now.discards
+    rival_cards = now.rival_cards
+    my_last = now.my_last
+    their_last = now.their_last
+    my_empties = now.my_empties
+    their_empties = now.their_empties
+    turn = now.turn
     for index in range(len(rows) - 1, -1, -1):
-        h = event_at(rows, index)
-        emptied_own = h.kind == DISCARD and h.cards == 0
-        emptied_other = h.kind == STEAL and h.rival_cards == 0
-        cards, others = _cards_before(h.kind, h.cards, h.rival_cards)
-        if h.turn & 1 == parity:
-            hand, rival_cards, my_last = hand ^ h.gave ^ h.got, others, NOTHING
-            my_empties, their_empties = my_empties - emptied_own, their_empties - emptied_other
+        event = event_at(rows, index)
+        emptied_own_hand = event.kind == DISCARD and event.cards == 0
+        emptied_other_hand = event.kind == STEAL and event.rival_cards == 0
+        movers_cards, others_cards = _cards_before(event.kind, event.cards, event.rival_cards)
+        if (event.turn & 1) == parity:
+            hand ^= event.gave ^ event.got
+            rival_cards = others_cards
+            my_last = NOTHING
+            if emptied_own_hand:
+                my_empties -= 1
+            if emptied_other_hand:
+                their_empties -= 1
         else:
-            hand, rival_cards, their_last = hand ^ h.got * (h.kind == STEAL), cards, NOTHING
-            my_empties, their_empties = my_empties - emptied_other, their_empties - emptied_own
-        discards ^= h.gave * (h.kind == DISCARD)
-        face_up, turn = h.face_up, h.turn
+            if event.kind == STEAL:
+                hand ^= event.got
+            rival_cards = movers_cards
+            their_last = NOTHING
+            if emptied_own_hand:
+                their_empties -= 1
+            if emptied_other_hand:
+                my_empties -= 1
+        if event.kind == DISCARD:
+            discards ^= event.gave
+        face_up = event.face_up
+        turn = event.turn
     return Sight(
-        hand, sum_of(hand), face_up, discards, rival_cards, 0,
-        my_last, their_last, my_empties, their_empties, turn, ACTING, 0, now.house,
-    )  # fmt: skip
+        hand=hand,
+        total=sum_of(hand),
+        face_up=face_up,
+        discards=discards,
+        rival_cards=rival_cards,
+        deck_size=0,
+        my_last=my_last,
+        their_last=their_last,
+        my_empties=my_empties,
+        their_empties=their_empties,
+        turn=turn,
+        phase=ACTING,
+        legal=0,
+        house=now.house,
+    )
 
 
 @inlined
 def _cards_before(kind: int, cards: int, rival_cards: int) -> tuple[int, int]:
-    """The mover's and the other's, from those after a move that did not empty the deck."""
-    gained = (kind == DRAW) + (kind == STEAL) + 2 * (kind == REFILL) - (kind == DISCARD)
-    return cards - gained, rival_cards + (kind == STEAL)
+    """Return the sizes of the mover's hand and the rival's before a move, given those after it.
+
+    A refill is taken to have brought two cards, as any does that leaves a card in the deck.
+    """
+    if kind == DRAW:
+        return cards - 1, rival_cards
+    if kind == STEAL:
+        return cards - 1, rival_cards + 1
+    if kind == DISCARD:
+        return cards + 1, rival_cards
+    if kind == REFILL:
+        return cards - _REFILL_CARDS, rival_cards
+    return cards, rival_cards

@@ -26,6 +26,7 @@ from cinco.engine.state import (
     CALL,
     CAPPED,
     DONE,
+    DRAW,
     FACE_UP,
     FORFEIT,
     LEFT,
@@ -42,6 +43,7 @@ from cinco.engine.state import (
     SUM_FIVE,
     TIE,
     Act,
+    CardMask,
     State,
     rank_of,
     turned,
@@ -49,129 +51,197 @@ from cinco.engine.state import (
     with_progress,
 )
 
-_PLAIN_KINDS = (1 << PASS + 1) - 1
+_PLAIN_KINDS = (1 << (PASS + 1)) - 1  # draw, steal, replace, discard and pass
+_NO_SLOT = -1
 
 
 @inlined
-def legal_kinds(s: State) -> int:
-    """A bit for each kind of action open to the mover, in a deal that is not over."""
-    if s.phase == OFFERED:
-        return 1 << CALL | 1 << DONE
-    if s.mine == 0:
-        return 1 << REFILL
-    banned = barred(s.house, s.my_last) | (s.theirs == 0) << STEAL
-    return _PLAIN_KINDS & ~banned | (s.my_sum == GOAL) << CALL
+def legal_kinds(state: State) -> int:
+    """Return a mask with the bit `1 << kind` set for each kind of action open to the mover.
 
-
-@inlined
-def step(s: State, act: Act, outcome: ChanceOutcome, at_once: bool) -> tuple[State, int]:
-    """The position after a legal action, and the cards that it brought to the hand."""
-    got, phase = 0, ACTING
-    if act.kind <= PASS:
-        s, got = _exchanged(s, act, outcome)
-        if max(s.my_empties, s.their_empties) == rule(s.house, FORFEIT_EMPTIES):
-            phase = OVER + FORFEIT
-        elif at_once and s.my_sum == GOAL:
-            return with_progress(s, s.turn, OFFERED), got
-    elif act.kind == REFILL:
-        s, got = _refilled(s, outcome)
-    elif act.kind == CALL:
-        s = _with_hand(s, s.mine, s.my_sum, s.my_last if s.phase == OFFERED else CALL, 0)
-        phase = OVER + (LONE_FIVE if s.mine & LONE_FIVES else SUM_FIVE)
-    return turn_ended(s, phase, outcome), got
-
-
-@inlined
-def _exchanged(s: State, act: Act, outcome: ChanceOutcome) -> tuple[State, int]:
-    """Draw, steal, replace, discard and pass: each gives one card or none and takes one or none.
-
-    Written as one transfer, so that there is no branch on the kind for the processor to miss.
+    The deal must not be over.
     """
-    slot = select(act.kind == REPLACE, act.slot, -1)
-    lying = select(slot == LEFT, s.left, 0) | select(slot == RIGHT, s.right, 0)
-    lying = select(slot == FACE_UP, s.face_up, lying)
-    pile = select(act.kind == STEAL, s.theirs, select(lying, lying, s.stock))
-    got = select(act.kind <= REPLACE, pick(outcome, TAKEN, pile), 0)
-    mine, theirs = s.mine ^ act.card ^ got, s.theirs & ~got
-    return State(
-        mine,
-        theirs,
-        s.my_sum + rank_of(got) - rank_of(act.card),
-        s.their_sum - select(act.kind == STEAL, rank_of(got), 0),
-        act.kind,
-        s.their_last,
-        s.my_empties + (mine == 0),
-        s.their_empties + ((theirs == 0) & (act.kind == STEAL)),
-        select(slot == LEFT, act.card, s.left),
-        select(slot == FACE_UP, act.card, s.face_up),
-        select(slot == RIGHT, act.card, s.right),
-        s.stock & ~got,
-        s.deck_size - (act.kind < STEAL),
-        s.turn,
-        s.phase,
-        s.house,
-    ), got
+    if state.phase == OFFERED:
+        return (1 << CALL) | (1 << DONE)
+    if state.mine == 0:
+        return 1 << REFILL
+    repeated = barred(state.house, state.my_last)
+    impossible = (1 << STEAL) if state.theirs == 0 else 0
+    call = (1 << CALL) if state.my_sum == GOAL else 0
+    return (_PLAIN_KINDS & ~(repeated | impossible)) | call
 
 
 @inlined
-def _refilled(s: State, outcome: ChanceOutcome) -> tuple[State, int]:
-    first = pick(outcome, TAKEN, s.stock)
-    second = pick(outcome, TAKEN_TOO, s.stock ^ first) if s.deck_size > 1 else 0
+def step(state: State, act: Act, outcome: ChanceOutcome, at_once: bool) -> tuple[State, CardMask]:
+    """Play an action, and return the next position and the cards that it brought to the hand.
+
+    The action must be legal: nothing checks it. The position comes back from the rival's side,
+    since the turn has passed, even if the deal is over. The exception is under the house rule
+    `at_once`, where a mover who has just made 5 stays on the move, in the phase OFFERED.
+    """
+    got = 0
+    phase = ACTING
+    if act.kind <= PASS:
+        state, got = _exchange(state, act, outcome)
+        if max(state.my_empties, state.their_empties) == rule(state.house, FORFEIT_EMPTIES):
+            phase = OVER + FORFEIT
+        elif at_once and state.my_sum == GOAL:
+            return with_progress(state, state.turn, OFFERED), got
+    elif act.kind == REFILL:
+        state, got = _refill(state, outcome)
+    elif act.kind == CALL:
+        # An offered call is part of the turn of the action before it, which stays the last one.
+        last = state.my_last if state.phase == OFFERED else CALL
+        state = _with_hand(state, state.mine, state.my_sum, last, 0)
+        ending = LONE_FIVE if state.mine & LONE_FIVES else SUM_FIVE
+        phase = OVER + ending
+    return end_turn(state, phase, outcome), got
+
+
+@inlined
+def _exchange(state: State, act: Act, outcome: ChanceOutcome) -> tuple[State, CardMask]:
+    """Play a draw, steal, replace, discard or pass, and return the position and the card taken.
+
+    Each of them gives one card or none and takes one or none. They are written as one transfer,
+    so that there is no branch on the kind for the processor to miss. The turn does not end here.
+    """
+    is_steal = act.kind == STEAL
+    slot = select(act.kind == REPLACE, act.slot, _NO_SLOT)
+
+    # The card in that slot: 0 for no slot, and for a face-down card that is not chosen yet.
+    face_down = select(slot == LEFT, state.left, 0) | select(slot == RIGHT, state.right, 0)
+    in_slot = select(slot == FACE_UP, state.face_up, face_down)
+    slot_or_stock = select(in_slot, in_slot, state.stock)
+    pile = select(is_steal, state.theirs, slot_or_stock)
+    takes_a_card = act.kind <= REPLACE
+    got = select(takes_a_card, pick(outcome, TAKEN, pile), 0)
+
+    mine = state.mine ^ act.card ^ got
+    theirs = state.theirs & ~got
+    robbed_empty = (theirs == 0) & is_steal
+    after = State(
+        mine=mine,
+        theirs=theirs,
+        my_sum=state.my_sum + rank_of(got) - rank_of(act.card),
+        their_sum=state.their_sum - select(is_steal, rank_of(got), 0),
+        my_last=act.kind,
+        their_last=state.their_last,
+        my_empties=state.my_empties + select(mine == 0, 1, 0),
+        their_empties=state.their_empties + select(robbed_empty, 1, 0),
+        left=select(slot == LEFT, act.card, state.left),
+        face_up=select(slot == FACE_UP, act.card, state.face_up),
+        right=select(slot == RIGHT, act.card, state.right),
+        stock=state.stock & ~got,
+        deck_size=state.deck_size - select(act.kind == DRAW, 1, 0),
+        turn=state.turn,
+        phase=state.phase,
+        house=state.house,
+    )
+    return after, got
+
+
+@inlined
+def _refill(state: State, outcome: ChanceOutcome) -> tuple[State, CardMask]:
+    """Give an empty hand two cards, or the deck's last one, and return the position and them."""
+    first = pick(outcome, TAKEN, state.stock)
+    second = pick(outcome, TAKEN_TOO, state.stock ^ first) if state.deck_size > 1 else 0
     got = first | second
-    return _with_hand(s, got, rank_of(first) + rank_of(second), NOTHING, 1 + (second != 0)), got
+    total = rank_of(first) + rank_of(second)
+    drawn = 2 if second else 1
+    return _with_hand(state, got, total, NOTHING, drawn), got
 
 
 @inlined
-def _with_hand(s: State, hand: int, total: int, last: int, drawn: int) -> State:
+def _with_hand(state: State, hand: CardMask, total: int, last: int, drawn: int) -> State:
+    """Set the mover's hand, its sum and their last action, after `drawn` cards left the deck."""
     return State(
-        hand, s.theirs, total, s.their_sum, last, s.their_last, s.my_empties, s.their_empties,
-        s.left, s.face_up, s.right, s.stock & ~hand, s.deck_size - drawn,
-        s.turn, s.phase, s.house,
-    )  # fmt: skip
+        mine=hand,
+        theirs=state.theirs,
+        my_sum=total,
+        their_sum=state.their_sum,
+        my_last=last,
+        their_last=state.their_last,
+        my_empties=state.my_empties,
+        their_empties=state.their_empties,
+        left=state.left,
+        face_up=state.face_up,
+        right=state.right,
+        stock=state.stock & ~hand,
+        deck_size=state.deck_size - drawn,
+        turn=state.turn,
+        phase=state.phase,
+        house=state.house,
+    )
 
 
 @inlined
-def turn_ended(s: State, phase: int, outcome: ChanceOutcome) -> State:
-    turn = s.turn + 1
+def end_turn(state: State, phase: int, outcome: ChanceOutcome) -> State:
+    """End the mover's turn, and return the position from the rival's side.
+
+    `phase` is ACTING, or OVER plus the ending if the action ended the deal. If it did not, the deal
+    still ends when the deck is empty (C17) or the turn cap is reached (C19). Otherwise, once both
+    players have moved, the centre goes back into the stock and a new one is laid (C7).
+    """
+    turn = state.turn + 1
     if phase == ACTING:
-        if s.deck_size == 0:
-            phase = OVER + (TIE if s.my_sum == s.their_sum else APPROXIMATION)
+        if state.deck_size == 0:
+            ending = TIE if state.my_sum == state.their_sum else APPROXIMATION
+            phase = OVER + ending
         elif turn == TURN_CAP:
             phase = OVER + CAPPED
-        elif turn & 1 == 0:
-            stock = s.stock | s.left | s.face_up | s.right
+        elif (turn & 1) == 0:  # both have moved
+            stock = state.stock | state.left | state.face_up | state.right
             face_up = pick(outcome, NEW_FACE_UP, stock)
-            s = with_centre(s, 0, face_up, 0, stock ^ face_up)
-    return turned(with_progress(s, turn, phase))
+            state = with_centre(state, 0, face_up, 0, stock ^ face_up)
+    return turned(with_progress(state, turn, phase))
 
 
 @inlined
-def with_face_down_chosen(s: State, outcome: ChanceOutcome) -> State:
-    """For a deal that is recorded, where every card dealt must be known."""
-    left = s.left or pick(outcome, NEW_LEFT, s.stock)
-    right = s.right or pick(outcome, NEW_RIGHT, s.stock & ~left)
-    return with_centre(s, left, s.face_up, right, s.stock & ~(left | right))
+def with_face_down_chosen(state: State, outcome: ChanceOutcome) -> State:
+    """Return the position with any face-down card that is not chosen yet picked from the stock.
+
+    A deal that is recorded needs this, since every card dealt in it must be known.
+    """
+    left = state.left or pick(outcome, NEW_LEFT, state.stock)
+    right = state.right or pick(outcome, NEW_RIGHT, state.stock & ~left)
+    return with_centre(state, left, state.face_up, right, state.stock & ~(left | right))
 
 
 @inlined
-def points(s: State) -> tuple[int, int]:
-    """Mine and theirs, in a deal that is over. The last to move was they."""
-    ending = s.phase - OVER
+def points(state: State) -> tuple[int, int]:
+    """Return the points that "I" and "they" score in a deal that is over.
+
+    The turn passed as the deal ended, so "they" made the last move, and any call was theirs.
+    """
+    ending = state.phase - OVER
     if ending == LONE_FIVE:
-        return 0, rule(s.house, LONE_FIVE_POINTS)
+        return 0, rule(state.house, LONE_FIVE_POINTS)
     if ending == SUM_FIVE:
-        return 0, rule(s.house, SUM_FIVE_POINTS)
+        return 0, rule(state.house, SUM_FIVE_POINTS)
     if ending == FORFEIT:
-        return (0, FORFEIT_POINTS) if s.my_empties > s.their_empties else (FORFEIT_POINTS, 0)
-    mine, theirs = approximation_scorers(s.my_sum, s.their_sum)
-    each = rule(s.house, APPROXIMATION_POINTS)
-    return each * mine, each * theirs
+        if state.my_empties > state.their_empties:
+            return 0, FORFEIT_POINTS
+        return FORFEIT_POINTS, 0
+    i_score, they_score = approximation_scorers(state.my_sum, state.their_sum)
+    award = rule(state.house, APPROXIMATION_POINTS)
+    mine = award if i_score else 0
+    theirs = award if they_score else 0
+    return mine, theirs
 
 
 @inlined
 def approximation_scorers(my_sum: int, their_sum: int) -> tuple[bool, bool]:
-    """Whether I score, and whether they do."""
-    # Twice the distance, and one more above the goal, so that the lower sum wins a level distance.
-    mine = 2 * abs(my_sum - GOAL) + (my_sum > GOAL)
-    theirs = 2 * abs(their_sum - GOAL) + (their_sum > GOAL)
+    """Say whether I score, and whether the rival does, when a deal ends with no call (C18).
+
+    The sum nearer to 5 scores, or the lower one at equal distance. Equal sums both score.
+    """
+    mine = _remoteness(my_sum)
+    theirs = _remoteness(their_sum)
     return mine <= theirs, theirs <= mine
+
+
+@inlined
+def _remoteness(total: int) -> int:
+    """Rank a sum by its distance from the goal, with one above it just behind one as far below."""
+    tie_break = 1 if total > GOAL else 0
+    return 2 * abs(total - GOAL) + tie_break

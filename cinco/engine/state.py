@@ -1,6 +1,7 @@
-"""What a position, an action and their result look like inside kernels.
+"""What a position and an action look like inside kernels.
 
-A set of cards is a 48-bit mask with four bits to a rank, and a card is a mask of one bit.
+A set of cards is a 48-bit mask, and a card is a mask of one bit. Each rank has four bits, one for
+each suit, with the 1s in the lowest four. So a higher rank is always a larger number.
 """
 
 from typing import NamedTuple
@@ -8,99 +9,156 @@ from typing import NamedTuple
 from cinco.core.bits import bit_length, lowest_bit
 from cinco.core.jit.compiling import inlined
 from cinco.engine.config import ENDING_POINTS, GOAL
-from cinco.engine.house import deck_of
+from cinco.engine.house import SUITS, deck_of
 
 CardMask = int  # a set of cards, or one card: a bit for each
 Rank = int  # a card's number, from 1 to 12
 
 RULES_VERSION = 1
-LONE_FIVES = 0xF << 4 * (GOAL - 1)
+LONE_FIVES = 0xF << (SUITS * (GOAL - 1))  # the four cards that make the goal alone
 LEFT, FACE_UP, RIGHT = range(3)  # the centre's slots
 
 # Kinds of action. The first three take a card. NOTHING stands for "no last action".
 DRAW, STEAL, REPLACE, DISCARD, PASS, CALL, REFILL, DONE = range(8)
 NOTHING = REFILL
 
-# Phases. From OVER on, a phase is OVER plus the ending.
+# Phases. In OFFERED the mover has just made 5, and may call at once or be done.
+# From OVER on, a phase is OVER plus the ending.
 ACTING, OFFERED, OVER = range(3)
 LONE_FIVE, SUM_FIVE, APPROXIMATION, TIE, FORFEIT, CAPPED = range(6)
 ENDINGS = len(ENDING_POINTS)
 
 
 class State(NamedTuple):
-    """A position as the player to move has it: `mine` is theirs. It fits in registers."""
+    """A whole position, hidden cards included, from the side of the player to move.
 
-    mine: int
-    theirs: int
-    my_sum: int
+    "My" fields are the mover's and "their" fields the rival's, so they swap after each turn.
+    It is all integers, so that it fits in registers.
+    """
+
+    mine: CardMask  # the hands
+    theirs: CardMask
+    my_sum: int  # the sums of the hands' ranks
     their_sum: int
-    my_last: int
+    my_last: int  # the kind of each player's last action, or NOTHING
     their_last: int
-    my_empties: int
+    my_empties: int  # how many times each hand has been emptied in this deal
     their_empties: int
-    # A face-down card that nobody has touched is 0, and still in `stock` with the deck:
-    # choosing it only when it is taken gives the same odds for less work.
-    left: int
-    face_up: int
-    right: int
-    stock: int
-    deck_size: int
-    turn: int
+    # The centre. A face-down card that nobody has touched is 0, and still in `stock` with the
+    # deck: choosing it only when it is taken gives the same odds for less work.
+    left: CardMask
+    face_up: CardMask
+    right: CardMask
+    stock: CardMask
+    deck_size: int  # without the face-down cards, chosen or not
+    turn: int  # from 0; even when the starter is to move
     phase: int
-    house: int  # the house rules
+    house: int  # the house rules, packed
 
 
 class Act(NamedTuple):
-    """An action. `card` is 0 unless one is given up; `slot` matters only to a replace."""
+    """An action as kernels hold it.
+
+    `kind` is one of DRAW to DONE. `card` is the card given up by a replace or a discard, and must
+    otherwise be 0. `slot` is LEFT, FACE_UP or RIGHT, and matters only to a replace.
+    """
 
     kind: int
-    card: int
+    card: CardMask
     slot: int
 
 
 @inlined
-def rank_of(card: int) -> int:
-    """0 for no card."""
-    return bit_length(card) + 3 >> 2
+def rank_of(card: CardMask) -> Rank:
+    """Return the card's number, from 1 to 12, or 0 if the mask is empty."""
+    return (bit_length(card) + 3) >> 2  # divides by the four suits, rounding up
 
 
 @inlined
-def sum_of(cards: int) -> int:
+def sum_of(cards: CardMask) -> int:
+    """Add up the ranks of a set of cards."""
     total = 0
     while cards:
         total += rank_of(lowest_bit(cards))
-        cards &= cards - 1
+        cards &= cards - 1  # drops the lowest card
     return total
 
 
 @inlined
-def discards_of(s: State) -> int:
-    return deck_of(s.house) ^ (s.mine | s.theirs | s.left | s.face_up | s.right | s.stock)
+def discards_of(state: State) -> CardMask:
+    """Return the discard pile, which is every card in play that lies nowhere else."""
+    hands = state.mine | state.theirs
+    centre = state.left | state.face_up | state.right
+    return deck_of(state.house) ^ (hands | centre | state.stock)
 
 
 @inlined
-def turned(s: State) -> State:
-    """The same position from the other seat."""
+def turned(state: State) -> State:
+    """Return the same position from the other seat, with "my" and "their" fields swapped."""
     return State(
-        s.theirs, s.mine, s.their_sum, s.my_sum, s.their_last, s.my_last,
-        s.their_empties, s.my_empties,
-        s.left, s.face_up, s.right, s.stock, s.deck_size, s.turn, s.phase, s.house,
-    )  # fmt: skip
+        mine=state.theirs,
+        theirs=state.mine,
+        my_sum=state.their_sum,
+        their_sum=state.my_sum,
+        my_last=state.their_last,
+        their_last=state.my_last,
+        my_empties=state.their_empties,
+        their_empties=state.my_empties,
+        left=state.left,
+        face_up=state.face_up,
+        right=state.right,
+        stock=state.stock,
+        deck_size=state.deck_size,
+        turn=state.turn,
+        phase=state.phase,
+        house=state.house,
+    )
 
 
 @inlined
-def with_centre(s: State, left: int, face_up: int, right: int, stock: int) -> State:
+def with_centre(
+    state: State, left: CardMask, face_up: CardMask, right: CardMask, stock: CardMask
+) -> State:
+    """Return the position with another centre and stock. The deck's size stays as it is."""
+    # numba cannot compile `_replace`, so each of these functions spells out every field.
     return State(
-        s.mine, s.theirs, s.my_sum, s.their_sum, s.my_last, s.their_last,
-        s.my_empties, s.their_empties,
-        left, face_up, right, stock, s.deck_size, s.turn, s.phase, s.house,
-    )  # fmt: skip
+        mine=state.mine,
+        theirs=state.theirs,
+        my_sum=state.my_sum,
+        their_sum=state.their_sum,
+        my_last=state.my_last,
+        their_last=state.their_last,
+        my_empties=state.my_empties,
+        their_empties=state.their_empties,
+        left=left,
+        face_up=face_up,
+        right=right,
+        stock=stock,
+        deck_size=state.deck_size,
+        turn=state.turn,
+        phase=state.phase,
+        house=state.house,
+    )
 
 
 @inlined
-def with_progress(s: State, turn: int, phase: int) -> State:
+def with_progress(state: State, turn: int, phase: int) -> State:
+    """Return the position with another turn number and phase, and the seats as they are."""
     return State(
-        s.mine, s.theirs, s.my_sum, s.their_sum, s.my_last, s.their_last,
-        s.my_empties, s.their_empties,
-        s.left, s.face_up, s.right, s.stock, s.deck_size, turn, phase, s.house,
-    )  # fmt: skip
+        mine=state.mine,
+        theirs=state.theirs,
+        my_sum=state.my_sum,
+        their_sum=state.their_sum,
+        my_last=state.my_last,
+        their_last=state.their_last,
+        my_empties=state.my_empties,
+        their_empties=state.their_empties,
+        left=state.left,
+        face_up=state.face_up,
+        right=state.right,
+        stock=state.stock,
+        deck_size=state.deck_size,
+        turn=turn,
+        phase=phase,
+        house=state.house,
+    )

@@ -1,7 +1,10 @@
-"""How code is compiled, and where the compiled code is kept.
+"""The decorators that compile code, and the cache that keeps compiled code on disk.
 
-numba's own cache misses an edit in any file but the kernel's, so ours lives in a folder named
-after all the sources that the kernel's module imports, directly or not.
+Python enters compiled code through a `kernel` or a `brief_kernel`. The functions that those call
+are `inlined` or `called`, and stay plain Python when Python calls them.
+
+numba's own cache misses an edit in any file but the kernel's, so ours lives in a folder named after
+all the sources that the kernel's module imports, directly or not.
 """
 
 import ast
@@ -42,16 +45,17 @@ _OPTIONS = {**NO_RUNTIME, "error_model": "numpy"}
 
 
 def inlined(function: Function) -> Function:
-    """Plain Python when Python calls it; compiled into any kernel that does."""
-    return _jitable(function, forceinline=True)
+    """Let kernels call a function, by copying its code into each. Python calls it uncompiled."""
+    return _compile_for_kernels(function, forceinline=True)
 
 
 def called(function: Function) -> Function:
-    """Like `inlined`, for a function too large to copy into each caller."""
-    return _jitable(function, forceinline=False)
+    """Let kernels call a function too large to copy into each. Python calls it uncompiled."""
+    return _compile_for_kernels(function, forceinline=False)
 
 
-def _jitable(function: Function, forceinline: bool) -> Function:
+def _compile_for_kernels(function: Function, forceinline: bool) -> Function:
+    """Have compiled callers use a compiled copy of the function, and return the original."""
     if not numba.config.DISABLE_JIT:
         compiled = numba.njit(forceinline=forceinline, **INNER, **_OPTIONS)(function)
         compile_calls_as(function, compiled)
@@ -61,84 +65,109 @@ def _jitable(function: Function, forceinline: bool) -> Function:
 def unless_none(
     function: Callable[Concatenate[First, Rest], Result],
 ) -> Callable[Concatenate[First | None, Rest], Result | None]:
-    """`function`, but giving None if its first argument is None. A kernel compiles only its case.
+    """Make a function `inlined`, and have it return None when its first argument is None.
 
-    Likewise numba drops the branches that `argument is None` rules out, for an argument of None.
+    The choice is made from the argument's type, so a kernel compiles only its own case. Likewise
+    numba drops the branches that `argument is None` rules out, for an argument of None.
     """
     inner: Any = inlined(function)
 
     def call(first: Any, *rest: Any) -> Any:
+        """Return None for a first argument of None, and otherwise the function's result."""
         return None if first is None else inner(first, *rest)
 
-    def compiled(first: Any, *rest: Any) -> Any:
+    def implementation_for(first: Any, *rest: Any) -> Any:
+        """Choose, from the numba type of the first argument, the code that a kernel gets."""
         if first == numba.types.none:
             return lambda first, *rest: None
         return lambda first, *rest: inner(first, *rest)
 
-    overload(call, jit_options={"forceinline": True, **INNER, **_OPTIONS}, strict=False)(compiled)
+    options = {"forceinline": True, **INNER, **_OPTIONS}
+    overload(call, jit_options=options, strict=False)(implementation_for)
     return cast(Any, call)  # type: ignore[no-any-return]
 
 
 def lowered(typer: Callable[..., Any], emit: Callable[..., Any]) -> Callable[[Function], Function]:
-    """Give a Python function its LLVM code: `emit(context, builder, types, *arguments)`.
+    """Return a decorator that gives a Python function the LLVM code that kernels run in its place.
 
-    `typer` takes the types of the arguments, and gives that of the result.
+    `typer` takes the numba types of the arguments, and returns that of the result.
+    `emit(context, builder, argument_types, *arguments)` writes the code, and returns the result.
     """
 
+    def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        """Call `emit` with the arguments that numba gives to a lowering function."""
+        return emit(context, builder, signature.args, *arguments)
+
     def register(function: Function) -> Function:
+        """Tell numba the function's type and its code, and return the function."""
+        any_arguments = [numba.types.Any] * function.__code__.co_argcount
         type_callable(function)(lambda context: typer)
-        lower_builtin(function, *[numba.types.Any] * function.__code__.co_argcount)(
-            lambda context, builder, signature, values: emit(
-                context, builder, signature.args, *values
-            )
-        )
+        lower_builtin(function, *any_arguments)(lower)
         return function
 
     return register
 
 
 def kernel(function: Function) -> Function:
-    """An entry into compiled code: cached on disk, and run without the GIL."""
-    return _cached(function, nogil=True)
+    """Compile a function for Python to call. It is cached on disk, and runs without the GIL."""
+    return _compile_with_cache(function, nogil=True)
 
 
 def brief_kernel(function: Function) -> Function:
-    """A kernel that keeps the GIL, since it is over sooner than it could get it back."""
-    return _cached(function, nogil=False)
+    """Compile a function as `kernel` does, but have it keep the GIL.
+
+    This is for a function that is over sooner than it could get the GIL back.
+    """
+    return _compile_with_cache(function, nogil=False)
 
 
-def _cached(function: Function, nogil: bool) -> Function:
+def _compile_with_cache(function: Function, nogil: bool) -> Function:
+    """Return a dispatcher that compiles on first use, or the function itself if the JIT is off."""
     if numba.config.DISABLE_JIT:
         return function
     compiled = numba.njit(nogil=nogil, **OUTER, **_OPTIONS)(function)
-    cache_in(compiled_folder(source_digest(function.__module__)), compiled)
+    folder = compiled_folder(source_digest(function.__module__))
+    cache_in(folder, compiled)
     return cast(Function, compiled)
 
 
 def entry(compiled: Function, *example: object) -> Function:
-    """A kernel for arguments like these alone, which skips working out their types at each call."""
+    """Compile a kernel now for arguments of the types of `example`, and return that version.
+
+    It is quicker to call than the kernel, since it skips working out the types at each call, and so
+    it must be given no others.
+    """
     if numba.config.DISABLE_JIT:
         return compiled
-    return cast(Function, cast(Any, compiled).compile(tuple(map(numba.typeof, example))))
+    argument_types = tuple(map(numba.typeof, example))
+    return cast(Function, cast(Any, compiled).compile(argument_types))
 
 
 def uncached_kernel(function: Function) -> Function:
-    """A kernel built around a user's code, whose edits the cache would not see."""
+    """Compile a kernel in each process anew, as is needed when it calls a user's code.
+
+    The cache would not see an edit to that code.
+    """
     return cast(Function, numba.njit(nogil=True, **_OPTIONS)(function))
 
 
 def users_kernel(function: Function) -> Function:
-    """A user's own function, which may allocate.
+    """Compile a user's own function, which unlike our kernels may allocate.
 
     Give it numbers alone: it would release any array that one of ours returned, uncounted, to it.
     """
-    return cast(Function, numba.njit(nogil=True, **_OPTIONS | RUNTIME)(function))
+    return cast(Function, numba.njit(nogil=True, **(_OPTIONS | RUNTIME))(function))
 
 
 @cache
 def source_digest(module: str) -> str:
-    """Changes whenever a module of ours, or any of ours that it imports, does."""
-    reached, waiting = set(), [module]
+    """Return 16 hex digits that change with the source of a module, or of any that it imports.
+
+    Only this package's modules count. Imports are followed to any depth, but only those at the top
+    level of a file.
+    """
+    reached = set()
+    waiting = [module]
     while waiting:
         name = waiting.pop()
         if name not in reached:
@@ -152,7 +181,7 @@ def source_digest(module: str) -> str:
 
 @cache
 def _source(module: str) -> str:
-    """Empty for a name that is no module."""
+    """Return the source text of one of our modules, or an empty string if there is none such."""
     path = _PACKAGE.parent.joinpath(*module.split("."))
     for file in (path.with_suffix(".py"), path / "__init__.py"):
         if file.is_file():
@@ -162,19 +191,24 @@ def _source(module: str) -> str:
 
 @cache
 def _imports(module: str) -> list[str]:
-    """Every name that a module imports from the package, since any may be a module too."""
+    """List every name that a module imports from the package, since any may be a module too."""
     names = []
     for node in ast.parse(_source(module)).body:
         if isinstance(node, ast.ImportFrom):
-            names += [str(node.module), *(f"{node.module}.{each.name}" for each in node.names)]
+            names.append(str(node.module))
+            names += [f"{node.module}.{alias.name}" for alias in node.names]
         elif isinstance(node, ast.Import):
-            names += [each.name for each in node.names]
+            names += [alias.name for alias in node.names]
     return [name for name in names if name.startswith(_PACKAGE.name)]
 
 
 @cache
 def compiled_folder(digest: str) -> Path:
-    """A writable folder for these sources' compiled code; a passing one if there is no other."""
+    """Create and return the folder for the compiled code of the sources with this digest.
+
+    If the cache cannot be written, it is a temporary folder that goes when the process ends.
+    Otherwise the folders that have gone unused for a month are removed on the way.
+    """
     parent = Path(os.environ.get("NUMBA_CACHE_DIR") or cache_folder()) / "cinco-kernels"
     # numba's own index would hand code without the checks to a run that asks for them.
     checked = "-boundscheck" if numba.config.BOUNDSCHECK else ""
@@ -194,6 +228,7 @@ def compiled_folder(digest: str) -> Path:
 
 
 def _remove_unused(parent: Path) -> None:
+    """Delete the folders of compiled code in `parent` that nothing has used for a month."""
     for folder in parent.iterdir():
         with suppress(OSError):  # another process may be removing it too
             if time.time() - folder.stat().st_mtime > _UNUSED_SECONDS:

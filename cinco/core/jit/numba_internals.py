@@ -30,23 +30,31 @@ _COMPILED: list[object] = []  # numba's types hold these only weakly
 
 
 def compile_calls_as(function: Callable[..., Any], compiled: Any) -> None:
-    """As `register_jitable`, which would compile the function again for each kind of caller."""
+    """Make every call of the plain `function` from compiled code go to the dispatcher `compiled`.
+
+    numba's own `register_jitable` would compile the function again for each kind of caller.
+    """
     _COMPILED.append(compiled)
     infer_global(function, _ForAnyConstant(compiled))
 
 
 class _ForAnyConstant(numba.types.Dispatcher):  # type: ignore[misc]
-    """numba would compile a function once more for each constant that it is given."""
+    """The type of a function that is compiled once, whatever constants it is called with.
+
+    numba would otherwise compile it once more for each constant.
+    """
 
     def get_call_type(self, context: Any, args: Any, kws: Any) -> Any:
-        return super().get_call_type(context, tuple(map(numba.types.unliteral, args)), kws)
+        """Return the signature of a call, taking each constant for any value of its type."""
+        plain_types = tuple(map(numba.types.unliteral, args))
+        return super().get_call_type(context, plain_types, kws)
 
 
 register_model(_ForAnyConstant)(models.OpaqueModel)
 
 
 class _InnerLibrary(JITCodeLibrary):  # type: ignore[misc]
-    """A function that only kernels call stays as plain LLVM code, until a kernel takes it in.
+    """Keeps a function that only kernels call as plain LLVM code, until a kernel takes it in.
 
     numba would optimise it and make machine code of it, and again with each of its callers.
     """
@@ -64,7 +72,7 @@ class _InnerLibrary(JITCodeLibrary):  # type: ignore[misc]
 
 
 class _KernelLibrary(JITCodeLibrary):  # type: ignore[misc]
-    """Optimised once: numba's first pass is for reference counts, which kernels lack."""
+    """Optimises a kernel only once: numba's first pass is for reference counts, which it lacks."""
 
     def _optimize_final_module(self) -> None:
         passes, builder = self._codegen._module_pass_manager()
@@ -72,16 +80,22 @@ class _KernelLibrary(JITCodeLibrary):  # type: ignore[misc]
 
 
 def _compiler_into(library: type[Any]) -> type[Any]:
-    class Into(Compiler):  # type: ignore[misc]
+    """Return a numba compiler class that puts its code in a library of the given class."""
+
+    class LibraryCompiler(Compiler):  # type: ignore[misc]
+        """Compiles as numba does, but into our library."""
+
         def define_pipelines(self) -> Any:
+            """Put our library in place, and return numba's usual passes."""
             state = self.state
             state.library = library(state.targetctx.codegen(), state.func_id.func_qualname)
             state.library.enable_object_caching()
             return super().define_pipelines()
 
-    return Into
+    return LibraryCompiler
 
 
+# numba's options for a function that only compiled code calls, and for one that Python calls.
 INNER = {
     "pipeline_class": _compiler_into(_InnerLibrary),
     "no_cpython_wrapper": True,
@@ -91,8 +105,9 @@ OUTER = {"pipeline_class": _compiler_into(_KernelLibrary), "no_cfunc_wrapper": T
 
 
 def cache_in(folder: Path, compiled: Any) -> None:
-    """As `cache=True`, in a folder of our choosing."""
-    users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+    """Keep a dispatcher's machine code on disk as `cache=True` does, but in `folder`."""
+    users_folder = numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = str(folder)
     try:
         compiled._cache = _ForgivingCache(compiled.py_func)
     finally:
@@ -100,9 +115,10 @@ def cache_in(folder: Path, compiled: Any) -> None:
 
 
 class _ForgivingCache(FunctionCache):  # type: ignore[misc]
-    """A file cut short by a power cut, or a full disk, only costs compiling again."""
+    """A cache in which a file cut short, or a full disk, only costs compiling again."""
 
     def load_overload(self, signature: Any, context: Any) -> Any:
+        """Return the cached code for a signature, or None if it is missing or unreadable."""
         rtsys.initialize(context)  # numba would also import all that it takes to compile
         try:
             return self._load_overload(signature, context)
@@ -112,12 +128,16 @@ class _ForgivingCache(FunctionCache):  # type: ignore[misc]
             return None
 
     def save_overload(self, *arguments: Any) -> None:
+        """Write compiled code to the cache, or do nothing if the disk refuses."""
         with suppress(OSError):
             super().save_overload(*arguments)
 
 
-def array_at(context: Any, builder: Any, kind: Any, **layout: Any) -> Any:
-    """An array over memory that numba does not own: its `data`, `shape`, `strides`, `itemsize`."""
-    array = context.make_array(kind)(context, builder)
+def array_at(context: Any, builder: Any, array_type: Any, **layout: Any) -> Any:
+    """Emit an array over memory that numba does not own.
+
+    `layout` gives its `data`, `shape`, `strides` and `itemsize` as LLVM values.
+    """
+    array = context.make_array(array_type)(context, builder)
     context.populate_array(array, meminfo=None, **layout)
     return array._getvalue()

@@ -20,26 +20,32 @@ Row = NDArray[np.int16]
 Rows = NDArray[np.int16]  # C-contiguous, WIDTH columns
 
 _CACHE_LINE = 64  # bytes
-_I16, _I32, _I64 = ir.IntType(16), ir.IntType(32), ir.IntType(64)
-_NARROW, _WIDE = ir.VectorType(_I16, WIDTH), ir.VectorType(_I32, WIDTH)
+_ITEM_BYTES = 2
+_I16 = ir.IntType(16)
+_I32 = ir.IntType(32)
+_I64 = ir.IntType(64)
+_NARROW = ir.VectorType(_I16, WIDTH)  # a row; `_NARROW(None)` is a row of zeros
+_WIDE = ir.VectorType(_I32, WIDTH)  # a row with room for products
 
 
 def align(rows: NDArray[Any]) -> Rows:
-    """A copy whose rows start on cache lines, which makes them much quicker to load."""
-    size = 2 * rows.size
+    """Copy rows to 16-bit memory that starts on a cache line, where they load much faster."""
+    size = _ITEM_BYTES * rows.size
     room = np.empty(size + _CACHE_LINE, np.uint8)
-    start = -room.ctypes.data % _CACHE_LINE
+    start = (-room.ctypes.data) % _CACHE_LINE
     copy = room[start : start + size].view(np.int16).reshape(rows.shape)
     copy[...] = rows
     return copy
 
 
 class _RowType(types.Type):  # type: ignore[misc]
-    pass
+    """The type that numba gives to a row."""
 
 
 @register_model(_RowType)
 class _RowModel(models.PrimitiveModel):  # type: ignore[misc]
+    """Tells numba that a row is one LLVM vector, so that it stays in registers."""
+
     def __init__(self, manager: Any, kind: _RowType) -> None:
         super().__init__(manager, kind, _NARROW)
 
@@ -47,90 +53,112 @@ class _RowModel(models.PrimitiveModel):  # type: ignore[misc]
 _ROW = _RowType("Row")
 
 
-def _address(context: Any, builder: Any, kinds: Any, rows: Any, index: Any) -> Any:
-    array = context.make_array(kinds[0])(context, builder, rows)
-    index = context.cast(builder, index, kinds[1], types.int64)
+def _address(context: Any, builder: Any, argument_types: Any, rows: Any, index: Any) -> Any:
+    """Emit the address of row `index`, with a check of its bounds if numba is asked for those."""
+    array = context.make_array(argument_types[0])(context, builder, rows)
+    index = context.cast(builder, index, argument_types[1], types.int64)
     if context.enable_boundscheck:
         check_bounds(context, builder, index, builder.sdiv(array.nitems, _I64(WIDTH)))
     return builder.gep(builder.bitcast(array.data, _NARROW.as_pointer()), [index])
 
 
-def _emit_row(context: Any, builder: Any, kinds: Any, rows: Any, index: Any) -> Any:
-    return builder.load(_address(context, builder, kinds, rows, index), align=2)
+def _emit_row(context: Any, builder: Any, argument_types: Any, rows: Any, index: Any) -> Any:
+    return builder.load(_address(context, builder, argument_types, rows, index), align=_ITEM_BYTES)
 
 
 @lowered(lambda rows, index: _ROW, _emit_row)
 def row(rows: Rows, index: int) -> Row:
-    return np.array(rows[index])
+    """Return a copy of row `index` of `rows`."""
+    return np.array(rows.reshape(-1, WIDTH)[index])
 
 
-def _emit_put(context: Any, builder: Any, kinds: Any, rows: Any, index: Any, value: Any) -> Any:
-    builder.store(value, _address(context, builder, kinds, rows, index), align=2)
+def _emit_put(
+    context: Any, builder: Any, argument_types: Any, rows: Any, index: Any, value: Any
+) -> Any:
+    builder.store(value, _address(context, builder, argument_types, rows, index), align=_ITEM_BYTES)
     return context.get_dummy_value()
 
 
 @lowered(lambda rows, index, value: types.none, _emit_put)
 def put(rows: Rows, index: int, value: Row) -> None:
-    rows[index] = value
+    """Overwrite row `index` of `rows` with `value`."""
+    rows.reshape(-1, WIDTH)[index] = value
 
 
-def _emit_splat(context: Any, builder: Any, kinds: Any, number: Any) -> Any:
-    narrow = context.cast(builder, number, kinds[0], types.int16)
+def _emit_splat(context: Any, builder: Any, argument_types: Any, number: Any) -> Any:
+    narrow = context.cast(builder, number, argument_types[0], types.int16)
     first = builder.insert_element(_NARROW(None), narrow, _I32(0))
     return builder.shuffle_vector(first, first, _WIDE(None))
 
 
 @lowered(lambda number: _ROW, _emit_splat)
 def splat(number: int) -> Row:
-    """A row of one number."""
-    return np.full(WIDTH, number, np.int16)
+    """Return a row with the low 16 bits of `number` in every place."""
+    return np.full(WIDTH, number).astype(np.int16)
 
 
-@lowered(lambda a, b: _ROW, lambda context, builder, kinds, a, b: builder.add(a, b))
-def add(a: Row, b: Row) -> Row:
-    return a + b
+@lowered(
+    lambda left, right: _ROW,
+    lambda context, builder, argument_types, left, right: builder.add(left, right),
+)
+def add(left: Row, right: Row) -> Row:
+    """Add two rows place by place, wrapping around at 16 bits."""
+    return left + right
 
 
-def _products(builder: Any, a: Any, b: Any) -> Any:
-    return builder.mul(builder.sext(a, _WIDE), builder.sext(b, _WIDE))
+def _products(builder: Any, left: Any, right: Any) -> Any:
+    """Emit the products of two rows, place by place, in 32 bits each."""
+    return builder.mul(builder.sext(left, _WIDE), builder.sext(right, _WIDE))
 
 
-def _emit_multiply_high(context: Any, builder: Any, kinds: Any, a: Any, b: Any) -> Any:
-    return builder.trunc(builder.ashr(_products(builder, a, b), _WIDE([16] * WIDTH)), _NARROW)
+def _emit_multiply_high(
+    context: Any, builder: Any, argument_types: Any, left: Any, right: Any
+) -> Any:
+    products = _products(builder, left, right)
+    high_halves = builder.ashr(products, _WIDE([16] * WIDTH))
+    return builder.trunc(high_halves, _NARROW)
 
 
-@lowered(lambda a, b: _ROW, _emit_multiply_high)
-def multiply_high(a: Row, b: Row) -> Row:
-    """Each product over 2**16, rounded down."""
-    return (a.astype(np.int32) * b >> 16).astype(np.int16)
+@lowered(lambda left, right: _ROW, _emit_multiply_high)
+def multiply_high(left: Row, right: Row) -> Row:
+    """Multiply two rows place by place, and divide each product by 2**16, rounding down."""
+    products = left.astype(np.int32) * right
+    return (products >> 16).astype(np.int16)
 
 
-def _emit_relu(context: Any, builder: Any, kinds: Any, a: Any) -> Any:
-    return builder.select(builder.icmp_signed(">", a, _NARROW(None)), a, _NARROW(None))
+def _emit_relu(context: Any, builder: Any, argument_types: Any, values: Any) -> Any:
+    return builder.select(builder.icmp_signed(">", values, _NARROW(None)), values, _NARROW(None))
 
 
-@lowered(lambda a: _ROW, _emit_relu)
-def relu(a: Row) -> Row:
-    return np.maximum(a, 0)
+@lowered(lambda values: _ROW, _emit_relu)
+def relu(values: Row) -> Row:
+    """Return the row with its negative numbers replaced by 0."""
+    return np.maximum(values, 0)
 
 
-def _emit_positives(context: Any, builder: Any, kinds: Any, a: Any) -> Any:
-    return builder.bitcast(builder.icmp_signed(">", a, _NARROW(None)), _I64)
+def _emit_positives(context: Any, builder: Any, argument_types: Any, values: Any) -> Any:
+    return builder.bitcast(builder.icmp_signed(">", values, _NARROW(None)), _I64)
 
 
-@lowered(lambda a: types.int64, _emit_positives)
-def positives(a: Row) -> int:
-    """A bit for each number above 0."""
-    flags = np.packbits(a > 0, bitorder="little")
+@lowered(lambda values: types.int64, _emit_positives)
+def positives(values: Row) -> int:
+    """Return a mask in which bit n is set if number n of the row is above 0.
+
+    The mask is a signed 64-bit integer, so it is negative if the last number is above 0.
+    """
+    flags = np.packbits(values > 0, bitorder="little")
     return int.from_bytes(flags.tobytes(), "little", signed=True)
 
 
-def _emit_dot(context: Any, builder: Any, kinds: Any, a: Any, b: Any) -> Any:
-    name, signature = f"llvm.vector.reduce.add.v{WIDTH}i32", ir.FunctionType(_I32, [_WIDE])
-    total = declare_function(builder.module, signature, name)
-    return builder.sext(builder.call(total, [_products(builder, a, b)]), _I64)
+def _emit_dot(context: Any, builder: Any, argument_types: Any, left: Any, right: Any) -> Any:
+    signature = ir.FunctionType(_I32, [_WIDE])
+    add_up = declare_function(builder.module, signature, f"llvm.vector.reduce.add.v{WIDTH}i32")
+    total = builder.call(add_up, [_products(builder, left, right)])
+    return builder.sext(total, _I64)
 
 
-@lowered(lambda a, b: types.int64, _emit_dot)
-def dot(a: Row, b: Row) -> int:
-    return int(np.dot(a.astype(np.int32), b))
+@lowered(lambda left, right: types.int64, _emit_dot)
+def dot(left: Row, right: Row) -> int:
+    """Return the dot product of two rows, wrapping around at 32 bits."""
+    products = left.astype(np.int32) * right
+    return int(products.sum(dtype=np.int32))

@@ -20,13 +20,14 @@ from cinco.core.checks import brief, whole_number
 from cinco.core.files import checked_path, claim
 from cinco.core.run.checkpoints import Checkpoint
 from cinco.core.run.pools import MAX_WORKERS, Job, Pool, chunks, threads, worker_count
-from cinco.core.totals import Totals, added, check_integers
+from cinco.core.totals import Totals, add_totals, check_integers
 
 __all__ = ["MAX_DEALS", "MAX_WORKERS", "Job", "Run", "Sink", "drive", "run", "worker_count"]
 
 MAX_DEALS = 10**15  # so that a total of turns still fits in 64 bits
 REPORT_SECONDS = 0.1
-SAVE_SECONDS = 2.0
+SAVE_SECONDS = 2.0  # the shortest time between saves
+_PLAYING_TO_SAVING = 20  # after a slow save, play this many times as long before the next
 
 
 @dataclass(frozen=True)
@@ -35,32 +36,40 @@ class Run(Generic[Totals]):
 
     totals: Totals
     done: int
-    wanted: int
-    seconds: float  # playing alone, without compiling
+    wanted: int  # how many deals were asked for
+    seconds: float  # spent playing, without the time to compile
 
     @property
     def complete(self) -> bool:
+        """Whether every deal that was asked for has been played."""
         return self.done == self.wanted
 
     def whole(self) -> Totals:
-        """The totals, for a caller that has no use for a part: Ctrl-C goes on up."""
+        """Return the totals of a complete run, or raise KeyboardInterrupt if it was stopped.
+
+        This is for a caller that has no use for a part, so that the Ctrl-C goes on up.
+        """
         if not self.complete:
             raise KeyboardInterrupt
         return self.totals
 
 
 class Sink(Protocol):
-    """Takes each deal's row, in order. With one, a job returns `(totals, rows)`."""
+    """A place for each deal's rows, which come in order. With one, a job returns (totals, rows)."""
 
     largest_chunk: int | None  # in deals, if their rows take much memory
 
     def claim(self, checkpoint: Path | None) -> AbstractContextManager[None]:
-        """Keeps any other run from writing there."""
+        """Return a context in which no other run can write to this sink."""
 
     def begin(self, kept: int | None) -> None:
-        """`kept` rows are already there from before a checkpoint; None in a new run."""
+        """Get ready to write, keeping the rows of a checkpoint's first `kept` deals.
 
-    def write(self, rows: Any) -> None: ...
+        `kept` is None in a new run.
+        """
+
+    def write(self, rows: Any) -> None:
+        """Take the rows of the next chunk of deals."""
 
     def settle(self) -> None:
         """Make all that was written survive a crash."""
@@ -78,46 +87,52 @@ def run(
     checkpoint: str | PathLike[str] | None = None,
     sink: Sink | None = None,
 ) -> Run[Totals]:
-    """Play `deals` deals, numbered from `first`, on `workers` threads (by default, all cores).
+    """Play `deals` deals, numbered from `first`, and return their totals as a Run.
 
-    `progress` is called in this thread: at the start, ten times a second, and at the end.
-    Setting `cancel`, or Ctrl-C, returns what was finished. `scheduler` is a Dask address or
-    `Client`, to play there instead. A `checkpoint` file is resumed from, and kept up to date.
+    They are played on `workers` threads (by default, all cores), or else on `scheduler`, which is a
+    Dask address or `Client`. The totals are the same either way.
+
+    `progress` is called in this thread: at the start, ten times a second, and at the end. Setting
+    `cancel`, or Ctrl-C, returns what was finished. A `checkpoint` file is resumed from, and kept up
+    to date. A `sink` is given the rows that the job returns beside its totals.
     """
     deals = whole_number("The number of deals", deals, 0, MAX_DEALS)
     path = None if checkpoint is None else checked_path("The checkpoint", checkpoint)
     if cancel is not None and not hasattr(cancel, "is_set"):
         raise ValueError(f"cancel must be a threading.Event, not {brief(cancel)}.")
     with ExitStack() as stack:
-        pool = stack.enter_context(_pool(job, workers, scheduler, sink is not None))
+        pool = stack.enter_context(_open_pool(job, workers, scheduler, with_rows=sink is not None))
         if sink:
             stack.enter_context(sink.claim(path))
         if path and (path.is_file() or not path.exists()):  # anything else is refused below
             stack.enter_context(claim("The checkpoint", path))
-        saved = path and Checkpoint(path, job, first)
-        nothing: Any = job(first, first)  # compiles before the clock starts
-        zeros = nothing[0] if sink else nothing
+        checkpoint_file = Checkpoint(path, job, first) if path else None
+
+        empty_result: Any = job(first, first)  # compiles before the clock starts
+        zeros = empty_result[0] if sink else empty_result
         check_integers(zeros)
-        resumed = saved.load(zeros, deals) if saved else None
+        resumed = checkpoint_file.load(zeros, deals) if checkpoint_file else None
         totals, done, seconds = resumed or (zeros, 0, 0.0)
         if sink:
             sink.begin(done if resumed else None)
 
         def steps(stopping: Callable[[], bool]) -> Iterator[tuple[int, Totals]]:
+            """Play the deals that remain, and yield each chunk's size and the totals so far."""
             so_far = totals
             largest = sink.largest_chunk if sink else None
             for count, result in chunks(pool, first + done, first + deals, stopping, largest):
                 if sink:
                     result, rows = result
                     sink.write(rows)
-                so_far = added(so_far, result)
+                so_far = add_totals(so_far, result)
                 yield count, so_far
 
         def save(so_far: Run[Totals]) -> None:
+            """Settle the rows and then save the checkpoint, which must never count lost rows."""
             if sink:
                 sink.settle()
-            if saved:
-                saved.save(so_far.totals, so_far.done, so_far.seconds)
+            if checkpoint_file:
+                checkpoint_file.save(so_far.totals, so_far.done, so_far.seconds)
 
         return drive(Run(totals, done, deals, seconds), steps, save, progress, cancel)
 
@@ -129,25 +144,36 @@ def drive(
     progress: Callable[[Run[Totals]], object] | None = None,
     cancel: threading.Event | None = None,
 ) -> Run[Totals]:
-    """The loop of a simulation and of a training: it reports, saves, and stops between steps.
+    """Take a simulation or a training on from `so_far`, step by step, and return how it ended.
 
-    `steps(stopping)` yields each step's number of deals and the totals so far, until `stopping()`.
+    `steps(stopping)` must yield each step's number of deals and the totals so far, until it is
+    finished or `stopping()` is true, as it is after Ctrl-C or once `cancel` is set.
+
+    `save` is called at the start, every few seconds, and at the end, even after an error.
+    `progress` is called at the start, at most ten times a second, and at the end.
     """
     report = progress or (lambda _: None)
 
     def save_and_schedule() -> float:
+        """Save the run, and return the time at which the next save is due."""
         began = time.perf_counter()
         save(so_far)
         ended = time.perf_counter()
-        return ended + max(SAVE_SECONDS, 20 * (ended - began))
+        return ended + max(SAVE_SECONDS, _PLAYING_TO_SAVING * (ended - began))
 
-    with _deferred_ctrl_c() as ctrl_c:
+    with _deferred_ctrl_c() as presses:
+
+        def stopping() -> bool:
+            """Say whether Ctrl-C was pressed or the run was cancelled."""
+            cancelled = cancel is not None and cancel.is_set()
+            return bool(presses) or cancelled
+
         next_save = save_and_schedule()  # a file that cannot be written fails now, not in an hour
         started = time.perf_counter() - so_far.seconds
         try:
             report(so_far)
             reported = time.perf_counter()
-            for count, totals in steps(lambda: bool(ctrl_c or (cancel and cancel.is_set()))):
+            for count, totals in steps(stopping):
                 now = time.perf_counter()
                 so_far = Run(totals, so_far.done + count, so_far.wanted, now - started)
                 if now >= next_save:
@@ -161,21 +187,26 @@ def drive(
     return so_far
 
 
-def _pool(
+def _open_pool(
     job: Job[Any], workers: int | None, scheduler: Any, with_rows: bool
 ) -> AbstractContextManager[Pool]:
+    """Return a context that gives a pool of threads, or of a Dask cluster if one is named."""
     if scheduler is None:
         return threads(job, worker_count(workers))
     if workers is not None:
         raise ValueError("Give workers or a scheduler, not both: a cluster uses all its threads.")
-    from cinco.core.run.cluster import cluster
+    from cinco.core.run.cluster import cluster  # Dask is optional, and slow to import
 
     return cluster(job, scheduler, with_rows)
 
 
 @contextmanager
 def _deferred_ctrl_c() -> Iterator[list[int]]:
-    """The first Ctrl-C is only noted, so that it never lands between two steps of a save."""
+    """Yield a list in which the first Ctrl-C is only noted, so that it never lands inside a save.
+
+    A second one interrupts as usual. Outside the main thread, or if the program has a handler of
+    its own, nothing is changed and the list stays empty.
+    """
     presses: list[int] = []
     in_main = threading.current_thread() is threading.main_thread()
     if not in_main or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
@@ -183,6 +214,7 @@ def _deferred_ctrl_c() -> Iterator[list[int]]:
         return
 
     def note(number: int, _frame: object) -> None:
+        """Note a Ctrl-C, and let the next one interrupt."""
         presses.append(number)
         signal.signal(signal.SIGINT, signal.default_int_handler)
 

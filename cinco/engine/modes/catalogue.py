@@ -9,17 +9,30 @@ from dataclasses import dataclass, field
 # What an extra does. `count` is of the cards that it handles; for a swap of hands, the most that
 # its player may hold; for a guard, the rival's turns that it lasts.
 EFFECTS = (
-    "nothing", "peek_centre", "peek_hand", "new_centre", "repeat",
-    "swap_hands", "discard", "search_deck", "search_pile", "trade", "guard",
-)  # fmt: skip
-WHOLE_HAND = 48
+    "nothing",
+    "peek_centre",
+    "peek_hand",
+    "new_centre",
+    "repeat",
+    "swap_hands",
+    "discard",
+    "search_deck",
+    "search_pile",
+    "trade",
+    "guard",
+)
+WHOLE_HAND = 48  # the `count` of a look at all of the rival's cards
 _ALWAYS_QUICK = ("peek_centre", "new_centre", "repeat")
 _MOST_CARDS = 3  # that chance can bring up in one move
 
 
 @dataclass(frozen=True)
 class Manner:
-    """A way of playing: El Cuervo's log-odds times `care`, plus a leaning for a kind of action."""
+    """How a character plays, as a change to El Cuervo's policy.
+
+    Each action's log-odds are multiplied by `care`, so that less care is more random play. Then the
+    entry of `leanings` for the action's kind, if it has one, is added.
+    """
 
     care: float = 1.0
     leanings: Mapping[str, float] = field(default_factory=dict)
@@ -33,14 +46,16 @@ class Extra:
     effect: str
     quick: bool = False  # it comes before the turn's action; else it is that action
     count: int = 0
-    counts_as: str | None = None  # for the rule against repeating a kind
+    counts_as: str | None = None  # the kind of action that it is for the rule against repeats
     manner: Manner | None = None  # only a character has one
 
     def __post_init__(self) -> None:
-        if self.effect not in EFFECTS or (self.effect in _ALWAYS_QUICK and not self.quick):
+        should_be_quick = self.effect in _ALWAYS_QUICK and not self.quick
+        if self.effect not in EFFECTS or should_be_quick:
             raise ValueError(f"{self.name}: {self.effect!r} is no effect, or must be quick.")
-        whole_hand = (self.effect, self.count) == ("peek_hand", WHOLE_HAND)
-        if self.count > _MOST_CARDS and not (whole_hand or self.effect == "guard"):
+        whole_hand = self.effect == "peek_hand" and self.count == WHOLE_HAND
+        any_count_will_do = whole_hand or self.effect == "guard"
+        if self.count > _MOST_CARDS and not any_count_will_do:
             raise ValueError(f"{self.name}: the count may be {_MOST_CARDS} at most.")
 
 
@@ -65,16 +80,21 @@ EXTRAS = (
 
 EXTRA_NAMED = {extra.name: extra for extra in EXTRAS}
 EXTRA_NAMES = tuple(EXTRA_NAMED)
-QUICK_CARDS = tuple(e.name for e in EXTRAS if e.quick and not e.manner)
-POWER_CARDS = tuple(e.name for e in EXTRAS if not e.quick and not e.manner)
-CHARACTERS = tuple(e.name for e in EXTRAS if e.manner)
-GUEST, LADDER = CHARACTERS[0], CHARACTERS[1:]
+QUICK_CARDS = tuple(extra.name for extra in EXTRAS if extra.quick and not extra.manner)
+POWER_CARDS = tuple(extra.name for extra in EXTRAS if not extra.quick and not extra.manner)
+CHARACTERS = tuple(extra.name for extra in EXTRAS if extra.manner)
+GUEST = CHARACTERS[0]
+LADDER = CHARACTERS[1:]
 
 
 def bits_of(*names: str) -> int:
-    """The engine's form of a set of extras."""
-    return sum({1 << EXTRA_NAMES.index(name) for name in names})
+    """Return the mask of the extras with these names, in which bit n stands for `EXTRAS[n]`."""
+    mask = 0
+    for name in names:
+        mask |= 1 << EXTRA_NAMES.index(name)
+    return mask
 
 
 def names_in(bits: int) -> tuple[str, ...]:
-    return tuple(name for index, name in enumerate(EXTRA_NAMES) if bits >> index & 1)
+    """Return the names of the extras in a mask, in the catalogue's order."""
+    return tuple(name for index, name in enumerate(EXTRA_NAMES) if bits & (1 << index))

@@ -4,6 +4,7 @@ from cinco.core.bits import lowest_bit, popcount
 from cinco.core.jit.compiling import called, inlined
 from cinco.engine.chance import NEW_FACE_UP, TAKEN, TAKEN_THIRD, TAKEN_TOO, ChanceOutcome, pick
 from cinco.engine.config import GOAL
+from cinco.engine.house import SUITS
 from cinco.engine.modes.catalogue import WHOLE_HAND
 from cinco.engine.modes.state import (
     CHOOSE,
@@ -33,128 +34,213 @@ from cinco.engine.modes.state import (
     with_cards,
     with_last,
 )
-from cinco.engine.rules import legal_kinds, step, turn_ended, with_face_down_chosen
-from cinco.engine.state import ACTING, NOTHING, STEAL, Act, State, discards_of, with_centre
+from cinco.engine.rules import end_turn, legal_kinds, step, with_face_down_chosen
+from cinco.engine.state import (
+    ACTING,
+    NOTHING,
+    STEAL,
+    Act,
+    CardMask,
+    State,
+    discards_of,
+    with_centre,
+)
 
-_UP_TO_FIVE = (1 << 4 * GOAL) - 1
-Shown = tuple[int, int, int, int]  # a Happening's gave, got, saw and saw_too
+_UP_TO_FIVE = (1 << (SUITS * GOAL)) - 1  # the cards of ranks 1 to 5
+
+Shown = tuple[CardMask, CardMask, CardMask, CardMask]  # a RawEvent's gave, got, saw and saw_too
+_NOTHING_SHOWN = (0, 0, 0, 0)
 
 
 @inlined
-def usable(s: State, x: Extras) -> int:
-    """The extras that the mover may play now."""
-    found, held = 0, x.mine.held if s.mine and x.doing.extra == NO_EXTRA else 0
-    while held:
-        if _fits(s, number_of(lowest_bit(held))):
-            found |= lowest_bit(held)
-        held &= held - 1
+def usable(state: State, extras: Extras) -> int:
+    """Return a mask of the extras that the mover may play now.
+
+    None may be played with an empty hand (M3), nor while another awaits a choice.
+    """
+    may_play = state.mine != 0 and extras.doing.extra == NO_EXTRA
+    remaining = extras.mine.held if may_play else 0
+    found = 0
+    while remaining:
+        bit = lowest_bit(remaining)
+        if _is_playable(state, number_of(bit)):
+            found |= bit
+        remaining ^= bit
     return found
 
 
 @inlined
-def _fits(s: State, extra: int) -> bool:
-    """No extra may empty a hand or the deck, so none ends a deal by itself."""
-    effect, count = int(EFFECT[extra]), int(COUNT[extra])
-    if s.my_last == COUNTS_AS[extra] != NOTHING or effect == NO_EFFECT:
+def _is_playable(state: State, extra: int) -> bool:
+    """Say whether the position allows the extra with this number (M5 and M6).
+
+    No extra may empty a hand or the deck, so none ends a deal by itself.
+    """
+    effect = int(EFFECT[extra])
+    count = int(COUNT[extra])
+    counts_as = int(COUNTS_AS[extra])
+    repeats_a_kind = counts_as != NOTHING and counts_as == state.my_last
+    if repeats_a_kind or effect == NO_EFFECT:
         return False
-    if effect in (PEEK_HAND, SWAP_HANDS, TRADE):
-        return s.theirs != 0 and (effect != SWAP_HANDS or popcount(s.mine) <= count)
+    if effect in (PEEK_HAND, TRADE):
+        return state.theirs != 0
+    if effect == SWAP_HANDS:
+        return state.theirs != 0 and popcount(state.mine) <= count
     if effect in (SEARCH_DECK, SEARCH_PILE):
-        return s.deck_size > count
+        return state.deck_size > count
     if effect == DISCARD_SOME:
-        return popcount(s.mine) > count
-    return effect != REPEAT or s.my_last != NOTHING
+        return popcount(state.mine) > count
+    if effect == REPEAT:
+        return state.my_last != NOTHING
+    return True
 
 
 @inlined
-def legal_kinds_with(s: State, x: Extras) -> int:
-    if x.doing.extra != NO_EXTRA:
+def legal_kinds_with(state: State, extras: Extras) -> int:
+    """Return a mask of the kinds of action open to the mover, USE and CHOOSE included."""
+    if extras.doing.extra != NO_EXTRA:
         return 1 << CHOOSE
-    return legal_kinds(s) | (usable(s, x) != 0) << USE
+    use = (1 << USE) if usable(state, extras) else 0
+    return legal_kinds(state) | use
 
 
 @called
 def step_with(
-    s: State, x: Extras, act: Act, outcome: ChanceOutcome
+    state: State, extras: Extras, act: Act, outcome: ChanceOutcome
 ) -> tuple[State, Extras, RawEvent]:
-    """The position after a legal action, and the move as its player saw it."""
-    mine, doing, guard, extra, idle = x.mine, x.doing, x.theirs.guard, x.doing.extra, False
+    """Play a legal action in a mode: return the position, the extras, and the move as it was seen.
+
+    The move is as its own player saw it. After a quick extra, or one that awaits a choice, the
+    same player is still to move. Otherwise the position and the extras are from the rival's side.
+    """
+    mine = extras.mine
+    theirs = extras.theirs
+    doing = extras.doing
+    their_guard = theirs.guard
+    extra = doing.extra
+    idle = 0
     if act.kind == USE:
         extra = act.slot
-        after, doing, shown = _used(s, doing, extra, outcome)
-        own_guard = int(COUNT[extra]) if EFFECT[extra] == GUARD else mine.guard
+        after, doing, shown = _use(state, doing, extra, outcome)
+        my_guard = int(COUNT[extra]) if EFFECT[extra] == GUARD else mine.guard
         bit = 1 << extra
-        mine = Side(mine.held ^ bit, mine.played | bit, mine.lately | bit, own_guard)
+        mine = Side(mine.held ^ bit, mine.played | bit, mine.lately | bit, my_guard)
     elif act.kind == CHOOSE:
-        after, doing, shown = _chosen(s, doing, act, outcome)
-        idle = act.card == 0
-    elif act.kind == STEAL and guard:
-        after, shown = turn_ended(with_last(s, STEAL), ACTING, outcome), (0, 0, 0, 0)
-        guard, idle = 0, True
+        after, doing, shown = _choose(state, doing, act, outcome)
+        if act.card == 0:
+            idle = 1
+    elif act.kind == STEAL and their_guard:  # M7: the guard foils the steal, and is spent
+        after = end_turn(with_last(state, STEAL), ACTING, outcome)
+        shown = _NOTHING_SHOWN
+        their_guard = 0
+        idle = 1
     else:
-        after, got = step(s, act, outcome, False)
+        after, got = step(state, act, outcome, False)
         shown = (act.card, got, 0, 0)
-    if extra != NO_EXTRA and doing.extra == NO_EXTRA and not QUICK >> extra & 1:
-        after = turn_ended(with_last(after, int(COUNTS_AS[extra])), ACTING, outcome)
 
-    theirs, hands = x.theirs, (after.mine, after.theirs)
-    if after.turn == s.turn:
-        x = Extras(mine, theirs, doing, x.moves + 1)
+    extra_is_finished = extra != NO_EXTRA and doing.extra == NO_EXTRA
+    is_quick = QUICK & (1 << extra)
+    if extra_is_finished and not is_quick:  # M4: it was the turn's action
+        after = end_turn(with_last(after, int(COUNTS_AS[extra])), ACTING, outcome)
+
+    if after.turn == state.turn:
+        next_extras = Extras(mine, theirs, doing, extras.moves + 1)
+        movers_hand = after.mine
+        rivals_hand = after.theirs
     else:
-        x = Extras(Side(theirs.held, theirs.played, 0, max(guard - 1, 0)), mine, IDLE, x.moves + 1)
-        hands = (after.theirs, after.mine)
-    slot = act.slot if extra == NO_EXTRA else 0
-    return after, x, RawEvent(
-        s.turn, act.kind, slot, extra, shown[0], shown[1], shown[2], shown[3],
-        s.face_up, int(idle), popcount(hands[0]), popcount(hands[1]),
-    )  # fmt: skip
+        next_mover = Side(theirs.held, theirs.played, 0, max(their_guard - 1, 0))
+        next_extras = Extras(next_mover, mine, IDLE, extras.moves + 1)
+        movers_hand = after.theirs
+        rivals_hand = after.mine
+
+    event = RawEvent(
+        turn=state.turn,
+        kind=act.kind,
+        slot=act.slot if extra == NO_EXTRA else 0,
+        extra=extra,
+        gave=shown[0],
+        got=shown[1],
+        saw=shown[2],
+        saw_too=shown[3],
+        face_up=state.face_up,
+        idle=idle,
+        cards=popcount(movers_hand),
+        rival_cards=popcount(rivals_hand),
+    )
+    return after, next_extras, event
 
 
 @called
-def _used(s: State, doing: Doing, extra: int, outcome: ChanceOutcome) -> tuple[State, Doing, Shown]:
-    effect, count, looked = int(EFFECT[extra]), int(COUNT[extra]), doing.looked
+def _use(
+    state: State, doing: Doing, extra: int, outcome: ChanceOutcome
+) -> tuple[State, Doing, Shown]:
+    """Start an extra's effect: return the position, what it leaves pending, and what it showed.
+
+    The turn does not end here, and a guard is left for the caller to set.
+    """
+    effect = int(EFFECT[extra])
+    count = int(COUNT[extra])
+    looked = doing.looked
     if effect == PEEK_CENTRE:
-        s = with_face_down_chosen(s, outcome)
-        return s, Doing(NO_EXTRA, 0, 0, 1), (0, 0, s.left, s.right)
+        state = with_face_down_chosen(state, outcome)
+        return state, Doing(NO_EXTRA, 0, 0, 1), (0, 0, state.left, state.right)
     if effect == PEEK_HAND:
-        saw = s.theirs if count == WHOLE_HAND else _some(outcome, s.theirs, count)
-        return s, doing, (0, 0, saw, 0)
+        saw = state.theirs if count == WHOLE_HAND else _pick_several(outcome, state.theirs, count)
+        return state, doing, (0, 0, saw, 0)
     if effect == NEW_CENTRE:
-        stock = s.stock | s.left | s.face_up | s.right
-        face_up = pick(outcome, NEW_FACE_UP, stock & _UP_TO_FIVE or stock)
-        return with_centre(s, 0, face_up, 0, stock ^ face_up), IDLE, (0, 0, face_up, 0)
+        stock = state.stock | state.left | state.face_up | state.right
+        low_cards = stock & _UP_TO_FIVE
+        face_up = pick(outcome, NEW_FACE_UP, low_cards or stock)
+        return with_centre(state, 0, face_up, 0, stock ^ face_up), IDLE, (0, 0, face_up, 0)
     if effect == REPEAT:
-        return with_last(s, NOTHING), doing, (0, 0, 0, 0)
+        return with_last(state, NOTHING), doing, _NOTHING_SHOWN
     if effect == SWAP_HANDS:
-        return with_cards(s, s.theirs, s.mine, s.stock), doing, (s.mine, s.theirs, 0, 0)
+        swapped = with_cards(state, state.theirs, state.mine, state.stock)
+        return swapped, doing, (state.mine, state.theirs, 0, 0)
     if effect == SEARCH_DECK:
-        saw = _some(outcome, s.stock, count)
-        return s, Doing(extra, 1, saw, looked), (0, 0, saw, 0)
+        saw = _pick_several(outcome, state.stock, count)
+        return state, Doing(extra, 1, saw, looked), (0, 0, saw, 0)
     if effect == SEARCH_PILE:
-        saw = _some(outcome, s.stock, count)
-        s = with_cards(s, s.mine, s.theirs, s.stock ^ saw)
-        return s, Doing(extra, 1, discards_of(s), looked), (0, 0, saw, 0)
-    if effect in (DISCARD_SOME, TRADE):
-        doing = Doing(extra, count if effect == DISCARD_SOME else 1, 0, looked)
-    return s, doing, (0, 0, 0, 0)
+        saw = _pick_several(outcome, state.stock, count)
+        state = with_cards(state, state.mine, state.theirs, state.stock ^ saw)
+        return state, Doing(extra, 1, discards_of(state), looked), (0, 0, saw, 0)
+    if effect == DISCARD_SOME:
+        return state, Doing(extra, count, 0, looked), _NOTHING_SHOWN
+    if effect == TRADE:
+        return state, Doing(extra, 1, 0, looked), _NOTHING_SHOWN
+    return state, doing, _NOTHING_SHOWN
 
 
 @called
-def _chosen(s: State, doing: Doing, act: Act, outcome: ChanceOutcome) -> tuple[State, Doing, Shown]:
-    """A card that leaves the hand for neither the rival nor the deck is a discard."""
-    effect, got, theirs, stock = int(EFFECT[doing.extra]), act.slot, s.theirs, s.stock
+def _choose(
+    state: State, doing: Doing, act: Act, outcome: ChanceOutcome
+) -> tuple[State, Doing, Shown]:
+    """Make a choice that an extra awaits: return the position, what is pending, and the cards.
+
+    The mover gives up `act.card` and takes the card `act.slot`, or in a trade one of the rival's
+    at random. A card that leaves the hand for neither the rival nor the deck is a discard.
+    """
+    effect = int(EFFECT[doing.extra])
+    got = act.slot
+    theirs = state.theirs
+    stock = state.stock
     if effect == TRADE:
         got = pick(outcome, TAKEN, theirs)
         theirs ^= got ^ act.card
     elif effect == SEARCH_DECK:
         stock ^= got ^ act.card
-    s = with_cards(s, s.mine ^ act.card ^ got, theirs, stock)
-    extra = doing.extra if doing.choices > 1 else NO_EXTRA
-    return s, Doing(extra, doing.choices - 1, 0, doing.looked), (act.card, got, 0, 0)
+    after = with_cards(state, state.mine ^ act.card ^ got, theirs, stock)
+    pending = doing.extra if doing.choices > 1 else NO_EXTRA
+    return after, Doing(pending, doing.choices - 1, 0, doing.looked), (act.card, got, 0, 0)
 
 
 @inlined
-def _some(outcome: ChanceOutcome, pile: int, count: int) -> int:
-    cards = pick(outcome, TAKEN, pile) if count > 0 else 0
-    cards |= pick(outcome, TAKEN_TOO, pile ^ cards) if count > 1 else 0
-    return cards | (pick(outcome, TAKEN_THIRD, pile ^ cards) if count > 2 else 0)
+def _pick_several(outcome: ChanceOutcome, pile: CardMask, count: int) -> CardMask:
+    """Pick `count` different cards of `pile`, three at most, or all of a pile that has fewer."""
+    cards = 0
+    if count > 0:
+        cards |= pick(outcome, TAKEN, pile)
+    if count > 1:
+        cards |= pick(outcome, TAKEN_TOO, pile ^ cards)
+    if count > 2:
+        cards |= pick(outcome, TAKEN_THIRD, pile ^ cards)
+    return cards

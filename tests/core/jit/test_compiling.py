@@ -20,7 +20,8 @@ ASK = "from cinco.caller import run; print(run(1), sum(run.stats.cache_hits.valu
 
 
 @pytest.fixture
-def install(tmp_path):
+def install(tmp_path, monkeypatch):
+    monkeypatch.delenv("NUMBA_DISABLE_JIT", raising=False)  # the copy must compile
     package = tmp_path / "cinco"
     shutil.copytree(ROOT / "cinco/core", package / "core", ignore=lambda *_: ["__pycache__"])
     for name, source in SOURCES.items():

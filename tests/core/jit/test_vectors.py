@@ -40,3 +40,23 @@ def test_a_nested_tuple_goes_into_a_row_and_back():
         rows = np.arange(2 * columns_for(value)).reshape(2, -1)
         assert function(rows, value) == Nested(4, None, (6, 7))
         assert load(rows[0], value) == value
+
+
+def extremes(rows):
+    full = splat(2**16 + 32_767)
+    put(rows, 0, add(full, full))
+    return dot(full, full), positives(full)
+
+
+def test_rows_wrap_around_alike_compiled_or_not():
+    for function in (extremes, uncached_kernel(extremes)):
+        rows = np.zeros((1, WIDTH), np.int16)
+        assert function(rows) == (64 * 32_767**2 - 2**36, -1)
+        assert (rows == -2).all()
+
+
+def test_a_row_may_be_longer_than_what_is_stored_in_it():
+    for function in (swapped, uncached_kernel(swapped)):
+        rows = np.arange(6).reshape(2, 3)
+        assert function(rows, (8, 9)) == (3, 4)
+        assert rows[0].tolist() == [8, 9, 2]
