@@ -40,7 +40,7 @@ def everything(deal):
 @quick
 @given(deals())
 def test_48_cards_are_always_accounted_for(deal):
-    deck, view = cards_in(unpacked(deal._state).stock), deal.view(0)
+    deck, view = cards_in(unpacked(deal.packed_state).stock), deal.view(0)
     assert sorted([*deal.hands[0], *deal.hands[1], *deal.centre, *view.discards, *deck]) == [*DECK]
     assert len(deck) == view.deck_size
 
