@@ -1,4 +1,4 @@
-"""`cinco cousins ...`: The Cousins' War."""
+"""The `cinco cousins` commands. Each imports what it needs late, so that `--help` is quick."""
 
 import json
 import sys
@@ -29,7 +29,7 @@ Out = Annotated[Path | None, Option(metavar="DIR", help="By default, among your 
 
 
 def use_deck(deck: Path | None) -> None:
-    """Have this process's table deal new games from a file."""
+    """Have this process's table deal new games from a deck file, if one is given."""
     if deck is not None:
         from cinco.cousins import load_deck
         from cinco.ui.cousins.page import CousinsPage
@@ -71,14 +71,20 @@ def simulate(
             scheduler=scheduler,
             checkpoint=checkpoint,
         )
-    print(json.dumps(result.to_dict()) if as_json else "\n".join(_report(result.to_dict())))
+    figures = result.to_dict()
+    if as_json:
+        print(json.dumps(figures))
+    else:
+        print("\n".join(_report(figures)))
     if not result.complete:
         print(f"Stopped after {result.games:,} games.", file=sys.stderr)
         raise Exit(INTERRUPTED)
 
 
 def _report(figures: dict[str, Any]) -> list[str]:
-    games, (york, lancaster) = figures["games"], figures["players"]
+    """Return the lines that report a simulation, from the figures of its `to_dict`."""
+    games = figures["games"]
+    york, lancaster = figures["players"]
     budget = f", budget {figures['budget']:,}" if "cuervo" in (york, lancaster) else ""
     lines = [f"York: {york}, Lancaster: {lancaster}{budget}, seed {figures['seed']}"]
     if not games:
@@ -109,7 +115,8 @@ def cards(deck: DeckFile = None) -> None:
         return
     for card in (*loaded.cards, *loaded.changes):
         print(card.name())
-    print(f"The deck is sound, {'with' if loaded.changes else 'without'} Times of Change.")
+    with_or_without = "with" if loaded.changes else "without"
+    print(f"The deck is sound, {with_or_without} Times of Change.")
 
 
 @cousins.command()
@@ -149,7 +156,8 @@ def train(deck: DeckFile = None, placing: Placing = "strict", out: Out = None) -
     from cinco.cousins import Rules, load_deck
     from cinco.cousins.strategy import training
 
-    print(training.build_judge(out, Rules(False, placing, load_deck(deck))))
+    rules = Rules(placing=placing, deck=load_deck(deck))
+    print(training.build_judge(out, rules))
 
 
 @cousins.command()

@@ -1,4 +1,9 @@
-"""The Cousins' War, designed by David J. Mortimer. Unofficial, and with cards of our own."""
+"""The Cousins' War, designed by David J. Mortimer. It is unofficial, and the cards are our own.
+
+York and Lancaster fight five rounds for three regions. Each round ends in a battle of hidden dice
+and bluffs. Read the folders in this order: `engine` has the compiled rules, `game` wraps them in
+plain Python values, `strategy` has the players and the guide, and `stats` simulates many games.
+"""
 
 import lazy_loader
 

@@ -41,7 +41,7 @@ def play(game, action, *chance):
 def arranged(rules, hands, cubes=None, french=(0, 0), field=None, phase=st.ACTING, **fields):
     """York leads and moves. `cubes` maps zones to (York's, Lancaster's); supplies take the rest."""
     game = Game(0, rules=rules)
-    s, ids = game._states[0], rules._ids
+    s, ids = game._states[0], rules.card_ids
     s.phase, s.mover, s.leader, s.french = phase, 0, 0, french
     s.field = st.NONE if field is None else ids.index(field)
     s.hands = [sum(1 << ids.index(card) for card in hand) for hand in hands]
@@ -53,7 +53,7 @@ def arranged(rules, hands, cubes=None, french=(0, 0), field=None, phase=st.ACTIN
     for name, value in fields.items():
         s[name] = value
     out = np.empty(st.MOST_OPTIONS, np.int64)
-    game._acts = tuple(out[: list_options(s, rules._box[0], out)].tolist())
+    game._options = tuple(out[: list_options(s, rules.box, out)].tolist())
     return game
 
 

@@ -111,7 +111,7 @@ def test_a_mangled_deck_is_refused_or_packs(data):
     value = data.draw(some.sampled_from(odd) | VALUES.map(json.dumps))
     with suppress(ValueError):
         deck = parse_deck(f"{TEXT[: spot.start()]}= {value}{TEXT[spot.end() :]}")
-        assert Rules(True, deck=deck)._box["points"].max() <= 3
+        assert Rules(True, deck=deck).boxes["points"].max() <= 3
 
 
 @settings(max_examples=200)
@@ -122,7 +122,7 @@ def test_any_bytes_are_refused_or_are_a_deck(data):
     except ValueError as error:
         assert type(error) is InputError and str(error).endswith(".")
     else:
-        assert parse_deck(deck.text) == deck and Rules(deck=deck)._box["points"].max() <= 3
+        assert parse_deck(deck.text) == deck and Rules(deck=deck).boxes["points"].max() <= 3
 
 
 def test_a_record_replays_whatever_the_seed():

@@ -10,7 +10,7 @@ from cinco.core.bits import signed
 from cinco.core.streams import random_bits_at, stream_key
 from cinco.cousins import Game, Rules, hint, player, simulate
 from cinco.cousins.engine.tape import PLAYER_LANE
-from cinco.cousins.game.actions import decoded
+from cinco.cousins.game.actions import decode_action
 from cinco.cousins.strategy import exchange, kernels
 from cinco.cousins.strategy.battle_guide import battle_mix
 from cinco.cousins.strategy.duel import Duel
@@ -19,7 +19,7 @@ from cinco.cousins.strategy.judging import load_weights
 from cinco.cousins.strategy.plans import SCALE, load_plans
 from cinco.cousins.strategy.players import PLAYERS, workspace_for
 from cinco.cousins.strategy.solving import solve_battle
-from cinco.cousins.strategy.tactics import tactic
+from cinco.cousins.strategy.tactics import battle_action
 from cinco.cousins.strategy.training import fit_judge
 from tests.cousins.playing import finished, mover, positions, wild_rules
 from tests.cousins.test_rules import fight
@@ -55,8 +55,8 @@ def test_battles_in_the_engine_end_and_are_won_as_often_as_solved():
             s = game._states[0]
             if s.attacker < 0:
                 break
-            act = tactic(s, game.rules._box[0], plans, random_bits_at(number + 2, turn))
-            assert act in game._acts
+            act = battle_action(s, game.rules.box, plans, random_bits_at(number + 2, turn))
+            assert act in game._options
             game._advance(int(act), ())
         assert s.attacker < 0
         wins += s.victor == 0
@@ -71,10 +71,10 @@ def test_the_simulator_plays_as_players_who_get_only_views(names):
         while not game.outcome:
             view, side = mover(game), game.to_move.side
             key = random_bits_at(stream_key(signed(9), number, PLAYER_LANE + side), len(game.moves))
-            act = kernels.chosen(
-                workspace_for(view), rules._box, PLAYERS.index(names[side]), 32, key
+            act = kernels.choose_action(
+                workspace_for(view), rules.boxes, PLAYERS.index(names[side]), 32, key
             )
-            game.play(decoded(act, rules._ids))
+            game.play(decode_action(act, rules.card_ids))
         assert (game.outcome.winner.side, len(game.moves)) == (row.winner, row.decisions)
 
 

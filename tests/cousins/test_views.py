@@ -55,7 +55,7 @@ def test_a_view_holds_only_rival_cards_that_it_passed():
         for house in HOUSES:
             view, rival = game.view(house), game.view(house.rival)
             passed = {e.card for e in view.history if e.what == "passed" and e.house is house}
-            assert view._cards(view._s.hands[house.rival.side]) == view.rival_known
+            assert view.rules.ids_of(view.state.hands[house.rival.side]) == view.rival_known
             assert set(view.rival_known) <= passed & set(rival.hand)
             assert not [
                 e for e in view.history if e.what == "dealt" and e.house != house and e.card
@@ -66,9 +66,9 @@ def test_a_view_holds_only_rival_cards_that_it_passed():
 def test_an_imagined_hand_is_whole_and_possible():
     for number, game in enumerate(positions(6)):
         view = mover(game)
-        world = view._states.copy()[0]
+        world = np.array([view.state], st.STATE)[0]
         imagine(world, view.house.side, number)
-        hand = set(view._cards(world.hands[view.house.rival.side]))
+        hand = set(view.rules.ids_of(world.hands[view.house.rival.side]))
         assert len(hand) == view.rival_cards and hand >= set(view.rival_known)
         assert hand.isdisjoint(view.hand + view.spent + view.won[0] + view.won[1])
 

@@ -8,6 +8,9 @@ from cinco.core.jit.compiling import Function
 
 
 def merged(function: Function) -> Function:
-    """Pasted into its caller before compiling. An `inlined` function is compiled alone too, with
-    all that it calls, which takes seconds when that is the whole game."""
+    """Have numba paste the function into each of its callers before compiling them.
+
+    An `inlined` function is compiled alone too, with all that it calls, which takes seconds when
+    that is the whole game.
+    """
     return cast(Function, numba.njit(inline="always")(function))

@@ -1,4 +1,4 @@
-"""The shape of `Match.summary()`. It stands apart so that a list of games needs no engine."""
+"""The shape of `Match.summary()`, which stands apart so that a list of games needs no engine."""
 
 from typing import Literal
 
@@ -6,6 +6,8 @@ from cinco.core.schemas import Schema
 
 
 class Summary(Schema):
+    """What a list of matches shows of one: seat 0's house, its rival, and how far it has got."""
+
     house: Literal["york", "lancaster"]
     rival: Literal["cuervo", "greedy", "random", "friend"]
     variant: bool

@@ -1,4 +1,4 @@
-"""All that one side knows of a game, and nothing else."""
+"""A view holds all that one side knows of a game, and nothing else."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -9,8 +9,8 @@ import numpy as np
 from cinco.cousins.engine import board
 from cinco.cousins.engine import state as st
 from cinco.cousins.engine.dice import FACES
-from cinco.cousins.engine.single import Records
-from cinco.cousins.game.actions import Action, decoded
+from cinco.cousins.engine.state import PackedAction, State
+from cinco.cousins.game.actions import Action, decode_action
 from cinco.cousins.game.cards import (
     HOUSES,
     REGIONS,
@@ -28,7 +28,7 @@ from cinco.cousins.game.rules import ENDINGS, Outcome, Rules
 
 
 class Phase(StrEnum):
-    """What is being decided."""
+    """What is being decided, in the order of the engine's numbers."""
 
     SWAP = "swap"
     COMMIT = "commit"
@@ -49,152 +49,222 @@ PHASES = tuple(Phase)
 
 
 def house_at(side: int) -> House | None:
+    """Return the house that one of the engine's sides stands for, or None for NONE."""
     return None if side == st.NONE else HOUSES[side]
 
 
-def outcome_of(s: st.State) -> Outcome | None:
-    return Outcome(HOUSES[s.victor], ENDINGS[s.ending]) if s.phase == st.OVER else None
+def outcome_of(state: State) -> Outcome | None:
+    """Return who won the game in this position and how, or None if it goes on."""
+    if state.phase != st.OVER:
+        return None
+    return Outcome(HOUSES[state.victor], ENDINGS[state.ending])
 
 
 @dataclass(frozen=True)
 class View:
-    """A frozen value with no way back to the game. Every pair is (York, Lancaster)."""
+    """All that one house knows, as a frozen value with no way back to the game.
+
+    `Game.view` makes one. Cards are given by their ids, and every pair is (York, Lancaster).
+
+    Attributes:
+        house: The house whose view this is.
+        rules: The game's options and deck.
+        history: All that has happened, as this house saw it.
+
+    Example:
+        >>> from cinco import cousins
+        >>> view = cousins.Game(seed=7).view("york")
+        >>> view.round, view.rival_cards, view.cubes["reserve"]
+        (1, 6, (2, 2))
+    """
 
     house: House
     rules: Rules
     history: tuple[Event, ...] = field(repr=False)
     _sight: bytes = field(repr=False)
-    _acts: tuple[int, ...] = field(repr=False)
+    _options: tuple[PackedAction, ...] = field(repr=False)
 
     @property
-    def _states(self) -> Records:
-        return np.frombuffer(self._sight, st.STATE)
+    def state(self) -> State:
+        """The engine's record of the position, read-only and with the rival's secrets wiped.
+
+        @private
+        """
+        return np.frombuffer(self._sight, st.STATE)[0]
 
     @property
-    def _s(self) -> st.State:
-        return self._states[0]
+    def packed_actions(self) -> tuple[PackedAction, ...]:
+        """The legal actions as the engine packs them, in the order of `legal_actions`.
 
-    def _cards(self, mask: int) -> tuple[str, ...]:
-        return tuple(card for index, card in enumerate(self.rules._ids) if mask >> index & 1)
+        @private
+        """
+        return self._options
 
     @cached_property
     def legal_actions(self) -> tuple[Action, ...]:
-        """In a fixed order; empty off turn."""
-        return tuple(decoded(act, self.rules._ids) for act in self._acts)
+        """This house's legal actions in a fixed order, or none if it is not to move."""
+        return tuple(decode_action(option, self.rules.card_ids) for option in self._options)
 
     @property
     def phase(self) -> Phase:
-        return PHASES[int(self._s.phase)]
+        """What is being decided, such as "swap", "act" or "claim"."""
+        return PHASES[int(self.state.phase)]
 
     @property
     def to_move(self) -> House | None:
-        return house_at(self._s.mover)
+        """The house that must decide, or None once the game is over."""
+        return house_at(self.state.mover)
 
     @property
     def outcome(self) -> Outcome | None:
-        return outcome_of(self._s)
+        """The `winner` and the `ending`, or None while the game goes on."""
+        return outcome_of(self.state)
 
     @property
     def round(self) -> int:
-        return int(self._s.round_number)
+        """The number of the round, from 1 to 5."""
+        return int(self.state.round_number)
 
     @property
     def change(self) -> ChangeCard | None:
-        return self.rules.deck.changes[int(self._s.change)] if self.rules.variant else None
+        """This round's card of Times of Change, or None without that variant."""
+        return self.rules.deck.changes[int(self.state.change)] if self.rules.variant else None
 
     @property
     def hand(self) -> tuple[str, ...]:
-        return self._cards(self._s.hands[self.house.side])
+        """The cards that this house holds."""
+        return self.rules.ids_of(self.state.hands[self.house.side])
 
     @property
     def rival_cards(self) -> int:
-        return int(self._s.held[self.house.rival.side])
+        """How many cards the rival holds."""
+        return int(self.state.held[self.house.rival.side])
 
     @property
     def rival_known(self) -> tuple[str, ...]:
-        """Cards that this side passed and the rival still holds."""
-        return self._cards(self._s.known[self.house.rival.side])
+        """The cards that this house passed and the rival still holds."""
+        return self.rules.ids_of(self.state.known[self.house.rival.side])
 
     @property
     def spent(self) -> tuple[str, ...]:
         """The cards that both sides saw leave a hand this round."""
-        return self._cards(self._s.spent)
+        return self.rules.ids_of(self.state.spent)
 
     @property
     def won(self) -> tuple[tuple[str, ...], ...]:
-        return tuple(map(self._cards, self._s.won))
+        """The battle cards that each house has won."""
+        return tuple(map(self.rules.ids_of, self.state.won))
 
     @property
     def cubes(self) -> dict[Zone, tuple[int, ...]]:
-        return dict(zip(ZONES, map(tuple, self._s.cubes.T.tolist()), strict=True))
+        """The pair of counts of cubes in each zone, the French left out."""
+        pairs = self.state.cubes.T.tolist()
+        return {zone: tuple(pair) for zone, pair in zip(ZONES, pairs, strict=True)}
 
     @property
     def french(self) -> tuple[int, ...]:
-        """French cubes on the field."""
-        return tuple(self._s.french.tolist())
+        """How many French cubes each house has on the field."""
+        return tuple(self.state.french.tolist())
 
     @property
     def troops(self) -> tuple[int, ...]:
-        """All on the field, the French included."""
-        return tuple(board.troops(self._s, side) for side in (0, 1))
+        """How many cubes each house has on the field, the French included."""
+        return tuple(board.troops(self.state, side) for side in (st.YORK, st.LANCASTER))
 
     @property
     def control(self) -> dict[Zone, House | None]:
-        leads = {region: board.lead(self._s, 0, n) for n, region in enumerate(REGIONS)}
-        return {region: HOUSES[lead < 0] if lead else None for region, lead in leads.items()}
+        """The house with more cubes in each region, or None where they are level."""
+        control: dict[Zone, House | None] = dict.fromkeys(REGIONS)
+        for number, region in enumerate(REGIONS):
+            yorks_lead = board.lead(self.state, st.YORK, number)
+            if yorks_lead:
+                control[region] = House.YORK if yorks_lead > 0 else House.LANCASTER
+        return control
 
     @property
     def battle(self) -> BattleCard | None:
-        """This round's field."""
-        return None if self._s.field == st.NONE else self.rules.deck.battles[int(self._s.field)]
+        """The battle card that is this round's field, or None until it is chosen."""
+        card = int(self.state.field)
+        return None if card == st.NONE else self.rules.deck.battles[card]
 
     @property
     def leader(self) -> House | None:
-        return house_at(self._s.leader)
+        """The house that committed this round's field and plays first, or None until then."""
+        return house_at(self.state.leader)
 
     @property
     def in_play(self) -> str | None:
-        """The card whose action or events are still being carried out."""
-        return None if self._s.card == st.NONE else self.rules._ids[int(self._s.card)]
+        """The card whose action or events are still being carried out, if any."""
+        card = int(self.state.card)
+        return None if card == st.NONE else self.rules.card_ids[card]
 
     @property
     def effect(self) -> Effect | None:
-        """The effect that is being decided."""
+        """The effect of an event that is being decided, if one is."""
         if self.phase not in (Phase.EFFECT, Phase.SECONDARY):
             return None
-        event = self.rules.deck.events[int(self._s.card) - st.BATTLES]
-        return (event.secondary if self._s.part else event.main)[int(self._s.step)]
+        event = self.rules.deck.events[int(self.state.card) - st.BATTLES]
+        effects = event.main if self.state.part == st.MAIN else event.secondary
+        return effects[int(self.state.step)]
 
     @property
     def tries(self) -> int:
-        """Tries left at placing."""
-        return int(self._s.tries) if self.phase is Phase.PLACE else 0
+        """How many tries at placing are left in the "place" phase, and 0 in any other."""
+        return int(self.state.tries) if self.phase is Phase.PLACE else 0
 
     @property
     def attacker(self) -> House | None:
-        return house_at(self._s.attacker)
+        """The house that attacks in this exchange, or None outside battle."""
+        return house_at(self.state.attacker)
 
     @property
     def claim(self) -> Result | None:
-        return None if self._s.claim == st.NONE else RESULTS[int(self._s.claim)]
+        """The result that the attacker has claimed in this exchange, if any."""
+        return None if self.state.claim == st.NONE else RESULTS[int(self.state.claim)]
 
     @property
     def attack(self) -> Result | None:
-        """The attacker's result, once the claim has been answered."""
-        return None if self._s.attack == st.NONE else RESULTS[int(self._s.attack)]
+        """The attacker's result once the claim has been answered, and None before."""
+        return None if self.state.attack == st.NONE else RESULTS[int(self.state.attack)]
 
     @property
     def dice(self) -> tuple[int, ...]:
-        """The dice that this decision is about; empty if there are none or they are hidden."""
-        roll = self._s.defence_roll if self.phase is Phase.DEFEND else self._s.attack_roll
+        """The dice that this decision is about, or none if they are hidden or not rolled."""
+        roll = self.state.defence_roll if self.phase is Phase.DEFEND else self.state.attack_roll
         return () if roll == st.NONE else FACES[int(roll)]
 
     def points(self, card: str) -> int:
-        """A card's command points this round."""
-        index = self.rules._ids.index(card)
-        return board.points_of(self._s, self.rules._box[0], index)
+        """Return a card's command points this round, as Times of Change alters them.
+
+        Args:
+            card: The id of any battle or event in the deck.
+
+        Raises:
+            ValueError: If the deck has no such card.
+
+        Example:
+            >>> from cinco import cousins
+            >>> cousins.Game(seed=7).view("york").points("towton")
+            3
+        """
+        index = self.rules.card_ids.index(card)
+        return board.points_of(self.state, self.rules.box, index)
 
     def offers_secondary(self, card: str, taker: House) -> bool:
-        """Whether `taker` gets the secondary event if the other house plays this card now."""
-        index = self.rules._ids.index(card)
-        return board.offers_secondary(self._s, self.rules._box[0], index, taker.side)
+        """Return whether `taker` is offered a card's secondary event if the other plays it now.
+
+        Args:
+            card: The id of any card in the deck. A battle has no secondary event.
+            taker: The house that would be offered it.
+
+        Raises:
+            ValueError: If the deck has no such card.
+
+        Example:
+            >>> from cinco import cousins
+            >>> view = cousins.Game(seed=7).view("york")
+            >>> view.offers_secondary("towton", cousins.House.LANCASTER)
+            False
+        """
+        index = self.rules.card_ids.index(card)
+        return board.offers_secondary(self.state, self.rules.box, index, taker.side)

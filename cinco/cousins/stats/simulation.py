@@ -11,16 +11,16 @@ from cinco.core import checks
 from cinco.core.run.loop import MAX_DEALS, Run, run
 from cinco.cousins.engine import state as st
 from cinco.cousins.engine.single import Records
-from cinco.cousins.game.rules import ENDINGS, Rules, checked_rules
+from cinco.cousins.game.rules import ENDINGS, Rules, check_rules
 from cinco.cousins.strategy.duel import Duel
-from cinco.cousins.strategy.players import PLAYERS, checked_budget
+from cinco.cousins.strategy.players import PLAYERS, check_budget
 
 SMALL_BUDGET = 128  # play-outs a decision
 Counts = NDArray[np.int64]
 
 
 class Totals(NamedTuple):
-    """The last three are counted only in a detailed simulation."""
+    """The counts of some games. The last three are counted only in a detailed simulation."""
 
     results: Counts  # games, by winner, ending and rounds played less one
     decisions: int
@@ -31,32 +31,46 @@ class Totals(NamedTuple):
 
 @dataclass(frozen=True)
 class _Job:
+    """The work that the run loop shares out: it plays a range of games and counts them."""
+
     duel: Duel
     detailed: bool
 
     @property
     def identity(self) -> str:
+        """A text that differs between any two jobs that could not share a checkpoint."""
         return f"cousins {self.duel.identity} {self.detailed}"
 
     def __call__(self, first: int, stop: int) -> Totals:
         rows = self.duel.rows(first, stop, self.detailed)
         results = np.zeros((2, len(ENDINGS), st.ROUNDS), np.int64)
         np.add.at(results, (rows["winner"], rows["ending"], rows["rounds"] - 1), 1)
-        details = _details(rows if self.detailed else rows[:0])
-        return Totals(results, int(rows["decisions"].sum()), *details)
+        decisions = int(rows["decisions"].sum())
+        detailed_rows = (
+            rows if self.detailed else rows[:0]
+        )  # no rows count zeros of the right shape
+        return Totals(results, decisions, *_count_details(detailed_rows))
 
 
-def _details(rows: Records) -> tuple[Counts, Counts, Counts]:
-    york_won = 1 - 2 * rows["winner"].astype(np.int64)
+def _count_details(rows: Records) -> tuple[Counts, Counts, Counts]:
+    """Return the `dealt_wins`, `dealt_squares` and `control` of `Totals` for these games."""
+    # The rows count from York's side, and this sign turns them to the winner's.
+    winner_sign = np.where(rows["winner"] == st.YORK, 1, -1)
     dealt = rows["dealt"].astype(np.int64)
-    led = rows["standings"][:, :, : st.REGIONS] * york_won[:, None, None]
-    control = np.stack([(led < 0).sum(axis=0), (led > 0).sum(axis=0)], axis=-1)
-    return york_won @ dealt, (dealt**2).sum(axis=0), control.astype(np.int64)
+    dealt_wins = winner_sign @ dealt
+    dealt_squares = (dealt**2).sum(axis=0)
+
+    yorks_control = rows["standings"][:, :, : st.REGIONS]  # 1, 0 or -1, by game, round and region
+    winners_control = yorks_control * winner_sign[:, None, None]
+    held_by_loser = (winners_control < 0).sum(axis=0)
+    held_by_winner = (winners_control > 0).sum(axis=0)
+    control = np.stack([held_by_loser, held_by_winner], axis=-1).astype(np.int64)
+    return dealt_wins, dealt_squares, control
 
 
 @dataclass(frozen=True)
 class Simulation:
-    """Every pair is (York, Lancaster)."""
+    """The result of `simulate`. Every pair is (York, Lancaster)."""
 
     duel: Duel
     detailed: bool
@@ -64,27 +78,32 @@ class Simulation:
 
     @property
     def totals(self) -> Totals:
+        """The raw counts, which the study reads."""
         return self._run.totals
 
     @property
     def games(self) -> int:
+        """How many games were finished."""
         return self._run.done
 
     @property
     def complete(self) -> bool:
-        """False after Ctrl-C."""
+        """Whether all the games asked for were played, which is False after Ctrl-C."""
         return self._run.complete
 
     @property
     def wins(self) -> tuple[int, ...]:
+        """How many games each house won."""
         return tuple(self.totals.results.sum(axis=(1, 2)).tolist())
 
     @property
     def endings(self) -> dict[str, int]:
+        """How many games ended in each way."""
         counts = self.totals.results.sum(axis=(0, 2)).tolist()
         return dict(zip(map(str, ENDINGS), counts, strict=True))
 
     def to_dict(self) -> dict[str, Any]:
+        """Return the figures and the settings, as `cinco cousins simulate --json` prints them."""
         share = self.wins[0] / self.games if self.games else None
         return {
             "games": self.games,
@@ -115,14 +134,36 @@ def simulate(
     detailed: bool = False,
     **running: Any,
 ) -> Simulation:
-    """Play `games` games, the first player as York. `detailed` also counts what the study of
-    cards and regions needs. Takes `workers`, `progress`, `scheduler` and `checkpoint` too."""
+    """Play many games between two computer players, and count the results.
+
+    Args:
+        games: How many, as a number or a text such as "20k".
+        players: The names of York's player and Lancaster's.
+        rules: The options and the deck, if they are not the default ones.
+        seed: Fixes every game, whatever the number of workers.
+        budget: How many play-outs "cuervo" spends on a decision.
+        detailed: Whether also to count what the study of cards and regions needs.
+        **running: `workers`, `progress`, `scheduler` and `checkpoint`, as for `cinco.simulate`.
+
+    Returns:
+        A result with `games`, `wins`, `endings`, `complete` and `to_dict()`.
+
+    Raises:
+        ValueError: If an argument is not valid, or there is a checkpoint but no seed.
+
+    Example:
+        >>> from cinco import cousins
+        >>> cousins.simulate(100, ("greedy", "greedy"), seed=1, workers=1).wins
+        (49, 51)
+    """
     games = checks.count("The number of games", games, 1, MAX_DEALS)
     if isinstance(players, str) or not isinstance(players, Sequence) or len(players) != 2:
         raise ValueError(f"Name two players, York's and Lancaster's, not {checks.brief(players)}.")
     york, lancaster = (checks.named("player", name, PLAYERS) for name in players)
     if seed is None and running.get("checkpoint"):
         raise ValueError("A checkpoint needs a seed, so that the same games can be resumed.")
-    seed, detailed = checks.seed_or_fresh(seed), checks.flag("detailed", detailed)
-    duel = Duel((york, lancaster), checked_rules(rules), seed, checked_budget(budget))
-    return Simulation(duel, detailed, run(_Job(duel, detailed), games, **running))
+    seed = checks.seed_or_fresh(seed)
+    detailed = checks.flag("detailed", detailed)
+    duel = Duel((york, lancaster), check_rules(rules), seed, check_budget(budget))
+    finished = run(_Job(duel, detailed), games, **running)
+    return Simulation(duel, detailed, finished)

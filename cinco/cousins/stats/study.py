@@ -28,28 +28,70 @@ _Z95 = 1.959963984540054
 
 
 def battle_odds(points: int = 0, spare: int = 0, most_troops: int = 6) -> pd.DataFrame:
-    """The first attacker's chance. `points` are those of their last card; `spare`, the rival's."""
-    *_, points, spare = stand = _stand(most_troops, most_troops, points, spare)
-    values, troops = load_plans()["value"], range(1, stand[0] + 1)
-    rows = [(a, d, values[a, d, points, spare]) for a, d in product(troops, troops)]
+    """Return the first attacker's exact chance of winning a battle, by each side's troops.
+
+    Args:
+        points: The command points of the attacker's last card, from 0 to 3.
+        spare: Those of the defender's.
+        most_troops: The largest army to list, up to 14.
+
+    Returns:
+        A frame with the columns `attackers`, `defenders` and `chance`.
+
+    Raises:
+        ValueError: If a number is out of range.
+
+    Example:
+        >>> from cinco.cousins.stats import study
+        >>> study.battle_odds(most_troops=2)["chance"].round(2).tolist()
+        [0.6, 0.44, 0.67, 0.52]
+    """
+    most_troops, _, points, spare = _check_stand(most_troops, most_troops, points, spare)
+    values = load_plans()["value"]
+    troops = range(1, most_troops + 1)
+    rows = [
+        (attackers, defenders, values[attackers, defenders, points, spare])
+        for attackers, defenders in product(troops, troops)
+    ]
     return pd.DataFrame(rows, columns=["attackers", "defenders", "chance"])
 
 
 def bluffing(attackers: int, defenders: int, points: int = 0, spare: int = 0) -> pd.DataFrame:
-    """For each result: how often whoever rolls it lies, and how often its claim is challenged."""
-    plan = load_plans()[_stand(attackers, defenders, points, spare)]
-    lies = 1 - plan["claims"][exchange.HONEST] / SCALE
-    rolled = np.bincount(exchange.RESULT, exchange.CHANCE)
-    habits = {
-        "bluff": np.bincount(exchange.RESULT, exchange.CHANCE * lies) / rolled,
-        "challenge": plan["challenges"] / SCALE,
-    }
-    labels = ["·".join([str(result.face)] * result.matching) for result in RESULTS]
-    rows = [(label, name, habits[name][n]) for n, label in enumerate(labels) for name in habits]
+    """Return how often the solved battle lies with each result, and challenges each claim.
+
+    Args:
+        attackers: The attacker's troops, from 1 to 14.
+        defenders: The defender's.
+        points: The command points of the attacker's last card, from 0 to 3.
+        spare: Those of the defender's.
+
+    Returns:
+        A frame with the columns `dice`, `habit` ("bluff" or "challenge") and `chance`.
+
+    Raises:
+        ValueError: If a number is out of range.
+
+    Example:
+        >>> from cinco.cousins.stats import study
+        >>> habits = study.bluffing(3, 3).set_index(["dice", "habit"])["chance"]
+        >>> float(habits["6·6·6", "bluff"])
+        0.0
+    """
+    plan = load_plans()[_check_stand(attackers, defenders, points, spare)]
+    lies_by_throw = 1 - plan["claims"][exchange.HONEST] / SCALE
+    result_chances = np.bincount(exchange.RESULT, exchange.CHANCE)
+    bluffs = np.bincount(exchange.RESULT, exchange.CHANCE * lies_by_throw) / result_chances
+    challenges = plan["challenges"] / SCALE
+    rows = []
+    for result, bluff, challenge in zip(RESULTS, bluffs, challenges, strict=True):
+        label = "·".join([str(result.face)] * result.matching)
+        rows.append((label, "bluff", bluff))
+        rows.append((label, "challenge", challenge))
     return pd.DataFrame(rows, columns=["dice", "habit", "chance"])
 
 
-def _stand(attackers: int, defenders: int, points: int, spare: int) -> exchange.Stand:
+def _check_stand(attackers: int, defenders: int, points: int, spare: int) -> exchange.Stand:
+    """Return the four numbers as a stand, or raise ValueError if one is out of range."""
     return (
         whole_number("The attacker's troops", attackers, 1, MOST_TROOPS),
         whole_number("The defender's troops", defenders, 1, MOST_TROOPS),
@@ -59,45 +101,106 @@ def _stand(attackers: int, defenders: int, points: int, spare: int) -> exchange.
 
 
 def card_worth(simulation: Simulation | None = None, language: str = "en") -> pd.DataFrame:
-    """What being dealt each card adds to the chance of winning, best first.
+    """Estimate what being dealt each card adds to the chance of winning, best first.
 
     Deals are random, so this is an experiment: the slope of the result on the net times dealt.
+
+    Args:
+        simulation: The result of `simulate(..., detailed=True)`. By default it is the stored study.
+        language: "en" or "es", for the names in the `card` column.
+
+    Raises:
+        ValueError: If the simulation is not a detailed one.
+
+    Example:
+        >>> from cinco.cousins.stats import study
+        >>> study.card_worth()["card"][0]
+        'Sails from Harfleur'
     """
-    counts = _counts(simulation)
+    counts = _counts_of(simulation)
     squares = np.where(counts["dealt_squares"] > 0, counts["dealt_squares"], np.nan)
     names = pd.DataFrame({"card": counts[f"names_{language_named(language)}"]})
-    slopes, errors = counts["dealt_wins"] / squares / 2, 0.5 / np.sqrt(squares)
+    # A win counts +1 and a loss -1, so halving gives a chance. A win's deviation is 0.5 at most.
+    slopes = counts["dealt_wins"] / squares / 2
+    errors = 0.5 / np.sqrt(squares)
     frame = _estimates(names, "worth", slopes, errors, counts["results"].sum())
     return frame.sort_values("estimate", ascending=False, ignore_index=True)
 
 
 def region_worth(simulation: Simulation | None = None) -> pd.DataFrame:
-    """How often the house that controls a region after a round goes on to win."""
-    control = _counts(simulation)["control"].reshape(-1, 2)
+    """Estimate how often the house that controls a region after a round goes on to win.
+
+    Args:
+        simulation: The result of `simulate(..., detailed=True)`. By default it is the stored study.
+
+    Returns:
+        A frame of estimates with a row for each `round` but the last, and each `region`.
+
+    Raises:
+        ValueError: If the simulation is not a detailed one.
+
+    Example:
+        >>> from cinco.cousins.stats import study
+        >>> bool((study.region_worth()["estimate"] > 0.5).all())
+        True
+    """
+    control = _counts_of(simulation)["control"].reshape(-1, 2)
     cells = pd.DataFrame(product(range(1, ROUNDS), map(str, REGIONS)), columns=["round", "region"])
-    return _shares(cells, "win", control[:, 1], control.sum(axis=1))
+    losses, wins = control.T
+    return _shares(cells, "win", wins, wins + losses)
 
 
 def endings(simulation: Simulation | None = None) -> pd.DataFrame:
-    """The share of games that each house wins in each way."""
-    results = _counts(simulation)["results"]
+    """Estimate the share of games that each house wins in each way.
+
+    Args:
+        simulation: The result of `simulate(..., detailed=True)`. By default it is the stored study.
+
+    Returns:
+        A frame of estimates with a row for each `house` and `ending`.
+
+    Raises:
+        ValueError: If the simulation is not a detailed one.
+
+    Example:
+        >>> from cinco.cousins.stats import study
+        >>> study.endings()["ending"].unique().tolist()
+        ['all_regions', 'more_regions', 'more_battles']
+    """
+    results = _counts_of(simulation)["results"]
     cells = pd.DataFrame(product(map(str, HOUSES), map(str, ENDINGS)), columns=["house", "ending"])
     return _shares(cells, "games", results.sum(axis=2).ravel(), results.sum())
 
 
 def lengths(simulation: Simulation | None = None) -> pd.DataFrame:
-    """The share of games that end in each round."""
-    results = _counts(simulation)["results"]
+    """Estimate the share of games that end in each round.
+
+    Args:
+        simulation: The result of `simulate(..., detailed=True)`. By default it is the stored study.
+
+    Returns:
+        A frame of estimates with a row for each `round`.
+
+    Raises:
+        ValueError: If the simulation is not a detailed one.
+
+    Example:
+        >>> from cinco.cousins.stats import study
+        >>> study.lengths()["estimate"].round(2).tolist()
+        [0.05, 0.13, 0.09, 0.05, 0.68]
+    """
+    results = _counts_of(simulation)["results"]
     rounds = pd.DataFrame({"round": range(1, ROUNDS + 1)})
     return _shares(rounds, "games", results.sum(axis=(0, 1)), results.sum())
 
 
 def save_study(simulation: Simulation, folder: Path | None) -> Path:
+    """Save a detailed simulation's counts in `folder` or as the user's own; return the path."""
     duel = simulation.duel
     options = f"--games {simulation.games} --players {' '.join(duel.players)} --seed {duel.seed}"
     return save_table(
         TABLE,
-        _counts(simulation),
+        _counts_of(simulation),
         folder,
         seed=duel.seed,
         rules=duel.rules.placing,
@@ -107,7 +210,8 @@ def save_study(simulation: Simulation, folder: Path | None) -> Path:
     )
 
 
-def _counts(simulation: Simulation | None) -> Any:
+def _counts_of(simulation: Simulation | None) -> Any:
+    """Return the counts and card names of a simulation, or of the stored study for None."""
     if simulation is None:
         return load_table(TABLE)
     if not isinstance(simulation, Simulation) or not simulation.detailed:

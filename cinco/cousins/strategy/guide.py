@@ -18,78 +18,131 @@ from cinco.cousins.strategy import kernels
 from cinco.cousins.strategy.battle_guide import battle_chances, battle_mix
 from cinco.cousins.strategy.players import workspace_for
 
-PLAY_OUTS, MOST_PLAY_OUTS = 600, 20_000  # an action
+PLAY_OUTS = 600  # for each action
+MOST_PLAY_OUTS = 20_000
 AS_GOOD = 0.02  # of the chance of winning: a battle's option that gives up more leaves the mix
 
 
 class Option(NamedTuple):
+    """What the guide says of one legal action.
+
+    Attributes:
+        action: The action.
+        chance: The chance of winning the game after it, if both sides go on as "greedy" would.
+            In battle it is the chance if you go on with the best response to the rival's plans.
+        error: The standard error of `chance`, from sampling alone.
+        samples: How many samples `chance` is the mean of.
+        hit: For a place or a remove, the exact chance of a hit with all its tries in that region.
+            It is None for any other action.
+        mix: In battle, how often to play the action, from 0 to 1. Elsewhere it is None.
+
+    Example:
+        >>> from cinco import cousins
+        >>> option = cousins.hint(cousins.Game(seed=7).view("york"), play_outs=50).options[0]
+        >>> option.action.kind, option.samples, option.mix
+        (<Kind.SWAP: 'swap'>, 50, None)
+    """
+
     action: Action
-    chance: (
-        float  # of winning the game, if both play as "greedy"; in battle, if you follow the guide
-    )
-    error: float  # its standard error
+    chance: float
+    error: float
     samples: int
-    hit: Fraction | None  # a die action's exact chance, with all its tries in that region
-    mix: float | None  # in battle, how often to play it
+    hit: Fraction | None
+    mix: float | None
 
 
 @dataclass(frozen=True)
 class Hint:
-    """`options` has every legal action, the likeliest to win first."""
+    """The guide's advice on one decision.
+
+    Attributes:
+        options: One for every legal action, the likeliest to win first.
+        bluff: When claiming, how often to lie with these dice. When answering a claim, how often
+            it is a lie, unless the rival's plans never make it. Otherwise it is None.
+
+    Example:
+        >>> from cinco import cousins
+        >>> advice = cousins.hint(cousins.Game(seed=7).view("york"), play_outs=50)
+        >>> len(advice.options), advice.bluff
+        (6, None)
+    """
 
     options: tuple[Option, ...]
-    bluff: float | None  # how often to lie with these dice, or how often this claim is a lie
+    bluff: float | None
 
 
 def hint(view: View, play_outs: int = PLAY_OUTS, seed: int = 0) -> Hint:
+    """Estimate the chance of winning after each legal action, from what the view shows alone.
+
+    Args:
+        view: The view of the house that is to move.
+        play_outs: How many guesses at the hidden cards and dice each action meets, 2 to 20,000.
+        seed: Fixes those guesses.
+
+    Raises:
+        ValueError: If the view's house has nothing to decide, or a number is out of range.
+
+    Example:
+        >>> from cinco import cousins
+        >>> best = cousins.hint(cousins.Game(seed=7).view("york")).options[0]
+        >>> print(best.action, round(best.chance, 2))
+        swap [the-kingmaker] 0.54
+    """
     workspace = workspace_for(view)
     play_outs = whole_number("The number of play-outs", play_outs, 2, MOST_PLAY_OUTS)
     seed = seed_number(seed)
     if view.attacker is None:
-        key, chances = (
-            stream_key(signed(seed), 0, PLAYER_LANE),
-            np.empty((len(view._acts), play_outs)),
-        )
-        kernels.play_outs(workspace, view.rules._box, np.array(view._acts, np.int64), key, chances)
+        actions = np.array(view.packed_actions, np.int64)
+        key = stream_key(signed(seed), 0, PLAYER_LANE)
+        samples = np.empty((len(actions), play_outs))
+        kernels.play_outs(workspace, view.rules.boxes, actions, key, samples)
     else:
-        chances = battle_chances(view, play_outs, np.random.default_rng(seed))
+        samples = battle_chances(view, play_outs, np.random.default_rng(seed))
+
     # Rounded, so that options which the plans make equal stay so, and go by how often to play them.
-    means = dict(zip(view.legal_actions, chances.mean(axis=1).round(3).tolist(), strict=True))
-    errors = chances.std(axis=1, ddof=1) / np.sqrt(play_outs)
-    mix, bluff = _sound_mix(view, means)
+    means = samples.mean(axis=1).round(3)
+    errors = samples.std(axis=1, ddof=1) / np.sqrt(play_outs)
+    chances = dict(zip(view.legal_actions, means.tolist(), strict=True))
+    mix, bluff = _sound_mix(view, chances)
     options = [
-        Option(action, chance, error, play_outs, hit_chance(view, action), mix.get(action))
-        for (action, chance), error in zip(means.items(), errors.tolist(), strict=True)
+        Option(action, chances[action], error, play_outs, hit_chance(view, action), mix.get(action))
+        for action, error in zip(view.legal_actions, errors.tolist(), strict=True)
     ]
-    return Hint(tuple(sorted(options, key=lambda o: (-o.chance, -(o.mix or 0)))), bluff)
+    options.sort(key=lambda option: (option.chance, option.mix or 0), reverse=True)
+    return Hint(tuple(options), bluff)
 
 
 def _sound_mix(
     view: View, chances: dict[Action, float]
 ) -> tuple[dict[Action, float], float | None]:
-    """The plans' mix, with the share of what is bad for the game given to the best option."""
+    """Return how often to play each action, and the hint's `bluff`. Outside battle there is no mix.
+
+    It is the plans' mix, with the share of what is bad for the game given to the best option.
+    """
     mix, bluff = battle_mix(view)
     if not mix:
         return mix, bluff
     best = max(chances, key=lambda action: (chances[action], mix[action]))
     for action, chance in chances.items():
         if chance < chances[best] - AS_GOOD:
-            mix[best], mix[action] = mix[best] + mix[action], 0.0
+            mix[best] += mix[action]
+            mix[action] = 0.0
     if view.phase is Phase.CLAIM:
-        truth = RESULTS[dice.RESULT_OF[view._s.attack_roll]]
-        bluff = min(sum(share for action, share in mix.items() if action.result != truth), 1.0)
+        truth = RESULTS[dice.RESULT_OF[view.state.attack_roll]]
+        lies = sum(share for action, share in mix.items() if action.result != truth)
+        bluff = min(lies, 1.0)
     return mix, bluff
 
 
 def hit_chance(view: View, action: Action) -> Fraction | None:
-    """The chance that a place or a remove succeeds in its region; None for any other action."""
+    """Return the chance that a place or a remove hits, if all its tries go to its region.
+
+    Any other action gives None.
+    """
     if action.kind not in (Kind.PLACE, Kind.REMOVE) or action.target is None:
         return None
-    count = board.placing_faces if action.kind is Kind.PLACE else board.removing_face
-    faces = count(view._s, view.rules._box[0], view.house.side, ZONES.index(action.target))
+    count_faces = board.placing_faces if action.kind is Kind.PLACE else board.removing_face
+    faces = count_faces(view.state, view.rules.box, view.house.side, ZONES.index(action.target))
     tries = view.tries if action.card is None else view.points(action.card)
-    return chance_within(min(faces, 6), tries)
-
-
-def chance_within(faces: int, tries: int) -> Fraction:
-    return 1 - Fraction(6 - faces, 6) ** tries
+    miss_chance = Fraction(max(dice.SIDES - faces, 0), dice.SIDES)
+    return 1 - miss_chance**tries

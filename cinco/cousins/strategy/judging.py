@@ -1,4 +1,4 @@
-"""York's chance of winning between two rounds: a logistic model of the standing."""
+"""The judge: a logistic model of York's chance of winning, from the standing between two rounds."""
 
 import math
 
@@ -10,16 +10,21 @@ from cinco.core.jit.compiling import called
 from cinco.core.tables import load_table, unfit
 from cinco.cousins.engine import board
 from cinco.cousins.engine import state as st
-from cinco.cousins.engine.state import YORK, State
+from cinco.cousins.engine.state import LANCASTER, YORK, State
 
 TABLE = "cousins-judge"
-# York's lead in each region, clipped to 1, to 2, to 3 and whole; then four of the whole board.
-FEATURES = 4 * st.REGIONS + 4
-SHAPE = (st.ROUNDS - 1, FEATURES)  # a row for each round but the last
+# The first features are York's lead in each region, clipped to each of these sizes in turn.
+_LEAD_LIMITS = (1, 2, 3, 12)
+_REGION_FEATURES = len(_LEAD_LIMITS) * st.REGIONS
+# The rest are of the whole board.
+_RESERVE_LEAD, _BATTLE_LEAD, _MORE_REGIONS, _BIAS = range(_REGION_FEATURES, _REGION_FEATURES + 4)
+FEATURES = _BIAS + 1
+SHAPE = (st.ROUNDS - 1, FEATURES)  # of the weights: a row for each round but the last
 Weights = NDArray[np.float64]
 
 
 def load_weights() -> Weights:
+    """Return the judge's weights from its table, or raise TableError if their shape is wrong."""
     table = load_table(TABLE)
     if table["weights"].shape != SHAPE:
         raise unfit(table)
@@ -27,24 +32,29 @@ def load_weights() -> Weights:
 
 
 @called
-def feature(s: State, index: int) -> int:
-    if index < 4 * st.REGIONS:
-        lead, most = board.lead(s, YORK, index % st.REGIONS), (1, 2, 3, 12)[index // st.REGIONS]
-        return min(max(lead, -most), most)
-    if index == FEATURES - 4:
-        return board.lead(s, YORK, st.RESERVE)
-    if index == FEATURES - 3:
-        return popcount(s.won[YORK]) - popcount(s.won[1 - YORK])
-    if index == FEATURES - 2:
-        return min(max(board.regions_held(s, YORK) - board.regions_held(s, 1 - YORK), -1), 1)
+def feature(state: State, index: int) -> int:
+    """Return the judge's feature number `index` of a position. A positive one favours York."""
+    if index < _REGION_FEATURES:
+        lead = board.lead(state, YORK, index % st.REGIONS)
+        limit = _LEAD_LIMITS[index // st.REGIONS]
+        return min(max(lead, -limit), limit)
+    if index == _RESERVE_LEAD:
+        return board.lead(state, YORK, st.RESERVE)
+    if index == _BATTLE_LEAD:
+        return popcount(state.won[YORK]) - popcount(state.won[LANCASTER])
+    if index == _MORE_REGIONS:
+        lead = board.regions_held(state, YORK) - board.regions_held(state, LANCASTER)
+        return min(max(lead, -1), 1)
     return 1
 
 
 @called
-def yorks_chance(s: State, weights: Weights) -> float:
-    if s.phase == st.OVER:
-        return 1.0 if s.victor == YORK else 0.0
-    total = 0.0
+def yorks_chance(state: State, weights: Weights) -> float:
+    """Return York's chance of winning once a round has ended, or 1 or 0 if the game has."""
+    if state.phase == st.OVER:
+        return 1.0 if state.victor == YORK else 0.0
+    last_round = board.battles_fought(state) - 1
+    log_odds = 0.0
     for index in range(FEATURES):
-        total += weights[board.battles_fought(s) - 1, index] * feature(s, index)
-    return 1 / (1 + math.exp(-total))
+        log_odds += weights[last_round, index] * feature(state, index)
+    return 1 / (1 + math.exp(-log_odds))

@@ -1,4 +1,4 @@
-"""A game at the table, in the shape that the store saves."""
+"""A game at the table, against a computer player or a friend, in the shape that the store saves."""
 
 import json
 from collections.abc import Callable, Sequence
@@ -16,79 +16,111 @@ from cinco.cousins.game.view import View
 from cinco.cousins.strategy.players import PLAYERS, player
 
 FRIEND = "friend"  # the rival, if it is a person
-_RESIGN = "resign "  # and a house: the last entry of such a game's journal
+RIVAL_SEAT = 1  # whoever started the match has seat 0
+_RESIGN = "resign "  # with a house, this is the last entry in the journal of a resigned game
 
 
 class Match:
-    """The seed is saved with it, so that reloading never rerolls a die. `house` is seat 0's."""
+    """A game with its two seats. Its seed is saved with it, so that reloading never rerolls a die.
+
+    Attributes:
+        house: The house of seat 0.
+        rival: Who sits in seat 1: the name of a computer player, or FRIEND.
+        resigned: The house that resigned, if one did.
+    """
 
     def __init__(
         self, game: Game, seed: int, house: object, rival: object, resigned: object = None
     ) -> None:
-        self._game, self._seed = game, seed
-        self.house, self.rival = house_named(house), named("rival", rival, (*PLAYERS, FRIEND))
+        self._game = game
+        self._seed = seed
+        self.house = house_named(house)
+        self.rival = named("rival", rival, (*PLAYERS, FRIEND))
         self.resigned: House | None = None
         if resigned is not None:
             self.resign(house_named(resigned))
 
     @classmethod
     def start(cls, rules: Rules, house: object, rival: object) -> Self:
+        """Start a match with a fresh secret seed, in which seat 0 plays `house`."""
         seed = seed_or_secret()
         return cls(Game(seed, rules=rules), seed, house, rival)
 
     @classmethod
     def restore(cls, header: Json, journal: Sequence[Any]) -> Self:
-        moves, resigned = list(journal), None
-        if moves and moves[-1][0].startswith(_RESIGN):
-            resigned = moves.pop()[0].removeprefix(_RESIGN)
+        """Rebuild a match from the `header` and the `journal` that the store saved."""
+        moves = list(journal)
+        resigned = None
+        last_action = moves[-1][0] if moves else ""
+        if last_action.startswith(_RESIGN):
+            resigned = last_action.removeprefix(_RESIGN)
+            moves.pop()
         game = records.replay(header, moves, header["seed"])
         return cls(game, header["seed"], header["house"], header["rival"], resigned)
 
     @classmethod
     def from_json(cls, text: str | bytes) -> Self:
-        record, seed = records.read(text), seed_or_secret()
-        sides = record.get("house", "york"), record.get("rival", "cuervo")
-        return cls(records.loads(text, seed), seed, *sides, record.get("resigned"))
+        """Import a record, with a fresh seed. One that names no seats is York's against cuervo."""
+        record = records.parse_record(text)
+        seed = seed_or_secret()
+        house = record.get("house", "york")
+        rival = record.get("rival", "cuervo")
+        return cls(records.loads(text, seed), seed, house, rival, record.get("resigned"))
 
     def to_json(self) -> str:
+        """Return the record of the finished match, or raise InputError if it is unfinished."""
         if not self.over:
             raise InputError("The game is unfinished, and its record would show the rival's hand.")
-        resigned = {"resigned": self.resigned} if self.resigned else {}
-        return json.dumps({**self._described(), "moves": self._game.moves, **resigned})
+        record = {**self._header_without_seed(), "moves": self._game.moves}
+        if self.resigned:
+            record["resigned"] = self.resigned
+        return json.dumps(record)
 
     def header(self) -> Json:
-        return {**self._described(), "seed": self._seed}
+        """Return all that the store saves apart from the journal, the secret seed included."""
+        return {**self._header_without_seed(), "seed": self._seed}
 
-    def _described(self) -> Json:
-        described = {**records.header_of(self._game), "house": self.house, "rival": self.rival}
-        return described | {"format": records.BETWEEN_PEOPLE} if self.rival == FRIEND else described
+    def _header_without_seed(self) -> Json:
+        header = {**records.header_of(self._game), "house": self.house, "rival": self.rival}
+        if self.rival == FRIEND:
+            header["format"] = records.BETWEEN_PEOPLE
+        return header
 
     @property
     def journal(self) -> Sequence[Move]:
-        resignation = (Move(f"{_RESIGN}{self.resigned}", ()),) if self.resigned else ()
-        return self._game.moves + resignation
+        """The moves so far, followed by the resignation if there was one."""
+        if self.resigned:
+            return (*self._game.moves, Move(f"{_RESIGN}{self.resigned}", ()))
+        return self._game.moves
 
     @property
     def over(self) -> bool:
+        """Whether a house has won, on the board or by the other's resignation."""
         return self.winner is not None
 
     @property
     def winner(self) -> House | None:
+        """The house that won, or None while the match goes on."""
+        if self.resigned:
+            return self.resigned.rival
         outcome = self._game.outcome
-        return self.resigned.rival if self.resigned else outcome and outcome.winner
+        return outcome.winner if outcome else None
 
     @property
     def to_move(self) -> House | None:
+        """The house that must decide, or None once the match is over."""
         return None if self.resigned else self._game.to_move
 
     def house_at(self, seat: int) -> House:
+        """Return the house that seat 0 or seat 1 plays."""
         return self.house.rival if seat else self.house
 
     def view(self, seat: int = 0) -> View:
+        """Return all that a seat knows of the game."""
         return self._game.view(self.house_at(seat))
 
     def summary(self) -> Json:
-        """What a list of matches shows. Nothing in it is hidden."""
+        """Return what a list of matches shows, none of which is secret."""
         return {
             "house": self.house,
             "rival": self.rival,
@@ -98,6 +130,7 @@ class Match:
         }
 
     def act(self, action: Action | str, seat: int = 0) -> None:
+        """Play an action for a seat, or raise IllegalAction if it is illegal or out of turn."""
         if self.over:
             raise IllegalAction("The game is over.")
         if self.to_move is not self.house_at(seat):
@@ -105,12 +138,18 @@ class Match:
         self._game.play(action)
 
     def resign(self, house: House) -> None:
+        """End the match as a loss for `house`, or raise IllegalAction if it is already over."""
         if self.over:
             raise IllegalAction("The game is over.")
         self.resigned = house
 
-    def thinking(self) -> Callable[[], Action]:
-        """Works out the computer's next decision, in any thread. It takes a friend's place too."""
+    def prepare_reply(self) -> Callable[[], Action]:
+        """Return a function, safe to call in any thread, that works out seat 1's next action.
+
+        If the rival is a friend, "cuervo" takes their place.
+        """
         name = "cuervo" if self.rival == FRIEND else self.rival
-        rival, view = player(name, (self._seed + len(self.journal) + 1) & MAX_SEED), self.view(1)
+        seed = (self._seed + len(self.journal) + 1) & MAX_SEED
+        rival = player(name, seed)
+        view = self.view(RIVAL_SEAT)
         return lambda: rival.choose(view)

@@ -15,20 +15,41 @@ __all__ = ["position", "table"]
 
 @dataclass(frozen=True)
 class Position:
+    """A view that a notebook shows as a drawing."""
+
     view: View
 
     def _repr_html_(self) -> str:
-        view, language = self.view, READER.language
-        hand = [f"{view.rules.deck[c].name(language)} ({view.points(c)})" for c in view.hand]
+        view = self.view
+        language = READER.language
+        deck = view.rules.deck
+        hand = [f"{deck[card].name(language)} ({view.points(card)})" for card in view.hand]
         drawing = template("ui/assets/cousins/position.html")
         return str(drawing.render(view=view, hand=hand, say=partial(text, "cousins", language)))
 
 
 def position(view: View) -> Position:
-    """The cubes of each zone, York's above Lancaster's, and the hand."""
+    """Draw a view in a notebook: each zone's cubes, York's above Lancaster's, and the hand.
+
+    Args:
+        view: What one house knows of a game.
+
+    Example:
+        >>> from cinco import cousins
+        >>> from cinco.ui.cousins.notebook import position
+        >>> drawing = position(cousins.Game(seed=7).view("york"))
+        >>> "York" in drawing._repr_html_()
+        True
+    """
     return Position(view)
 
 
 def table() -> PageComponent:
-    """The table of /cousins. Its games are saved like any others."""
+    """Return the table of /cousins, to play at in a notebook. Its games are saved like any others.
+
+    Example:
+        >>> from cinco.ui.cousins.notebook import table
+        >>> type(table()).__name__
+        'PageComponent'
+    """
     return PageComponent(CousinsPage)

@@ -19,10 +19,14 @@ if TYPE_CHECKING:
 
 
 class _OwnDeck(Body):
+    """A request that may bring the player's own deck file."""
+
     deck: Base64Bytes | None = Field(None, strict=False)  # the file, if the browser has one
 
 
 class _NewGame(_OwnDeck):
+    """A request for a new game."""
+
     house: str
     rival: str = "cuervo"
     variant: bool = False
@@ -31,11 +35,15 @@ class _NewGame(_OwnDeck):
 
 
 class CousinsPage(FriendsPage):
+    """One tab's table of The Cousins' War, against the computer or a friend."""
+
     title = "The Cousins’ War"
     script = "cousins/main.js"
     modules = ("cousins/*.js", "cousins/*.svg", "common/art/icons.svg", "common/art/cuervo.svg")
     styles = (
-        *("common/art/moods.css", "common/base.css", "common/dialogs.css"),
+        "common/art/moods.css",
+        "common/base.css",
+        "common/dialogs.css",
         "common/friends/friends.css",
         *(f"cousins/{name}.css" for name in ("table", "map", "cards", "field", "lobby", "phone")),
     )
@@ -48,6 +56,7 @@ class CousinsPage(FriendsPage):
 
     @staticmethod
     def warm_up() -> None:
+        """Load or compile the kernels, so that the first move does not wait for them."""
         from cinco import cousins
 
         view = cousins.Game(0).view("york")
@@ -56,49 +65,62 @@ class CousinsPage(FriendsPage):
 
     @staticmethod
     def restore(header: Any, journal: Any) -> "Match":
+        """Rebuild a match from what the store saved."""
         from cinco.cousins.strategy.match import Match
 
         return Match.restore(header, journal)
 
     def read_record(self, record: bytes) -> "Match":
+        """Return the match in a record that the player imports."""
         from cinco.cousins.strategy.match import Match
 
         return Match.from_json(record)
 
     def checked_setup(self, setup: Json) -> Json:
+        """Check the options of a game between friends, and return those to keep for it."""
         wanted = _NewGame.read(setup)
         self._rules(wanted)
         named("house", wanted.house, ("york", "lancaster"))
         return wanted.model_dump(mode="json", include={"house", "variant", "placing", "deck"})
 
     def friends_game(self, setup: Json) -> "Match":
+        """Start a match between two people, in which the host plays the setup's house."""
         from cinco.cousins.strategy.match import FRIEND, Match
 
         wanted = _NewGame.read(setup)
         return Match.start(self._rules(wanted), wanted.house, FRIEND)
 
     def rematch_of(self, game: "Match") -> "Match":
-        """With the houses changed over."""
+        """Start a match with the same rules and rival, and the houses changed over."""
         return game.start(game.view().rules, game.house.rival, game.rival)
 
     def seat_to_move(self, game: "Match") -> int | None:
-        return None if game.to_move is None else int(game.to_move is not game.house)
+        """Return the seat that must decide, 0 or 1, or None once the match is over."""
+        if game.to_move is None:
+            return None
+        return 0 if game.to_move is game.house else 1
 
     def resign_seat(self, game: "Match", seat: int) -> None:
+        """End the match as a loss for this seat."""
         game.resign(game.house_at(seat))
 
     def serialise_listed(self, listed: Listed) -> Json:
-        other = "york" if listed.summary["house"] == "lancaster" else "lancaster"
-        own = {"house": other} if listed.seat else {}
-        return super().serialise_listed(listed) | listed.summary | own
+        """Return a saved match's entry in a list, with the house that this player has in it."""
+        entry = super().serialise_listed(listed) | listed.summary
+        if listed.seat:  # the summary names seat 0's house
+            entry["house"] = "york" if entry["house"] == "lancaster" else "lancaster"
+        return entry
 
     def still(self) -> Json:
+        """Return the state that shows before the store and the engine are ready."""
         return {"table": None, "unfinished": None, "ownDeck": self.deck is not None}
 
     def state(self) -> Json:
+        """Return what the browser draws: the lobby, a screen between friends, or the table."""
         if self.saved is None:
             return self.still() | self.lobby_state()
-        company, match = self.company(), self._match
+        company = self.company()
+        match = self._match
         if company and company["screen"]:
             return {"table": None, "company": company}
         from cinco.ui.cousins.serialise import serialise_table
@@ -113,10 +135,12 @@ class CousinsPage(FriendsPage):
 
     @property
     def _seat(self) -> int:
+        """This player's seat in the open match, or 0 if none is open."""
         return self.seat_in(self.saved) if self.saved else 0
 
     @property
     def _match(self) -> "Match":
+        """The open match. Without one, the request is refused."""
         if self.saved is None:
             raise Refusal("refusal.no_game")
         match: Match = self.saved.game
@@ -124,6 +148,7 @@ class CousinsPage(FriendsPage):
 
     @handler(warm=True)
     def start(self, body: _NewGame) -> None:
+        """Start and save a game against a computer player."""
         from cinco.cousins.strategy.match import Match
         from cinco.cousins.strategy.players import PLAYERS
 
@@ -134,62 +159,74 @@ class CousinsPage(FriendsPage):
 
     @handler(warm=True)
     def resume(self, body: MatchId) -> None:
+        """Open one of this player's saved matches."""
         self.open_match(body.match)
 
     @handler
     def menu(self, body: Json) -> None:
+        """Leave the match for the lobby."""
         self.leave_match()
 
     @handler(move=True)
     def act(self, body: Json) -> None:
+        """Play the action with the text `body["action"]`, or refuse it if it is not legal."""
         match = self._match
-        if body.get("action") not in [
-            str(action) for action in match.view(self._seat).legal_actions
-        ]:
+        legal = [str(action) for action in match.view(self._seat).legal_actions]
+        if body.get("action") not in legal:
             raise Refusal("refusal.illegal")
         match.act(body["action"], self._seat)
 
     @handler(move=True)
     def reply(self, body: Json) -> None:
-        """The browser asks for each of the rival's decisions when it has shown the last."""
+        """Play the computer's next decision. The browser asks once it has shown the last."""
         match = self._match
-        if self.saved and not self.saved.seats and match.to_move is match.house.rival:
-            match.act(self.work_out(match.thinking()), 1)
+        against_computer = self.saved and not self.saved.seats
+        if against_computer and match.to_move is match.house.rival:
+            action = self.work_out(match.prepare_reply())
+            match.act(action, seat=1)
 
     @handler(warm=True)
     def guide(self, body: Json) -> None:
+        """Work out a hint in the background, and push it. Between friends both must allow it."""
         from cinco.cousins.strategy.guide import hint
         from cinco.ui.cousins.serialise import serialise_hint
 
         if self.saved and self.saved.seats and not both_wish(self.saved, "hints"):
             raise Refusal("friends.no_hints")
-        view, turn = self._match.view(self._seat), len(self._match.journal)
-        place = {"id": self.saved and self.saved.id, "turn": turn}
-        if view.legal_actions and not self.later(
+        view = self._match.view(self._seat)
+        if not view.legal_actions:
+            return
+        turn = len(self._match.journal)
+        asked_at = {"id": self.saved and self.saved.id, "turn": turn}
+        started = self.later(
             lambda: serialise_hint(hint(view, seed=turn)),
-            lambda found: self.push("hint", place | found),
-        ):
+            lambda found: self.push("hint", asked_at | found),
+        )
+        if not started:
             raise Refusal("refusal.busy")
 
     @handler(warm=True)
     def record(self, body: Json) -> str:
+        """Return the record of the match, or refuse until it is over."""
         if not self._match.over:
             raise Refusal("refusal.unfinished")  # it would show the rival's hand
         return self._match.to_json()
 
     @handler
     def cards(self, body: _OwnDeck) -> Json:
+        """Return the cards of the deck that a new game would use."""
         from cinco.ui.cousins.serialise import serialise_deck
 
         return serialise_deck(self._deck(body))
 
     def _rules(self, body: _NewGame) -> "Rules":
+        """Return the rules that a request for a new game asks for."""
         from cinco.cousins.game.rules import Rules
 
         return Rules(body.variant, body.placing, self._deck(body))
 
     def _deck(self, body: _OwnDeck) -> "Deck":
-        """The file that the browser sent, or else this server's."""
+        """Return the deck that the browser sent, or else this server's."""
         from cinco.cousins.game.deckfile import load_deck, read_deck
 
         if body.deck is not None:
@@ -198,6 +235,7 @@ class CousinsPage(FriendsPage):
 
 
 def cousins_page() -> Any:
+    """Return the Panel component that serves /cousins."""
     from cinco.ui.component import PageComponent
 
     return PageComponent(CousinsPage)

@@ -12,7 +12,7 @@ from cinco.cousins.strategy.guide import Hint, hit_chance
 
 
 def serialise_table(view: View) -> Json:
-    """The browser draws the board by playing the events over the starting cubes."""
+    """Return a view as JSON. The browser draws the board by playing its events over `start`."""
     rival = view.house.rival
     return {
         "house": view.house,
@@ -20,25 +20,31 @@ def serialise_table(view: View) -> Json:
         "placing": view.rules.placing,
         "deck": serialise_deck(view.rules.deck),
         "start": dict(zip(ZONES, STARTING_CUBES, strict=True)),
-        "events": list(map(_event, view.history)),
+        "events": list(map(_serialise_event, view.history)),
         "phase": view.phase,
         "mover": view.to_move,
-        "options": [_option(view, action) for action in view.legal_actions],
-        "effect": view.effect and asdict(view.effect),
+        "options": [_serialise_option(view, action) for action in view.legal_actions],
+        "effect": asdict(view.effect) if view.effect else None,
         "tries": view.tries,
         "points": {card.id: view.points(card.id) for card in view.rules.deck.cards},
         "gifts": [card for card in view.hand if view.offers_secondary(card, rival)],
         "known": view.rival_known,
-        "outcome": view.outcome and view.outcome._asdict(),
+        "outcome": view.outcome._asdict() if view.outcome else None,
     }
 
 
 def serialise_deck(deck: Deck) -> Json:
+    """Return each card of a deck as JSON, by its id."""
     kinds = {"battle": deck.battles, "event": deck.events, "change": deck.changes}
-    return {card.id: {"kind": kind, **asdict(card)} for kind in kinds for card in kinds[kind]}
+    serialised = {}
+    for kind, cards in kinds.items():
+        for card in cards:
+            serialised[card.id] = {"kind": kind, **asdict(card)}
+    return serialised
 
 
 def serialise_hint(hint: Hint) -> Json:
+    """Return a hint as JSON, with its options in order. The browser puts the star on the first."""
     options = [
         {
             "text": str(option.action),
@@ -51,15 +57,22 @@ def serialise_hint(hint: Hint) -> Json:
     return {"options": options, "bluff": hint.bluff, "samples": hint.options[0].samples}
 
 
-def _event(event: Event) -> Json:
-    return _filled(vars(event) | {"action": event.action and _filled(vars(event.action))})
+def _serialise_event(event: Event) -> Json:
+    fields = _without_blanks(vars(event))
+    if event.action:
+        fields["action"] = _without_blanks(vars(event.action))
+    return fields
 
 
-def _option(view: View, action: Action) -> Json:
+def _serialise_option(view: View, action: Action) -> Json:
+    """Return a legal action as JSON, with the exact odds of its die if it rolls one."""
+    option = {"text": str(action), **_without_blanks(vars(action))}
     hit = hit_chance(view, action)
-    odds = {} if hit is None else {"hit": [hit.numerator, hit.denominator]}
-    return {"text": str(action), **_filled(vars(action)), **odds}
+    if hit is not None:
+        option["hit"] = [hit.numerator, hit.denominator]
+    return option
 
 
-def _filled(fields: Json) -> Json:
+def _without_blanks(fields: Json) -> Json:
+    """Return the fields that are not None, zero, false or empty."""
     return {name: value for name, value in fields.items() if value}
