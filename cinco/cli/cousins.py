@@ -89,19 +89,25 @@ def _report(figures: dict[str, Any]) -> list[str]:
     lines = [f"York: {york}, Lancaster: {lancaster}{budget}, seed {figures['seed']}"]
     if not games:
         return lines
-
-    def row(name: str, count: int) -> str:
-        share = count / games
-        return f"{name:<16}{count:>12,}{share:>9.1%} ± {(share * (1 - share) / games) ** 0.5:.1%}"
-
+    york_wins, lancaster_wins = figures["wins"]
     return [
         *lines,
         f"{games:,} games, {figures['decisions']:,} decisions, {figures['seconds']:.2f} seconds",
-        "\nWins (± one standard error)",
-        *map(row, ("York", "Lancaster"), figures["wins"]),
+        "\nWins (with 95% intervals)",
+        _share_line("York", york_wins, games),
+        _share_line("Lancaster", lancaster_wins, games),
         "\nEndings",
-        *(row(*ending) for ending in figures["endings"].items()),
+        *(_share_line(ending, count, games) for ending, count in figures["endings"].items()),
     ]
+
+
+def _share_line(name: str, count: int, games: int) -> str:
+    """Return a line with a count of games, its share of them all, and the share's 95% interval."""
+    from cinco.core.statistics import share_estimate
+
+    share = share_estimate(count, games)
+    interval = f"({share.lower:.1%} to {share.upper:.1%})"
+    return f"{name:<16}{count:>12,}{share.estimate:>9.1%}  {interval}"
 
 
 @cousins.command()

@@ -93,3 +93,19 @@ def test_the_battles_frames():
     assert habits["bluff", "3"] > habits["bluff", "6·6·6"] == 0
     with pytest.raises(ValueError, match="troops"):
         study.bluffing(0, 3)
+
+
+def test_winning_every_game_leaves_an_interval():
+    arguments = ("simulate", "--games", 500, "--players", "greedy", "random", "--seed", 1)
+    figures = json.loads(run(*arguments, "--json"))
+    assert figures["wins"] == [500, 0]
+    assert figures["york_share_interval"] == pytest.approx([0.99238, 1], abs=1e-5)
+    assert "100.0%  (99.2% to 100.0%)" in run(*arguments)
+
+    games = simulate(500, ("greedy", "random"), seed=1, detailed=True, workers=1)
+    never = study.endings(games).query("house == 'lancaster'")
+    assert never["lower"].tolist() == [0] * 3
+    assert never["upper"].tolist() == pytest.approx([0.00762] * 3, abs=1e-5)
+    for frame in (study.lengths(games), study.region_worth(games).dropna()):
+        assert ((frame["lower"] >= 0) & (frame["upper"] <= 1)).all()
+        assert (frame["lower"] < frame["upper"]).all()

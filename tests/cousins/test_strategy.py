@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from cinco.core.bits import signed
+from cinco.core.statistics import Z95
 from cinco.core.streams import random_bits_at, stream_key
 from cinco.cousins import Game, Rules, hint, player, simulate
 from cinco.cousins.engine.tape import PLAYER_LANE
@@ -133,6 +134,15 @@ def test_the_guide_sees_a_win_in_one_move():
     game = fight((2, 0), cubes={"north": (2, 1), "central": (2, 1)})
     best = hint(mover(game)).options[0]
     assert (str(best.action), best.chance, best.error) == ("withdraw to south", 1, 0)
+
+
+def test_play_outs_that_all_agree_still_have_an_error():
+    views = [mover(game) for seed in range(4) for game in positions(seed)]
+    options = [o for view in views if view.phase == "act" for o in hint(view, 8).options]
+    unanimous = [option for option in options if option.chance in (0, 1)]
+    assert unanimous
+    # Wilson's interval for 8 of 8 reaches down by 0.3244.
+    assert all(Z95 * option.error == pytest.approx(0.3244, abs=1e-4) for option in unanimous)
 
 
 def test_the_rival_bluffs_and_doubts_as_often_as_the_guide_says():

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from cinco.core import checks
 from cinco.core.run.loop import MAX_DEALS, Run, run
+from cinco.core.statistics import share_estimate
 from cinco.cousins.engine import state as st
 from cinco.cousins.engine.single import Records
 from cinco.cousins.game.rules import ENDINGS, Rules, check_rules
@@ -104,7 +105,12 @@ class Simulation:
 
     def to_dict(self) -> dict[str, Any]:
         """Return the figures and the settings, as `cinco cousins simulate --json` prints them."""
-        share = self.wins[0] / self.games if self.games else None
+        share = error = interval = None
+        if self.games:
+            york = share_estimate(self.wins[st.YORK], self.games)
+            share = float(york.estimate)
+            error = float(york.error)
+            interval = [float(york.lower), float(york.upper)]
         return {
             "games": self.games,
             "wins": list(self.wins),
@@ -112,7 +118,8 @@ class Simulation:
             "decisions": self.totals.decisions,
             "seconds": self._run.seconds,
             "york_share": share,
-            "york_share_error": share and (share * (1 - share) / self.games) ** 0.5,
+            "york_share_error": error,
+            "york_share_interval": interval,
             "players": list(self.duel.players),
             "budget": self.duel.budget,
             "seed": self.duel.seed,

@@ -2,6 +2,7 @@
 
 Simulated figures have `estimate`, its standard `error`, a 95% interval from `lower` to `upper`,
 and `samples`. They come from the shipped table, or from any `simulate(..., detailed=True)`.
+A share has Wilson's interval, which keeps its width even if every game went the same way.
 """
 
 from itertools import product
@@ -12,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 from cinco.core.checks import whole_number
+from cinco.core.statistics import Estimate, normal_estimate, share_estimate
 from cinco.core.tables import load_table, save_table
 from cinco.core.texts import LANGUAGES, language_named
 from cinco.cousins.engine.state import MOST_POINTS, MOST_TROOPS, ROUNDS
@@ -24,7 +26,6 @@ from cinco.cousins.strategy.plans import SCALE, load_plans
 __all__ = ["battle_odds", "bluffing", "card_worth", "endings", "lengths", "region_worth"]
 
 TABLE = "cousins-study"
-_Z95 = 1.959963984540054
 
 
 def battle_odds(points: int = 0, spare: int = 0, most_troops: int = 6) -> pd.DataFrame:
@@ -123,7 +124,7 @@ def card_worth(simulation: Simulation | None = None, language: str = "en") -> pd
     # A win counts +1 and a loss -1, so halving gives a chance. A win's deviation is 0.5 at most.
     slopes = counts["dealt_wins"] / squares / 2
     errors = 0.5 / np.sqrt(squares)
-    frame = _estimates(names, "worth", slopes, errors, counts["results"].sum())
+    frame = _frame(names, "worth", normal_estimate(slopes, errors, counts["results"].sum()))
     return frame.sort_values("estimate", ascending=False, ignore_index=True)
 
 
@@ -147,7 +148,7 @@ def region_worth(simulation: Simulation | None = None) -> pd.DataFrame:
     control = _counts_of(simulation)["control"].reshape(-1, 2)
     cells = pd.DataFrame(product(range(1, ROUNDS), map(str, REGIONS)), columns=["round", "region"])
     losses, wins = control.T
-    return _shares(cells, "win", wins, wins + losses)
+    return _frame(cells, "win", share_estimate(wins, wins + losses))
 
 
 def endings(simulation: Simulation | None = None) -> pd.DataFrame:
@@ -169,7 +170,7 @@ def endings(simulation: Simulation | None = None) -> pd.DataFrame:
     """
     results = _counts_of(simulation)["results"]
     cells = pd.DataFrame(product(map(str, HOUSES), map(str, ENDINGS)), columns=["house", "ending"])
-    return _shares(cells, "games", results.sum(axis=2).ravel(), results.sum())
+    return _frame(cells, "games", share_estimate(results.sum(axis=2).ravel(), results.sum()))
 
 
 def lengths(simulation: Simulation | None = None) -> pd.DataFrame:
@@ -191,7 +192,7 @@ def lengths(simulation: Simulation | None = None) -> pd.DataFrame:
     """
     results = _counts_of(simulation)["results"]
     rounds = pd.DataFrame({"round": range(1, ROUNDS + 1)})
-    return _shares(rounds, "games", results.sum(axis=(0, 1)), results.sum())
+    return _frame(rounds, "games", share_estimate(results.sum(axis=(0, 1)), results.sum()))
 
 
 def save_study(simulation: Simulation, folder: Path | None) -> Path:
@@ -221,12 +222,6 @@ def _counts_of(simulation: Simulation | None) -> Any:
     return simulation.totals._asdict() | names
 
 
-def _shares(cells: pd.DataFrame, measure: str, hits: Any, samples: Any) -> pd.DataFrame:
-    known = np.where(samples > 0, samples, np.nan)
-    share = hits / known
-    return _estimates(cells, measure, share, np.sqrt(share * (1 - share) / known), samples)
-
-
-def _estimates(cells: pd.DataFrame, measure: str, value: Any, error: Any, n: Any) -> pd.DataFrame:
-    ends = {"lower": value - _Z95 * error, "upper": value + _Z95 * error}
-    return cells.assign(measure=measure, estimate=value, error=error, **ends, samples=n)
+def _frame(cells: pd.DataFrame, measure: str, estimate: Estimate) -> pd.DataFrame:
+    """Return the cells with the name of what is measured and the columns of its estimate."""
+    return cells.assign(measure=measure, **estimate._asdict())

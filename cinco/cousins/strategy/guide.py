@@ -8,6 +8,7 @@ import numpy as np
 
 from cinco.core.bits import signed
 from cinco.core.checks import seed_number, whole_number
+from cinco.core.statistics import Z95, share_estimate
 from cinco.core.streams import stream_key
 from cinco.cousins.engine import board, dice
 from cinco.cousins.engine.tape import PLAYER_LANE
@@ -16,6 +17,7 @@ from cinco.cousins.game.cards import RESULTS, ZONES
 from cinco.cousins.game.view import Phase, View
 from cinco.cousins.strategy import kernels
 from cinco.cousins.strategy.battle_guide import battle_chances, battle_mix
+from cinco.cousins.strategy.exchange import Floats
 from cinco.cousins.strategy.players import workspace_for
 
 PLAY_OUTS = 600  # for each action
@@ -101,7 +103,7 @@ def hint(view: View, play_outs: int = PLAY_OUTS, seed: int = 0) -> Hint:
 
     # Rounded, so that options which the plans make equal stay so, and go by how often to play them.
     means = samples.mean(axis=1).round(3)
-    errors = samples.std(axis=1, ddof=1) / np.sqrt(play_outs)
+    errors = _sampling_errors(view, samples)
     chances = dict(zip(view.legal_actions, means.tolist(), strict=True))
     mix, bluff = _sound_mix(view, chances)
     options = [
@@ -110,6 +112,21 @@ def hint(view: View, play_outs: int = PLAY_OUTS, seed: int = 0) -> Hint:
     ]
     options.sort(key=lambda option: (option.chance, option.mix or 0), reverse=True)
     return Hint(tuple(options), bluff)
+
+
+def _sampling_errors(view: View, samples: Floats) -> Floats:
+    """Return the standard error of each action's mean, from samples by action and world.
+
+    Play-outs that were all won or all lost have no spread, yet prove no certainty. They get the
+    error whose 95% interval reaches as far as Wilson's does.
+    """
+    worlds = samples.shape[1]
+    errors: Floats = samples.std(axis=1, ddof=1) / np.sqrt(worlds)
+    # A battle's dice are counted out exactly, and a withdrawal ends the round without any.
+    if view.attacker is None and view.phase is not Phase.WITHDRAW:
+        unanimous = (samples == 0).all(axis=1) | (samples == 1).all(axis=1)
+        errors[unanimous] = share_estimate(0, worlds).upper / Z95
+    return errors
 
 
 def _sound_mix(
