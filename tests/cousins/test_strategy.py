@@ -13,7 +13,7 @@ from cinco.cousins import Game, Rules, hint, player, simulate
 from cinco.cousins.engine.tape import PLAYER_LANE
 from cinco.cousins.game.actions import decode_action
 from cinco.cousins.strategy import exchange, kernels
-from cinco.cousins.strategy.battle_guide import battle_mix
+from cinco.cousins.strategy.battle_guide import battle_chances, battle_mix
 from cinco.cousins.strategy.duel import Duel
 from cinco.cousins.strategy.exploiting import exploitability
 from cinco.cousins.strategy.judging import load_weights
@@ -188,13 +188,37 @@ def battle_views(seed, rounds):
     return game, told
 
 
-def test_the_star_and_the_mix_agree_with_the_figures():
-    hints = [each for seed in range(83, 88) for each in battle_views(seed, (5,))[1]]
-    assert len(hints) > 8
-    for each in hints:
-        chances = [option.chance for option in each.options]
-        assert chances == sorted(chances, reverse=True)
-        assert all(option.chance >= chances[0] - 0.02 for option in each.options if option.mix)
+def guided_hints(seed):
+    """Each view and hint of a whole game in which both houses follow the star."""
+    game = Game(seed, rules=Rules(variant=seed % 2 == 1))
+    while game.outcome is None:
+        view = mover(game)
+        advice = hint(view, 24, seed)
+        yield view, advice
+        game.play(advice.options[0].action)
+
+
+@pytest.mark.parametrize("games", [1, pytest.param(12, marks=pytest.mark.slow)])
+def test_the_star_is_the_likeliest_of_a_mix_of_moves_that_are_as_good(games):
+    mixes = 0
+    for seed in range(games):
+        for view, advice in guided_hints(seed):
+            star, *others = advice.options
+            highest = max(option.chance for option in advice.options)
+            assert [o.chance for o in others] == sorted((o.chance for o in others), reverse=True)
+            if view.attacker is None:
+                assert star.chance == highest and star.mix is None
+                continue
+            mixed = [option for option in advice.options if option.mix]
+            assert star.mix == max(option.mix for option in mixed)
+            assert sum(option.mix for option in mixed) == pytest.approx(1)
+            assert all(option.chance >= highest - 0.005 for option in mixed)
+            mixes += len(mixed) > 1
+
+            estimates = battle_chances(view, 24, np.random.default_rng(seed)).mean(axis=1)
+            shown = {option.action: option.chance for option in advice.options}
+            assert [shown[action] for action in view.legal_actions] == estimates.tolist()
+    assert mixes > games
 
 
 @pytest.mark.slow

@@ -22,7 +22,8 @@ from cinco.cousins.strategy.players import workspace_for
 
 PLAY_OUTS = 600  # for each action
 MOST_PLAY_OUTS = 20_000
-AS_GOOD = 0.02  # of the chance of winning: a battle's option that gives up more leaves the mix
+AS_GOOD = 0.005  # of the chance of winning: a battle's option that gives up more leaves the mix
+_LEVEL = 0.0005  # options closer than this are level, as the plans are stored to few digits
 
 
 class Option(NamedTuple):
@@ -58,7 +59,9 @@ class Hint:
     """The guide's advice on one decision.
 
     Attributes:
-        options: One for every legal action, the likeliest to win first.
+        options: One for every legal action. The first is the one recommended, which the table
+            stars: the likeliest to win or, in battle, the one to play most often among those
+            within half a percentage point of that. The rest follow, the likeliest to win first.
         bluff: When claiming, how often to lie with these dice. When answering a claim, how often
             it is a lie, unless the rival's plans never make it. Otherwise it is None.
 
@@ -101,8 +104,7 @@ def hint(view: View, play_outs: int = PLAY_OUTS, seed: int = 0) -> Hint:
     else:
         samples = battle_chances(view, play_outs, np.random.default_rng(seed))
 
-    # Rounded, so that options which the plans make equal stay so, and go by how often to play them.
-    means = samples.mean(axis=1).round(3)
+    means = samples.mean(axis=1)
     errors = _sampling_errors(view, samples)
     chances = dict(zip(view.legal_actions, means.tolist(), strict=True))
     mix, bluff = _sound_mix(view, chances)
@@ -110,8 +112,18 @@ def hint(view: View, play_outs: int = PLAY_OUTS, seed: int = 0) -> Hint:
         Option(action, chances[action], error, play_outs, hit_chance(view, action), mix.get(action))
         for action, error in zip(view.legal_actions, errors.tolist(), strict=True)
     ]
-    options.sort(key=lambda option: (option.chance, option.mix or 0), reverse=True)
-    return Hint(tuple(options), bluff)
+    return Hint(_rank(options), bluff)
+
+
+def _rank(options: list[Option]) -> tuple[Option, ...]:
+    """Put first the option to play most often, and the others by their chance of winning.
+
+    Without a mix, the first is simply the likeliest to win.
+    """
+    by_chance = sorted(options, key=lambda option: option.chance, reverse=True)
+    recommended = max(by_chance, key=lambda option: option.mix or 0)  # the earliest, in a tie
+    by_chance.remove(recommended)
+    return (recommended, *by_chance)
 
 
 def _sampling_errors(view: View, samples: Floats) -> Floats:
@@ -139,9 +151,11 @@ def _sound_mix(
     mix, bluff = battle_mix(view)
     if not mix:
         return mix, bluff
-    best = max(chances, key=lambda action: (chances[action], mix[action]))
+    highest = max(chances.values())
+    level = [action for action, chance in chances.items() if chance >= highest - _LEVEL]
+    best = max(level, key=lambda action: (mix[action], chances[action]))
     for action, chance in chances.items():
-        if chance < chances[best] - AS_GOOD:
+        if chance < highest - AS_GOOD:
             mix[best] += mix[action]
             mix[action] = 0.0
     if view.phase is Phase.CLAIM:
