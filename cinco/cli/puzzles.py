@@ -22,22 +22,32 @@ def puzzles_command(
     """Mine simulated deals for positions with one clearly best move."""
     from cinco.cli.progress import counted
     from cinco.coach.mining import in_order, mine
-    from cinco.coach.puzzles import FILE_NAME, MAX_PUZZLES, written
+    from cinco.coach.puzzles import FILE_NAME, MAX_PUZZLES, format_puzzles
     from cinco.core import checks
     from cinco.core.files import write_whole
     from cinco.core.tables import tables_folder
     from cinco.game.rules import Rules
 
     wanted = checks.count("The number of puzzles", count, 1, MAX_PUZZLES)
-    rules, seed, folder = Rules(call), checks.seed_or_fresh(seed), out or tables_folder()
+    rules = Rules(call)
+    seed = checks.seed_or_fresh(seed)
+    folder = out or tables_folder()
     folder.mkdir(parents=True, exist_ok=True)
-    found = in_order(list(counted(mine(wanted, seed, rules), "Mining", wanted)))
-    if not found:
+
+    mined = counted(mine(wanted, seed, rules), "Mining", wanted)
+    puzzles = in_order(list(mined))
+    if not puzzles:
         raise ValueError("No position had one clearly best move. Try another seed.")
+
     command = f"cinco puzzles --count {wanted} --call {rules.call} --seed {seed}"
     path = folder / FILE_NAME
-    write_whole(path, written(found, command).encode())
-    print(f"Wrote {len(found)} of {wanted} puzzles to {path}")
+    write_whole(path, format_puzzles(puzzles, command).encode())
+    print(f"Wrote {len(puzzles)} of {wanted} puzzles to {path}")
     print(f"Seed: {seed}")
-    for title, names in ("Levels", [p.level for p in found]), ("Themes", [p.theme for p in found]):
-        print(f"{title}:", ", ".join(f"{name} {n}" for name, n in Counter(names).items()))
+    _print_counts("Levels", [puzzle.level for puzzle in puzzles])
+    _print_counts("Themes", [puzzle.theme for puzzle in puzzles])
+
+
+def _print_counts(title: str, names: list[str]) -> None:
+    counts = [f"{name} {count}" for name, count in Counter(names).items()]
+    print(f"{title}: {', '.join(counts)}")

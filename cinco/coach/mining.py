@@ -1,4 +1,9 @@
-"""Finding puzzles in simulated deals: the table's hint screens them, and play-outs confirm."""
+"""Finding puzzles in simulated deals.
+
+A puzzle is a position in which one move is clearly better than every other. The instant hint
+screens each position of many deals, which is cheap, and play-outs confirm the few that pass. Quotas
+keep the set varied, and are eased if they leave too few puzzles.
+"""
 
 import math
 from collections import Counter
@@ -7,6 +12,7 @@ from itertools import product
 
 from cinco.coach.mistakes import Evaluation, distinct, suitless
 from cinco.coach.puzzles import LEVELS, Answer, Puzzle
+from cinco.engine.config import GOAL
 from cinco.game.actions import Kind
 from cinco.game.deal import Deal
 from cinco.game.position import Position
@@ -14,94 +20,138 @@ from cinco.game.rules import Rules
 from cinco.strategy.hints.ranking import ActionValue, Hint
 from cinco.strategy.player import player
 
-CLEAR_LEAD = 0.25  # points over every other move
-CLEAR_ERRORS = 4  # and standard errors, as thousands of positions are tried
-_TABLES = list(product(("cuervo", "regular", "novice", "random"), repeat=2))  # who plays the deals
-_PANEL = ("novice", "greedy", "regular")  # the fewer of them find the move, the harder it is
-_TRIES = 4  # each, since they mix their moves
+# The solution leads every other move by so many points, and by so many standard errors. The second
+# is high because thousands of positions are tried.
+CLEAR_LEAD = 0.25
+CLEAR_ERRORS = 4
+
+# The pairs of players that take turns to play the deals.
+_PAIRINGS = list(product(("cuervo", "regular", "novice", "random"), repeat=2))
 _MOST_CARDS = 5  # in a hand that can be taken in at a glance
-_THEMES_SHARE = 0.12  # the most that any one may have
-_DEALS_A_PUZZLE = 10  # before the quotas are eased
+
+# A puzzle's level depends on how often these players miss its solution.
+_JUDGES = ("novice", "greedy", "regular")
+_TRIES = 4  # for each judge, since they mix their moves
+_MEDIUM_MISSES = 0.25
+_HARD_MISSES = 0.6
+
+# The quotas: the largest share of the set that a theme or a level may have, and the largest share
+# of a theme's quota that one level may have.
+_THEME_SHARE = 0.12
+_LEVEL_SHARE = 0.4
+_LEVEL_SHARE_OF_THEME = 0.6
+_ROUNDS = 3  # of deals; each round after the first raises the quotas by half of their first size
+_DEALS_A_PUZZLE = 10  # in each round
 
 
 def mine(count: int, seed: int, rules: Rules) -> Iterator[Puzzle]:
-    """Up to `count` puzzles, no two alike, spread over the themes and the levels."""
+    """Yield up to `count` puzzles, no two alike, spread over the themes and the levels."""
     taken: Counter[object] = Counter()
-    stretch = count * _DEALS_A_PUZZLE
-    for number in range(3 * stretch):
-        room = count * (1 + number // stretch / 2)
-        for position in _positions(seed, number, rules):
-            puzzle = _puzzle_at(position, taken, room)
-            if puzzle:
-                yield puzzle
-                taken["all"] += 1
-                if taken["all"] == count:
-                    return
+    found = 0
+    deals_a_round = count * _DEALS_A_PUZZLE
+    for number in range(_ROUNDS * deals_a_round):
+        rounds_done = number // deals_a_round
+        quota_base = count * (1 + rounds_done / 2)
+        for position in _positions_in_deal(seed, number, rules):
+            puzzle = _try_puzzle(position, taken, quota_base)
+            if puzzle is None:
+                continue
+            yield puzzle
+            found += 1
+            if found == count:
+                return
 
 
 def in_order(puzzles: list[Puzzle]) -> list[Puzzle]:
-    """Easy ones first, and within a level the themes by turns."""
+    """Return the puzzles from easy to hard, with the themes taking turns within each level."""
     seen: Counter[tuple[str, str]] = Counter()
 
     def place(puzzle: Puzzle) -> tuple[int, int]:
+        """Return the puzzle's level, and its number among those of that level and theme."""
         seen[puzzle.level, puzzle.theme] += 1
         return LEVELS.index(puzzle.level), seen[puzzle.level, puzzle.theme]
 
     return sorted(puzzles, key=place)
 
 
-def _positions(seed: int, number: int, rules: Rules) -> Iterator[Position]:
+def _positions_in_deal(seed: int, number: int, rules: Rules) -> Iterator[Position]:
+    """Play one deal, and yield each position that begins a turn with a small hand."""
     deal = Deal(seed, number, rules)
-    names = _TABLES[number % len(_TABLES)]
+    names = _PAIRINGS[number % len(_PAIRINGS)]
     players = [player(name, (seed + 2 * number + seat) % 2**64) for seat, name in enumerate(names)]
     while deal.to_move is not None:
         view = deal.view(deal.to_move)
-        offered = view.legal_actions[-1].kind is Kind.DONE
-        if 0 < len(view.hand) <= _MOST_CARDS and not offered:
+        offered_to_call = view.legal_actions[-1].kind is Kind.DONE
+        if 0 < len(view.hand) <= _MOST_CARDS and not offered_to_call:
             yield Position.of(view)
         deal.play(players[view.seat].choose(view))
 
 
-def _puzzle_at(position: Position, taken: Counter[object], room: float) -> Puzzle | None:
-    """It is judged as the solver will see it: without the history that led to it."""
+def _try_puzzle(position: Position, taken: Counter[object], quota_base: float) -> Puzzle | None:
+    """Return the position as a puzzle and count it in `taken`, or return None if it is not one.
+
+    The position is judged as the solver will see it: without the history that led to it. The quotas
+    are shares of `quota_base`. The checks go from the cheapest to the dearest.
+    """
     evaluation = Evaluation(position.view())
-    best = evaluation.quick.actions[0].action
-    if not _stands_out(evaluation.quick, errors=0):
+    quick = evaluation.quick
+    best = quick.actions[0].action
+    if not _stands_out(quick, errors=0):
         return None
-    if any(evaluation.recommends(other.action) for other in _others(evaluation.quick)):
+    if any(evaluation.recommends(other.action) for other in _wrong_moves(quick)):
         return None
-    theme = str(evaluation.quick.actions[0].motive)
-    look = theme, best.kind, tuple(min(rank, 6) for rank in position.hand)
-    share = math.ceil(_THEMES_SHARE * room)
-    if taken[look] or taken[theme] >= share:
+
+    theme = str(quick.actions[0].motive)
+    hand = tuple(min(rank, GOAL + 1) for rank in position.hand)  # cards above 5 are all alike
+    appearance = (theme, best.kind, hand)
+    theme_quota = math.ceil(_THEME_SHARE * quota_base)
+    if taken[appearance] or taken[theme] >= theme_quota:
         return None
-    level = _level(evaluation.quick)
-    if taken[level] >= math.ceil(0.4 * room) or taken[theme, level] >= math.ceil(0.6 * share):
+
+    level = _level_of(quick)
+    if taken[level] >= math.ceil(_LEVEL_SHARE * quota_base):
         return None
+    if taken[theme, level] >= math.ceil(_LEVEL_SHARE_OF_THEME * theme_quota):
+        return None
+
     refined = evaluation.refined()
     if refined.actions[0].action != best or not _stands_out(refined, CLEAR_ERRORS):
         return None
-    answers = tuple(
-        Answer(v.action, round(v.value, 2), round(evaluation.verdict(v.action).cost, 2))
-        for v in distinct(refined)
-    )
+
+    answers = []
+    for valued in distinct(refined):
+        cost = evaluation.verdict(valued.action).cost
+        answers.append(Answer(valued.action, round(valued.value, 2), round(cost, 2)))
     theme = str(refined.actions[0].motive)
-    taken.update([look, theme, level, (theme, level)])
-    return Puzzle(position, theme, level, round(refined.rival_five, 3), answers)
+    taken.update([appearance, theme, level, (theme, level)])
+    return Puzzle(position, theme, level, round(refined.rival_five, 3), tuple(answers))
 
 
-def _others(hint: Hint) -> list[ActionValue]:
-    """All but the best move and its twins: another suit, or the other face-down card."""
-    best = suitless(hint.actions[0].action)[:2]
-    return [v for v in hint.actions if v.loss or suitless(v.action)[:2] != best]
+def _wrong_moves(hint: Hint) -> list[ActionValue]:
+    """Return all but the best move and its twins, with another suit or the other face-down card."""
+    best_kind_and_rank = suitless(hint.actions[0].action)[:2]
+    return [
+        valued
+        for valued in hint.actions
+        if valued.loss or suitless(valued.action)[:2] != best_kind_and_rank
+    ]
 
 
 def _stands_out(hint: Hint, errors: int) -> bool:
-    return all(v.loss >= max(CLEAR_LEAD, errors * v.loss_error) for v in _others(hint))
+    """Return whether every wrong move loses at least CLEAR_LEAD and `errors` standard errors."""
+    return all(
+        valued.loss >= max(CLEAR_LEAD, errors * valued.loss_error) for valued in _wrong_moves(hint)
+    )
 
 
-def _level(hint: Hint) -> str:
-    wrong = {valued.action for valued in _others(hint)}
-    panel = [player(name, seed) for name in _PANEL for seed in range(_TRIES)]
-    missed = sum(member.choose(hint.view) in wrong for member in panel) / len(panel)
-    return LEVELS[(missed > 0.25) + (missed > 0.6)]
+def _level_of(hint: Hint) -> str:
+    """Return the puzzle's level, by how often the simple players miss its solution."""
+    wrong = {valued.action for valued in _wrong_moves(hint)}
+    judges = [player(name, seed) for name in _JUDGES for seed in range(_TRIES)]
+    misses = [judge for judge in judges if judge.choose(hint.view) in wrong]
+    share_missed = len(misses) / len(judges)
+    if share_missed > _HARD_MISSES:
+        return "hard"
+    if share_missed > _MEDIUM_MISSES:
+        return "medium"
+    return "easy"

@@ -1,4 +1,9 @@
-"""The one classifier of mistakes: for the coach, the review, the puzzles and the analysis board."""
+"""Deciding whether a move is a mistake, and what it cost.
+
+The coach, the review, the puzzles and the analysis board all ask this module, so they agree. A move
+that the instant hint recommended is never a mistake. Any other is judged by play-outs, and is a
+mistake only if its loss is both large enough to matter and beyond the play-outs' noise.
+"""
 
 from enum import StrEnum
 from functools import partial
@@ -10,69 +15,105 @@ from cinco.game.view import View
 from cinco.strategy.hints.ranking import REFINED, ActionValue, Hint, hint
 from cinco.strategy.search.estimates import BEYOND_ERROR, LEAST_COST, MIXED_FROM
 
+# The least cost of each severity, in points. A slip begins at LEAST_COST.
+_MISTAKE_COST = 0.3
+_BLUNDER_COST = 0.8
+
 
 class Severity(StrEnum):
+    """How bad a move is, from no mistake at all to the worst kind."""
+
     GOOD = "good"
     SLIP = "slip"
     MISTAKE = "mistake"
     BLUNDER = "blunder"
 
 
-_SEVERITIES = ((0.8, Severity.BLUNDER), (0.3, Severity.MISTAKE), (LEAST_COST, Severity.SLIP))
-
-
 def severity_of(cost: float) -> Severity:
-    return next((severity for least, severity in _SEVERITIES if cost >= least), Severity.GOOD)
+    """Return the severity of a move that gives up `cost` points."""
+    if cost >= _BLUNDER_COST:
+        return Severity.BLUNDER
+    if cost >= _MISTAKE_COST:
+        return Severity.MISTAKE
+    if cost >= LEAST_COST:
+        return Severity.SLIP
+    return Severity.GOOD
 
 
 class Verdict(NamedTuple):
-    """On one move, from what its seat could know."""
+    """The judgement of one move, made only from what its seat could know.
+
+    Attributes:
+        seat: The seat that moved.
+        forced: Whether it was the only legal move.
+        cost: The points that it gave up, or 0 unless it is a mistake.
+        error: The standard error of the cost.
+        before: The seat's chance of winning the game with the best move. Without a score, it is
+            the chance of winning the deal.
+        after: The same chance with the move that was made.
+        motive: What a mistake overlooked, as the name of a `Motive`, or "" for a good move.
+    """
 
     seat: int
-    forced: bool  # there was no other
-    cost: float  # in points; 0 unless it is a mistake
-    error: float  # of the cost
-    before: float  # the seat's chance of winning the game (without a score, the deal) at best
-    after: float  # and with this move
-    motive: str = ""  # of what a mistake missed
+    forced: bool
+    cost: float
+    error: float
+    before: float
+    after: float
+    motive: str = ""
 
 
 class Evaluation:
-    """The guide's two hints on a view, which star no trick. The refined one is made on demand."""
+    """The instant hint and the refined hint on one view, by which its moves are judged.
+
+    The instant hint, `quick`, is made at once, and the refined one on demand. Neither ranks first
+    a trick, which is a move that works only against El Cuervo's habits.
+    """
 
     def __init__(self, view: View, score: tuple[int, int] | None = None, target: int = 15) -> None:
-        self._ask = partial(hint, view, score=score, target=target, sound=True)
+        self._ask_for_hint = partial(hint, view, score=score, target=target, sound=True)
         self._refined: Hint | None = None
-        self.quick = self._ask()
+        self.quick = self._ask_for_hint()
 
     def refined(self) -> Hint:
-        """Its seed is fixed, so whoever asks about this view is told the same."""
+        """Return the hint refined by play-outs, which are run on the first call.
+
+        Their seed is fixed, so whoever asks about this view is told the same.
+        """
         if self._refined is None:
-            self._refined = self._ask(REFINED)
+            self._refined = self._ask_for_hint(REFINED)
         return self._refined
 
     def recommends(self, action: Action) -> bool:
-        """Whether the instant hint showed it as the best or as good, or said to mix it in."""
+        """Return whether the instant hint shows the action as best, as good, or one to mix in."""
         valued = value_in(self.quick, action)
         return valued.about_as_good or valued.mix >= MIXED_FROM
 
     def knows(self, action: Action) -> bool:
-        """Whether a verdict on the action needs no more play-outs."""
+        """Return whether `verdict` can judge the action without running more play-outs."""
         return self._refined is not None or self.recommends(action)
 
     def verdict(self, action: Action) -> Verdict:
-        seat, forced = self.quick.view.seat, len(self.quick.actions) == 1
+        """Judge a legal action, running play-outs unless the instant hint recommends it."""
+        seat = self.quick.view.seat
+        forced = len(self.quick.actions) == 1
         if self.recommends(action):
-            chance = _chance(value_in(self.quick, action))
-            return Verdict(seat, forced, 0.0, 0.0, chance, chance)
-        best, made = self.refined().actions[0], value_in(self.refined(), action)
-        mistaken = made.loss >= LEAST_COST and made.loss > BEYOND_ERROR * made.loss_error
-        cost, error = (made.loss, made.loss_error) if mistaken else (0.0, 0.0)
-        motive = str(self.refined()._explanation.fault(action).motive) if mistaken else ""
-        return Verdict(seat, forced, cost, error, _chance(best), _chance(made), motive)
+            chance = _winning_chance(value_in(self.quick, action))
+            return Verdict(seat, forced, cost=0.0, error=0.0, before=chance, after=chance)
+
+        refined = self.refined()
+        played = value_in(refined, action)
+        before = _winning_chance(refined.actions[0])
+        after = _winning_chance(played)
+        is_mistake = played.loss >= LEAST_COST and played.loss > BEYOND_ERROR * played.loss_error
+        if not is_mistake:
+            return Verdict(seat, forced, cost=0.0, error=0.0, before=before, after=after)
+        motive = str(refined._explanation.fault(action).motive)
+        return Verdict(seat, forced, played.loss, played.loss_error, before, after, motive)
 
 
 def value_in(hint: Hint, action: Action) -> ActionValue:
+    """Return the hint's entry for an action, or raise InputError if the action is not legal."""
     for valued in hint.actions:
         if valued.action == action:
             return valued
@@ -80,7 +121,7 @@ def value_in(hint: Hint, action: Action) -> ActionValue:
 
 
 def distinct(hint: Hint) -> list[ActionValue]:
-    """Suits never matter, so of moves that differ only in suit the first stands for all."""
+    """Return the hint's moves in its order, keeping the first of any that differ only in suit."""
     moves: dict[tuple[object, ...], ActionValue] = {}
     for valued in hint.actions:
         moves.setdefault(suitless(valued.action), valued)
@@ -88,14 +129,17 @@ def distinct(hint: Hint) -> list[ActionValue]:
 
 
 def suitless(action: Action) -> tuple[str, int | None, int | None]:
-    """The kind, the rank given up, and the slot or else the rank taken."""
+    """Return a key that is the same for actions that differ only in suit, which never matters.
+
+    The key holds the kind of action with any extra's name, the rank given up, and the rank taken
+    or else the slot in the centre. A part that the action lacks is None.
+    """
     kind = f"{action.kind} {action.extra}" if action.extra else str(action.kind)
-    return (
-        kind,
-        action.card.rank if action.card else None,
-        action.take.rank if action.take else action.slot,
-    )
+    rank_given = action.card.rank if action.card else None
+    taken = action.take.rank if action.take else action.slot
+    return kind, rank_given, taken
 
 
-def _chance(valued: ActionValue) -> float:
+def _winning_chance(valued: ActionValue) -> float:
+    """Return the move's chance of winning the game or, if there is no score, the deal."""
     return valued.win_deal if valued.win_game is None else valued.win_game

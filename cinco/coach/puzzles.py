@@ -20,55 +20,78 @@ from cinco.game.actions import Action, Kind
 from cinco.game.position import Position
 from cinco.strategy.hints.reasons import Motive
 
-FORMAT, VERSION = "cinco-puzzles", 2
+FORMAT = "cinco-puzzles"
+VERSION = 2
 FILE_NAME = "puzzles.json"
-MAX_PUZZLES, MAX_BYTES = 2000, 4_000_000
-_MOST = max(RESULTS)
+MAX_PUZZLES = 2000
+MAX_BYTES = 4_000_000
 LEVELS = ("easy", "medium", "hard")
-# A theme is the motive of the solution. Version 1 had these, some under other names.
-_FIRST_THEMES = {
-    **{"safe": Motive.SAFE_FIVE, "five": Motive.OPEN_FIVE, "defend": Motive.BREAK},
-    **{"empty": Motive.RACE, "steal": Motive.DENY, "ending": Motive.NEARNESS},
-    **{"patience": Motive.KEEP_STEAL, "shape": Motive.BUILD},
+
+_MOST_POINTS = max(RESULTS)
+# A file of version 1 has these themes, which are read as the motives beside them.
+_VERSION_1_THEMES = {
+    "safe": Motive.SAFE_FIVE,
+    "five": Motive.OPEN_FIVE,
+    "defend": Motive.BREAK,
+    "empty": Motive.RACE,
+    "steal": Motive.DENY,
+    "ending": Motive.NEARNESS,
+    "patience": Motive.KEEP_STEAL,
+    "shape": Motive.BUILD,
 }
 
 
 class Answer(NamedTuple):
+    """A legal move in a puzzle, with its value and its cost in points. The solution costs 0."""
+
     action: Action
-    value: float  # in points
-    cost: float  # 0 for the solution
+    value: float
+    cost: float
 
 
 @dataclass(frozen=True)
 class Puzzle:
+    """A position in which one move is clearly the best.
+
+    Attributes:
+        position: What the solver sees.
+        theme: The motive of the solution.
+        level: One of LEVELS.
+        rival_five: The chance that the rival's hand sums to 5.
+        answers: Every legal move, ignoring suits, with the solution first.
+    """
+
     position: Position
     theme: str
     level: str
     rival_five: float
-    answers: tuple[Answer, ...]  # every move but for its suit, the solution first
+    answers: tuple[Answer, ...]
 
 
 def load_puzzles() -> tuple[Puzzle, ...]:
-    """Those that the user has mined, if any, or else the shipped ones."""
+    """Return the puzzles that the user has mined or, if there are none, the shipped ones."""
     path = tables_folder() / FILE_NAME
-    path = path if path.exists() else SHIPPED_FOLDER / FILE_NAME
-    return _loaded(path, path.stat().st_mtime_ns)
+    if not path.exists():
+        path = SHIPPED_FOLDER / FILE_NAME
+    return _read_cached(path, path.stat().st_mtime_ns)
 
 
 @lru_cache(maxsize=2)
-def _loaded(path: Path, _revision: int) -> tuple[Puzzle, ...]:
+def _read_cached(path: Path, _modified: int) -> tuple[Puzzle, ...]:
+    """Read a file of puzzles. Its time of change is in the cache's key, so a new file is read."""
     with at(FILE_NAME), path.open("rb") as file:
         return read_puzzles(file.read(MAX_BYTES + 1))
 
 
-def written(puzzles: Sequence[Puzzle], command: str) -> str:
-    """A puzzle a line."""
-    head = compact({"format": FORMAT, "version": VERSION, "command": command})[:-1]
-    lines = ",\n".join(compact(_written(puzzle)) for puzzle in puzzles)
-    return f'{head},"puzzles":[\n{lines}\n]}}\n'
+def format_puzzles(puzzles: Sequence[Puzzle], command: str) -> str:
+    """Return the JSON text of a file of puzzles, one to a line, naming the command that made it."""
+    header = compact({"format": FORMAT, "version": VERSION, "command": command})
+    open_header = header.removesuffix("}")
+    lines = ",\n".join(compact(_to_json(puzzle)) for puzzle in puzzles)
+    return open_header + ',"puzzles":[\n' + lines + "\n]}\n"
 
 
-def _written(puzzle: Puzzle) -> Json:
+def _to_json(puzzle: Puzzle) -> Json:
     return {
         "position": str(puzzle.position),
         "theme": puzzle.theme,
@@ -79,26 +102,37 @@ def _written(puzzle: Puzzle) -> Json:
 
 
 class _File(Schema):
+    """A file of puzzles. Its entries are checked one by one, so that an error can name one."""
+
     format: str
     version: Annotated[int, between(1, 10**6)]
     puzzles: list[Any] = Field(min_length=1, max_length=MAX_PUZZLES)
     command: str = ""
 
 
-_Value = Annotated[float, Field(ge=-_MOST, le=_MOST)]
-_Cost = Annotated[float, Field(ge=0, le=2 * _MOST)]
+_Value = Annotated[float, Field(ge=-_MOST_POINTS, le=_MOST_POINTS)]
+_Cost = Annotated[float, Field(ge=0, le=2 * _MOST_POINTS)]
+# A stored move is the three parts of `suitless`, then its value and its cost.
 _Move = tuple[Annotated[str, one_of("kind of action", Kind)], int | None, int | None, _Value, _Cost]
 
 
 class _Entry(Schema):
+    """One puzzle, as it is stored."""
+
     position: str
-    theme: Annotated[str, one_of("theme", (*Motive, *_FIRST_THEMES))]
+    theme: Annotated[str, one_of("theme", (*Motive, *_VERSION_1_THEMES))]
     level: Annotated[str, one_of("level", LEVELS)]
     rival_five: float = Field(ge=0, le=1)
     moves: list[Annotated[_Move, Field(strict=False)]]  # JSON has no tuples
 
 
 def read_puzzles(source: str | bytes) -> tuple[Puzzle, ...]:
+    """Read the text of a file of puzzles, checking each puzzle's moves against its position.
+
+    Raises:
+        NewerFormat: If a newer release of Cinco wrote the file.
+        InputError: If it is another kind of file, or a puzzle is faulty.
+    """
     file = _File.read(parse_json("The file", source, MAX_BYTES))
     if file.format.strip().lower() != FORMAT:
         raise InputError('These are not puzzles: the file lacks "format": "{name}".', name=FORMAT)
@@ -109,19 +143,23 @@ def read_puzzles(source: str | bytes) -> tuple[Puzzle, ...]:
         with at("Puzzle {number}", number=number):
             entry = _Entry.read(value)
             position = Position.parse(entry.position)
-            answers = _answers(position, entry.moves)
-        theme = str(_FIRST_THEMES.get(entry.theme, entry.theme))
+            answers = _read_answers(position, entry.moves)
+        theme = str(_VERSION_1_THEMES.get(entry.theme, entry.theme))
         puzzles.append(Puzzle(position, theme, entry.level, entry.rival_five, answers))
     return tuple(puzzles)
 
 
-def _answers(position: Position, moves: list[_Move]) -> tuple[Answer, ...]:
+def _read_answers(position: Position, moves: list[_Move]) -> tuple[Answer, ...]:
+    """Turn stored moves into answers, checking that they are exactly the position's legal moves."""
     legal = {suitless(action): action for action in position.view().legal_actions}
-    if illegal := [move[:3] for move in moves if move[:3] not in legal]:
-        raise InputError("The move {move} is not legal.", move=brief(list(illegal[0])))
-    if Counter(move[:3] for move in moves) != Counter(legal.keys()):
+    answers = []
+    for kind, rank_given, taken, value, cost in moves:
+        key = (kind, rank_given, taken)
+        if key not in legal:
+            raise InputError("The move {move} is not legal.", move=brief(list(key)))
+        answers.append(Answer(legal[key], value, cost))
+    if Counter(answer.action for answer in answers) != Counter(legal.values()):
         raise InputError("Each legal move must be listed once, and no other.")
-    answers = tuple(Answer(legal[move[:3]], *move[3:]) for move in moves)
     if answers[0].cost:
         raise InputError("The first move is the solution, so it must cost 0.")
-    return answers
+    return tuple(answers)

@@ -1,10 +1,13 @@
-"""A finished match, move by move: its mistakes, its winning chances, and how much was luck."""
+"""A finished match, move by move: its mistakes, its winning chances, and how much was luck.
+
+Deals and moves are numbered from 0 throughout.
+"""
 
 import math
 from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from cinco.coach.mistakes import Evaluation, Verdict
@@ -27,39 +30,53 @@ class Moment(NamedTuple):
     target: int
 
     def evaluation(self) -> Evaluation:
+        """Return a new evaluation of what the moving seat saw, at the match's score."""
         return Evaluation(self.deal.view(self.move.seat), self.score, self.target)
 
     def verdict(self) -> Verdict:
+        """Judge the move that was made, which may take play-outs."""
         return self.evaluation().verdict(self.move.action)
 
 
 class Mistake(NamedTuple):
+    """Where a mistake was, its cost in points with a standard error, and what it overlooked."""
+
     deal: int
-    move: int  # both count from 0
+    move: int
     cost: float
     error: float
     motive: str
 
 
 class Ledger(NamedTuple):
-    """In points, over the finished deals: margin = luck + gifts − losses."""
+    """A seat's margin over the finished deals, in points: margin = luck + gifts − losses.
+
+    Attributes:
+        margin: The seat's score less the rival's.
+        losses: What the seat's own mistakes cost.
+        gifts: What the rival's mistakes cost.
+        luck: The part of the margin that mistakes do not explain.
+        error: The standard error of the luck.
+    """
 
     margin: int
-    losses: float  # by the seat's own mistakes
-    gifts: float  # by the rival's
+    losses: float
+    gifts: float
     luck: float
-    error: float  # of the luck
+    error: float
 
 
 def reviewable(match: Match) -> Match:
+    """Return the match if it is over, and otherwise raise ValueError."""
     if not match.over:
         raise ValueError("The match is not over. Only a finished match can be reviewed.")
     return match
 
 
 def moments(match: Match, number: int) -> Iterator[Moment]:
-    """Those of one of the match's open deals."""
-    played, score = match.open_deals[number], score_before(match, number)
+    """Replay deal `number` of the match's open deals, and yield a moment for each of its moves."""
+    played = match.open_deals[number]
+    score = score_before(match, number)
     deal = Deal.replay(played.opening, rules=match.rules)
     for move in played.moves:
         yield Moment(copy(deal), move, score, match.target)
@@ -67,32 +84,51 @@ def moments(match: Match, number: int) -> Iterator[Moment]:
 
 
 def moment_at(match: Match, deal: object, move: object) -> Moment:
+    """Return the moment with these numbers of deal and move, which may be a user's input.
+
+    Raises:
+        ValueError: If either is not the number of a deal or a move of the match.
+    """
     deal = whole_number("The deal", deal, 0, len(match.open_deals) - 1)
     move = whole_number("The move", move, 0, move_counts(match)[deal] - 1)
     return next(islice(moments(match, deal), move, None))
 
 
 def position_of(moment: Moment) -> Position | None:
-    """None in the other modes, and for the answer to an offer to call, in the middle of a turn."""
+    """Return what the moving seat saw as a position, or None if no position can describe it.
+
+    That is so outside the traditional mode, and for the answer to an offer to call, which comes in
+    the middle of a turn.
+    """
     view = moment.deal.view(moment.move.seat)
-    offered = view.legal_actions[-1].kind is Kind.DONE
-    if offered or view.rules.mode is not Mode.TRADITIONAL:
+    offered_to_call = view.legal_actions[-1].kind is Kind.DONE
+    if offered_to_call or view.rules.mode is not Mode.TRADITIONAL:
         return None
     return Position.of(view, moment.score, moment.target)
 
 
 def score_before(match: Match, number: int) -> tuple[int, int]:
-    points = [outcome.points for outcome in match.outcomes[:number]]
-    return sum(first for first, _ in points), sum(second for _, second in points)
+    """Return the score of seats 0 and 1 as deal `number` began."""
+    earlier = match.outcomes[:number]
+    first = sum(outcome.points[0] for outcome in earlier)
+    second = sum(outcome.points[1] for outcome in earlier)
+    return first, second
 
 
 def move_counts(match: Match) -> list[int]:
+    """Return the number of moves, of both seats, in each of the match's open deals."""
     return [len(deal.view(0).history) for deal in match.open_deals]
 
 
 @dataclass(frozen=True)
 class Review:
-    """`verdicts` has one for each move of each deal, the rival's too."""
+    """A finished match as one seat played it.
+
+    Attributes:
+        match: The match.
+        verdicts: By deal, a verdict on each move, the rival's included.
+        seat: The seat whose play is reviewed.
+    """
 
     match: Match
     verdicts: Sequence[Sequence[Verdict]]
@@ -100,46 +136,58 @@ class Review:
 
     @property
     def mistakes(self) -> list[Mistake]:
-        """The seat's own, the costliest first."""
-        found = (
-            Mistake(deal, move, verdict.cost, verdict.error, verdict.motive)
-            for deal, verdicts in enumerate(self.verdicts)
-            for move, verdict in enumerate(verdicts)
-            if verdict.cost and verdict.seat == self.seat
-        )
+        """The seat's own mistakes, the costliest first."""
+        found = []
+        for deal, verdicts in enumerate(self.verdicts):
+            for move, verdict in enumerate(verdicts):
+                if verdict.cost and verdict.seat == self.seat:
+                    found.append(Mistake(deal, move, verdict.cost, verdict.error, verdict.motive))
         return sorted(found, key=lambda mistake: -mistake.cost)
 
     @property
     def decisions(self) -> int:
-        return sum(v.seat == self.seat and not v.forced for deal in self.verdicts for v in deal)
+        """The number of the seat's moves at which it had a choice."""
+        verdicts = chain.from_iterable(self.verdicts)
+        return sum(1 for verdict in verdicts if verdict.seat == self.seat and not verdict.forced)
 
     @property
     def error_rate(self) -> float | None:
-        """Points lost to mistakes in 100 decisions; None without any decision."""
+        """The points that the seat lost to mistakes in 100 decisions, or None without decisions."""
         decisions = self.decisions
-        return 100 * sum(m.cost for m in self.mistakes) / decisions if decisions else None
+        if not decisions:
+            return None
+        return 100 * sum(mistake.cost for mistake in self.mistakes) / decisions
 
     @property
     def ledger(self) -> Ledger:
-        """The cut is fair, so equal players expect a margin of 0. What mistakes leave is luck."""
-        score = self.match.score
-        verdicts = [v for deal in self.verdicts[: len(self.match.outcomes)] for v in deal]
-        losses = math.fsum(v.cost for v in verdicts if v.seat == self.seat)
-        gifts = math.fsum(v.cost for v in verdicts if v.seat != self.seat)
-        margin = score[self.seat] - score[1 - self.seat]
-        error = math.sqrt(math.fsum(v.error**2 for v in verdicts))
-        return Ledger(margin, losses, gifts, margin + losses - gifts, error)
+        """The seat's margin, split into its own mistakes, the rival's, and luck.
+
+        The cut is fair, so equal players expect a margin of 0, and what mistakes leave is luck.
+        """
+        finished_deals = self.verdicts[: len(self.match.outcomes)]
+        verdicts = list(chain.from_iterable(finished_deals))
+        losses = math.fsum(verdict.cost for verdict in verdicts if verdict.seat == self.seat)
+        gifts = math.fsum(verdict.cost for verdict in verdicts if verdict.seat != self.seat)
+        margin = self.match.score[self.seat] - self.match.score[1 - self.seat]
+        luck = margin + losses - gifts
+        error = math.sqrt(math.fsum(verdict.error**2 for verdict in verdicts))
+        return Ledger(margin, losses, gifts, luck, error)
 
     @property
     def chances(self) -> list[list[float]]:
-        """Of winning the game, as the seat could tell: before each move, and after each deal."""
-        between = self._between_deals()
-        return [
-            [*self._within(verdicts, between[number]), between[number + 1]]
-            for number, verdicts in enumerate(self.verdicts)
-        ]
+        """The seat's chance of winning the game, as far as it could tell, in a list for each deal.
 
-    def _within(self, verdicts: Sequence[Verdict], chance: float) -> Iterator[float]:
+        Each list has the chance before each move, and then the chance after the deal.
+        """
+        between_deals = self._chances_between_deals()
+        by_deal = []
+        for number, verdicts in enumerate(self.verdicts):
+            before_moves = self._chances_before_moves(verdicts, between_deals[number])
+            by_deal.append([*before_moves, between_deals[number + 1]])
+        return by_deal
+
+    def _chances_before_moves(self, verdicts: Sequence[Verdict], chance: float) -> Iterator[float]:
+        """Yield the chance before each move. At the rival's moves, the last known one stands."""
         for verdict in verdicts:
             if verdict.seat == self.seat:
                 yield verdict.before
@@ -147,12 +195,16 @@ class Review:
             else:
                 yield chance
 
-    def _between_deals(self) -> list[float]:
-        match, seat = self.match, self.seat
+    def _chances_between_deals(self) -> list[float]:
+        """Return the match equity as each deal began, and last 1 for a win or 0 for a loss."""
+        match = self.match
         equity, _ = match_equity(match.rules, match.target)
-        scores = (score_before(match, number) for number in range(len(self.verdicts)))
-        chances = [
-            float(equity[score[seat], score[1 - seat]]) if max(score) < match.target else 0.5
-            for score in scores  # a game goes on past its target only from a level score
-        ]
-        return [*chances, float(match.winner == seat)]
+        chances = []
+        for number in range(len(self.verdicts)):
+            score = score_before(match, number)
+            if max(score) < match.target:
+                chances.append(float(equity[score[self.seat], score[1 - self.seat]]))
+            else:
+                chances.append(0.5)  # a game goes on past its target only from a level score
+        chances.append(1.0 if match.winner == self.seat else 0.0)
+        return chances

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from cinco import Rules
 from cinco.coach.mining import CLEAR_LEAD, mine
 from cinco.coach.mistakes import Evaluation, suitless
-from cinco.coach.puzzles import LEVELS, load_puzzles, read_puzzles, written
+from cinco.coach.puzzles import LEVELS, format_puzzles, load_puzzles, read_puzzles
 from cinco.core.tables import tables_folder
 from cinco.strategy.hints.reasons import Motive
 from cinco.ui.coach.serialise import serialise_puzzle
@@ -46,7 +46,7 @@ def test_the_shipped_tables_still_agree_with_every_solution():
 def test_a_mined_puzzle_is_what_the_classifier_says_and_survives_its_file(call):
     puzzles = list(mine(3, 1, Rules(call)))
     assert len(puzzles) == 3
-    for puzzle, read in zip(puzzles, read_puzzles(written(puzzles, "")), strict=True):
+    for puzzle, read in zip(puzzles, read_puzzles(format_puzzles(puzzles, "")), strict=True):
         assert_one_clear_best(read)
         evaluation = Evaluation(puzzle.position.view())
         assert read.position == puzzle.position
