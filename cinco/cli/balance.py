@@ -9,6 +9,7 @@ from typer import Option
 from cinco.cli.app import app
 from cinco.cli.options import AsJson, Seed, Workers
 
+# For each printed table, its columns: the name of an array, a title and a number format.
 _COLUMNS = {
     "extras": {
         "extra_games": ("games won", ".1%"),
@@ -39,22 +40,33 @@ def balance(
     from cinco.core.run.loop import MAX_DEALS
     from cinco.training.balance import NAMES, measure, save_balance
 
-    each, seed = count("The number of deals", deals, 2, MAX_DEALS), seed_or_fresh(seed)
+    deals_a_row = count("The number of deals", deals, 2, MAX_DEALS)
+    seed = seed_or_fresh(seed)
     with progress_bar("Balance") as show:
-        found = measure(each, seed, workers, show)
+        figures = measure(deals_a_row, seed, workers, show)
     if out:
-        command = f"cinco balance --deals {each} --seed {seed}"
-        save_balance(found, out, seed=seed, command=command, samples=each)
+        command = f"cinco balance --deals {deals_a_row} --seed {seed}"
+        save_balance(figures, out, seed=seed, command=command, samples=deals_a_row)
     if as_json:
-        print(json.dumps({"deals": each, "seed": seed, **NAMES, **found}))
+        print(json.dumps({"deals": deals_a_row, "seed": seed, **NAMES, **figures}))
         return
-    print(f"{each:,} deals a row, seed {seed}. Each figure has its standard error.")
+
+    print(f"{deals_a_row:,} deals a row, seed {seed}. Each figure has its standard error.")
     for group, columns in _COLUMNS.items():
-        print(f"\n{group:<12}" + "".join(f"{title:>20}" for title, _ in columns.values()))
+        print()
+        _print_row(group, [title for title, _ in columns.values()])
         for row, name in enumerate(NAMES[group]):
-            cells = (_cell(*found[array][row], form) for array, (_, form) in columns.items())
-            print(f"{name:<12}" + "".join(f"{cell:>20}" for cell in cells))
+            cells = []
+            for array, (_, number_format) in columns.items():
+                estimate, error = figures[array][row]
+                cells.append(_format_estimate(estimate, error, number_format))
+            _print_row(name, cells)
 
 
-def _cell(estimate: float, error: float, form: str) -> str:
-    return f"{estimate:{form}} ± {error:{form.lstrip('+')}}"
+def _print_row(name: str, cells: list[str]) -> None:
+    print(f"{name:<12}" + "".join(f"{cell:>20}" for cell in cells))
+
+
+def _format_estimate(estimate: float, error: float, number_format: str) -> str:
+    unsigned_format = number_format.lstrip("+")
+    return f"{estimate:{number_format}} ± {error:{unsigned_format}}"

@@ -13,13 +13,15 @@ if TYPE_CHECKING:
 
     from cinco.training.accuracy import Accuracy
 
-_TITLES = (
+# A title for each of `training.calibration.MEASURES`.
+_FORECAST_TITLES = (
     "Chance of winning the deal",
     "Chance that the rival holds 5",
     "Chance of each reply of his",
     "Chance of each of his three likeliest hands",
 )
-_ACCURACY = (
+# A title for each field of `training.accuracy.Accuracy`.
+_ACCURACY_TITLES = (
     "Points given up by the first move",
     "The same, without the luck of the best",
     "Share of positions where that is over 0.3",
@@ -27,7 +29,7 @@ _ACCURACY = (
     "Share of other moves marked as good",
     "Share of those that give up 0.1 or more",
 )
-_ENOUGH_CASES = 1000
+_ENOUGH_CASES = 1000  # in a tenth of the range, for its gap to be more than noise
 
 
 @app.command()
@@ -53,54 +55,70 @@ def calibrate(
     from cinco.core.run.loop import MAX_DEALS
     from cinco.game.rules import Rules
     from cinco.strategy.hints.ranking import MAX_ROLLOUTS
-    from cinco.training.accuracy import SOURCES, accuracy
-    from cinco.training.calibration import calibration, following_hints, save_calibration
+    from cinco.training.accuracy import SOURCES, measure_accuracy
+    from cinco.training.calibration import edge_of_hints, measure_calibration, save_calibration
 
-    rules, seed = Rules(call), seed_number(seed)
-    checked = count("The number of decisions", decisions, 0, MAX_DEALS)
-    judged = count("The number of positions", positions, 0, MAX_DEALS)
-    followed = count("The number of deals", deals, 0, MAX_DEALS)
-    depth = count("The number of rollouts", rollouts, 0, MAX_ROLLOUTS)
-    if out and not checked:
+    rules = Rules(call)
+    seed = seed_number(seed)
+    decision_count = count("The number of decisions", decisions, 0, MAX_DEALS)
+    position_count = count("The number of positions", positions, 0, MAX_DEALS)
+    deal_count = count("The number of deals", deals, 0, MAX_DEALS)
+    rollout_count = count("The number of rollouts", rollouts, 0, MAX_ROLLOUTS)
+    if out and not decision_count:
         raise ValueError("--out saves the forecasts, so it needs some --decisions.")
-    for source in SOURCES if judged else ():
-        with progress_bar(f"Positions of {source}", "positions") as show:
-            found_there = accuracy(rules, source, judged, seed, progress=show)
-        print(f"Instant hints on the positions of {source}", *_accuracy(found_there), "", sep="\n")
+
+    if position_count:
+        for source in SOURCES:
+            with progress_bar(f"Positions of {source}", "positions") as show:
+                accuracy = measure_accuracy(rules, source, position_count, seed, progress=show)
+            _print_accuracy(source, accuracy)
+
     with progress_bar("Forecasts", "decisions") as show:
-        found = calibration(rules, checked, seed, depth, progress=show)
-    for measure, title in enumerate(_TITLES if checked else ()):
-        print(title, *_lines(*(column[measure] for column in found.values())), "", sep="\n")
+        arrays = measure_calibration(rules, decision_count, seed, rollout_count, progress=show)
+    if decision_count:
+        for measure, title in enumerate(_FORECAST_TITLES):
+            _print_forecasts(
+                title,
+                arrays["cases"][measure],
+                arrays["forecast"][measure],
+                arrays["happened"][measure],
+            )
     if out:
         command = (
-            f"cinco calibrate --decisions {checked} --rollouts {depth} --call {rules.call} "
-            f"--seed {seed}"
+            f"cinco calibrate --decisions {decision_count} --rollouts {rollout_count} "
+            f"--call {rules.call} --seed {seed}"
         )
-        save_calibration(found, rules, out, seed=seed, command=command, rollouts=depth)
-    if followed:
+        save_calibration(arrays, rules, out, seed=seed, command=command, rollouts=rollout_count)
+
+    if deal_count:
         with progress_bar("Following the hints", "shuffles") as show:
-            edge = following_hints(rules, followed, seed, depth, progress=show)
+            edge = edge_of_hints(rules, deal_count, seed, rollout_count, progress=show)
+        low, high = edge.interval
         print(
             f"Following the hints takes {edge.mean:+.3f} points a deal from El Cuervo "
-            "(95% interval {:+.3f} to {:+.3f}).".format(*edge.interval)
+            f"(95% interval {low:+.3f} to {high:+.3f})."
         )
 
 
-def _accuracy(found: "Accuracy") -> list[str]:
-    return [
-        f"  {title:<48}{mean:>7.4f} +- {error:.4f} ({samples:,} cases)"
-        for title, (mean, error, samples) in zip(_ACCURACY, found, strict=True)
-    ]
+def _print_accuracy(source: str, accuracy: "Accuracy") -> None:
+    print(f"Instant hints on the positions of {source}")
+    for title, (mean, error, samples) in zip(_ACCURACY_TITLES, accuracy, strict=True):
+        print(f"  {title:<48}{mean:>7.4f} +- {error:.4f} ({samples:,} cases)")
+    print()
 
 
-def _lines(cases: "NDArray[Any]", forecast: "NDArray[Any]", happened: "NDArray[Any]") -> list[str]:
-    lines = [f"{'cases':>10}{'forecast':>10}{'happened':>10}{'error':>8}"]
-    lines += [
-        f"{n:>10,}{said:>10.1%}{true:>10.1%}{(said * (1 - said) / n) ** 0.5:>8.1%}"
-        for n, said, true in zip(cases, forecast, happened, strict=True)
-        if n
-    ]
-    if (cases >= _ENOUGH_CASES).any():
-        gap = abs(forecast - happened)[cases >= _ENOUGH_CASES].max()
-        lines.append(f"Largest gap in a tenth with {_ENOUGH_CASES:,} cases: {100 * gap:.1f} points")
-    return lines
+def _print_forecasts(
+    title: str, cases: "NDArray[Any]", forecasts: "NDArray[Any]", happened: "NDArray[Any]"
+) -> None:
+    """Print one measure's forecasts beside what happened, a line for each tenth of the range."""
+    print(title)
+    print(f"{'cases':>10}{'forecast':>10}{'happened':>10}{'error':>8}")
+    for count, forecast, share in zip(cases, forecasts, happened, strict=True):
+        if count:
+            error = (forecast * (1 - forecast) / count) ** 0.5
+            print(f"{count:>10,}{forecast:>10.1%}{share:>10.1%}{error:>8.1%}")
+    has_enough = cases >= _ENOUGH_CASES
+    if has_enough.any():
+        gap = abs(forecasts - happened)[has_enough].max()
+        print(f"Largest gap in a tenth with {_ENOUGH_CASES:,} cases: {100 * gap:.1f} points")
+    print()

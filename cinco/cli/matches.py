@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 from typer import Context, Option, Typer
 
@@ -22,16 +22,33 @@ from cinco.core.errors import at
 if TYPE_CHECKING:
     from cinco.store import GameType, Listed, Owner, Store
 
-# By the name under which its page saves it: its Match, which has restore, to_json and from_json,
-# and the shape of its summary.
+
+class _Game(NamedTuple):
+    """Where a game's classes are, as "module:Class", so that they are imported only when needed."""
+
+    match_class: str  # it has restore, to_json and from_json
+    summary_class: str
+
+
+# The keys are the names under which each game's page saves its matches.
 GAMES = {
-    "cinco": ("cinco.game.match:Match", "cinco.game.summary:Summary"),
-    "cousins": ("cinco.cousins.strategy.match:Match", "cinco.cousins.game.summary:Summary"),
+    "cinco": _Game("cinco.game.match:Match", "cinco.game.summary:Summary"),
+    "cousins": _Game("cinco.cousins.strategy.match:Match", "cinco.cousins.game.summary:Summary"),
 }
 _MOST_BYTES_READ = 32_000_000  # past every game's own limit, so that it is the one to refuse
 _COLUMNS = (
-    *("id", "code", "game", "updated", "finished", "imported", "mode", "rival"),
-    *("target", "points", "rival_points", "won"),
+    "id",
+    "code",
+    "game",
+    "updated",
+    "finished",
+    "imported",
+    "mode",
+    "rival",
+    "target",
+    "points",
+    "rival_points",
+    "won",
 )
 
 matches = Typer(help="List, export and back up the matches saved on this machine.")
@@ -41,7 +58,7 @@ Code = Annotated[str | None, Option("--code", metavar="CODE", help="A player's r
 
 
 @matches.callback(invoke_without_command=True)
-def _bare(context: Context) -> None:
+def _list_by_default(context: Context) -> None:
     if context.invoked_subcommand is None:
         list_matches()
 
@@ -59,7 +76,7 @@ def list_matches(
         raise ValueError("Give --json or --csv, not both.")
     store, _ = _checked_store()
     owners = _owners(store, code)
-    rows = (_row(owner, listed) for owner in owners for listed in _matches_of(store, owner))
+    rows = (_row(owner, listed) for owner, listed in _all_matches(store, owners))
     if as_json:
         print(json.dumps(list(rows)))
     elif as_csv:
@@ -69,7 +86,9 @@ def list_matches(
     elif owners:
         for owner in owners:
             print(f"Recovery code {owner.code}")
-            print(*(_line(owner, listed) for listed in _matches_of(store, owner)), "", sep="\n")
+            for listed in _matches_of(store, owner):
+                print(_line(owner, listed))
+            print()
         print("To see a player's matches in another browser, enter the code in Opciones.")
     else:
         print(f"No matches are saved in {store.database.path}.")
@@ -100,13 +119,16 @@ def export_matches(
             raise ValueError("Name a match, or give a folder for all of them with --output.")
         _export_all(store, code, path, lost)
         return
-    owner, listed = _one_match(store, code, id)
+
+    owner, listed = _find_match(store, code, id)
     record = _record(store, owner, listed)
     if path is None:
         sys.stdout.buffer.write(record)
-    else:
-        folder = path.is_dir() or str(output).endswith(("/", os.sep))
-        _write_new(path / _file_name(listed) if folder else path, record)
+        return
+    names_a_folder = path.is_dir() or str(output).endswith(("/", os.sep))
+    if names_a_folder:
+        path = path / _file_name(listed)
+    _write_new(path, record)
 
 
 @matches.command("import")
@@ -123,21 +145,27 @@ def import_matches(
     """
     from cinco.coach.progress import Progress, ProgressFile
 
-    kind, (store, _) = _game_type(named("game", game, GAMES)), _checked_store()
+    game_type = _game_type(named("game", game, GAMES))
+    store, _ = _checked_store()
     owners = _owners(store, code)
     if len(owners) > 1:
         raise ValueError("Several players have matches here. Choose one with --code.")
-    contents = [_read(kind.name, file) for file in files]
+    contents = [_read_file(game_type.name, file) for file in files]
+
+    imported_ids = set()
     with store.database.transaction():
         owner = owners[0] if owners else store.owners.new()
-        ids = set()
-        for each in contents:
-            if isinstance(each, ProgressFile):
-                Progress(owner).join(each)
+        for content in contents:
+            if isinstance(content, ProgressFile):
+                Progress(owner).join(content)
             else:
-                ids.add(store.matches.add(owner, kind, each, imported=True).id)
+                saved = store.matches.add(owner, game_type, content, imported=True)
+                imported_ids.add(saved.id)
+
     print(f"Imported for recovery code {owner.code}")
-    print(*(_line(owner, m) for m in _matches_of(store, owner) if m.id in ids), sep="\n")
+    for listed in _matches_of(store, owner):
+        if listed.id in imported_ids:
+            print(_line(owner, listed))
 
 
 @matches.command()
@@ -166,87 +194,132 @@ def restore(file: Annotated[Path, argument("FILE")]) -> None:
 
 
 def _checked_store() -> tuple["Store", list[str]]:
-    """The store, mended if need be, and the ids of the matches which that lost."""
+    """Open the store, mending it if need be, and return it with the ids of any matches lost."""
     from cinco.store import DamagedStore, open_store
 
     store = open_store()
     try:
         store.database.check()
     except DamagedStore as damage:
-        print(
-            f"cinco: {damage}", *(f"  Lost: {id}" for id in damage.lost), sep="\n", file=sys.stderr
-        )
+        print(f"cinco: {damage}", file=sys.stderr)
+        for match_id in damage.lost:
+            print(f"  Lost: {match_id}", file=sys.stderr)
         return store, damage.lost
     return store, []
 
 
 def _game_type(name: str) -> "GameType":
+    """Return what the store needs to list and open the matches of one of the GAMES."""
     from cinco.store import GameType
 
-    match, summary = GAMES[name]
-    return GameType(name, lambda *saved: resolve_name(match).restore(*saved), resolve_name(summary))
+    game = GAMES[name]
+
+    def restore_match(*saved: Any) -> Any:
+        """Restore a match, importing its class only now, since listing needs no engine."""
+        return resolve_name(game.match_class).restore(*saved)
+
+    return GameType(name, restore_match, resolve_name(game.summary_class))
 
 
 def _owners(store: "Store", code: str | None) -> list["Owner"]:
-    return store.owners.with_matches() if code is None else [store.owners.of_code(code)]
+    """Return the player with this recovery code or, without a code, all who have matches."""
+    if code is None:
+        return store.owners.with_matches()
+    return [store.owners.of_code(code)]
 
 
 def _matches_of(store: "Store", owner: "Owner") -> Iterator["Listed"]:
+    """Yield a player's matches game by game, the unfinished ones first."""
     for game in GAMES:
         for finished in (False, True):
             yield from store.matches.listed(owner, _game_type(game), finished)
 
 
-def _all_matches(store: "Store", code: str | None) -> list[tuple["Owner", "Listed"]]:
-    return [(owner, m) for owner in _owners(store, code) for m in _matches_of(store, owner)]
+def _all_matches(store: "Store", owners: list["Owner"]) -> Iterator[tuple["Owner", "Listed"]]:
+    """Yield each player's matches. One between two of the players comes once for each."""
+    for owner in owners:
+        for listed in _matches_of(store, owner):
+            yield owner, listed
 
 
-def _one_match(store: "Store", code: str | None, id: str) -> tuple["Owner", "Listed"]:
-    start = id.strip().lower()
-    found = list(
-        {m.id: (o, m) for o, m in _all_matches(store, code) if m.id.startswith(start)}.values()
-    )
+def _distinct_matches(store: "Store", code: str | None) -> list[tuple["Owner", "Listed"]]:
+    """Return each match once, with one of its players."""
+    owners = _owners(store, code)
+    by_id = {listed.id: (owner, listed) for owner, listed in _all_matches(store, owners)}
+    return list(by_id.values())
+
+
+def _find_match(store: "Store", code: str | None, typed_id: str) -> tuple["Owner", "Listed"]:
+    """Return the match whose id starts as typed, or raise ValueError unless there is just one."""
+    prefix = typed_id.strip().lower()
+    candidates = _distinct_matches(store, code)
+    found = [(owner, listed) for owner, listed in candidates if listed.id.startswith(prefix)]
     if len(found) != 1:
         raise ValueError(
-            f"{len(found) or 'No'} matches have an id that starts with {brief(id)}. "
+            f"{len(found) or 'No'} matches have an id that starts with {brief(typed_id)}. "
             "`cinco matches` lists them."
         )
     return found[0]
 
 
 def _row(owner: "Owner", listed: "Listed") -> dict[str, Any]:
-    """No value is text of a user's, so none can be a spreadsheet's formula."""
-    summary, winner = listed.summary, listed.summary["winner"]
-    updated = datetime.fromtimestamp(listed.updated, UTC).isoformat(timespec="seconds")
-    row = dict.fromkeys(_COLUMNS) | listed._asdict() | {"code": owner.code, "updated": updated}
+    """Return a match's value for each column of the JSON and CSV lists, or None where it has none.
+
+    No value is text of a user's, so none can be a spreadsheet's formula.
+    """
+    row = listed._asdict()
+    row["code"] = owner.code
+    row["updated"] = datetime.fromtimestamp(listed.updated, UTC).isoformat(timespec="seconds")
     if listed.game == "cousins":
-        row["mode"] = "variant" if summary["variant"] else "plain"
-        row["rival"], row["won"] = (
-            summary["rival"],
-            winner and (winner == summary["house"]) != listed.seat,
-        )
+        row |= _cousins_columns(listed)
     else:
-        rival = str(summary["details"].get("rival"))
-        row["mode"] = summary["rules"].get("mode", "traditional")
-        row["rival"] = rival if rival.isascii() and rival.isalpha() and rival != "None" else None
-        row["target"], score = summary["target"], summary["score"]
-        row["points"], row["rival_points"] = score[listed.seat], score[1 - listed.seat]
-        row["won"] = None if winner is None else winner == listed.seat
-    return {column: row[column] for column in _COLUMNS}
+        row |= _cinco_columns(listed)
+    return {column: row.get(column) for column in _COLUMNS}
+
+
+def _cousins_columns(listed: "Listed") -> dict[str, Any]:
+    summary = listed.summary
+    won = None
+    if summary["winner"]:
+        seat_0_won = summary["winner"] == summary["house"]
+        won = seat_0_won if listed.seat == 0 else not seat_0_won
+    mode = "variant" if summary["variant"] else "plain"
+    return {"mode": mode, "rival": summary["rival"], "won": won}
+
+
+def _cinco_columns(listed: "Listed") -> dict[str, Any]:
+    summary = listed.summary
+    winner = summary["winner"]
+    # An imported record may hold any text here, so only a plain word is passed on.
+    rival = summary["details"].get("rival")
+    is_plain_word = isinstance(rival, str) and rival.isascii() and rival.isalpha()
+    return {
+        "mode": summary["rules"].get("mode", "traditional"),
+        "rival": rival if is_plain_word else None,
+        "target": summary["target"],
+        "points": summary["score"][listed.seat],
+        "rival_points": summary["score"][1 - listed.seat],
+        "won": None if winner is None else winner == listed.seat,
+    }
 
 
 def _line(owner: "Owner", listed: "Listed") -> str:
+    """Return a match's line in the plain list."""
     row = _row(owner, listed)
     when = time.strftime("%Y-%m-%d %H:%M", time.localtime(listed.updated))
     stage = "finished" if listed.finished else "unfinished"
-    standing = "{points}-{rival_points} of {target}".format(**row)
     if listed.game == "cousins":
         standing = "{house}, round {round}".format(**listed.summary)
-    about = f"{standing:<19} {row['mode']:<12}" + f"against {row['rival']}" * bool(row["rival"])
+    else:
+        standing = "{points}-{rival_points} of {target}".format(**row)
+    about = f"{standing:<19} {row['mode']:<12}"
+    if row["rival"]:
+        about += f"against {row['rival']}"
     return f"  {listed.id}  {when}  {listed.game:<8} {stage:<11} {about}".rstrip()
 
 
 def _record(store: "Store", owner: "Owner", listed: "Listed") -> bytes:
+    """Return a saved match as the content of a record file."""
     saved = store.matches.open(owner, _game_type(listed.game), listed.id)
     if saved.seats and not listed.finished:
         raise ValueError("A match between two people has no record until it is over.")
@@ -254,30 +327,42 @@ def _record(store: "Store", owner: "Owner", listed: "Listed") -> bytes:
 
 
 def _export_all(store: "Store", code: str | None, folder: Path, lost: list[str]) -> None:
+    """Write every match and each player's progress to a folder.
+
+    One bad save must not cost the rest, so all faults are raised at the end, as one ValueError.
+    That includes the matches that were `lost` when the store was mended.
+    """
     from cinco.coach.progress import PREFIX, Progress
 
-    found = list({m.id: (o, m) for o, m in _all_matches(store, code)}.values())
+    found = _distinct_matches(store, code)
     folder.mkdir(parents=True, exist_ok=True)
-    faults = [f"Match {id} was lost with the damaged file." for id in lost]
+    faults = [f"Match {match_id} was lost with the damaged file." for match_id in lost]
     for owner, listed in found:
-        if not listed.finished and (listed.game == "cousins" or listed.friend is not None):
+        hides_a_hand = listed.game == "cousins" or listed.friend is not None
+        if hides_a_hand and not listed.finished:
             print(f"Left out {listed.id}, since an unfinished game would show the rival's hand.")
             continue
         try:
             _write_new(folder / _file_name(listed), _record(store, owner, listed))
-        except (OSError, ValueError) as fault:  # one bad save must not cost the rest
-            faults.append(str(fault))
-    learners = store.owners.with_values(PREFIX)
-    learners = [each for each in learners if code is None or each.id == _owners(store, code)[0].id]
-    for owner in learners:
-        progress = Progress(owner).to_json().encode()
-        try:
-            # Named by its content, since a later export to the same folder must not be refused.
-            _write_new(folder / f"progress-{owner.id}-{zlib.crc32(progress):08x}.json", progress)
         except (OSError, ValueError) as fault:
             faults.append(str(fault))
+
+    learners = store.owners.with_values(PREFIX)
+    if code is not None:
+        chosen = store.owners.of_code(code)
+        learners = [learner for learner in learners if learner.id == chosen.id]
+    for learner in learners:
+        progress = Progress(learner).to_json().encode()
+        # It is named by its content, since a later export to the same folder must not be refused.
+        name = f"progress-{learner.id}-{zlib.crc32(progress):08x}.json"
+        try:
+            _write_new(folder / name, progress)
+        except (OSError, ValueError) as fault:
+            faults.append(str(fault))
+
     if faults:
-        heading = f"{len(faults)} of {len(found) + len(learners) + len(lost)} were not exported."
+        total = len(found) + len(learners) + len(lost)
+        heading = f"{len(faults)} of {total} were not exported."
         raise ValueError("\n".join([heading, *faults]))
 
 
@@ -285,21 +370,26 @@ def _file_name(listed: "Listed") -> str:
     return f"{listed.game}-{listed.id}.json"
 
 
-def _write_new(path: Path, record: bytes) -> None:
+def _write_new(path: Path, content: bytes) -> None:
+    """Write a file and say so, but raise ValueError rather than replace different content."""
     from cinco.core.files import write_whole
 
     if path.exists() and not path.is_file():  # a device or a pipe, such as /dev/stdout
-        path.write_bytes(record)
-    elif path.is_file() and path.read_bytes() != record:
+        path.write_bytes(content)
+    elif path.is_file() and path.read_bytes() != content:
         raise ValueError(f"{path} already exists. Move it, or choose another --output.")
     else:
-        write_whole(path, record)
+        write_whole(path, content)
     print(f"Wrote {path}")
 
 
-def _read(game: str, file: Path) -> Any:
+def _read_file(game: str, file: Path) -> Any:
+    """Read a file as exported progress or, if it is not that, as a match of the game."""
     from cinco.coach.progress import read_progress
 
-    with file.open("rb") as opened, at(str(file)):
-        content = opened.read(_MOST_BYTES_READ)
-        return read_progress(content) or resolve_name(GAMES[game][0]).from_json(content)
+    with file.open("rb") as stream, at(str(file)):
+        content = stream.read(_MOST_BYTES_READ)
+        progress = read_progress(content)
+        if progress is not None:
+            return progress
+        return resolve_name(GAMES[game].match_class).from_json(content)

@@ -1,4 +1,4 @@
-"""`cinco notebooks`."""
+"""`cinco notebooks`: copy the teaching notebooks to a folder of the user's."""
 
 from pathlib import Path
 from typing import Annotated
@@ -27,14 +27,19 @@ def notebooks(
     folder = folder.expanduser()
     if folder.exists() and not folder.is_dir():
         raise ValueError(f"{folder} is a file. Name a folder for the notebooks.")
-    wanted, other = (teachers_set, pupils_set) if teacher else (pupils_set, teachers_set)
-    if any((folder / place).exists() for place, _ in other() if place.suffix == ".ipynb"):
+    wanted_set = teachers_set if teacher else pupils_set
+    other_set = pupils_set if teacher else teachers_set
+    other_notebooks = [folder / place for place, _ in other_set() if place.suffix == ".ipynb"]
+    if any(notebook.exists() for notebook in other_notebooks):
         raise ValueError(
             f"{folder} has the other set. Keep the solutions in a folder of their own."
         )
-    for place, content in wanted():
+
+    for place, content in wanted_set():
         copy = folder / place
-        print(f"{'Kept your' if copy.exists() else 'Copied'} {copy}")
-        if not copy.exists():
+        if copy.exists():
+            print(f"Kept your {copy}")
+        else:
             write_whole(copy, content)
+            print(f"Copied {copy}")
     print(f'Open them with: jupyter lab "{folder}"')

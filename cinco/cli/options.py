@@ -15,18 +15,22 @@ INTERRUPTED = 130  # the exit code after Ctrl-C
 
 
 def argument(name: str) -> Any:
-    """A command's own text explains it, since Typer would list it with its Python type."""
+    """Declare a positional argument that `--help` shows only in its usage line, as `name`.
+
+    Typer would list it with its Python type, so the command's own text explains it instead.
+    """
     return Argument(metavar=name, hidden=True)
 
 
 def warn_if_unlearned(rules: "Rules") -> None:
-    """For a command in which El Cuervo plays."""
+    """Warn on standard error if El Cuervo has not been trained for these house rules."""
     from cinco.core.texts import text
     from cinco.game.rules import rule_options
     from cinco.strategy.players.files import learned_for
 
     if learned_for(rules) != rules:
-        print(text("hints", "en", "other_rules.how", options=rule_options(rules)), file=sys.stderr)
+        warning = text("hints", "en", "other_rules.how", options=rule_options(rules))
+        print(warning, file=sys.stderr)
 
 
 Workers = Annotated[int | None, Option(metavar="W", help="Threads. By default, one a core.")]

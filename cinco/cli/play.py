@@ -1,4 +1,4 @@
-"""`cinco play`."""
+"""`cinco play`: start the server, and open the game in a browser."""
 
 import socket
 import sys
@@ -12,6 +12,7 @@ from cinco.cli.app import app
 from cinco.cli.cousins import DeckFile, use_deck
 
 DEFAULT_PORT = 5055  # a browser keeps its matches by address and port, so this must not wander
+_OPTIONS_THAT_MEAN_PLAY = ("--port", "--host", "--no-browser", "--public")
 
 
 @app.command()
@@ -46,56 +47,65 @@ def play(
     if not host:
         raise ValueError("--host is empty. Give 127.0.0.1, or 0.0.0.0 to let other devices in.")
     public = None if public_url is None else addresses.public_url(public_url)
-    private = addresses.is_private_to_this_machine(host)
-    key = None if private and not public else access_key()
+    is_private = addresses.is_private_to_this_machine(host)
+    key = access_key() if public or not is_private else None
+
     try:
         sockets = addresses.listening(host, port)
     except addresses.PortInUse:
+        # A Cinco that is already on that port will do, unless it lacks something that was asked.
         running = addresses.running_cinco(host, port)
-        if running is None or deck or public or (key and not running.get("key")):
+        if running is None or deck or public:
             raise
-        key = access_key() if running.get("key") else None
+        running_has_key = running.get("key")
+        if key and not running_has_key:
+            raise
+        key = access_key() if running_has_key else None
         url = addresses.url_of(addresses.own_address(host), port, key)
         print(f"Cinco is already running at {url}")
         if browser:
             webbrowser.open(url)
         return
 
-    port = sockets[0].getsockname()[1]
+    port = sockets[0].getsockname()[1]  # the system chose one if it was 0
     url = addresses.url_of(addresses.own_address(host), port, key)
     print(f"Cinco is at {url}  (Ctrl-C stops it; every move is saved)", flush=True)
-    found = [] if private else addresses.network_addresses(host)
-    network = [addresses.url_of(address, port, None) for address in found]
+    network_addresses = [] if is_private else addresses.network_addresses(host)
+    network_urls = [addresses.url_of(address, port, None) for address in network_addresses]
     if key:
-        _invite([f"{each}?key={key}" for each in ([public] if public else network)])
-    if browser:  # it starts up while Panel loads; its request waits at the open socket
+        shared_urls = [public] if public else network_urls
+        _invite([f"{shared_url}?key={key}" for shared_url in shared_urls])
+    if browser:
+        # The browser starts up while Panel loads, and its request waits at the open socket.
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
 
     from cinco.ui.server.app import serve
     from cinco.ui.server.sharing import REACH
 
+    REACH.public = public
+    REACH.network = network_urls[0] if network_urls else None
     machine = socket.gethostname()
-    REACH.public, REACH.network = public, next(iter(network), None)
-    serve(sockets, key, (host, machine, f"{machine}.local") if key else ())
+    host_names = (host, machine, f"{machine}.local") if key else ()
+    serve(sockets, key, host_names)
 
 
-def by_default(arguments: list[str]) -> list[str]:
-    """`cinco` alone is `cinco play`, and takes its options."""
-    bare = not arguments or arguments[0].startswith(
-        ("--port", "--host", "--no-browser", "--public")
-    )
-    return ["play", *arguments] if bare else arguments
+def default_to_play(arguments: list[str]) -> list[str]:
+    """Put "play" before a command line that is empty or begins with an option of that command."""
+    if not arguments or arguments[0].startswith(_OPTIONS_THAT_MEAN_PLAY):
+        return ["play", *arguments]
+    return arguments
 
 
 def _invite(urls: list[str]) -> None:
+    """Print the addresses at which a phone can join, the first also as a QR code."""
     import segno
 
     if not urls:
         print("This machine is on no network, so no phone can reach it yet.", flush=True)
         return
     print(f"On a phone, scan this or open {urls[0]}")
-    blocks = (sys.stdout.encoding or "").lower().startswith("utf")
-    segno.make_qr(urls[0]).terminal(compact=blocks, border=2)
+    has_block_characters = (sys.stdout.encoding or "").lower().startswith("utf")
+    segno.make_qr(urls[0]).terminal(compact=has_block_characters, border=2)
     for url in urls[1:]:
         print(f"On this machine's other network: {url}")
     print("Only those who have the key in that address, or an invitation, get in.", flush=True)

@@ -21,7 +21,7 @@ Item = TypeVar("Item")
 
 
 def counted(items: Iterable[Item], label: str, total: int) -> Iterable[Item]:
-    """The items, with a bar that leaves no trace."""
+    """Return the items, showing on a terminal a bar that goes away once all have been taken."""
     console = Console(stderr=True)
     return track(
         items, label, total, console=console, transient=True, disable=not console.is_terminal
@@ -30,7 +30,11 @@ def counted(items: Iterable[Item], label: str, total: int) -> Iterable[Item]:
 
 @contextmanager
 def progress_bar(label: str, unit: str = "deals") -> Iterator[Callable[["Run[Any]"], None]]:
-    """Gives the `progress` argument of `cinco.core.run.loop.run`."""
+    """Show a progress bar while the block runs, and yield the function that updates it.
+
+    The function suits the `progress` argument of `cinco.core.run.loop.run`. `unit` names what the
+    run counts.
+    """
     columns = (
         TextColumn("{task.description}", markup=False),
         BarColumn(),
@@ -44,7 +48,8 @@ def progress_bar(label: str, unit: str = "deals") -> Iterator[Callable[["Run[Any
 
     def show(run: "Run[Any]") -> None:
         count = f"{run.done:,} of {run.wanted:,} {unit}"
-        if bar.tasks[0].total != run.wanted:  # deals done before this run say nothing of speed
+        if bar.tasks[0].total != run.wanted:
+            # This is the first report. Deals done before a resumed run say nothing of its speed.
             bar.reset(task, total=run.wanted, completed=run.done, count=count)
         bar.update(task, completed=run.done, count=count)
 
@@ -57,5 +62,6 @@ def progress_bar(label: str, unit: str = "deals") -> Iterator[Callable[["Run[Any
         if began or console.is_interactive:
             bar.stop()
         else:
+            # In a file or a pipe, `bar.stop` would leave a blank line.
             bar.live.transient = True
             bar.live.stop()

@@ -4,7 +4,7 @@ import json
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -15,13 +15,14 @@ from cinco.cli.hint import move_name
 from cinco.cli.options import AsJson, argument
 
 if TYPE_CHECKING:
-    from cinco.coach.mistakes import Evaluation
+    from cinco.coach.mistakes import Evaluation, Verdict
     from cinco.coach.review import Mistake, Moment, Review
     from cinco.game.cards import Card
     from cinco.game.match import Match
     from cinco.game.view import View
 
-_GRAPH_WIDTH, _GRAPH_ROWS = 70, 9
+_GRAPH_WIDTH = 70
+_GRAPH_ROWS = 9
 
 
 @app.command("review")
@@ -46,33 +47,44 @@ def review_command(
 
     if as_json and (moves or again):
         raise ValueError("--json goes with neither --moves nor --again.")
-    with file.open("rb") as opened:
-        match = reviewable(Match.from_json(opened.read(MAX_RECORD_BYTES + 1)))
-    review = _reviewed(match, seat)
+    with file.open("rb") as stream:
+        record = stream.read(MAX_RECORD_BYTES + 1)
+    match = reviewable(Match.from_json(record))
+    review = _review_match(match, seat)
     worst = review.mistakes[:top]
     if as_json:
         print(json.dumps(_as_json(review, worst)))
         return
-    print(*_summary(review), *(_replay(review) if moves else ()), sep="\n")
+
+    _print_summary(review)
+    if moves:
+        for number, chances in enumerate(review.chances):
+            _print_deal(review, number, chances)
     for number, mistake in enumerate(worst, start=1):
         moment = _moment_of(review, mistake)
-        print(f"\n{number}. {_headline(mistake, moment)}\n   {_situation(moment)}")
+        print(f"\n{number}. {_headline(mistake, moment)}")
+        print(f"   {_situation(moment)}")
         evaluation = moment.evaluation()
-        if again and not _try_again(evaluation):
-            return
-        best = evaluation.refined()
-        print(f"   {best.why(action=moment.move.action)}")
-        print(f"   Best: {move_name(best.actions[0].action)}. {best.why()}")
+        if again:
+            has_more_input = _try_again(evaluation)
+            if not has_more_input:
+                return
+        refined = evaluation.refined()
+        print(f"   {refined.why(action=moment.move.action)}")
+        print(f"   Best: {move_name(refined.actions[0].action)}. {refined.why()}")
 
 
-def _reviewed(match: "Match", seat: int) -> "Review":
+def _review_match(match: "Match", seat: int) -> "Review":
+    """Judge every move of a match, with a progress bar."""
     from cinco.cli.progress import counted
     from cinco.coach.review import Review, moments, move_counts
 
     counts = move_counts(match)
-    every = (moment for number in range(len(counts)) for moment in moments(match, number))
-    verdicts = iter([moment.verdict() for moment in counted(every, "Reviewing", sum(counts))])
-    return Review(match, [list(islice(verdicts, count)) for count in counts], seat)
+    all_moments = chain.from_iterable(moments(match, number) for number in range(len(counts)))
+    verdicts = [moment.verdict() for moment in counted(all_moments, "Reviewing", sum(counts))]
+    remaining = iter(verdicts)
+    by_deal = [list(islice(remaining, count)) for count in counts]
+    return Review(match, by_deal, seat)
 
 
 def _moment_of(review: "Review", mistake: "Mistake") -> "Moment":
@@ -82,18 +94,6 @@ def _moment_of(review: "Review", mistake: "Mistake") -> "Moment":
 
 
 def _as_json(review: "Review", worst: list["Mistake"]) -> dict[str, Any]:
-    from cinco.coach.mistakes import severity_of
-
-    def described(mistake: "Mistake") -> dict[str, Any]:
-        moment = _moment_of(review, mistake)
-        best = moment.evaluation().refined()
-        return mistake._asdict() | {
-            "grade": severity_of(mistake.cost),
-            "played": move_name(moment.move.action),
-            "best": move_name(best.actions[0].action),
-            "why": best.why(),
-        }
-
     return {
         "seat": review.seat,
         "score": review.match.score,
@@ -101,69 +101,110 @@ def _as_json(review: "Review", worst: list["Mistake"]) -> dict[str, Any]:
         "error_rate": review.error_rate,
         **review.ledger._asdict(),
         "mistake_count": len(review.mistakes),
-        "mistakes": list(map(described, worst)),
+        "mistakes": [_mistake_as_json(review, mistake) for mistake in worst],
         "chances": review.chances,
     }
 
 
-def _summary(review: "Review") -> list[str]:
-    match, seat, ledger = review.match, review.seat, review.ledger
+def _mistake_as_json(review: "Review", mistake: "Mistake") -> dict[str, Any]:
+    from cinco.coach.mistakes import severity_of
+
+    moment = _moment_of(review, mistake)
+    refined = moment.evaluation().refined()
+    return mistake._asdict() | {
+        "grade": severity_of(mistake.cost),
+        "played": move_name(moment.move.action),
+        "best": move_name(refined.actions[0].action),
+        "why": refined.why(),
+    }
+
+
+def _print_summary(review: "Review") -> None:
+    """Print the result, the graph of winning chances, the ledger and the counts of mistakes."""
+    match = review.match
+    seat = review.seat
     result = "won" if match.winner == seat else "lost"
-    counts = Counter(mistake.motive.replace("_", " ") for mistake in review.mistakes)
-    motives = ", ".join(f"{motive} {count}" for motive, count in counts.most_common())
     how = "" if match.finish == "points" else f", by {match.finish}"
-    return [
-        f"Seat {seat} {result}{how}: {match.score[seat]} to {match.score[1 - seat]}.",
-        "",
-        "Chance of winning the game",
-        *_graph([chance for deal in review.chances for chance in deal]),
-        "",
-        f"Your mistakes     {0 - ledger.losses:+6.1f} points",
-        f"Rival's mistakes  {ledger.gifts:+6.1f}",
-        f"Luck              {ledger.luck:+6.1f} +- {ledger.error:.1f}",
-        f"Margin            {ledger.margin:+4d}",
-        "",
+    print(f"Seat {seat} {result}{how}: {match.score[seat]} to {match.score[1 - seat]}.")
+    print()
+
+    print("Chance of winning the game")
+    for line in _graph_lines(list(chain.from_iterable(review.chances))):
+        print(line)
+    print()
+
+    ledger = review.ledger
+    losses = 0 - ledger.losses  # a plain minus sign would print no loss as -0.0
+    print(f"Your mistakes     {losses:+6.1f} points")
+    print(f"Rival's mistakes  {ledger.gifts:+6.1f}")
+    print(f"Luck              {ledger.luck:+6.1f} +- {ledger.error:.1f}")
+    print(f"Margin            {ledger.margin:+4d}")
+    print()
+
+    print(
         f"Decisions: {review.decisions}. Mistakes: {len(review.mistakes)}. "
-        f"Points lost in 100 decisions: {review.error_rate or 0:.1f}.",
-        *[f"By motive: {motives}."] * bool(motives),
-    ]
+        f"Points lost in 100 decisions: {review.error_rate or 0:.1f}."
+    )
+    counts = Counter(mistake.motive.replace("_", " ") for mistake in review.mistakes)
+    if counts:
+        motives = ", ".join(f"{motive} {count}" for motive, count in counts.most_common())
+        print(f"By motive: {motives}.")
 
 
-def _graph(chances: list[float]) -> Iterator[str]:
-    width, top = min(_GRAPH_WIDTH, len(chances)), _GRAPH_ROWS - 1
-    columns = [chances[n * (len(chances) - 1) // max(width - 1, 1)] for n in range(width)]
+def _graph_lines(chances: list[float]) -> Iterator[str]:
+    """Yield a text graph of the chances from its top line down, sampling them evenly if many."""
+    width = min(_GRAPH_WIDTH, len(chances))
+    last_index = len(chances) - 1
+    last_column = max(width - 1, 1)
+    shown = [chances[column * last_index // last_column] for column in range(width)]
+
+    top = _GRAPH_ROWS - 1
+    middle = top // 2
     for row in range(top, -1, -1):
-        label = f"{row / top:.0%}" if row in (0, top / 2, top) else ""
-        blank = "-" if row == top / 2 else " "
-        line = "".join("*" if round(chance * top) == row else blank for chance in columns)
+        label = f"{row / top:.0%}" if row in (0, middle, top) else ""
+        background = "-" if row == middle else " "
+        line = "".join("*" if round(chance * top) == row else background for chance in shown)
         yield f"{label:>4} |{line}".rstrip()
 
 
-def _replay(review: "Review") -> Iterator[str]:
-    from cinco.coach.mistakes import severity_of
+def _print_deal(review: "Review", number: int, chances: list[float]) -> None:
+    """Print every move of one deal with all cards open, beside the winning chance before it."""
     from cinco.coach.review import moments
 
-    for number, chances in enumerate(review.chances):
-        yield f"\n{f'Deal {number + 1}':<11}{'you':<16} {'rival':<16} {'centre':<9} win  move"
-        extras = review.match.open_deals[number].opening.extras
-        if any(extras):
-            own, rivals = (", ".join(extras[seat]) for seat in (review.seat, 1 - review.seat))
-            yield f"     extras: {own}; the rival's: {rivals}"
-        lines = zip(moments(review.match, number), review.verdicts[number], chances, strict=False)
-        for count, ((deal, move, *_), verdict, chance) in enumerate(lines, start=1):
-            mine, theirs = (_ranks(deal.hands[seat]) for seat in (review.seat, 1 - review.seat))
-            who = "you" if move.seat == review.seat else "rival"
-            remark = f" ({severity_of(verdict.cost)}, -{verdict.cost:.2f})" if verdict.cost else ""
-            yield (
-                f"{count:>4} {who:<6}{mine:<16} {theirs:<16} {_ranks(deal.centre):<8} "
-                f"{chance:>4.0%}  {move_name(move.action)}{remark}"
-            )
-        if outcome := review.match.open_deals[number].outcome:
-            mine, theirs = (str(outcome.points[s]) for s in (review.seat, 1 - review.seat))
-            yield f"     {outcome.ending}: {mine} to {theirs}"
+    deal = review.match.open_deals[number]
+    seat = review.seat
+    title = f"Deal {number + 1}"
+    print(f"\n{title:<11}{'you':<16} {'rival':<16} {'centre':<9} win  move")
+    if any(deal.opening.extras):
+        own_extras = ", ".join(deal.opening.extras[seat])
+        rivals_extras = ", ".join(deal.opening.extras[1 - seat])
+        print(f"     extras: {own_extras}; the rival's: {rivals_extras}")
+
+    for index, moment in enumerate(moments(review.match, number)):
+        line = _move_line(moment, review.verdicts[number][index], chances[index], seat)
+        print(f"{index + 1:>4} {line}")
+
+    outcome = deal.outcome
+    if outcome:
+        print(f"     {outcome.ending}: {outcome.points[seat]} to {outcome.points[1 - seat]}")
+
+
+def _move_line(moment: "Moment", verdict: "Verdict", chance: float, seat: int) -> str:
+    from cinco.coach.mistakes import severity_of
+
+    mover = "you" if moment.move.seat == seat else "rival"
+    own_hand = _ranks(moment.deal.hands[seat])
+    rivals_hand = _ranks(moment.deal.hands[1 - seat])
+    centre = _ranks(moment.deal.centre)
+    remark = f" ({severity_of(verdict.cost)}, -{verdict.cost:.2f})" if verdict.cost else ""
+    return (
+        f"{mover:<6}{own_hand:<16} {rivals_hand:<16} {centre:<8} "
+        f"{chance:>4.0%}  {move_name(moment.move.action)}{remark}"
+    )
 
 
 def _ranks(cards: Iterable["Card"]) -> str:
+    """Return the cards' ranks with spaces between them, or "-" for no cards."""
     return " ".join(str(card.rank) for card in cards) or "-"
 
 
@@ -177,53 +218,66 @@ def _headline(mistake: "Mistake", moment: "Moment") -> str:
 
 
 def _situation(moment: "Moment") -> str:
+    """Describe in one line what the moving seat saw, as a position's text if there is one."""
     from cinco.coach.review import position_of
 
     view = moment.deal.view(moment.move.seat)
     if view.rules.mode != "traditional":
         return _situation_with_extras(view)
-    return str(position_of(moment) or "The hand summed to 5, and could be called at once.")
+    position = position_of(moment)
+    if position is None:
+        return "The hand summed to 5, and could be called at once."
+    return str(position)
 
 
 def _situation_with_extras(view: "View") -> str:
-    """Like a position's text, which has no words for extras."""
+    """Describe a view in the style of a position's text, which itself has no words for extras."""
     from cinco.game.cards import cards_in
     from cinco.strategy.features.memory import recall
 
-    seats, known = (view.seat, 1 - view.seat), cards_in(recall(view).their_shown)
+    seats = (view.seat, 1 - view.seat)
+    known = cards_in(recall(view).their_shown)
+    guards = " ".join(str(view.guards[seat]) for seat in seats)
     parts = {
         "hand": _ranks(view.hand),
         "centre": " ".join(str(card.rank) if card else "?" for card in view.centre),
         "rival": view.rival_cards,
-        "known": known and _ranks(known),
-        "discards": view.discards and _ranks(view.discards),
+        "known": _ranks(known) if known else None,
+        "discards": _ranks(view.discards) if view.discards else None,
         "last": " ".join(view.last_actions[seat] or "none" for seat in seats),
         "extras": " ".join(view.extras),
         "rival's extras": " ".join(name or "?" for name in view.rival_extras),
-        "guards": any(view.guards) and " ".join(str(view.guards[seat]) for seat in seats),
+        "guards": guards if any(view.guards) else None,
         "playing": view.choosing,
-        "offer": view.offer and _ranks(view.offer),
+        "offer": _ranks(view.offer) if view.offer else None,
     }
     return " / ".join(f"{name} {part}" for name, part in parts.items() if part)
 
 
 def _try_again(evaluation: "Evaluation") -> bool:
-    """Asks until a move is about as good as the best, or is skipped. False once input ends."""
+    """Ask for a move until the user gives a good one or skips. Return False if the input ends."""
     from cinco.coach.mistakes import distinct
 
+    # The moves are listed in the rules' order, since the hint's order would give the answer away.
     legal = evaluation.quick.view.legal_actions
     actions = sorted((valued.action for valued in distinct(evaluation.quick)), key=legal.index)
     choices = {str(number): action for number, action in enumerate(actions, start=1)}
-    print(*(f"   {number:>3}) {move_name(action)}" for number, action in choices.items()), sep="\n")
+    for number, action in choices.items():
+        print(f"   {number:>3}) {move_name(action)}")
+
     while True:
         print("   Your move (a number, or Enter to be shown): ", end="", flush=True)
         line = sys.stdin.readline()
-        if not (typed := line.strip()):
-            return bool(line)
+        if not line:
+            return False
+        typed = line.strip()
+        if not typed:
+            return True
         if typed not in choices:
             print(f"   Choose from 1 to {len(choices)}.")
-        elif cost := evaluation.verdict(choices[typed]).cost:
-            print(f"   That costs {cost:.2f} points. Try another.")
-        else:
+            continue
+        cost = evaluation.verdict(choices[typed]).cost
+        if not cost:
             print("   Good move.")
             return True
+        print(f"   That costs {cost:.2f} points. Try another.")

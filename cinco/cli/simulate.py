@@ -1,4 +1,4 @@
-"""`cinco simulate`."""
+"""`cinco simulate`: play many deals between two players, and report how they went."""
 
 import json
 import sys
@@ -61,60 +61,82 @@ def simulate(
 ) -> None:
     """Play many deals between two players. Ctrl-C stops and reports what was finished."""
     from cinco.cli.progress import progress_bar
+    from cinco.core.run.loop import Run
     from cinco.game.rules import Rules, with_changes
     from cinco.stats import simulation
 
+    rules = with_changes(Rules(call, mode, characters), house or ())
     with progress_bar("Simulating") as show:
+
+        def show_progress(so_far: "Simulation") -> None:
+            show(Run(None, so_far.deals, so_far.wanted, so_far.seconds))
+
         result = simulation.simulate(
             deals,
             players,
-            rules=with_changes(Rules(call, mode, characters), house or ()),
+            rules=rules,
             seed=seed,
             start=start,
             workers=workers,
-            progress=lambda so_far: show(so_far._run),
+            progress=show_progress,
             scheduler=scheduler,
             checkpoint=checkpoint,
             out=out,
             moves=moves,
         )
+
     if "cuervo" in result.players:
         warn_if_unlearned(result.rules)
-    print(json.dumps(result.to_dict()) if as_json else "\n".join(_report(result)))
+    if as_json:
+        print(json.dumps(result.to_dict()))
+    else:
+        print(_heading(result))
+        if result.deals:
+            _print_figures(result)
+
     if not result.complete:
-        resume = " Run the same command to go on." if checkpoint else ""
-        print(
-            f"Stopped after {result.deals:,} of {result.wanted:,} deals.{resume}", file=sys.stderr
-        )
+        message = f"Stopped after {result.deals:,} of {result.wanted:,} deals."
+        if checkpoint:
+            message += " Run the same command to go on."
+        print(message, file=sys.stderr)
         raise Exit(INTERRUPTED)
 
 
-def _report(result: "Simulation") -> list[str]:
+def _heading(result: "Simulation") -> str:
+    """Return the line that names a simulation's players, rules, start and seed."""
     from cinco.game.rules import spell_changes
 
-    (a, b), deals = result.players, result.deals
-    starts = {"opening": "", "late": ", from late positions"}
-    start = starts.get(result.start, f', from "{result.start}"')
     rules = result.rules
-    played = f"call {rules.call}" if rules.mode == "traditional" else f"mode {rules.mode}"
-    played += " ({} against {})".format(*rules.characters) if rules.characters else ""
-    played = ", ".join([played, *spell_changes(rules)])
-    lines = [f"A: {a}, B: {b}, {played}{start}, seed {result.seed}"]
-    if not deals:
-        return lines
+    game = f"call {rules.call}" if rules.mode == "traditional" else f"mode {rules.mode}"
+    if rules.characters:
+        game += " ({} against {})".format(*rules.characters)
+
+    first, second = result.players
+    parts = [f"A: {first}", f"B: {second}", game, *spell_changes(rules)]
+    if result.start == "late":
+        parts.append("from late positions")
+    elif result.start != "opening":
+        parts.append(f'from "{result.start}"')
+    parts.append(f"seed {result.seed}")
+    return ", ".join(parts)
+
+
+def _print_figures(result: "Simulation") -> None:
+    """Print the speed, the endings and the points of a simulation of at least one deal."""
+    deals = result.deals
     speed = result.turns / result.seconds
-    lines += [f"{deals:,} deals in {result.seconds:.2f} s, {speed:,.0f} turns a second", ""]
-    lines.append(f"{'Ending':<15}{'deals':>15}{'share':>11}{'error':>10}")
+    print(f"{deals:,} deals in {result.seconds:.2f} s, {speed:,.0f} turns a second")
+    print()
+
+    print(f"{'Ending':<15}{'deals':>15}{'share':>11}{'error':>10}")
     for ending, count in result.to_dict()["endings"].items():
         share = count / deals
         error = (share * (1 - share) / deals) ** 0.5
-        lines.append(f"{ending:<15}{count:>15,}{share:>11.3%}{error:>10.3%}")
+        print(f"{ending:<15}{count:>15,}{share:>11.3%}{error:>10.3%}")
+    print()
+
     means = [points / deals for points in (*result.points, *result.starter_points)]
     margin = f" ± {result.net_error:.4f} (one standard error)" if deals > 1 else ""
-    return [
-        *lines,
-        "",
-        f"Turns a deal   {result.turns / deals:.2f}",
-        "Points a deal  A {:.4f}, B {:.4f}; starter {:.4f}, other {:.4f}".format(*means),
-        f"A less B       {result.net:+.4f}{margin}",
-    ]
+    print(f"Turns a deal   {result.turns / deals:.2f}")
+    print("Points a deal  A {:.4f}, B {:.4f}; starter {:.4f}, other {:.4f}".format(*means))
+    print(f"A less B       {result.net:+.4f}{margin}")

@@ -1,5 +1,6 @@
-"""`cinco tables`."""
+"""`cinco tables`: rebuild the table files that come from simulation."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
@@ -45,29 +46,39 @@ def tables(
     from cinco.core.tables import tables_folder
     from cinco.game.rules import CallRule, Rules
 
-    families = dict.fromkeys(named("table", name, _FAMILIES) for name in only or _FAMILIES)
-    all_rules = [Rules(rule) for rule in (CallRule if call is None else [call])]
-    size = None if deals is None else count("The number of deals", deals, 1, MAX_DEALS)
-    seed, folder = seed_number(seed), _writable(out or tables_folder())
-    running: dict[str, Any] = {"workers": workers, "scheduler": scheduler}
+    asked = [named("table", name, _FAMILIES) for name in only or _FAMILIES]
+    families = dict.fromkeys(asked)  # each one once, in the order asked
+    call_rules = CallRule if call is None else [call]
+    all_rules = [Rules(call_rule) for call_rule in call_rules]
+    deal_count = None if deals is None else count("The number of deals", deals, 1, MAX_DEALS)
+    seed = seed_number(seed)
+    folder = _writable_folder(out or tables_folder())
+
+    run_options: dict[str, Any] = {"workers": workers, "scheduler": scheduler}
     for family in families:
         for rules in all_rules:
             name = f"{family}-{rules.call}"
             if checkpoint:
-                running["checkpoint"] = _writable(checkpoint) / f"{name}.json"
+                run_options["checkpoint"] = _writable_folder(checkpoint) / f"{name}.json"
             with progress_bar(name, "deals a pairing") as show:
-                print(_builder(family)(rules, size, seed, folder, progress=show, **running))
+                build = _builder_of(family)
+                path = build(rules, deal_count, seed, folder, progress=show, **run_options)
+                print(path)
 
 
-def _builder(family: str) -> Any:
+def _builder_of(family: str) -> Callable[..., Path]:
+    """Return the function that builds and saves a table of one of the families."""
     from cinco.stats.building import build_actions, build_table, build_thumb
 
-    builders = {"actions": build_actions, "thumb": build_thumb}
-    return builders.get(family) or partial(build_table, family)
+    if family == "actions":
+        return build_actions
+    if family == "thumb":
+        return build_thumb
+    return partial(build_table, family)
 
 
-def _writable(folder: Path) -> Path:
-    """Found out before the simulation rather than after it."""
+def _writable_folder(folder: Path) -> Path:
+    """Create and return a folder, raising ValueError before any simulation if it is read-only."""
     import tempfile
 
     folder = folder.expanduser()

@@ -1,1 +1,9 @@
-"""What runs beforehand: training networks, building their tables, and measuring them."""
+"""What runs before play: training the networks, building their tables, and measuring them.
+
+For training, read `experience` (the deals and batches to learn from), `model` (the network in
+floating point), `losses`, `trainer` (the loop that applies a loss), `tasks` (what it is given to
+train) and `recipes` (the stages of `cinco train` and `cinco exploit`). All but the first need JAX.
+
+The rest can be read in any order. `action_table` and `thumb` build tables from a trained strategy.
+`accuracy` and `calibration` measure the hints, and `balance` measures the modes.
+"""

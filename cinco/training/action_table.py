@@ -1,6 +1,11 @@
-"""Building the action table: every legal choice played out, at millions of decisions.
+"""Building the action table, which corrects the networks by what happened in like situations.
 
-Its model error is then measured: how far instant hints lie from play-outs of the very view.
+There are three passes over simulated deals:
+
+1. A survey counts the visits to each situation, and the commonest ones get a row.
+2. Every legal choice is played out, at millions of decisions. Each cell, which is a choice in a
+   situation, keeps its results and its residual: their mean less what the networks expected.
+3. The model error is measured: how far instant hints lie from play-outs of the very same view.
 """
 
 import random
@@ -15,6 +20,7 @@ from cinco.core.bits import lowest_index
 from cinco.core.jit.compiling import called, kernel
 from cinco.core.jit.storage import stack_array
 from cinco.core.run.loop import run
+from cinco.core.streams import RandomBits
 from cinco.core.tables import save_table
 from cinco.engine.state import ACTING, OVER
 from cinco.game.deal import Deal
@@ -81,35 +87,59 @@ from cinco.training.experience import (
 
 DEALS = 500_000
 RESULTS_A_DEAL = 8  # plain deals, for match equity, for each one whose choices are played out
-_LAYOUT = 1  # of situations and choices
+_LAYOUT = 1  # the version of the numbering of situations and choices
+
+# The survey.
 _MOST_ROWS = (30_000, 6_000, 100)  # by level of detail
-_SURVEYED_DEALS, _FEWEST_VISITS, _AT_A_TIME = 500_000, 5, 5_000
-_EXPECTED, _MIX = OUTCOMES, OUTCOMES + 1  # the columns after a cell's counts of results
+_MOST_SURVEYED_DEALS = 500_000
+_FEWEST_VISITS = 5  # of a situation that gets a row
+_SURVEY_CHUNK = 5_000  # deals in one call of the kernel, which Ctrl-C cannot interrupt
+_SURVEY_PLACES = 2**21  # in its hash table
+
+# A cell's tally is a count of each result, and then the sums of the expected points and of the mix.
+_EXPECTED = OUTCOMES
+_MIX = OUTCOMES + 1
+_TALLY_COLUMNS = OUTCOMES + 2
+_FIXED_POINT = 4096  # the steps in a unit of those sums, since a job's totals must be whole numbers
 _CRITICS_SHARE = CRITICS_SHARE[COMMON]
-_FINE = 4096  # those two are summed in these steps, since a job's totals are whole numbers
+_LARGEST_RESIDUAL = 127  # in steps, so that it fits in a byte
+
+# The model error. The views of each kind grow in number with the table's deals.
+_FEWEST_VIEWS = 3
+_MOST_VIEWS = 400
+_DEALS_A_VIEW = 2500
+_TRIES_A_VIEW = 200
+_HOSTS_WEIGHT = 6  # how much likelier a view is to be El Cuervo's than each baseline's
+_ARRANGED_SHARE = 0.3  # of the views that are stripped of their history, while more are wanted
 _ROLLOUTS = 2000
-_UNMEASURED = 0.2  # of the spread: one more sample, all that a very small build may have
+_PRIOR_ERROR = 0.2  # of the spread. It counts as one sample, all that a very small build may have
+_OF_VALUE, _OF_LOSS = range(2)  # the first axis of the model error
 
-_new_means = stack_array(np.float32, ALL_CHOICES)
-Whole = NDArray[np.int64]
+_new_points_by_choice = stack_array(np.float32, ALL_CHOICES)
+Integers = NDArray[np.int64]
 
 
-class Tally(NamedTuple):
-    """The job. It carries its strategy, so a worker's own tables do not matter."""
+class TallyJob(NamedTuple):
+    """The job that plays out every choice of the numbered deals, and totals a tally for each cell.
 
-    keys: Keys  # a hash table of situations
-    cells: NDArray[np.int32]  # by place in it, and choice
+    It carries its strategy, so a worker's own tables do not matter.
+    """
+
+    keys: Keys  # a hash table of the situations that have a row
+    cells: NDArray[np.int32]  # by place in that table and by choice; -1 where there is no cell
     source: Source
-    net: Network
+    value_network: Network
     critic: Network | None
 
     @property
     def identity(self) -> str:
+        """The text by which a checkpoint or a cluster recognises this job."""
         return f"values {self.source.dealer} {len(self.keys)} {identity_of(self.source.host)}"
 
-    def __call__(self, first: int, stop: int) -> Whole:
-        tallies = np.zeros((self.cells.max(initial=-1) + 1, OUTCOMES + 2), np.int64)
-        _tally(tallies, self, self.critic, new_prediction(), first, stop)
+    def __call__(self, first: int, stop: int) -> Integers:
+        cell_count = self.cells.max(initial=-1) + 1
+        tallies = np.zeros((cell_count, _TALLY_COLUMNS), np.int64)
+        _tally_deals(tallies, self, self.critic, new_prediction(), first, stop)
         return tallies
 
 
@@ -120,167 +150,247 @@ def build_action_table(
     folder: Path | None = None,
     *,
     command: str = "cinco tables",
-    **running: Any,
+    **run_options: Any,
 ) -> Path:
-    """For El Cuervo as he now is. `running` goes to `cinco.core.run.loop.run`."""
-    policy, strategy = policy_named("cuervo", rules), strategy_in(table_of("cuervo", rules))
-    arrays = action_table_arrays(rules, strategy, deals, seed, **running)
+    """Build and save the action table of El Cuervo's present strategy, and return its path.
+
+    `command` is kept as its provenance, and `run_options` go to `cinco.core.run.loop.run`.
+    """
+    policy = policy_named("cuervo", rules)
+    strategy = strategy_in(table_of("cuervo", rules))
+    arrays = action_table_arrays(rules, strategy, deals, seed, **run_options)
     return save_action_table(
         arrays, rules, policy, folder, seed=seed, command=command, samples=deals
     )
 
 
 def save_action_table(
-    arrays: Arrays, rules: Rules, policy: Policy, folder: Path | None, **made: Any
+    arrays: Arrays, rules: Rules, policy: Policy, folder: Path | None, **provenance: Any
 ) -> Path:
-    made |= {"rules": rules.call, "layout": _LAYOUT, "identity": identity_of(policy, policy)}
-    return save_table(table_name("values", rules), arrays, folder, **made)
+    """Save an action table's arrays, marked with the policy that they describe; return the path."""
+    provenance |= {"rules": rules.call, "layout": _LAYOUT, "identity": identity_of(policy, policy)}
+    return save_table(table_name("values", rules), arrays, folder, **provenance)
 
 
 def action_table_arrays(
-    rules: Rules, strategy: Strategy, deals: int, seed: int, **running: Any
+    rules: Rules, strategy: Strategy, deals: int, seed: int, **run_options: Any
 ) -> Arrays:
+    """Play `deals` deals by a strategy that has a value network, and return its table's arrays."""
     assert strategy.values
-    policy, net = policy_of(NETWORK, strategy.policy.network), strategy.values.network
+    policy = policy_of(NETWORK, strategy.policy.network)
+    value_network = strategy.values.network
     critic = strategy.critic.network if strategy.critic else None
     source = Source(dealer_of(rules, seed), ADVICE, policy)
-    keys, legal = _common_situations(source, min(deals, _SURVEYED_DEALS))
-    table, places = hash_table(keys)
-    cells = np.full((len(table), cells_of(legal).shape[1]), -1, np.int32)
-    cells[places] = cells_of(legal)
-    tallies = run(Tally(table, cells, source, net, critic), deals, **running).whole()
+
+    keys, legal = _common_situations(source, min(deals, _MOST_SURVEYED_DEALS))
+    hashed_keys, places = hash_table(keys)
+    cells_by_row = cells_of(legal)
+    cells = np.full((len(hashed_keys), cells_by_row.shape[1]), -1, np.int32)
+    cells[places] = cells_by_row
+
+    job = TallyJob(hashed_keys, cells, source, value_network, critic)
+    tallies = run(job, deals, **run_options).whole()
     results = tallies[:, :OUTCOMES]
     samples = np.maximum(results.sum(axis=1), 1)
-    residuals = (results @ POINTS - tallies[:, _EXPECTED] / _FINE) / samples
+    residuals = (results @ POINTS - tallies[:, _EXPECTED] / _FIXED_POINT) / samples
+    residual_steps = np.rint(residuals * RESIDUAL_STEPS).clip(-_LARGEST_RESIDUAL, _LARGEST_RESIDUAL)
+    mix = tallies[:, _MIX] / _FIXED_POINT / samples
+    plain_deals = run(among_the_field(rules, policy, seed), RESULTS_A_DEAL * deals).whole()
+
+    # In the file the residuals are called "surplus", and the model error "coarseness".
     arrays = {
         "keys": keys,
         "legal": legal,
         "counts": results.T.astype(np.min_scalar_type(results.max())),
-        "surplus": np.rint(residuals * RESIDUAL_STEPS).clip(-127, 127).astype(np.int8),
-        "mix": np.rint(tallies[:, _MIX] / _FINE / samples * MIX_STEPS).astype(np.uint8),
-        "deal_results": run(among_the_field(rules, policy, seed), RESULTS_A_DEAL * deals)
-        .whole()
-        .results,
+        "surplus": residual_steps.astype(np.int8),
+        "mix": np.rint(mix * MIX_STEPS).astype(np.uint8),
+        "deal_results": plain_deals.results,
         "coarseness": np.zeros(MODEL_ERROR_SHAPE, np.int64),
     }
-    known = Knowledge(policy, (net, action_table_from(arrays)), critic)
-    error = _model_error(known, rules, views=min(400, 3 + deals // 2500), seed=seed)
+    knowledge = Knowledge(policy, (value_network, action_table_from(arrays)), critic)
+    views = min(_MOST_VIEWS, _FEWEST_VIEWS + deals // _DEALS_A_VIEW)
+    error = _model_error(knowledge, rules, views, seed)
     return {**arrays, "coarseness": np.rint(error * MODEL_ERROR_STEPS).astype(np.int64)}
 
 
-def _common_situations(source: Source, deals: int) -> tuple[Keys, Whole]:
-    """The keys that get a row, and the choices that were ever legal in each."""
-    survey, used = np.zeros((3, 1 << 21), np.int64), np.zeros(1, np.int64)
-    for first in range(0, deals, _AT_A_TIME):
-        _survey(survey, used, source, first, min(first + _AT_A_TIME, deals))
+def _common_situations(source: Source, deals: int) -> tuple[Keys, Integers]:
+    """Return the sorted keys that get a row, and a mask of the choices ever legal in each."""
+    survey = np.zeros((3, _SURVEY_PLACES), np.int64)
+    places_used = np.zeros(1, np.int64)
+    for first in range(0, deals, _SURVEY_CHUNK):
+        _survey_deals(survey, places_used, source, first, min(first + _SURVEY_CHUNK, deals))
     keys, visits, legal = survey
+
     places = np.flatnonzero(visits >= _FEWEST_VISITS)
-    places = places[np.lexsort((keys[places], -visits[places]))]
-    levels = unpack(keys[places])["level"]
-    kept = np.concatenate([places[levels == level][:most] for level, most in enumerate(_MOST_ROWS)])
+    commonest_first = places[np.lexsort((keys[places], -visits[places]))]
+    levels = unpack(keys[commonest_first])["level"]
+    by_level = [commonest_first[levels == level][:most] for level, most in enumerate(_MOST_ROWS)]
+    kept = np.concatenate(by_level)
     kept = kept[np.argsort(keys[kept])]
     return keys[kept], legal[kept]
 
 
 @kernel
-def _survey(survey: Whole, used: Whole, source: Source, first: int, stop: int) -> None:
-    keys, visits, legal = survey[0], survey[1], survey[2]
+def _survey_deals(
+    survey: Integers, places_used: Integers, source: Source, first: int, stop: int
+) -> None:
+    """Count the visits to each situation, at every level of detail, and note its legal choices."""
+    keys = survey[0]
+    visits = survey[1]
+    legal = survey[2]
     for number in range(first, stop):
-        w, visit = begin_visit(source, number)
-        while w.state.phase < OVER:
-            d = decision_at(w)
-            for level in range(LEVELS_OF_DETAIL * is_recorded(visit, w)):
-                place = claim(keys, situation_key(d.sight, d.memory, level), used)
-                if place >= 0:
-                    visits[place] += 1
-                    legal[place] |= d.legal
-            w = advance(w, next_act(source, visit, w, d), chance_outcome_at(w, visit.streams))
+        world, visit = begin_visit(source, number)
+        while world.state.phase < OVER:
+            decision = decision_at(world)
+            if is_recorded(visit, world):
+                for level in range(LEVELS_OF_DETAIL):
+                    key = situation_key(decision.sight, decision.memory, level)
+                    place = claim(keys, key, places_used)
+                    if place >= 0:
+                        visits[place] += 1
+                        legal[place] |= decision.legal
+            act = next_act(source, visit, world, decision)
+            world = advance(world, act, chance_outcome_at(world, visit.streams))
 
 
 @kernel
-def _tally(
-    tallies: Whole, job: Tally, critic: Network | None, e: Prediction, first: int, stop: int
+def _tally_deals(
+    tallies: Integers,
+    job: TallyJob,
+    critic: Network | None,
+    prediction: Prediction,
+    first: int,
+    stop: int,
 ) -> None:
-    means = _new_means()
+    """Tally each recorded decision of the numbered deals. `prediction` is room to work in.
+
+    The critic is passed apart from the job, since numba drops a test for None only on an argument.
+    """
+    points = _new_points_by_choice()
     for number in range(first, stop):
-        w, visit = begin_visit(job.source, number)
-        while w.state.phase < OVER:
-            d = decision_at(w)
-            if is_recorded(visit, w):
-                predict(job.net, job.source.host, d, e)
-                _expect(means, critic, e, w, d)
-                _tally_choices(tallies, job, (e.mix, means), w, d, play_out_bits(visit, w))
-            w = advance(w, next_act(job.source, visit, w, d), chance_outcome_at(w, visit.streams))
+        world, visit = begin_visit(job.source, number)
+        while world.state.phase < OVER:
+            decision = decision_at(world)
+            if is_recorded(visit, world):
+                predict(job.value_network, job.source.host, decision, prediction)
+                _expect_points(points, critic, prediction, world, decision)
+                bits = play_out_bits(visit, world)
+                _tally_choices(tallies, job, prediction.mix, points, world, decision, bits)
+            act = next_act(job.source, visit, world, decision)
+            world = advance(world, act, chance_outcome_at(world, visit.streams))
 
 
 @called
-def _expect(means: Floats, critic: Network | None, e: Prediction, w: World, d: Decision) -> None:
-    """As an instant hint does, but with the rival's true hand as its one sample of the belief."""
+def _expect_points(
+    points: Floats, critic: Network | None, prediction: Prediction, world: World, decision: Decision
+) -> None:
+    """Fill in each choice's expected points, blending the value network with any critic.
+
+    An instant hint does the same, but here the rival's true hand is the one sample of the belief.
+    """
     if critic is not None:
-        points_in(w, critic, d, means)
-    for choice in range(len(means)):
-        mean = expected(e.chances[choice], POINTS)
-        means[choice] = mean if critic is None else mean + _CRITICS_SHARE * (means[choice] - mean)
+        points_in(world, critic, decision, points)
+    for choice in range(len(points)):
+        predicted = expected(prediction.chances[choice], POINTS)
+        if critic is None:
+            points[choice] = predicted
+        else:
+            points[choice] = predicted + _CRITICS_SHARE * (points[choice] - predicted)
 
 
 @called
 def _tally_choices(
-    tallies: Whole, job: Tally, told: tuple[Floats, Floats], w: World, d: Decision, bits: int
+    tallies: Integers,
+    job: TallyJob,
+    mix: Floats,
+    expected_points: Floats,
+    world: World,
+    decision: Decision,
+    bits: RandomBits,
 ) -> None:
-    (mix, means), rest = told, d.legal
-    while rest:
-        choice = lowest_index(rest)
-        act = network_act(job.source.host.network, choice, d)
-        result = result_of(w, act, job.source.host, streams_from(bits))
+    """Play out each legal choice with the same luck, and add it to its cell at every level."""
+    remaining = decision.legal
+    while remaining:
+        choice = lowest_index(remaining)
+        remaining &= remaining - 1
+        act = network_act(job.source.host.network, choice, decision)
+        result = result_of(world, act, job.source.host, streams_from(bits))
         for level in range(LEVELS_OF_DETAIL):
-            cell = job.cells[place_of(job.keys, situation_key(d.sight, d.memory, level)), choice]
+            key = situation_key(decision.sight, decision.memory, level)
+            cell = job.cells[place_of(job.keys, key), choice]
             if cell >= 0:
                 tallies[cell, result] += 1
-                tallies[cell, _EXPECTED] += round(means[choice] * _FINE)
-                tallies[cell, _MIX] += round(mix[choice] * _FINE)
-        rest &= rest - 1
+                tallies[cell, _EXPECTED] += round(expected_points[choice] * _FIXED_POINT)
+                tallies[cell, _MIX] += round(mix[choice] * _FIXED_POINT)
 
 
-def _model_error(known: Knowledge, rules: Rules, views: int, seed: int) -> NDArray[np.float64]:
-    """From `views` of each kind: the excess error over the play-outs' own, as a share of spread."""
-    excess, spread = np.full(MODEL_ERROR_SHAPE, _UNMEASURED**2), np.ones(MODEL_ERROR_SHAPE)
-    for number, (view, e) in enumerate(_sample(known, rules, views, random.Random(seed))):
-        played = play_outs(view, e.acts, known.policy, _ROLLOUTS, number)
-        off, best = played.chances @ POINTS - e.values, int(np.argmax(e.values))
-        unlikely, others = (e.mix < UNLIKELY).astype(int), np.arange(len(off)) != best
-        of_value = off**2 - played.errors(e.spread) ** 2, e.spread**2
-        loss_excess = (off - off[best]) ** 2 - played.errors(e.spread, best) ** 2
-        of_loss = others * loss_excess, others * np.maximum(e.spread, e.spread[best]) ** 2
-        for measure, (squares, spreads) in enumerate((of_value, of_loss)):
-            excess[measure, e.kind_of_view] += np.bincount(unlikely, squares, 2)
-            spread[measure, e.kind_of_view] += np.bincount(unlikely, spreads, 2)
-    return np.asarray(np.sqrt(np.maximum(excess, _UNMEASURED**2) / spread))
+def _model_error(knowledge: Knowledge, rules: Rules, views: int, seed: int) -> NDArray[np.float64]:
+    """Return the instant hints' error as a share of the results' spread, from `views` of each kind.
+
+    The squared gap between a hint and play-outs holds the play-outs' own noise too, so that is
+    taken off. The axes are: a move's value or its loss to the best move, the kind of view, and
+    whether the choice is unlikely.
+    """
+    excess = np.full(MODEL_ERROR_SHAPE, _PRIOR_ERROR**2)
+    variance = np.ones(MODEL_ERROR_SHAPE)
+    sample = _sample_views(knowledge, rules, views, random.Random(seed))
+    for number, (view, estimates) in enumerate(sample):
+        played = play_outs(view, estimates.acts, knowledge.policy, _ROLLOUTS, number)
+        gaps = played.chances @ POINTS - estimates.values
+        spread = estimates.spread
+        kind = estimates.kind_of_view
+        is_unlikely = estimates.mix < UNLIKELY
+
+        value_excess = gaps**2 - played.errors(spread) ** 2
+        excess[_OF_VALUE, kind] += _sums_by_flag(value_excess, is_unlikely)
+        variance[_OF_VALUE, kind] += _sums_by_flag(spread**2, is_unlikely)
+
+        best = int(np.argmax(estimates.values))
+        others = np.arange(len(gaps)) != best
+        loss_excess = (gaps - gaps[best]) ** 2 - played.errors(spread, best) ** 2
+        loss_variance = np.maximum(spread, spread[best]) ** 2
+        excess[_OF_LOSS, kind] += _sums_by_flag(loss_excess[others], is_unlikely[others])
+        variance[_OF_LOSS, kind] += _sums_by_flag(loss_variance[others], is_unlikely[others])
+    return np.asarray(np.sqrt(np.maximum(excess, _PRIOR_ERROR**2) / variance))
 
 
-def _sample(
-    known: Knowledge, rules: Rules, views: int, generator: random.Random
+def _sums_by_flag(values: NDArray[Any], flags: NDArray[np.bool_]) -> NDArray[Any]:
+    """Return the sum of the values whose flag is off, and then of those whose flag is on."""
+    return np.bincount(flags.astype(int), weights=values, minlength=2)
+
+
+def _sample_views(
+    knowledge: Knowledge, rules: Rules, views: int, generator: random.Random
 ) -> Iterator[tuple[View, Estimates]]:
-    wanted = [views] * MODEL_ERROR_SHAPE[1]
-    guests = [known.policy] * 6 + [policy_of(kind) for kind in (RANDOM, NOVICE, GREEDY)]
-    for _ in range(200 * views):
-        view = generator.choice(
-            _decisions(generator.choice(guests), known.policy, rules, generator)
-        )
-        if wanted[ARRANGED] and generator.random() < 0.3 and view.sight.phase == ACTING:
+    """Yield up to `views` views of each kind, each from a new deal, with instant estimates."""
+    wanted_by_kind = [views] * MODEL_ERROR_SHAPE[1]
+    baselines = [policy_of(kind) for kind in (RANDOM, NOVICE, GREEDY)]
+    guests = [knowledge.policy] * _HOSTS_WEIGHT + baselines
+    for _ in range(_TRIES_A_VIEW * views):
+        guest = generator.choice(guests)
+        view = generator.choice(_guests_views(guest, knowledge.policy, rules, generator))
+        arranges = wanted_by_kind[ARRANGED] > 0 and generator.random() < _ARRANGED_SHARE
+        if arranges and view.sight.phase == ACTING:
             view = Position.of(view).view()
-        e = estimate(view, known)
-        if wanted[e.kind_of_view]:
-            wanted[e.kind_of_view] -= 1
-            yield view, e
-        if not any(wanted):
+        estimates = estimate(view, knowledge)
+        if wanted_by_kind[estimates.kind_of_view]:
+            wanted_by_kind[estimates.kind_of_view] -= 1
+            yield view, estimates
+        if not any(wanted_by_kind):
             return
 
 
-def _decisions(guest: Policy, rival: Policy, rules: Rules, generator: random.Random) -> list[View]:
-    """The guest's, in one deal."""
-    deal, views = Deal(generator.getrandbits(64), 0, rules), []
-    while deal.to_move is not None:
-        view = deal.view(deal.to_move)
-        views += [view] * (view.seat == 0)
-        deal.play(action_by(rival if view.seat else guest, view, generator.getrandbits(63)))
-    return views or _decisions(guest, rival, rules, generator)
+def _guests_views(
+    guest: Policy, rival: Policy, rules: Rules, generator: random.Random
+) -> list[View]:
+    """Play a fresh deal in which the guest gets to move, and return the guest's views in it."""
+    views: list[View] = []
+    while not views:
+        deal = Deal(generator.getrandbits(64), 0, rules)
+        while deal.to_move is not None:
+            view = deal.view(deal.to_move)
+            if view.seat == 0:
+                views.append(view)
+            mover = guest if view.seat == 0 else rival
+            deal.play(action_by(mover, view, generator.getrandbits(63)))
+    return views

@@ -1,4 +1,10 @@
-"""Deals to learn from: who sits at them, where they start, and the batches of their decisions."""
+"""Deals to learn from: who plays them, where they start, and the batches of their decisions.
+
+The policy that is being trained or measured is the *host*. Each deal draws a *scenario* at random,
+which says who the other player, the *guest*, is, whose decisions are recorded, and how the deal
+starts. A deal that is under way with its scenario is a *visit*. `collect` plays visits until it has
+filled a batch with their recorded decisions.
+"""
 
 from typing import NamedTuple
 
@@ -7,7 +13,7 @@ from numpy.typing import NDArray
 
 from cinco.core.bits import lowest_index, popcount
 from cinco.core.jit.compiling import called, inlined, kernel
-from cinco.core.streams import any_bit, below, fraction, random_bits_at
+from cinco.core.streams import RandomBits, any_bit, below, fraction, random_bits_at
 from cinco.engine.config import GOAL
 from cinco.engine.state import OVER, Act
 from cinco.strategy.features.choices import Decision, act_of
@@ -42,77 +48,128 @@ from cinco.strategy.players.policy import (
 )
 from cinco.strategy.players.values import tactic_of
 
-# The host is the policy in hand. A guest is a kind of baseline, or one of these.
-HOST, RIVAL, WANDERER = -1, -2, -3  # a wanderer is the host, but plays any choice one time in four
-HOSTS, GUESTS, BOTH = 1, 2, 3  # whose decisions are recorded
-NOBODY = policy_of(RANDOM)
-Scenarios = NDArray[np.int64]
+# A guest is the kind of a baseline policy, which is never negative, or one of these.
+HOST = -1  # the host plays both seats
+RIVAL = -2  # the fixed policy in `Source.rival`
+WANDERER = -3  # the host, except that one move in four is any legal choice
+_WANDERING_BITS = 0b11  # a wanderer strays when these random bits are all 0
+
+# Whose decisions are recorded, as bits.
+HOSTS = 1
+GUESTS = 2
+BOTH = HOSTS | GUESTS
+
+NOBODY = policy_of(RANDOM)  # stands for no policy, since a kernel's field cannot be None
+Scenarios = NDArray[np.int64]  # a row for each, with the columns of `_scenario`; all equally likely
 
 
 def _scenario(
-    times: int, guest: int = HOST, recorded: int = BOTH, start: int = OPENING, ramble: int = 0
-) -> list[tuple[int, ...]]:
-    """A ramble is up to so many careless moves at the start, from which nothing is learned."""
-    return [(guest, recorded, start, ramble)] * times
+    weight: int, guest: int = HOST, recorded: int = BOTH, start: int = OPENING, ramble: int = 0
+) -> Scenarios:
+    """Return `weight` copies of a scenario's row.
+
+    A deal begins with up to `ramble` careless moves, from which nothing is learned.
+    """
+    return np.array([(guest, recorded, start, ramble)] * weight)
 
 
-# Self-play alone seldom reaches long hands or a low deck. A few deals against `random` teach him to
-# accept plain gifts; with many more, anyone could exploit him by acting the fool for a while.
-SELF_PLAY = np.array(
-    _scenario(130)
-    + _scenario(3, start=LATE)
-    + _scenario(6, start=ANYWHERE)
-    + _scenario(1, RANDOM, HOSTS)
-    + [row for n in range(1, 9) for row in _scenario(2, ramble=2**n)]
+# Self-play alone seldom reaches long hands or a low deck. A few deals against `random` teach El
+# Cuervo to accept plain gifts; with many more, anyone could exploit him by acting the fool a while.
+SELF_PLAY = np.concatenate(
+    [
+        _scenario(130),
+        _scenario(3, start=LATE),
+        _scenario(6, start=ANYWHERE),
+        _scenario(1, RANDOM, HOSTS),
+        *(_scenario(2, ramble=2**power) for power in range(1, 9)),
+    ]
 )
-BEST_RESPONSE = np.array(_scenario(1, RIVAL, HOSTS))
+BEST_RESPONSE = _scenario(1, RIVAL, HOSTS)
 # Where hints are asked for: El Cuervo's own decisions, and those of people facing him.
-ADVICE = np.array(
-    _scenario(58)
-    + _scenario(12, WANDERER, GUESTS)
-    + [row for guest in (RANDOM, NOVICE, GREEDY) for row in _scenario(4, guest, GUESTS)]
-    + _scenario(15, HOST, GUESTS, ANYWHERE)
-    + _scenario(3, HOST, GUESTS, LATE)
+ADVICE = np.concatenate(
+    [
+        _scenario(58),
+        _scenario(12, WANDERER, GUESTS),
+        _scenario(4, RANDOM, GUESTS),
+        _scenario(4, NOVICE, GUESTS),
+        _scenario(4, GREEDY, GUESTS),
+        _scenario(15, HOST, GUESTS, ANYWHERE),
+        _scenario(3, HOST, GUESTS, LATE),
+    ]
 )
-_SCENARIO, _RAMBLE, _PLAY_OUTS, _CARELESSNESS = range(-14, -10)  # positions in a stream
-_LIKELY, _UNLIKELY_SHARE = 0.003, 0.25  # a choice with a lower mix is played out less often
+
+# Where each kind of draw reads its random stream. Carelessness takes two places, one a player.
+_SCENARIO_DRAW = -14
+_RAMBLE_DRAW = -13
+_PLAY_OUT_DRAW = -12
+_CARELESSNESS_DRAW = -11
+
+# A choice whose mix is below _LIKELY is played out at only this share of its decisions.
+_LIKELY = 0.003
+_UNLIKELY_SHARE = 0.25
+_NO_CHOICE = -1
+_END_OF_INPUTS = -1
 
 
 class Source(NamedTuple):
-    """All that decides the deals."""
+    """Everything that decides how the numbered deals are played.
+
+    Attributes:
+        dealer: The seed and the rules.
+        scenarios: The scenarios that each deal draws one from.
+        host: The policy that is being trained or measured.
+        rival: The policy of a guest who is the RIVAL.
+        stand_in: A network whose mix is recorded in place of the host's, against `random`.
+        exploration: The share of the host's recorded moves that are any legal choice.
+        played_out: Whether the choices of each recorded decision are played out.
+    """
 
     dealer: Dealer
     scenarios: Scenarios
     host: Policy
     rival: Policy = NOBODY
-    stand_in: Policy = NOBODY  # a network that takes the host's place against `random`
-    exploration: float = 0.0  # the share of recorded moves that are any legal choice
-    played_out: bool = False  # whether the choices of recorded decisions are
+    stand_in: Policy = NOBODY
+    exploration: float = 0.0
+    played_out: bool = False
 
 
 class Visit(NamedTuple):
-    """One deal's seating."""
+    """Who plays one deal, whose decisions are recorded, and the deal's random streams."""
 
     guest: int
-    place: int  # the guest's: 0 for the starter
+    guests_place: int  # 0 if the guest is the starter, and otherwise 1
     recorded: int
     streams: Streams
 
 
 class Batch(NamedTuple):
-    """A line for each decision, in the order of play. Lists of inputs are filled up with -1."""
+    """Recorded decisions in the order of play. Every array has a row for each decision.
+
+    Attributes:
+        inputs: The numbers of the network's inputs that are on, filled up with -1.
+        critics_inputs: The same for the critic, which may also see the rival's hand.
+        mix: By choice, how often the host plays it, or 0 if it is not legal.
+        choice: The choice that was drawn.
+        behaviour: The chance that this choice had of being drawn, exploration included.
+        sign: 1 if the starter decided, and -1 if the other player did.
+        last: Whether this is the last recorded decision of a deal that was played to its end.
+        points: If so, the deal's net points for the starter.
+        rival_five: 1 if the rival's hand summed to 5. This and the rest are for the value network.
+        results: By choice, the index of its play-out's result, or -1 if it was not played out.
+        tactics: By choice, its tactic, from `cinco.strategy.players.values.tactic_of`.
+        tactics_chances: By choice, the chance that it leaves 5 in hand.
+    """
 
     inputs: Numbers
     critics_inputs: Numbers
-    mix: Floats  # by choice: how often the host plays it, or 0 if it is not legal
+    mix: Floats
     choice: Numbers
-    behaviour: Floats  # the chance that this choice had, exploration included
-    sign: Floats  # 1 for the starter, -1 for the other
-    last: NDArray[np.bool_]  # no later decision of its deal is recorded
-    points: Floats  # if so, what the deal was worth to the starter
-    # The rest are for the value network.
+    behaviour: Floats
+    sign: Floats
+    last: NDArray[np.bool_]
+    points: Floats
     rival_five: Floats
-    results: NDArray[np.int8]  # by choice: of a play-out, or -1
+    results: NDArray[np.int8]
     tactics: NDArray[np.int8]
     tactics_chances: Floats
 
@@ -120,14 +177,23 @@ class Batch(NamedTuple):
 def collect(
     source: Source, first: int, size: int, choices: int, shapes: tuple[Shape, Shape]
 ) -> tuple[Batch, int]:
-    """`size` decisions for a network and its critic, and how many deals from `first` they took."""
-    inputs, critics_inputs = (
-        np.full((size, most_inputs(shape.groups)), -1, np.int32) for shape in shapes
-    )
-    by_choice = size, choices
+    """Play deals from number `first` until they have given a batch of `size` decisions.
+
+    Args:
+        source: How the deals are played.
+        first: The number of the first deal.
+        size: The number of decisions to record.
+        choices: The number of choices that a policy has under these rules.
+        shapes: The shapes of the network and of its critic, which say what inputs each takes.
+
+    Returns:
+        The batch, and the number of deals that were begun. The last may have been cut short.
+    """
+    shape, critics_shape = shapes
+    by_choice = (size, choices)
     batch = Batch(
-        inputs,
-        critics_inputs,
+        inputs=np.full((size, most_inputs(shape.groups)), _END_OF_INPUTS, np.int32),
+        critics_inputs=np.full((size, most_inputs(critics_shape.groups)), _END_OF_INPUTS, np.int32),
         mix=np.zeros(by_choice, np.float32),
         choice=np.zeros(size, np.int32),
         behaviour=np.zeros(size, np.float32),
@@ -139,110 +205,151 @@ def collect(
         tactics=np.zeros(by_choice, np.int8),
         tactics_chances=np.zeros(by_choice, np.float32),
     )
-    return batch, _fill(batch, source, first, *map(input_starts, shapes)) - first
+    next_deal = _fill(batch, source, first, input_starts(shape), input_starts(critics_shape))
+    return batch, next_deal - first
 
 
 @kernel
-def _fill(batch: Batch, source: Source, number: int, starts: Numbers, critics: Numbers) -> int:
-    line = 0
-    while line < len(batch.choice):
-        (w, visit), first_line = begin_visit(source, number), line
+def _fill(
+    batch: Batch, source: Source, number: int, starts: Numbers, critics_starts: Numbers
+) -> int:
+    """Fill the batch from deal `number` on, and return the number of the first deal not begun."""
+    size = len(batch.choice)
+    row = 0
+    while row < size:
+        world, visit = begin_visit(source, number)
         number += 1
-        while w.state.phase < OVER:
-            d, choice = decision_at(w), -1
-            if is_recorded(visit, w):
-                if line == len(batch.choice):
+        first_row = row
+        while world.state.phase < OVER:
+            decision = decision_at(world)
+            choice = _NO_CHOICE
+            if is_recorded(visit, world):
+                if row == size:
                     return number
-                _encode(batch.inputs[line], starts, w, d)
-                _encode(batch.critics_inputs[line], critics, w, d)
-                choice = _record(batch, line, source, visit, w, d)
-                line += 1
-            drawn = choice >= 0 and _mover(visit, w) == HOST
-            act = (
-                network_act(source.host.network, choice, d)
-                if drawn
-                else next_act(source, visit, w, d)
-            )
-            w = advance(w, act, chance_outcome_at(w, visit.streams))
-        if line > first_line:
-            batch.last[line - 1], batch.points[line - 1] = True, net_points(w.state, 0)
+                _encode(batch.inputs[row], starts, world, decision)
+                _encode(batch.critics_inputs[row], critics_starts, world, decision)
+                choice = _record(batch, row, source, visit, world, decision)
+                row += 1
+            if choice != _NO_CHOICE and _mover(visit, world) == HOST:
+                act = network_act(source.host.network, choice, decision)
+            else:
+                act = next_act(source, visit, world, decision)
+            world = advance(world, act, chance_outcome_at(world, visit.streams))
+        if row > first_row:
+            batch.last[row - 1] = True
+            batch.points[row - 1] = net_points(world.state, 0)
     return number
 
 
 @called
-def _encode(inputs: Numbers, starts: Numbers, w: World, d: Decision) -> None:
-    count = encode(inputs, starts, d, d.observation)
-    count = encode_hidden(inputs, count, starts, w.state, w.extras, w.rivals_memory)
+def _encode(inputs: Numbers, starts: Numbers, world: World, decision: Decision) -> None:
+    """List in `inputs` those that are on, including any hidden ones that the network takes."""
+    count = encode(inputs, starts, decision, decision.observation)
+    count = encode_hidden(inputs, count, starts, world.state, world.extras, world.rivals_memory)
     if count < len(inputs):
-        inputs[count] = -1  # an input that is off may have been left there
+        inputs[count] = _END_OF_INPUTS  # an input that is off may have been left there
 
 
 @called
-def _record(batch: Batch, line: int, source: Source, visit: Visit, w: World, d: Decision) -> int:
-    """Fill in a line. Returns a choice drawn from the host's mix, or now and then any."""
-    mix, bits, explored = batch.mix[line], players_bits(w, visit.streams), source.exploration
-    stood_in = visit.guest == RANDOM and source.stand_in.kind == NETWORK
-    probabilities(source.stand_in if stood_in else source.host, d, mix)
-    chosen, left, rest = 0, fraction(bits), d.legal
-    while rest:
-        choice = lowest_index(rest)
-        chance = (1 - explored) * mix[choice] + explored / popcount(d.legal)
-        if left >= 0:
-            chosen, batch.behaviour[line] = choice, chance
-        left -= chance
-        outcome = fraction(random_bits_at(play_out_bits(visit, w), -1 - choice))
-        if source.played_out and (mix[choice] >= _LIKELY or outcome < _UNLIKELY_SHARE):
-            streams = streams_from(play_out_bits(visit, w))
-            batch.results[line, choice] = result_of(
-                w, network_act(source.host.network, choice, d), source.host, streams
-            )
-            batch.tactics[line, choice], batch.tactics_chances[line, choice] = tactic_of(d, choice)
-        rest &= rest - 1
-    batch.choice[line], batch.sign[line] = chosen, -1 if w.state.turn & 1 else 1
-    batch.rival_five[line] = w.state.their_sum == GOAL
+def _record(
+    batch: Batch, row: int, source: Source, visit: Visit, world: World, decision: Decision
+) -> int:
+    """Fill in a row, and return a choice drawn from the host's mix or, to explore, from all."""
+    mix = batch.mix[row]
+    uses_stand_in = visit.guest == RANDOM and source.stand_in.kind == NETWORK
+    probabilities(source.stand_in if uses_stand_in else source.host, decision, mix)
+
+    # A random fraction is used up by each choice's chance in turn. The last to get any is drawn.
+    fraction_left = fraction(players_bits(world, visit.streams))
+    exploration = source.exploration
+    chosen = 0
+    remaining = decision.legal
+    while remaining:
+        choice = lowest_index(remaining)
+        remaining &= remaining - 1
+        chance = (1 - exploration) * mix[choice] + exploration / popcount(decision.legal)
+        if fraction_left >= 0:
+            chosen = choice
+            batch.behaviour[row] = chance
+        fraction_left -= chance
+
+        if source.played_out:
+            bits = play_out_bits(visit, world)
+            is_sampled = fraction(random_bits_at(bits, -1 - choice)) < _UNLIKELY_SHARE
+            if mix[choice] >= _LIKELY or is_sampled:
+                act = network_act(source.host.network, choice, decision)
+                batch.results[row, choice] = result_of(world, act, source.host, streams_from(bits))
+                tactic, tactics_chance = tactic_of(decision, choice)
+                batch.tactics[row, choice] = tactic
+                batch.tactics_chances[row, choice] = tactics_chance
+
+    batch.choice[row] = chosen
+    batch.sign[row] = 1 if _place_to_move(world) == 0 else -1
+    batch.rival_five[row] = 1 if world.state.their_sum == GOAL else 0
     return chosen
 
 
 @called
 def begin_visit(source: Source, number: int) -> tuple[World, Visit]:
+    """Draw the scenario of deal `number`, play any careless first moves, and return the deal."""
     bits = random_bits_at(source.dealer.seed, number)
-    scenario = source.scenarios[below(random_bits_at(bits, _SCENARIO), len(source.scenarios))]
-    guest, recorded, start, ramble = scenario[0], scenario[1], scenario[2], scenario[3]
-    w, starter, streams = begin(source.dealer, number, start)
-    for _ in range(below(random_bits_at(bits, _RAMBLE), ramble + 1)):
-        careless = below(random_bits_at(bits, _CARELESSNESS + (w.state.turn & 1)), 3)
-        rambler = Visit((HOST, WANDERER, RANDOM)[careless], w.state.turn & 1, 0, streams)
-        after = advance(
-            w, next_act(source, rambler, w, decision_at(w)), chance_outcome_at(w, streams)
-        )
+    drawn = below(random_bits_at(bits, _SCENARIO_DRAW), len(source.scenarios))
+    guest = source.scenarios[drawn, 0]
+    recorded = source.scenarios[drawn, 1]
+    start = source.scenarios[drawn, 2]
+    longest_ramble = source.scenarios[drawn, 3]
+    world, starter, streams = begin(source.dealer, number, start)
+
+    ramble = below(random_bits_at(bits, _RAMBLE_DRAW), longest_ramble + 1)
+    manners = (HOST, WANDERER, RANDOM)  # each player keeps one of these through the ramble
+    for _ in range(ramble):
+        place = _place_to_move(world)
+        manner = below(random_bits_at(bits, _CARELESSNESS_DRAW + place), len(manners))
+        rambling = Visit(manners[manner], place, 0, streams)
+        act = next_act(source, rambling, world, decision_at(world))
+        after = advance(world, act, chance_outcome_at(world, streams))
         if after.state.phase >= OVER:
             break
-        w = after
+        world = after
+
     # In an arranged position the guest moves first, so chance alone dealt what the guest can't see.
-    return w, Visit(guest, starter if start == OPENING else w.state.turn & 1, recorded, streams)
+    guests_place = starter if start == OPENING else _place_to_move(world)
+    return world, Visit(guest, guests_place, recorded, streams)
 
 
 @called
-def next_act(source: Source, visit: Visit, w: World, d: Decision) -> Act:
-    mover, bits = _mover(visit, w), players_bits(w, visit.streams)
-    if mover == WANDERER and bits & 3 == 0:
-        return act_of(lowest_index(any_bit(bits, d.legal)), d)
+def next_act(source: Source, visit: Visit, world: World, decision: Decision) -> Act:
+    """Return the move of whoever is to play in a visit, host or guest, with no exploration."""
+    mover = _mover(visit, world)
+    bits = players_bits(world, visit.streams)
+    if mover == WANDERER and (bits & _WANDERING_BITS) == 0:
+        choice = lowest_index(any_bit(bits, decision.legal))
+        return act_of(choice, decision)
     policy = source.rival if mover == RIVAL else source.host
-    return choose(
-        Policy(mover if mover >= 0 else policy.kind, policy.network, policy.keys), d, bits
-    )
+    kind = mover if mover >= 0 else policy.kind  # a baseline ignores the network and the keys
+    return choose(Policy(kind, policy.network, policy.keys), decision, bits)
 
 
 @inlined
-def is_recorded(visit: Visit, w: World) -> bool:
-    return visit.recorded & (GUESTS if w.state.turn & 1 == visit.place else HOSTS) != 0
+def is_recorded(visit: Visit, world: World) -> bool:
+    """Return whether the visit records the decisions of the player who is to move."""
+    side = GUESTS if _place_to_move(world) == visit.guests_place else HOSTS
+    return (visit.recorded & side) != 0
 
 
 @inlined
-def play_out_bits(visit: Visit, w: World) -> int:
-    return random_bits_at(players_bits(w, visit.streams), _PLAY_OUTS)
+def play_out_bits(visit: Visit, world: World) -> RandomBits:
+    """Return the random bits for playing out this decision, which all of its choices share."""
+    return random_bits_at(players_bits(world, visit.streams), _PLAY_OUT_DRAW)
 
 
 @inlined
-def _mover(visit: Visit, w: World) -> int:
-    return visit.guest if w.state.turn & 1 == visit.place else HOST
+def _mover(visit: Visit, world: World) -> int:
+    """Return who is to move: the visit's kind of guest, or HOST."""
+    return visit.guest if _place_to_move(world) == visit.guests_place else HOST
+
+
+@inlined
+def _place_to_move(world: World) -> int:
+    """Return 0 if the starter is to move, and otherwise 1."""
+    return world.state.turn & 1

@@ -1,4 +1,8 @@
-"""The network of `strategy.players.network` in floating point, and the ways between the two."""
+"""The network of `strategy.players.network` in floating point, which is how it is trained.
+
+It is a multilayer perceptron with ReLU units and no biases, whose inputs are each on or off. Play
+uses 16-bit integer weights: `quantise` rounds a model to those, and `dequantise` goes back.
+"""
 
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -14,104 +18,159 @@ from cinco.strategy.players.files import Weights
 from cinco.strategy.players.network import INNER_UNIT, MOST_ACTIVATION, UNIT, Shape
 
 Array = Any  # of JAX's or of numpy's
-Params = list[Array]  # a line for each input; for each unit of each layer; for each output
-_FEW_INPUTS = 1024  # up to here, a product of matrices is quicker than adding up lines
-_INT16 = 2**15 - 1
+# The weights: a matrix with a row for each input; one for each further hidden layer, with a row for
+# each unit that feeds it; and last one with a row for each output.
+Params = list[Array]
+
+_FEW_INPUTS = 1024  # up to here, a product of matrices is quicker than adding up rows
+_INT16_MAX = 2**15 - 1
+_FIRST_LAYER_SCALE = 0.03  # small, so that an input seldom seen adds little noise
+_OUTPUT_SCALE = 0.4
 
 
 class Model(NamedTuple):
-    shape: Shape  # always one made by `Shape.of`
+    """A network's shape, which is always one made by `Shape.of`, and its floating-point weights."""
+
+    shape: Shape
     params: Params
 
 
 def forward(params: Params, inputs: Array) -> Array:
-    """The outputs, for a batch of lists of the inputs that are on."""
-    return hidden_layers(params, inputs)[-1] @ params[-1].T
+    """Return a row of outputs for each row of `inputs`, which lists the inputs that are on."""
+    last_hidden = hidden_layers(params, inputs)[-1]
+    return last_hidden @ params[-1].T
 
 
 def hidden_layers(params: Params, inputs: Array) -> list[Array]:
-    first, inner = params[0], params[1:-1]
-    lines = jnp.where(inputs < 0, len(first), inputs)  # past the end, and so left out
-    if len(first) <= _FEW_INPUTS:
-        on = jnp.zeros((len(inputs), len(first)))
-        on = on.at[jnp.arange(len(inputs))[:, None], lines].set(1, mode="drop")
-        layers = [jax.nn.relu(on @ first)]
-    else:
-        # A column at a time, which on a processor is many times quicker than all at once.
-        def add_column(total: Array, column: Array) -> tuple[Array, None]:
-            return total + jnp.take(first, column, axis=0, mode="fill", fill_value=0), None
+    """Return each hidden layer's activations, with a row for each row of `inputs`.
 
-        total, _ = jax.lax.scan(add_column, jnp.zeros((len(inputs), first.shape[1])), lines.T)
-        layers = [jax.nn.relu(total)]
-    for weights in inner:
-        layers.append(jax.nn.relu(jnp.minimum(layers[-1], MOST_ACTIVATION / UNIT) @ weights))
+    A row of `inputs` lists the numbers of the inputs that are on, and is filled up with -1.
+    """
+    layers = [jax.nn.relu(_sum_of_rows(params[0], inputs))]
+    for weights in params[1:-1]:
+        capped = jnp.minimum(layers[-1], MOST_ACTIVATION / UNIT)  # as the integer network does
+        layers.append(jax.nn.relu(capped @ weights))
     return layers
 
 
+def _sum_of_rows(weights: Array, inputs: Array) -> Array:
+    """Return, for each row of `inputs`, the sum of the rows of `weights` that it lists."""
+    batch_size = len(inputs)
+    input_count, width = weights.shape
+    rows = jnp.where(inputs < 0, input_count, inputs)  # past the end, and so left out
+    if input_count <= _FEW_INPUTS:
+        is_on = jnp.zeros((batch_size, input_count))
+        is_on = is_on.at[jnp.arange(batch_size)[:, None], rows].set(1, mode="drop")
+        return is_on @ weights
+
+    # A column at a time, which on a processor is many times quicker than all at once.
+    def add_column(total: Array, column: Array) -> tuple[Array, None]:
+        return total + jnp.take(weights, column, axis=0, mode="fill", fill_value=0), None
+
+    total, _ = jax.lax.scan(add_column, jnp.zeros((batch_size, width)), rows.T)
+    return total
+
+
 def initialise(shape: Shape, seed: int) -> Model:
-    """First weights are small, so that an input seldom seen adds little noise."""
-    generator, widths = np.random.default_rng(seed), shape.widths
-    params = [generator.normal(0, 0.03, (sum(GROUPS[name] for name in shape.groups), widths[0]))]
-    params += [generator.normal(0, (2 / a) ** 0.5, (a, b)) for a, b in pairwise(widths)]
-    params += [generator.normal(0, 0.4 * widths[-1] ** -0.5, (shape.outputs, widths[-1]))]
+    """Return a model with random weights. The inner layers take He's initialisation."""
+    generator = np.random.default_rng(seed)
+    widths = shape.widths
+    input_count = sum(GROUPS[name] for name in shape.groups)
+    params = [generator.normal(0, _FIRST_LAYER_SCALE, (input_count, widths[0]))]
+    for fan_in, fan_out in pairwise(widths):
+        params.append(generator.normal(0, (2 / fan_in) ** 0.5, (fan_in, fan_out)))
+    output_scale = _OUTPUT_SCALE * widths[-1] ** -0.5
+    params.append(generator.normal(0, output_scale, (shape.outputs, widths[-1])))
     return Model(shape, [matrix.astype(np.float32) for matrix in params])
 
 
 def clip(params: Params) -> Params:
-    """To what the integers can hold."""
-    pairs = zip(params, _units(params), strict=True)
-    return [jnp.clip(matrix, -_INT16 / unit, _INT16 / unit) for matrix, unit in pairs]
+    """Return the weights, limited to the range that they can have as 16-bit integers."""
+    clipped = []
+    for matrix, unit in zip(params, _units(params), strict=True):
+        limit = _INT16_MAX / unit
+        clipped.append(jnp.clip(matrix, -limit, limit))
+    return clipped
 
 
 def quantise(model: Model) -> Weights:
-    pairs = zip(model.params, _units(model.params), strict=True)
-    rows = [np.rint(np.asarray(matrix) * unit).reshape(-1, WIDTH) for matrix, unit in pairs]
-    return Weights(np.concatenate(rows).clip(-_INT16, _INT16).astype(np.int16), model.shape)
+    """Round a model to the 16-bit integer weights that play uses and files hold."""
+    blocks = []
+    for matrix, unit in zip(model.params, _units(model.params), strict=True):
+        blocks.append(np.rint(np.asarray(matrix) * unit).reshape(-1, WIDTH))
+    rows = np.concatenate(blocks).clip(-_INT16_MAX, _INT16_MAX)
+    return Weights(rows.astype(np.int16), model.shape)
 
 
 def dequantise(weights: Weights, groups: tuple[str, ...] = (), outputs: int = 0) -> Model:
-    """With any further groups of inputs and further outputs, whose weights are 0."""
-    old, inner = weights.shape, []
-    shape = Shape.of(
-        tuple(dict.fromkeys((*old.groups, *groups))), old.widths, max(outputs, old.outputs)
-    )
+    """Turn integer weights into a model, widened by any `groups` of inputs and up to `outputs`.
+
+    The weights of the new inputs and outputs are 0, so the old outputs stay as they were.
+    """
+    old = weights.shape
+    all_groups = tuple(dict.fromkeys((*old.groups, *groups)))
+    shape = Shape.of(all_groups, old.widths, max(outputs, old.outputs))
+
     parts: dict[str, Array] = {
         name: np.zeros((GROUPS[name], old.widths[0]), np.float32) for name in shape.groups
     }
+    inner_layers = []
     for name, rows, width in old.spans():
         matrix = weights.rows[rows.start : rows.stop].reshape(-1, width).astype(np.float32)
         if name == "layer":
-            inner.append(matrix / INNER_UNIT)
+            inner_layers.append(matrix / INNER_UNIT)
         else:
             parts[name] = matrix / old.unit
-    first = np.concatenate([parts[name] for name in shape.groups])
-    last = np.pad(parts["outputs"], ((0, shape.outputs - old.outputs), (0, 0)))
-    return Model(shape, [first, *inner, last])
+
+    first_layer = np.concatenate([parts[name] for name in shape.groups])
+    new_outputs = shape.outputs - old.outputs
+    output_layer = np.pad(parts["outputs"], ((0, new_outputs), (0, 0)))
+    return Model(shape, [first_layer, *inner_layers, output_layer])
 
 
 def soften(model: Model, temperature: float) -> Model:
-    """Less sure of itself, so that it tries other choices."""
-    return Model(model.shape, [*model.params[:-1], model.params[-1] / np.float32(temperature)])
+    """Return the model with its outputs divided by `temperature`.
+
+    Above 1, that makes a policy less sure of itself, so that it tries other choices.
+    """
+    output_layer = model.params[-1] / np.float32(temperature)
+    return Model(model.shape, [*model.params[:-1], output_layer])
 
 
 def prune(model: Model, widths: tuple[int, ...], inputs: NDArray[np.int32]) -> Model:
-    """Keep the units that matter most on a sample, and refit the layers by least squares."""
+    """Narrow a model's hidden layers to `widths`, changing little on a sample of `inputs`.
+
+    Each layer keeps the units that pass most to the next. Then each later layer is refitted by
+    ridge regression, so that the units that are left give it what all of them gave before.
+
+    Raises:
+        ValueError: If `widths` has another number of layers, or would widen one.
+    """
     if len(widths) != len(model.shape.widths) or np.greater(widths, model.shape.widths).any():
         raise ValueError(f"A network of widths {model.shape.widths} cannot be pruned to {widths}.")
     layers = [np.asarray(layer) for layer in hidden_layers(model.params, inputs)]
-    feeds = [*model.params[1:-1], model.params[-1].T]
-    kept = []
-    for layer, fed, width in zip(layers, feeds, widths, strict=True):
-        size = np.sqrt((layer**2).mean(axis=0)) * np.linalg.norm(fed, axis=1)
-        kept.append(np.argsort(-size)[:width])
-    params, small = [model.params[0][:, kept[0]]], layers[0][:, kept[0]]
-    for layer, fed, units in zip(layers, feeds, [*kept[1:], slice(None)], strict=True):
-        ridge = small.T @ small + np.eye(small.shape[1], dtype=np.float32)
-        params.append(np.linalg.solve(ridge, small.T @ (layer @ fed[:, units])))
-        small = np.maximum(small @ params[-1], 0)
+    outgoing_weights = [*model.params[1:-1], model.params[-1].T]
+
+    kept_units = []
+    for layer, outgoing, width in zip(layers, outgoing_weights, widths, strict=True):
+        typical_activation = np.sqrt((layer**2).mean(axis=0))
+        importance = typical_activation * np.linalg.norm(outgoing, axis=1)
+        kept_units.append(np.argsort(-importance)[:width])
+
+    params = [model.params[0][:, kept_units[0]]]
+    narrow_layer = layers[0][:, kept_units[0]]
+    next_units = [*kept_units[1:], slice(None)]  # every output is kept
+    for layer, outgoing, units in zip(layers, outgoing_weights, next_units, strict=True):
+        targets = layer @ outgoing[:, units]
+        ridge = narrow_layer.T @ narrow_layer + np.eye(narrow_layer.shape[1], dtype=np.float32)
+        refitted = np.linalg.solve(ridge, narrow_layer.T @ targets)
+        params.append(refitted)
+        narrow_layer = np.maximum(narrow_layer @ refitted, 0)
     params[-1] = params[-1].T
     return Model(Shape.of(model.shape.groups, widths, model.shape.outputs), clip(params))
 
 
 def _units(params: Params) -> list[int]:
-    return [UNIT, *[INNER_UNIT] * (len(params) - 2), UNIT]
+    """Return, for each matrix, the integer that stands for a weight of 1."""
+    inner_units = [INNER_UNIT for _ in params[1:-1]]
+    return [UNIT, *inner_units, UNIT]

@@ -1,6 +1,9 @@
-"""What `cinco train` and `cinco exploit` do: their stages, and the hyperparameters of each."""
+"""What `cinco train` and `cinco exploit` do: their stages, from the first task to the saved files.
 
-import math
+Each stage of training keeps a checkpoint in the cache folder until the whole command has finished,
+so the same command resumes one that was stopped.
+"""
+
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
@@ -10,333 +13,206 @@ from typing import Any
 from cinco.core.checks import MAX_SEED, count, seed_number
 from cinco.core.folders import cache_folder
 from cinco.core.run.loop import MAX_DEALS, Run, run
-from cinco.engine.modes.catalogue import CHARACTERS, bits_of
-from cinco.game.rules import Mode, Rules, traditional_rules
+from cinco.game.rules import Rules, traditional_rules
 from cinco.strategy.arena.edges import Edge, edge
 from cinco.strategy.players.files import (
     Strategy,
-    choices_in,
     policy_weights,
     save_strategy,
     strategy_in,
     table_of,
 )
-from cinco.strategy.players.network import Shape
-from cinco.strategy.players.play import dealer_of
 from cinco.strategy.players.policy import ARGMAX, NETWORK, Policy, policy_of
-from cinco.strategy.players.registry import policy_for, policy_named
-from cinco.strategy.players.values import value_outputs
+from cinco.strategy.players.registry import policy_for
 from cinco.strategy.search.critic import CRITIC_STEPS
-from cinco.training import experience
 from cinco.training.action_table import RESULTS_A_DEAL, action_table_arrays, save_action_table
 from cinco.training.balance import among_the_field
-from cinco.training.experience import Scenarios, Source, collect
-from cinco.training.model import Model, dequantise, initialise, prune, quantise, soften
-from cinco.training.released import unfinished
-from cinco.training.trainer import (
-    Hyperparameters,
-    Task,
-    distillation_loss,
-    policy_loss,
-    train,
-    value_loss,
+from cinco.training.model import dequantise, quantise, soften
+from cinco.training.tasks import (
+    RESTART_TEMPERATURE,
+    Design,
+    best_response_task,
+    critic_of,
+    policy_task,
+    relearning_task,
+    value_task,
 )
+from cinco.training.trainer import Task, train
 
-# A progress bar for each stage, from its label and perhaps its unit.
+# Opens a progress bar for a stage, given its label and perhaps its unit.
 Bars = Callable[..., AbstractContextManager[Callable[[Run[Any]], object]]]
 
-# From nothing, self-play first finds its way and then settles. What a best response lives on is
-# the noise in his mix, so the settling keeps it soft and averages over many deals.
-FROM_NOTHING = Hyperparameters(
-    rate=(4e-3, 1.5e-3, 1e-3, 5e-4, 2.5e-4),
-    critic_rate=(4e-3, 1.5e-3, 1e-3, 4e-4, 1.5e-4),
-    entropy=(0.2, 0.033, 0.033, 0.033, 0.033),
-    exploration=(0.1, 0.05, 0.01),
-    magnet=0.05,
-    averaging=0.1,
-)
-# A trained strategy takes small steps, and none until its critic has caught up with it.
-SETTLING = Hyperparameters(
-    rate=(2e-4, 2e-4, 5e-5),
-    critic_rate=(4e-3, 1e-3, 2e-4),
-    entropy=(0.02,),
-    exploration=(0.05, 0.02),
-    magnet=0.2,
-    averaging=0.2,
-    warm_up=0.5,
-)
-# Under new rules much is still right, so the steps are between those two, and there are few.
-RELEARNING = Hyperparameters(
-    rate=(4e-4, 2e-4, 4e-5),
-    critic_rate=(2e-3, 1e-3, 3e-4),
-    entropy=(0.025, 0.015),
-    exploration=(0.08, 0.03),
-    magnet=0.05,
-    averaging=0.2,
-    warm_up=0.1,
-)
-# A few minutes' worth: a network of one layer is several times as quick.
-_DEEP_DECISIONS, _SHALLOW_DECISIONS = 3_000_000, 24_000_000
-NEW_CHOICES = Hyperparameters(
-    rate=(3e-3, 2e-4),
-    critic_rate=(3e-3, 2e-4),
-    entropy=(0.08, 0.025),
-    exploration=(0.1, 0.02),
-    magnet=0.05,
-    warm_up=0.04,
-)
-BEST_RESPONSE = Hyperparameters(
-    rate=(1e-3, 1e-4),
-    critic_rate=(2e-3, 1e-4),
-    entropy=(0.06, 0.01),
-    exploration=(0.1, 0.03),
-    averaging=0.02,
-    warm_up=0.03,
-)
-DISTILLATION = Hyperparameters(
-    rate=(2.5e-3, 2e-3, 1.4e-3, 9e-4, 4e-4, 5e-5), batch=1024, averaging=0.02, exploration=(0.03,)
-)
-VALUE_NETWORK = Hyperparameters(rate=(1.5e-3, 1.5e-4), averaging=0.2)
-_STUDENTS_TEMPERATURE = 0.75  # a student hedges wherever it cannot follow its teacher
+_TRADITIONAL_DEALS = 20_000_000
+_MODE_DEALS = 2_000_000
 
-# For each deal of self-play. These deals cost far more, since every choice is played out.
-_VALUES_SHARE, _TABLE_SHARE = 1 / 12, 1 / 40
-_SHARES_OF_AT_MOST = 20_000_000  # deals: longer self-play needs no more of them
-_TRIAL_DEALS = 100_000
-_PRUNING_SAMPLE = 30_000  # decisions
-_SMALL, _VALUE_WIDTHS = (64,), (128,)
+# The deals of the value network and of the action table, for each deal of self-play. They cost far
+# more, since every choice is played out.
+_VALUES_SHARE = 1 / 12
+_TABLE_SHARE = 1 / 40
+_MOST_DEALS_COUNTED = 20_000_000  # longer self-play needs no more of them
+_FEWEST_TABLE_DEALS = 100
 
-
-@dataclass(frozen=True)
-class Design:
-    """The network to train. Whatever is left out is as its start has it."""
-
-    start: Strategy | None = None
-    teacher: Strategy | None = None  # to imitate, in place of self-play
-    inputs: tuple[str, ...] = ()  # besides those of its start
-    widths: tuple[int, ...] = ()
-    work: float = math.inf
+_TRIAL_DEALS = 100_000  # between a relearned policy and its start
+_STUDENTS_TEMPERATURE = 0.75  # sharpens a student, which hedges where it cannot follow its teacher
 
 
 def default_deals(rules: Rules) -> int | None:
+    """Return the deals to train on by default, or None under house rules, which count decisions."""
     if rules.house_changes:
         return None
-    return 2_000_000 if rules.has_extras else 20_000_000
-
-
-def source_of(rules: Rules, seed: int, scenarios: Scenarios, host: Policy) -> Source:
-    dealer = dealer_of(rules, seed)
-    if rules.mode is Mode.CHALLENGE:  # the guest too, whom the field leaves out
-        dealer = dealer._replace(pools=((bits_of(*CHARACTERS), 0),) * 2)
-    return Source(dealer, scenarios, host)
-
-
-def policy_task(rules: Rules, deals: int, seed: int, design: Design) -> Task:
-    """Self-play, or with a teacher distillation."""
-    choices, start, teacher = choices_in(rules), design.start or design.teacher, design.teacher
-    if teacher and teacher.policy.shape.outputs < choices:
-        raise ValueError(f"The teacher knows no extras, so it cannot teach the {rules.mode} mode.")
-    inputs = (*design.inputs, *["extras"] * rules.has_extras)
-    if start is None:
-        groups = tuple(dict.fromkeys(("own", *inputs)))
-        model = initialise(Shape.of(groups, design.widths or _SMALL, choices), seed)
-    else:
-        model = dequantise(start.policy, inputs, choices)
-    host = teacher.policy if teacher else quantise(model)
-    source = source_of(rules, seed, experience.SELF_PLAY, policy_of(NETWORK, host.network))
-    if design.widths not in ((), model.shape.widths):
-        model = _prune(model, design.widths, source, choices)
-    if teacher:
-        # A teacher may never have met a careless rival, and El Cuervo knows how to punish one.
-        source = source._replace(stand_in=policy_named("cuervo", rules))
-        hyper = replace(DISTILLATION, work=design.work)
-        return Task(distillation_loss, hyper, source, choices, deals, model)
-    hyper = FROM_NOTHING
-    if start:
-        hyper = NEW_CHOICES if start.policy.shape.outputs < choices else SETTLING
-    hyper = replace(hyper, work=design.work)
-    critic = _critic_of(start, choices) or _new_critic(rules, seed)
-    return Task(policy_loss, hyper, source, choices, deals, model, critic)
-
-
-def relearning_task(rules: Rules, deals: int | None, seed: int, design: Design) -> Task:
-    """For house rules. Some make deals long, so by default it learns from so many decisions."""
-    start = design.start or strategy_in(table_of("cuervo", Rules(rules.call, deck=rules.deck)))
-    decisions = _DEEP_DECISIONS if len(start.policy.shape.widths) > 1 else _SHALLOW_DECISIONS
-    task = policy_task(rules, deals or decisions, seed, replace(design, start=start))
-    if design.teacher:
-        return replace(task, by_decisions=not deals)
-    assert task.critic
-    # The entropy bonus is in points, so it keeps pace with those of a usual call.
-    scale = min(rules.lone_five, rules.sum_five) / Rules().sum_five
-    entropy = tuple(scale * each for each in RELEARNING.entropy)
-    warm_up = RELEARNING.warm_up if start.critic else SETTLING.warm_up / 2
-    hyper = replace(RELEARNING, entropy=entropy, work=design.work, warm_up=warm_up)
-    critic = _no_wider_than(task.model, task.critic, task.source, task.choices)
-    return replace(task, hyper=hyper, critic=critic, by_decisions=not deals)
-
-
-def best_response_task(rival: Policy, rules: Rules, deals: int, seed: int, start: Strategy) -> Task:
-    further_back = () if "log" in start.policy.shape.groups else ("older",)
-    model, choices = soften(dequantise(start.policy, further_back), 2), choices_in(rules)
-    source = source_of(
-        rules, seed, experience.BEST_RESPONSE, policy_of(NETWORK, start.policy.network)
-    )
-    source, critic = source._replace(rival=rival), _critic_of(start, choices)
-    critic = _no_wider_than(model, critic, source, choices) if critic else _new_critic(rules, seed)
-    return Task(policy_loss, BEST_RESPONSE, source, choices, deals, model, critic)
-
-
-def value_task(strategy: Strategy, rules: Rules, deals: int, seed: int) -> Task:
-    choices, policy = choices_in(rules), policy_of(NETWORK, strategy.policy.network)
-    if strategy.values:
-        model = dequantise(strategy.values)
-    else:
-        model = initialise(Shape.of(("own", "older"), _VALUE_WIDTHS, value_outputs(choices)), seed)
-    source = source_of(rules, seed, experience.ADVICE, policy)._replace(played_out=True)
-    return Task(value_loss, VALUE_NETWORK, source, choices, deals, model)
-
-
-def _prune(model: Model, widths: tuple[int, ...], source: Source, choices: int) -> Model:
-    sample, _ = collect(source, -_PRUNING_SAMPLE, _PRUNING_SAMPLE, choices, (model.shape,) * 2)
-    return prune(model, widths, sample.inputs)
-
-
-def _no_wider_than(model: Model, critic: Model, source: Source, choices: int) -> Model:
-    """So that it learns faster."""
-    if len(critic.shape.widths) != len(model.shape.widths):
-        return critic
-    return _prune(critic, tuple(map(min, critic.shape.widths, model.shape.widths)), source, choices)
-
-
-def _critic_of(strategy: Strategy | None, choices: int) -> Model | None:
-    if not (strategy and strategy.critic and strategy.critic.shape.outputs == choices + 1):
-        return None
-    return soften(dequantise(strategy.critic), CRITIC_STEPS)
-
-
-def _new_critic(rules: Rules, seed: int) -> Model:
-    groups = ("own", "older", "rivals_hand", *("extras", "rivals_extras") * rules.has_extras)
-    return initialise(Shape.of(groups, _SMALL, choices_in(rules) + 1), seed + 1)
+    return _MODE_DEALS if rules.has_extras else _TRADITIONAL_DEALS
 
 
 @dataclass
 class _Stages:
-    """Trains one task after another. Their checkpoints are kept until all is done."""
+    """Trains one task after another, and keeps their checkpoints until all is done."""
 
-    rules: Rules
-    seed: int
     bars: Bars
-    folder: Path = field(default_factory=lambda: cache_folder() / "training")
     checkpoints: list[Path] = field(default_factory=list)
 
-    def train(
-        self, label: str, task: Task, stage: str = "", given: Policy | str | None = None
-    ) -> Strategy:
-        """`stage` and `given` find the checkpoint of a run that was begun with layout 1."""
-        begun = stage and unfinished(self.folder, stage, self.rules, self.seed, task.deals, given)
-        if begun:
-            self.checkpoints.append(begun.path)
-            if begun.done == task.deals:
-                return Strategy(begun.weights)
-            model = dequantise(begun.weights)
-            critic = task.critic and _new_critic(self.rules, self.seed)
-            hyper = replace(task.hyper, warm_up=NEW_CHOICES.warm_up * bool(critic))
-            task = replace(task, model=model, critic=critic, hyper=hyper, done=begun.done)
-        self.checkpoints.append(self.folder / f"{task.name}.npz")
+    def train(self, label: str, task: Task) -> Strategy:
+        """Run or resume a task, and return its model as a strategy's policy, with any critic."""
+        checkpoint = cache_folder() / "training" / f"{task.name}.npz"
+        self.checkpoints.append(checkpoint)
         with self.bars(label, "decisions" if task.by_decisions else "deals") as progress:
-            model, critic = train(task, self.checkpoints[-1], progress)
-        return Strategy(quantise(model), critic and quantise(soften(critic, 1 / CRITIC_STEPS)))
+            model, critic = train(task, checkpoint, progress)
+        stored_critic = quantise(soften(critic, 1 / CRITIC_STEPS)) if critic else None
+        return Strategy(quantise(model), stored_critic)
 
     def finish(self) -> None:
+        """Delete the checkpoints, once the command's results no longer depend on them."""
         for path in self.checkpoints:
             path.unlink(missing_ok=True)
 
 
 def train_cuervo(
-    rules: Rules, deals: int, design: Design, folder: Path | None, bars: Bars, **made: Any
+    rules: Rules, deals: int, design: Design, folder: Path | None, bars: Bars, **provenance: Any
 ) -> list[Path]:
-    """His policy and all that goes with it, saved together so that they agree.
+    """Train El Cuervo's policy and all that goes with it, save them, and return the files' paths.
 
-    `made` is the provenance: the `seed` and the `command`.
+    The traditional game also gets a value network and an action table. A mode gets only a count of
+    each result of a deal, for match equity. Nothing is saved until the end, so the files agree.
+    `provenance` holds the `seed` and the `command`.
     """
-    stages, next_seed = _Stages(rules, made["seed"], bars), made["seed"] + 1 & MAX_SEED
-    strategy = _learn_to_play(stages, deals, design)
-    policy, basis = policy_of(NETWORK, strategy.policy.network), min(deals, _SHARES_OF_AT_MOST)
-    tallied = max(100, round(basis * _TABLE_SHARE))
+    seed = provenance["seed"]
+    stages = _Stages(bars)
+    strategy = _learn_to_play(stages, rules, deals, seed, design)
+    policy = policy_of(NETWORK, strategy.policy.network)
+    deals_counted = min(deals, _MOST_DEALS_COUNTED)
+    table_deals = max(_FEWEST_TABLE_DEALS, round(deals_counted * _TABLE_SHARE))
 
-    if rules.has_extras:  # no tables but how often a deal has each result, for match equity
+    if rules.has_extras:
         with bars("Results") as progress:
-            job = among_the_field(rules, policy, next_seed)
-            tally = run(job, RESULTS_A_DEAL * tallied, progress=progress)
-        more = {"deal_results": tally.whole().results}
-        paths = [save_strategy(rules, strategy, more, folder, samples=deals, **made)]
+            job = among_the_field(rules, policy, _next_seed(seed))
+            tally = run(job, RESULTS_A_DEAL * table_deals, progress=progress).whole()
+        results = {"deal_results": tally.results}
+        paths = [save_strategy(rules, strategy, results, folder, samples=deals, **provenance)]
     else:
-        task = value_task(strategy, rules, max(1, round(basis * _VALUES_SHARE)), stages.seed)
-        values = stages.train("Value network", task, "values", policy).policy
-        strategy = strategy._replace(values=values)
+        value_deals = max(1, round(deals_counted * _VALUES_SHARE))
+        learned = stages.train("Value network", value_task(strategy, rules, value_deals, seed))
+        strategy = strategy._replace(values=learned.policy)
         with bars("Action values") as progress:
-            arrays = action_table_arrays(rules, strategy, tallied, next_seed, progress=progress)
+            arrays = action_table_arrays(
+                rules, strategy, table_deals, _next_seed(seed), progress=progress
+            )
         paths = [
-            save_strategy(rules, strategy, {}, folder, samples=deals, **made),
-            save_action_table(arrays, rules, policy, folder, samples=tallied, **made),
+            save_strategy(rules, strategy, {}, folder, samples=deals, **provenance),
+            save_action_table(arrays, rules, policy, folder, samples=table_deals, **provenance),
         ]
     stages.finish()
     return paths
 
 
-def relearn(
-    rules: Rules, deals: int | None, design: Design, folder: Path | None, bars: Bars, **made: Any
-) -> tuple[Path, Edge]:
-    """His policy for house rules, under which hints need no tables, and its edge on its start.
+def _learn_to_play(
+    stages: _Stages, rules: Rules, deals: int, seed: int, design: Design
+) -> Strategy:
+    """Train the policy, and return it with what its start or its teacher had for hints."""
+    if rules.has_extras and not (design.start or design.teacher):
+        traditional = dequantise(policy_weights(table_of("cuervo", Rules()), Rules()))
+        softened = quantise(soften(traditional, RESTART_TEMPERATURE))
+        design = replace(design, start=Strategy(softened))
 
-    A small change of rule may leave less to learn than a short run's noise. Then the start is kept.
+    task = policy_task(rules, deals, seed, design)
+    learned = stages.train("Distillation" if design.teacher else "Self-play", task)
+    policy = learned.policy
+    if design.teacher:
+        policy = quantise(soften(dequantise(policy), _STUDENTS_TEMPERATURE))
+
+    # A critic that was begun in this run is too coarse to give hints, so it is not kept.
+    origin = design.teacher or design.start
+    if origin is None:
+        return Strategy(policy)
+    critic = None
+    if critic_of(origin, task.choices):
+        critic = learned.critic or origin.critic
+    return Strategy(policy, critic, origin.values)
+
+
+def relearn(
+    rules: Rules,
+    deals: int | None,
+    design: Design,
+    folder: Path | None,
+    bars: Bars,
+    **provenance: Any,
+) -> tuple[Path, Edge]:
+    """Adapt El Cuervo's policy to house rules, under which hints need no tables, and save it.
+
+    A small change of rule may leave less to learn than a short run's noise. So the new policy plays
+    its start, and if it is clearly worse the start is saved instead.
+
+    Returns:
+        The file's path, and the points a deal that the new policy takes from its start.
     """
-    stages = _Stages(rules, made["seed"], bars)
-    task = relearning_task(rules, deals, stages.seed, design)
-    learned, start = stages.train("Relearning", task).policy, quantise(task.model)
+    seed = provenance["seed"]
+    stages = _Stages(bars)
+    task = relearning_task(rules, deals, seed, design)
+    learned = stages.train("Relearning", task).policy
+    start = quantise(task.model)
+
+    new_policy = policy_of(NETWORK, learned.network)
+    old_policy = policy_of(NETWORK, start.network)
     with bars("Against his former self") as progress:
-        new, old = (policy_of(NETWORK, weights.network) for weights in (learned, start))
-        gain = edge(new, old, rules, _TRIAL_DEALS, stages.seed + 1 & MAX_SEED, progress=progress)
-    kept = Strategy(start if gain.interval[1] < 0 else learned)
-    path = save_strategy(rules, kept, {}, folder, samples=task.deals, **made)
+        gain = edge(
+            new_policy, old_policy, rules, _TRIAL_DEALS, _next_seed(seed), progress=progress
+        )
+    is_clearly_worse = gain.interval[1] < 0
+    kept = Strategy(start if is_clearly_worse else learned)
+    path = save_strategy(rules, kept, {}, folder, samples=task.deals, **provenance)
     stages.finish()
     return path, gain
 
 
 def practise(rules: Rules, deals: int | str, seed: int) -> Policy:
-    """As `relearn`, with no trial and no file."""
-    rules, seed = traditional_rules(rules, "Relearning"), seed_number(seed)
+    """Adapt El Cuervo to house rules as `relearn` does, but return the policy untried and unsaved.
+
+    Raises:
+        ValueError: If the mode is not the traditional one, or the deals or the seed are not valid.
+    """
+    rules = traditional_rules(rules, "Relearning")
+    seed = seed_number(seed)
     deals = count("The number of deals", deals, 1, MAX_DEALS)
     model, _ = train(relearning_task(rules, deals, seed, Design()))
     return policy_of(NETWORK, quantise(model).network)
 
 
-def _learn_to_play(stages: _Stages, deals: int, design: Design) -> Strategy:
-    """The new policy, with what its start or its teacher had for hints."""
-    rules = stages.rules
-    stage, given = ("mode", "cuervo") if rules.has_extras else ("self-play", None)
-    stage = stage if design == Design() else ""  # layout 1 had no other design
-    if rules.has_extras and not (design.start or design.teacher):
-        traditional = dequantise(policy_weights(table_of("cuervo", Rules()), Rules()))
-        design = replace(design, start=Strategy(quantise(soften(traditional, 2))))
-    task, before = policy_task(rules, deals, stages.seed, design), design.teacher or design.start
-    learned = stages.train("Distillation" if design.teacher else "Self-play", task, stage, given)
-    policy = learned.policy
-    if design.teacher:
-        policy = quantise(soften(dequantise(policy), _STUDENTS_TEMPERATURE))
-    # A critic begun in this run is too coarse to give hints.
-    critic = _critic_of(before, task.choices) and (learned.critic or (before and before.critic))
-    return Strategy(policy, critic, before and before.values)
-
-
 def exploit(name: str, rules: Rules, deals: int, test_deals: int, seed: int, bars: Bars) -> Edge:
-    """What a best response to a frozen player wins. It begins as El Cuervo."""
-    rival, stages = policy_for(name, rules), _Stages(rules, seed, bars)
-    task = best_response_task(rival, rules, deals, seed, strategy_in(table_of("cuervo", rules)))
-    response = stages.train("Best response", task, "best response", name)
+    """Train a best response to a player, and return the points a deal that it wins on fresh deals.
+
+    `name` is a player's name or a strategy file. The response begins as El Cuervo, and in the test
+    always plays its likeliest choice.
+    """
+    rival = policy_for(name, rules)
+    start = strategy_in(table_of("cuervo", rules))
+    stages = _Stages(bars)
+    response = stages.train("Best response", best_response_task(rival, rules, deals, seed, start))
     with bars("Fresh deals") as progress:
         policy = policy_of(ARGMAX, response.policy.network)
-        found = edge(policy, rival, rules, test_deals, seed + 1 & MAX_SEED, progress=progress)
+        gain = edge(policy, rival, rules, test_deals, _next_seed(seed), progress=progress)
     stages.finish()
-    return found
+    return gain
+
+
+def _next_seed(seed: int) -> int:
+    """Return a seed whose deals training has not seen, wrapping round after the largest."""
+    return (seed + 1) & MAX_SEED

@@ -1,5 +1,7 @@
 """Deriving the rules of thumb: the short decision list that gives up least against El Cuervo.
 
+A rule is a few conditions and a way to move. The first rule of the list that fits decides.
+
 What a player loses to him in a deal is the sum of what its moves give up, by his own values, in the
 positions that it meets (Kakade and Langford 2002). So the list is fitted to such positions, and
 each round adds those that the last list meets, as DAgger does (Ross, Gordon and Bagnell 2011).
@@ -43,191 +45,296 @@ from cinco.strategy.players.registry import cuervo_identity, policy_named
 from cinco.strategy.players.thumb import NO_CHOICE, choice_by, conditions_in, first_rule, pack
 from cinco.strategy.players.values import Prediction, expected, new_prediction, predict
 
-DEALS = 200_000  # that measure the list; a twentieth as many give each round its positions
+DEALS = 200_000  # that measure the finished list
+
+# Each round takes its positions from a share of those deals, and tries its list on more of them.
 _ROUNDS = 6
-_PRICE = 0.0003  # points a decision that a condition must gain, to be worth remembering
-_LONGEST = 60  # turns of a deal that are looked at, since a poor list can stall
+_ROUNDS_REMEMBERED = 3  # the latest, whose positions a list is fitted to
+_DEALS_A_ROUND_DEAL = 20
+_FEWEST_ROUND_DEALS = 50
+_TRIAL_DEALS_A_ROUND_DEAL = 8
+_MOST_TURNS = 60  # of a deal that are looked at, since a poor list can stall
+
+_PRICE = 0.0003  # points a decision that a rule or a condition must gain, to be worth remembering
+_LEAST_GAIN = 1e-6  # a smaller one may be rounding
 _SHORTLIST = 3  # ways, for each place, whose best pair of conditions is tried with a third
-_CASES, _TOTAL, _SQUARES = range(3)
+_PLACE_BITS = 4  # enough for the place of any rule in a list
+_NO_CONDITION = len(CONDITIONS)  # the index of an added condition that always holds
+
+_CASES, _TOTAL, _SQUARES = range(3)  # the rows of the totals of `_RuleCostJob`
 
 
 class Positions(NamedTuple):
-    holds: NDArray[np.bool_]  # by position and condition
-    points: NDArray[np.float32]  # by position and way; NaN where the way gives no move
+    """The decisions that a list is fitted to.
+
+    Attributes:
+        holds: By position and condition, whether the condition holds.
+        points: By position and way, the expected points of that way's move, or NaN if it has none.
+    """
+
+    holds: NDArray[np.bool_]
+    points: NDArray[np.float32]
 
 
 def build_thumb_table(
-    rules: Rules, deals: int, seed: int, folder: Path | None, command: str, **running: Any
+    rules: Rules, deals: int, seed: int, folder: Path | None, command: str, **run_options: Any
 ) -> Path:
-    found = derive(rules, max(deals // 20, 50), seed)
-    cases, total, squares = run(_Breaches(rules, tuple(found), seed), deals, **running).whole()
-    counted = np.maximum(cases, 1)
-    cost = total / counted
-    error = np.sqrt(np.maximum(squares / counted - cost**2, 0) / counted)
-    arrays = {"share": cases / cases.sum(), "cost": cost, "error": error, "samples": cases}
+    """Derive the rules of thumb, measure them on `deals` deals, save them, and return the path.
+
+    For each rule the table has the share of decisions that it makes, and the points that breaking
+    it costs, with their standard error. `run_options` go to `cinco.core.run.loop.run`.
+    """
+    round_deals = max(deals // _DEALS_A_ROUND_DEAL, _FEWEST_ROUND_DEALS)
+    rule_list = derive(rules, round_deals, seed)
+    job = _RuleCostJob(rules, tuple(rule_list), seed)
+    cases, total, squares = run(job, deals, **run_options).whole()
+
+    divisor = np.maximum(cases, 1)
+    cost = total / divisor
+    variance = np.maximum(squares / divisor - cost**2, 0)
+    error = np.sqrt(variance / divisor)
     return save_table(
-        table_name("thumb", rules), arrays, folder, seed=seed, rules=str(rules.call),
-        command=command, samples=deals, list=found,
+        table_name("thumb", rules),
+        {"share": cases / cases.sum(), "cost": cost, "error": error, "samples": cases},
+        folder,
+        seed=seed,
+        rules=str(rules.call),
+        command=command,
+        samples=deals,
+        list=rule_list,
         identity=cuervo_identity(rules),
-    )  # fmt: skip
+    )
 
 
 def derive(rules: Rules, deals: int, seed: int) -> list[Rule]:
-    """Of each round's list, the one that does best against El Cuervo."""
-    found, player = [Rule((), "call"), Rule((), LAST_WAYS[0])], policy_named("cuervo", rules)
-    met: list[Positions] = []
-    tried = []
+    """Fit a list in each of several rounds of `deals` deals, and return the one that plays best.
+
+    The first round takes the positions that El Cuervo meets against himself, and each later one
+    those that the last list meets against him.
+    """
+    rule_list = [Rule((), "call"), Rule((), LAST_WAYS[0])]
+    player = policy_named("cuervo", rules)
+    rounds: list[Positions] = []
+    trials = []
     for number in range(_ROUNDS):
-        met.append(_positions(rules, player, seed, range(number * deals, (number + 1) * deals)))
-        latest = Positions(*map(np.concatenate, zip(*met[-3:], strict=True)))
-        found = fit(latest, found)
-        player = policy_of(THUMB, keys=pack(found))
-        tried.append((edge(player, "cuervo", rules, 8 * deals, seed).mean, found))
-    return max(tried)[1]
+        numbers = range(number * deals, (number + 1) * deals)
+        rounds.append(_positions_met(rules, player, seed, numbers))
+        latest = rounds[-_ROUNDS_REMEMBERED:]
+        holds = np.concatenate([positions.holds for positions in latest])
+        points = np.concatenate([positions.points for positions in latest])
+        rule_list = fit(Positions(holds, points), rule_list)
 
-
-def fit(positions: Positions, start: list[Rule]) -> list[Rule]:
-    """Local search: add the best rule anywhere, or put it in place of another, while that gains."""
-    best, worth, stale, place = start, _worth(positions, start), 0, 0
-    while stale <= len(best):
-        place = (place + 1) % len(best)
-        tries = [[*best[:-1], Rule((), way)] for way in LAST_WAYS]
-        if 0 < place < len(best) - 1:  # the call stays first
-            fewer = best[:place] + best[place + 1 :]
-            tries += [fewer, *_with_one_more(positions, fewer)]
-        if len(best) < MOST_RULES:
-            tries += _with_one_more(positions, best)
-        gained, winner = max((_worth(positions, each), each) for each in tries)
-        stale += 1
-        if gained > worth + 1e-6:
-            best, worth, stale = winner, gained, 0
+        player = policy_of(THUMB, keys=pack(rule_list))
+        trial = edge(player, "cuervo", rules, _TRIAL_DEALS_A_ROUND_DEAL * deals, seed)
+        trials.append((trial.mean, rule_list))
+    _, best = max(trials)
     return best
 
 
-def _worth(positions: Positions, rules: list[Rule]) -> float:
-    price = _PRICE * sum(len(rule.conditions) + 1 for rule in rules)
-    return float(_play(positions, rules)[1].mean(dtype=float)) - price
+def fit(positions: Positions, start: list[Rule]) -> list[Rule]:
+    """Improve the list `start` by local search, and return it once no change gains.
+
+    A list is scored by its mean points on the positions, less a price for its length. The search
+    goes round the list's places, and at each takes the best of the changes in `_neighbours`.
+    """
+    best = start
+    best_score = _score(positions, start)
+    place = 0
+    tries_without_gain = 0
+    while tries_without_gain <= len(best):
+        place = (place + 1) % len(best)
+        candidates = _neighbours(positions, best, place)
+        score, winner = max((_score(positions, candidate), candidate) for candidate in candidates)
+        if score > best_score + _LEAST_GAIN:
+            best = winner
+            best_score = score
+            tries_without_gain = 0
+        else:
+            tries_without_gain += 1
+    return best
 
 
-def _play(positions: Positions, rules: list[Rule]) -> tuple[NDArray[Any], NDArray[Any]]:
-    """For each position, the index of the rule that decides it and the points of its move."""
-    deciding, points = np.zeros((2, len(positions.points)), np.float32)
-    for index, rule in reversed(list(enumerate(rules))):
-        its_points = positions.points[:, WAYS.index(rule.way)]
-        fits = ~np.isnan(its_points)
+def _neighbours(positions: Positions, rule_list: list[Rule], place: int) -> list[list[Rule]]:
+    """Return lists with another last rule, without the rule at `place`, or with one rule added."""
+    candidates = [[*rule_list[:-1], Rule((), way)] for way in LAST_WAYS]
+    if 0 < place < len(rule_list) - 1:  # the call stays first, and a rule that always fits last
+        shorter = rule_list[:place] + rule_list[place + 1 :]
+        candidates.append(shorter)
+        candidates.extend(_with_one_more(positions, shorter))
+    if len(rule_list) < MOST_RULES:
+        candidates.extend(_with_one_more(positions, rule_list))
+    return candidates
+
+
+def _score(positions: Positions, rule_list: list[Rule]) -> float:
+    """Return the mean points of a list's moves, less the price of its rules and conditions."""
+    price = _PRICE * sum(len(rule.conditions) + 1 for rule in rule_list)
+    _, points = _apply(positions, rule_list)
+    return float(points.mean(dtype=float)) - price
+
+
+def _apply(positions: Positions, rule_list: list[Rule]) -> tuple[NDArray[Any], NDArray[Any]]:
+    """Return, for each position, the place of the rule that decides it and its move's points."""
+    deciding = np.zeros(len(positions.points), np.float32)
+    points = np.zeros(len(positions.points), np.float32)
+    for place in reversed(range(len(rule_list))):  # so that an earlier rule overrides a later one
+        rule = rule_list[place]
+        rules_points = positions.points[:, WAYS.index(rule.way)]
+        fits = ~np.isnan(rules_points)
         for name in rule.conditions:
             fits &= positions.holds[:, CONDITIONS.index(name)]
-        deciding, points = np.where(fits, index, deciding), np.where(fits, its_points, points)
+        deciding = np.where(fits, place, deciding)
+        points = np.where(fits, rules_points, points)
     return deciding, points
 
 
-def _with_one_more(positions: Positions, rules: list[Rule]) -> Iterator[list[Rule]]:
-    """For each place, the list with the best rule that can go there."""
-    deciding, points = _play(positions, rules)
-    # Positions with the same conditions and the same deciding rule are added up first.
-    keys = positions.holds @ (1 << np.arange(len(CONDITIONS))) << 4 | deciding.astype(int)
-    keys, first, group = np.unique(keys, return_index=True, return_inverse=True)
-    gained = np.nan_to_num(positions.points - points[:, None]) / len(points)
-    gains = np.stack([np.bincount(group, way) for way in gained.T[: -len(LAST_WAYS)]], axis=1)
-    # A last column that always holds stands for no condition, and has no price.
-    holds = np.c_[positions.holds[first], np.ones(len(first))].astype(np.float32)
-    price = _PRICE * np.r_[np.ones(len(CONDITIONS)), 0]
-    pairs = np.zeros((gains.shape[1], len(price), len(price)))
-    for place in range(len(rules) - 1, 0, -1):
-        here, below = keys & 15 == place, keys & 15 >= place
-        for way, gain in enumerate(gains[here].T.astype(np.float32)):
-            pairs[way] += holds[here].T * gain @ holds[here]
-        net = pairs - price - price[:, None]
-        for way in np.argsort(-net.max(axis=(1, 2)))[:_SHORTLIST]:
-            one, two = np.unravel_index(net[way].argmax(), net[way].shape)
-            both = below * holds[:, one] * holds[:, two]
-            three = np.argmax((gains[:, way] * both) @ holds - price)
-            chosen = sorted({int(one), int(two), int(three)} - {len(CONDITIONS)})
-            rule = Rule(tuple(CONDITIONS[n] for n in chosen), WAYS[way])
-            yield [*rules[:place], rule, *rules[place:]]
+class _Groups(NamedTuple):
+    """Positions added up in groups that have the same conditions and the same deciding rule."""
+
+    holds: NDArray[np.float32]  # by group and condition, as 0 or 1, ending with _NO_CONDITION
+    place: NDArray[np.int64]  # by group: that of the deciding rule
+    gains: NDArray[Any]  # by group and way: what it would add to the list's mean points
 
 
-def _positions(rules: Rules, player: Policy, seed: int, deals: range) -> Positions:
-    """Those that `player` meets against El Cuervo."""
-    masks = np.zeros(len(deals) * _LONGEST // 2, np.int64)
-    points = np.full((len(masks), len(WAYS)), np.nan, np.float32)
-    policies, net = (
-        (player, policy_named("cuervo", rules)),
-        value_network(table_of("cuervo", rules)),
+def _group_positions(positions: Positions, rule_list: list[Rule]) -> _Groups:
+    deciding, points = _apply(positions, rule_list)
+    places = deciding.astype(int)
+    condition_masks = positions.holds @ (1 << np.arange(len(CONDITIONS)))
+    keys = (condition_masks << _PLACE_BITS) | places
+    _, examples, group_of = np.unique(keys, return_index=True, return_inverse=True)
+
+    gains = np.nan_to_num(positions.points - points[:, None]) / len(points)
+    gains_by_way = gains.T[: -len(LAST_WAYS)]  # the last ways are only for ending the list
+    group_gains = np.stack([np.bincount(group_of, gain) for gain in gains_by_way], axis=1)
+    holds = np.column_stack([positions.holds[examples], np.ones(len(examples))])
+    return _Groups(holds.astype(np.float32), places[examples], group_gains)
+
+
+def _with_one_more(positions: Positions, rule_list: list[Rule]) -> Iterator[list[Rule]]:
+    """Yield the list with a promising rule of up to three conditions added, a few for each place.
+
+    A new rule takes over those positions, now decided at or below its place, where its conditions
+    hold. Going up the list, a table keeps that gain for every way and every pair of conditions.
+    The best pairs then each take their best third condition.
+    """
+    groups = _group_positions(positions, rule_list)
+    prices = _PRICE * np.append(np.ones(len(CONDITIONS)), 0)  # _NO_CONDITION is free
+    pair_gains = np.zeros((groups.gains.shape[1], len(prices), len(prices)))
+    for place in range(len(rule_list) - 1, 0, -1):
+        decided_here = groups.place == place
+        holds_here = groups.holds[decided_here]
+        for way, gains in enumerate(groups.gains[decided_here].T.astype(np.float32)):
+            pair_gains[way] += (holds_here.T * gains) @ holds_here
+        net_gains = pair_gains - prices - prices[:, None]
+
+        best_ways = np.argsort(-net_gains.max(axis=(1, 2)))[:_SHORTLIST]
+        for way in best_ways:
+            first, second = np.unravel_index(net_gains[way].argmax(), net_gains[way].shape)
+            both_hold = groups.holds[:, first] * groups.holds[:, second]
+            taken_over = np.where(groups.place >= place, both_hold, 0)
+            third = np.argmax((groups.gains[:, way] * taken_over) @ groups.holds - prices)
+            chosen = sorted({int(first), int(second), int(third)} - {_NO_CONDITION})
+            rule = Rule(tuple(CONDITIONS[index] for index in chosen), WAYS[way])
+            yield [*rule_list[:place], rule, *rule_list[place:]]
+
+
+def _positions_met(rules: Rules, player: Policy, seed: int, deals: range) -> Positions:
+    """Return the positions in which `player` has a choice against El Cuervo, in numbered deals."""
+    most_positions = len(deals) * _MOST_TURNS // 2
+    masks = np.zeros(most_positions, np.int64)
+    points = np.full((most_positions, len(WAYS)), np.nan, np.float32)
+    policies = (player, policy_named("cuervo", rules))
+    network = value_network(table_of("cuervo", rules))
+    dealer = dealer_of(rules, seed)
+    count = _record_positions(
+        masks, points, policies, network, new_prediction(), dealer, deals.start, deals.stop
     )
-    room, dealer = new_prediction(), dealer_of(rules, seed)
-    count = _meet(masks, points, policies, net, room, dealer, (deals.start, deals.stop))
-    holds = masks[:count, None] >> np.arange(len(CONDITIONS)) & 1 == 1
+    condition_bits = 1 << np.arange(len(CONDITIONS))
+    holds = (masks[:count, None] & condition_bits) != 0
+    # The search reads a column at a time.
     return Positions(np.asfortranarray(holds), np.asfortranarray(points[:count]))
 
 
 @kernel
-def _meet(
+def _record_positions(
     masks: NDArray[np.int64],
     points: NDArray[np.float32],
     policies: tuple[Policy, Policy],
-    net: Network,
-    e: Prediction,
+    network: Network,
+    prediction: Prediction,
     dealer: Dealer,
-    deals: tuple[int, int],
+    first: int,
+    stop: int,
 ) -> int:
+    """Fill in a mask of conditions and each way's points for seat 0's choices; return how many."""
     count = 0
-    for number in range(deals[0], deals[1]):
-        w, starter, streams = begin(dealer, number, OPENING)
-        while w.state.phase < OVER and w.state.turn < _LONGEST:
-            d, seat = decision_at(w), (w.state.turn ^ starter) & 1
-            if seat == 0 and w.state.phase == ACTING and popcount(d.legal) > 1:
-                predict(net, policies[1], d, e)
-                masks[count] = conditions_in(d)
+    for number in range(first, stop):
+        world, starter, streams = begin(dealer, number, OPENING)
+        while world.state.phase < OVER and world.state.turn < _MOST_TURNS:
+            decision = decision_at(world)
+            seat = (world.state.turn ^ starter) & 1
+            if seat == 0 and world.state.phase == ACTING and popcount(decision.legal) > 1:
+                predict(network, policies[1], decision, prediction)
+                masks[count] = conditions_in(decision)
                 for way in range(points.shape[1]):
-                    if choice_by(way, d) != NO_CHOICE:
-                        points[count, way] = expected(e.chances[choice_by(way, d)], POINTS)
+                    choice = choice_by(way, decision)
+                    if choice != NO_CHOICE:
+                        points[count, way] = expected(prediction.chances[choice], POINTS)
                 count += 1
-            w = advance(
-                w,
-                choose(policies[seat], d, players_bits(w, streams)),
-                chance_outcome_at(w, streams),
-            )
+            act = choose(policies[seat], decision, players_bits(world, streams))
+            world = advance(world, act, chance_outcome_at(world, streams))
     return count
 
 
 @dataclass(frozen=True)
-class _Breaches:
-    """By rule: the times it decided, and what its move won over the move of breaking it."""
+class _RuleCostJob:
+    """The job that totals, by rule, the times it decided and what it won over breaking it."""
 
     rules: Rules
-    found: tuple[Rule, ...]
+    rule_list: tuple[Rule, ...]
     seed: int
 
     def __call__(self, first: int, stop: int) -> NDArray[np.int64]:
-        totals = np.zeros((3, len(self.found)), np.int64)
-        policies = policy_of(THUMB, keys=pack(self.found)), policy_named("cuervo", self.rules)
-        _breach(totals, policies, dealer_of(self.rules, ~self.seed), first, stop)  # fresh deals
+        totals = np.zeros((3, len(self.rule_list)), np.int64)
+        player = policy_of(THUMB, keys=pack(self.rule_list))
+        cuervo = policy_named("cuervo", self.rules)
+        dealer = dealer_of(self.rules, ~self.seed)  # deals that the list was not fitted to
+        _total_rule_costs(totals, (player, cuervo), dealer, first, stop)
         return totals
 
 
 @kernel
-def _breach(
+def _total_rule_costs(
     totals: NDArray[np.int64],
     policies: tuple[Policy, Policy],
     dealer: Dealer,
     first: int,
     stop: int,
 ) -> None:
-    """Breaking a rule is making the list's next other move, or failing that any other."""
+    """Play out keeping and breaking the rule at each of seat 0's choices, with the same luck.
+
+    Breaking a rule is making the list's next other move or, failing that, any other.
+    """
+    packed_list = policies[0].keys
+    cuervo = policies[1]
     for number in range(first, stop):
-        w, starter, streams = begin(dealer, number, OPENING)
-        while w.state.phase < OVER:
-            d, seat, bits = decision_at(w), (w.state.turn ^ starter) & 1, players_bits(w, streams)
-            index, kept = first_rule(policies[0].keys, d, NO_CHOICE)
-            if seat == 0 and index >= 0 and popcount(d.legal) > 1:
-                broken = first_rule(policies[0].keys, d, kept)[1]
-                if broken == NO_CHOICE:
-                    broken = lowest_index(any_bit(bits, d.legal ^ 1 << kept))
-                luck, gain = streams_from(random_bits_at(bits, 1)), 0
-                for choice, sign in ((kept, 1), (broken, -1)):
-                    gain += sign * points_after(w, act_of(choice, d), policies[1], luck)
-                totals[_CASES, index] += 1
-                totals[_TOTAL, index] += gain
-                totals[_SQUARES, index] += gain * gain
-            w = advance(w, choose(policies[seat], d, bits), chance_outcome_at(w, streams))
+        world, starter, streams = begin(dealer, number, OPENING)
+        while world.state.phase < OVER:
+            decision = decision_at(world)
+            seat = (world.state.turn ^ starter) & 1
+            bits = players_bits(world, streams)
+            place, keeping = first_rule(packed_list, decision, NO_CHOICE)
+            if seat == 0 and place >= 0 and popcount(decision.legal) > 1:
+                _, breaking = first_rule(packed_list, decision, keeping)
+                if breaking == NO_CHOICE:
+                    other_choices = decision.legal ^ (1 << keeping)
+                    breaking = lowest_index(any_bit(bits, other_choices))
+                luck = streams_from(random_bits_at(bits, 1))
+                if_kept = points_after(world, act_of(keeping, decision), cuervo, luck)
+                if_broken = points_after(world, act_of(breaking, decision), cuervo, luck)
+                gain = if_kept - if_broken
+                totals[_CASES, place] += 1
+                totals[_TOTAL, place] += gain
+                totals[_SQUARES, place] += gain * gain
+            act = choose(policies[seat], decision, bits)
+            world = advance(world, act, chance_outcome_at(world, streams))

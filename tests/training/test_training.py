@@ -8,16 +8,15 @@ from typer.testing import CliRunner
 
 import cinco
 from cinco.cli import app
-from cinco.core.tables import load_table, read_table, save_table
+from cinco.core.tables import load_table, read_table
 from cinco.strategy.arena.edges import edge
 from cinco.strategy.players.files import Strategy, strategy_in, table_of
 from cinco.strategy.players.network import Shape
 from cinco.strategy.players.policy import NETWORK, policy_of
 from cinco.strategy.players.registry import policy_named
-from cinco.training import recipes
 from cinco.training.experience import ADVICE, collect
 from cinco.training.model import dequantise, forward, hidden_layers, initialise, quantise
-from cinco.training.recipes import Design, policy_task
+from cinco.training.tasks import Design, best_response_task, policy_task, source_of, value_task
 from cinco.training.trainer import Hyperparameters, train
 from tests.modes.playing import STANDARD
 from tests.processes import ROOT
@@ -33,14 +32,14 @@ def playing(model):
 
 
 def decisions_of(model, size=3000):
-    source = recipes.source_of(RULES, 1, ADVICE, playing(model))
+    source = source_of(RULES, 1, ADVICE, playing(model))
     return collect(source, 0, size, 30, (model.shape,) * 2)[0]
 
 
 def quick_response(deals):
     """From nothing, against `novice`."""
     model = initialise(Shape.of(PLAIN_GROUPS, (64,), 30), 1)
-    task = recipes.best_response_task(
+    task = best_response_task(
         policy_named("novice", RULES), RULES, deals, 1, Strategy(quantise(model))
     )
     critic = initialise(Shape.of((*PLAIN_GROUPS, "rivals_counts"), (64,), 31), 2)
@@ -65,6 +64,25 @@ def test_an_interrupted_run_resumes_to_the_same_weights(tmp_path, monkeypatch):
     resumed, _ = train(task, checkpoint, lambda run: seen.append(run.done))
     assert 500 < seen[0] < 1000
     assert (quantise(resumed).rows == quantise(train(task)[0]).rows).all()
+
+
+def test_a_checkpoint_keeps_the_name_that_it_was_stored_under():
+    # A name digests several reprs, so a renamed field would lose a user's unfinished run.
+    first = strategy_in(read_table(FIRST))
+    tasks = [
+        policy_task(RULES, 30_000, 3, Design()),
+        policy_task(cinco.Rules(deck=40), 30_000, 3, Design()),
+        policy_task(STANDARD, 30_000, 3, Design(start=first)),
+        best_response_task(policy_named("novice", RULES), RULES, 30_000, 3, first),
+        value_task(first, RULES, 30_000, 3),
+    ]
+    assert [task.name for task in tasks] == [
+        "run-e82b870ac07ba3d4",
+        "run-8fa2e4b69dd7ae30",
+        "run-347c802ec5b2cf74",
+        "run-32de53ba07d71888",
+        "run-86c067b839380468",
+    ]
 
 
 @pytest.mark.parametrize("path", [TEACHER, FIRST, None], ids=["teacher", "layout 1", "shipped"])
@@ -137,16 +155,6 @@ def test_what_a_user_trains_is_what_then_plays_and_hints(home):
     assert load_table("cuervo-own_turn").path.is_relative_to(home)
     assert load_table("values-own_turn").provenance["command"].endswith("--deals 20000 --seed 5")
     assert cinco.hint(view) != shipped and not list(home.glob("cache/training/*"))
-
-
-@pytest.mark.slow
-def test_a_run_begun_with_layout_1_goes_on_from_its_weights(home):
-    average = read_table(FIRST)["weights"].astype(np.float32) / 256
-    made = {"seed": None, "rules": "", "command": "", "samples": 29_000}
-    named = "course-364b1640bf61bcf3"  # by that release, for these arguments
-    begun = save_table(named, {"average": average}, home / "cache/training", **made)
-    printed("train", "--deals", "30k", "--seed", "3")
-    assert not begun.exists() and edge("cuervo", "greedy", RULES, 20_000, 1).mean > 0.8
 
 
 @pytest.mark.slow
