@@ -1,4 +1,4 @@
-"""Building the simulated opening, approximation and deals tables."""
+"""The functions here simulate the tables that `cinco tables` builds, and save them."""
 
 from pathlib import Path
 from typing import Any
@@ -22,25 +22,31 @@ def build_table(
     folder: Path | None = None,
     **running: Any,
 ) -> Path:
-    """Simulate one table and save it, by default among the user's. Ctrl-C saves nothing.
+    """Simulate the "opening", "approximation" or "deals" table, save it and return its path.
 
-    The deals are shared evenly among the table's pairs of players. `running` goes to `run`.
+    The deals are shared evenly among the table's duels, rounding up. The file goes among the
+    user's tables unless a folder is given, and Ctrl-C saves nothing. `running` goes to `run`.
     """
-    tally = TALLIES[named("table", name, TALLIES)](
-        traditional_rules(rules, "A table"), seed_number(seed)
-    )
-    duels, call = len(tally.duels()), str(tally.rules.call)
-    wanted = tally.default_deals if deals is None else deals
-    each = -(-count("The number of deals", wanted, 1, MAX_DEALS) // duels)
-    counts = run(tally, each, **running).whole()
+    tally_type = TALLIES[named("table", name, TALLIES)]
+    tally = tally_type(traditional_rules(rules, "A table"), seed_number(seed))
+    if deals is None:
+        deals = tally.default_deals
+    wanted = count("The number of deals", deals, 1, MAX_DEALS)
+    duels = len(tally.duels())
+    deals_per_duel = (wanted + duels - 1) // duels
+    samples = deals_per_duel * duels
+
+    counts = run(tally, deals_per_duel, **running).whole()
+    labels = {key: np.array(values) for key, values in tally.labels().items()}
+    call = str(tally.rules.call)
     return save_table(
         f"{tally.name}-{call}",
-        {**counts, **{key: np.array(labels) for key, labels in tally.labels().items()}},
+        {**counts, **labels},
         folder,
         seed=tally.seed,
         rules=call,
-        command=command_for(tally.name, tally.rules, each * duels, seed),
-        samples=each * duels,
+        command=_command(tally.name, tally.rules, samples, seed),
+        samples=samples,
         identity=cuervo_identity(tally.rules),
     )
 
@@ -48,20 +54,23 @@ def build_table(
 def build_actions(
     rules: Rules, deals: int | None, seed: int, folder: Path | None, **running: Any
 ) -> Path:
-    """The action-value table, which the training package builds."""
-    deals = action_table.DEALS if deals is None else deals
-    command = command_for("actions", rules, deals, seed)
+    """Have the training package build and save the action-value table, and return its path."""
+    if deals is None:
+        deals = action_table.DEALS
+    command = _command("actions", rules, deals, seed)
     return action_table.build_action_table(rules, deals, seed, folder, command=command, **running)
 
 
 def build_thumb(
     rules: Rules, deals: int | None, seed: int, folder: Path | None, **running: Any
 ) -> Path:
-    """The rules of thumb, likewise."""
-    deals = thumb.DEALS if deals is None else deals
-    command = command_for("thumb", rules, deals, seed)
+    """Have the training package build and save the rules of thumb, and return their path."""
+    if deals is None:
+        deals = thumb.DEALS
+    command = _command("thumb", rules, deals, seed)
     return thumb.build_thumb_table(rules, deals, seed, folder, command, **running)
 
 
-def command_for(name: str, rules: Rules, deals: int, seed: int) -> str:
+def _command(name: str, rules: Rules, deals: int, seed: int) -> str:
+    """Return the command line that builds this table again, for its provenance."""
     return f"cinco tables --only {name} --call {rules.call} --deals {deals} --seed {seed}"

@@ -1,110 +1,214 @@
-"""How deals and games go between each two players, from the first one's side."""
+"""These frames tell how deals and games go between two players, from the first one's side.
+
+Each has rows for both call rules, which the column `call` tells apart.
+"""
 
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from cinco.core.checks import named, whole_number
+from cinco.core.checks import named
 from cinco.core.tables import TableFile
 from cinco.engine.config import RESULTS, SCORING
 from cinco.game.rules import CallRule
-from cinco.stats import estimates as e
-from cinco.stats.games import game_measures
+from cinco.stats.estimates import (
+    Columns,
+    estimates_frame,
+    mean,
+    outcome_measures,
+    result_counts,
+    share,
+)
+from cinco.stats.games import check_target, game_measures
 from cinco.stats.table_cache import cached_frame, table_of
 
 __all__ = ["deal_lengths", "game_lengths", "results", "summary"]
 
-_SHOWN = 0.99  # lengths are listed until this share of deals or games is over
-
-
-def players() -> list[str]:
-    """Those that the table knows."""
-    return list(dict.fromkeys(table_of("deals")["players"].ravel().tolist()))
+_SHARE_LISTED = 0.99  # lengths are listed until this share of deals or games is over
 
 
 def summary(player: str = "cuervo", rival: str = "cuervo", target: int = 15) -> pd.DataFrame:
-    """Points, endings, turns, the starter's edge, and the chance and length of a whole game."""
-    return _by_call(_summary, player, rival, _target(target))
+    """Estimate how a deal and a whole game go for a player against a rival.
+
+    Args:
+        player: The name of the built-in player whose side is taken.
+        rival: The name of its rival.
+        target: The points that win a game, from 1 to 45.
+
+    Returns:
+        For each `call` rule, a deal's `net` points, `points`, chance to `win`, chance of each
+        ending, `turns` and starter's edge (`starter_net`), then the chance of winning the
+        game (`win_game`) and its mean number of deals (`game_deals`).
+
+    Raises:
+        ValueError: If a player is unknown or the target is out of range.
+
+    Example:
+        >>> from cinco.stats import deals
+        >>> from cinco.stats.estimates import where
+        >>> net = where(deals.summary("cuervo", "random"), call="own_turn", measure="net")
+        >>> round(net["estimate"].item())
+        3
+    """
+    return _for_each_call_rule(_summary, player, rival, check_target(target))
 
 
 def results(player: str = "cuervo", rival: str = "cuervo") -> pd.DataFrame:
-    """The chance of each of a deal's seven results, in net points."""
-    return _by_call(_results, player, rival)
+    """Estimate the chance of each of a deal's seven results.
+
+    Args:
+        player: The name of the built-in player whose side is taken.
+        rival: The name of its rival.
+
+    Returns:
+        The `chance` of each `result`, in the player's net points, for each `call` rule.
+
+    Raises:
+        ValueError: If a player is unknown.
+
+    Example:
+        >>> from cinco.stats import deals
+        >>> deals.results()["result"].unique().tolist()
+        [-5, -2, -1, 0, 1, 2, 5]
+    """
+    return _for_each_call_rule(_results, player, rival)
 
 
 def deal_lengths(player: str = "cuervo", rival: str = "cuervo") -> pd.DataFrame:
-    """The chance that a deal lasts so many turns, until 99% are over."""
-    return _by_call(_deal_lengths, player, rival)
+    """Estimate the chance that a deal lasts each number of turns, until 99% are over.
+
+    Args:
+        player: The name of a built-in player.
+        rival: The name of its rival.
+
+    Returns:
+        The `chance` of each number of `turns`, for each `call` rule.
+
+    Raises:
+        ValueError: If a player is unknown.
+
+    Example:
+        >>> from cinco.stats import deals
+        >>> from cinco.stats.estimates import where
+        >>> lengths = where(deals.deal_lengths(), call="own_turn")
+        >>> float(lengths["estimate"].sum().round(2))
+        0.99
+    """
+    return _for_each_call_rule(_deal_lengths, player, rival)
 
 
 def game_lengths(player: str = "cuervo", rival: str = "cuervo", target: int = 15) -> pd.DataFrame:
-    """The chance that a game lasts so many deals, until 99% are over."""
-    return _by_call(_game_lengths, player, rival, _target(target))
+    """Estimate the chance that a game lasts each number of deals, until 99% are over.
+
+    Args:
+        player: The name of a built-in player.
+        rival: The name of its rival.
+        target: The points that win a game, from 1 to 45.
+
+    Returns:
+        The `chance` of each number of `deals`, for each `call` rule.
+
+    Raises:
+        ValueError: If a player is unknown or the target is out of range.
+
+    Example:
+        A deal gives at most 5 points, so a game to 15 takes at least three.
+
+        >>> from cinco.stats import deals
+        >>> int(deals.game_lengths().query("estimate > 0")["deals"].min())
+        3
+    """
+    return _for_each_call_rule(_game_lengths, player, rival, check_target(target))
 
 
-def _target(target: int) -> int:
-    return whole_number("The target", target, 1, 45)
-
-
-def _by_call(
-    work: Callable[..., pd.DataFrame], player: str, rival: str, *more: int
+def _for_each_call_rule(
+    make_frame: Callable[..., pd.DataFrame], player: str, rival: str, *arguments: int
 ) -> pd.DataFrame:
-    pair = [named("player", name, players()) for name in (player, rival)]
-    frames = {str(call): work(table_of("deals", call), *pair, *more) for call in CallRule}
-    return pd.concat(frames, names=["call"]).reset_index(level="call").reset_index(drop=True)
+    """Make a frame from each call rule's table, and stack them under a `call` column."""
+    known = _players_in(table_of("deals"))
+    player = named("player", player, known)
+    rival = named("player", rival, known)
+    frames = {}
+    for call in CallRule:
+        frames[str(call)] = make_frame(table_of("deals", call), player, rival, *arguments)
+    stacked = pd.concat(frames, names=["call"])
+    return stacked.reset_index(level="call").reset_index(drop=True)
 
 
 @cached_frame
 def _summary(table: TableFile, player: str, rival: str, target: int) -> pd.DataFrame:
-    by_starter, turns = _counts(table, player, rival)
+    counts = _pair_counts(table, player, rival)
+    player_started, rival_started = counts.outcomes
+    from_starters_side = player_started + rival_started[:, ::-1]
+    games = _game_measures(table, player, rival, target)
     measures = {
-        **e.outcome_measures(by_starter.sum(0)),
-        "turns": e.mean(turns, np.arange(len(turns))),
-        "starter_net": e.mean(by_starter[0] + by_starter[1, :, ::-1], SCORING.net),
-        **_games(table, player, rival, target),
+        **outcome_measures(player_started + rival_started),
+        "turns": mean(counts.turns, np.arange(len(counts.turns))),
+        "starter_net": mean(from_starters_side, SCORING.net),
+        "win_game": games["win_game"],
+        "game_deals": games["game_deals"],
     }
-    del measures["by_length"]
-    return e.framed({}, measures)
+    return estimates_frame({}, measures)
 
 
 @cached_frame
 def _results(table: TableFile, player: str, rival: str) -> pd.DataFrame:
-    counts = e.result_counts(_counts(table, player, rival)[0].sum(0))
-    return e.framed({"result": RESULTS}, {"chance": e.share(counts, counts.sum())})
+    counts = _pair_counts(table, player, rival).by_result()
+    return estimates_frame({"result": RESULTS}, {"chance": share(counts, counts.sum())})
 
 
 @cached_frame
 def _deal_lengths(table: TableFile, player: str, rival: str) -> pd.DataFrame:
-    turns = _counts(table, player, rival)[1][1:]
-    return _lengths("turns", e.share(turns, turns.sum()))
+    from_one_turn = _pair_counts(table, player, rival).turns[1:]
+    return _lengths_frame("turns", share(from_one_turn, from_one_turn.sum()))
 
 
 @cached_frame
 def _game_lengths(table: TableFile, player: str, rival: str, target: int) -> pd.DataFrame:
-    return _lengths("deals", _games(table, player, rival, target)["by_length"])
+    games = _game_measures(table, player, rival, target)
+    return _lengths_frame("deals", games["by_length"])
 
 
 @lru_cache(maxsize=4)  # the summary and the lengths ask in turn
-def _games(table: TableFile, player: str, rival: str, target: int) -> dict[str, e.Columns]:
-    return game_measures(e.result_counts(_counts(table, player, rival)[0].sum(0)), target)
+def _game_measures(table: TableFile, player: str, rival: str, target: int) -> dict[str, Columns]:
+    return game_measures(_pair_counts(table, player, rival).by_result(), target)
 
 
-def _lengths(unit: str, chances: e.Columns) -> pd.DataFrame:
-    frame = e.framed({unit: range(1, len(chances["estimate"]) + 1)}, {"chance": chances})
-    return frame[frame["estimate"].cumsum() - frame["estimate"] < _SHOWN]
+def _lengths_frame(unit: str, chances: Columns) -> pd.DataFrame:
+    """Build the frame of the chances of lengths 1, 2, 3 and so on, without the long tail."""
+    lengths = range(1, len(chances["estimate"]) + 1)
+    frame = estimates_frame({unit: lengths}, {"chance": chances})
+    already_over = frame["estimate"].cumsum() - frame["estimate"]
+    return frame[already_over < _SHARE_LISTED]
 
 
-def _counts(table: TableFile, player: str, rival: str) -> tuple[NDArray[Any], NDArray[Any]]:
-    """Outcomes by who started, and deals by their turns. The table has each pair one way round."""
+class _PairCounts(NamedTuple):
+    """The deals between two players, counted from the first one's side."""
+
+    outcomes: NDArray[Any]  # by who started, the ending, and lost, tied or won
+    turns: NDArray[Any]  # by the number of turns
+
+    def by_result(self) -> NDArray[np.int64]:
+        """Return the number of deals with each net result, whoever started."""
+        return result_counts(self.outcomes.sum(0))
+
+
+def _pair_counts(table: TableFile, player: str, rival: str) -> _PairCounts:
+    """Return a pair's counts, turned round if need be: the table has each pair only one way."""
+    known = _players_in(table)
+    pair = [named("player", name, known) for name in (player, rival)]
     pairs = table["players"].tolist()
-    pair = [
-        named("player", name, dict.fromkeys(np.ravel(pairs).tolist())) for name in (player, rival)
-    ]
     if pair in pairs:
-        return table["outcomes"][pairs.index(pair)], table["turns"][pairs.index(pair)]
+        duel = pairs.index(pair)
+        return _PairCounts(table["outcomes"][duel], table["turns"][duel])
     duel = pairs.index(pair[::-1])
-    return table["outcomes"][duel, ::-1, :, ::-1], table["turns"][duel]
+    # Seen from the other seat, both who started and who won are reversed.
+    return _PairCounts(table["outcomes"][duel, ::-1, :, ::-1], table["turns"][duel])
+
+
+def _players_in(table: TableFile) -> list[str]:
+    return list(dict.fromkeys(table["players"].ravel().tolist()))

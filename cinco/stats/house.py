@@ -1,4 +1,4 @@
-"""Two sets of rules side by side, each played as El Cuervo has learned to play it."""
+"""Two sets of rules are compared here, each played as El Cuervo has learned to play it."""
 
 import threading
 from collections.abc import Callable
@@ -26,34 +26,55 @@ from cinco.strategy.features.hands import CARDS_OF_BUCKET
 __all__ = ["compare"]
 
 SIDES = ("A", "B")
-_PAIRS = (("cuervo", "cuervo"), ("cuervo", "novice"))
-_OF_SELF_PLAY = [*map(str, ENDINGS), "turns", "starter_net"]
-_OF_SKILL = {"win_a": "skill_win", "net": "skill_net"}
-_FEWEST_CASES = 200  # of a hand, under each set of rules
+_SELF_PLAY = ("cuervo", "cuervo")
+_AGAINST_NOVICE = ("cuervo", "novice")
+_SELF_PLAY_MEASURES = [*map(str, ENDINGS), "turns", "starter_net"]
+_SKILL_MEASURES = {"win_a": "skill_win", "net": "skill_net"}
+_FEWEST_CASES = 200  # of a hand under each set of rules, for its decisions to be compared
 
-# A hand is a number with a hexadecimal digit for each grade, which counts its cards.
+# A hand's code has a hexadecimal digit for each bucket, which counts its cards in that bucket.
 _MOST_CARDS = max(HOUSE_RULES["hand_size"].choices)
-_DIGITS = 16 ** np.arange(len(BUCKETS))
-_HAND_NAMES = {
-    int(_DIGITS[list(hand)].sum()): "·".join(BUCKETS[bucket] for bucket in hand)
-    for size in range(1, _MOST_CARDS + 1)
-    for hand in combinations_with_replacement(range(len(BUCKETS)), size)
-}
-_HANDS = np.array(sorted(_HAND_NAMES))
-_FIRST_MOVE = np.array([KIND_OF_CHOICE.tolist().index(kind) for kind in range(DONE + 1)])
+_DIGIT_OF_BUCKET = 16 ** np.arange(len(BUCKETS))
+
+
+def _name_hands() -> dict[int, str]:
+    """Return the name, such as "1·4·6+", of each hand's code."""
+    names = {}
+    for size in range(1, _MOST_CARDS + 1):
+        for buckets in combinations_with_replacement(range(len(BUCKETS)), size):
+            code = int(_DIGIT_OF_BUCKET[list(buckets)].sum())
+            names[code] = "·".join(BUCKETS[bucket] for bucket in buckets)
+    return names
+
+
+_HAND_NAMES = _name_hands()
+_HAND_CODES = np.array(sorted(_HAND_NAMES))
+_FIRST_MOVE_OF_KIND = np.array([KIND_OF_CHOICE.tolist().index(kind) for kind in range(DONE + 1)])
 
 
 class _Totals(NamedTuple):
-    """Under one set of rules."""
+    """What was counted under one set of rules."""
 
     self_play: Counts
     against_novice: Counts
-    moves: NDArray[np.int64]  # by hand and move
+    moves: NDArray[np.int64]  # in self-play, by hand and move
 
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    """What came of the deals finished under `rules` A and B."""
+    """The results of `compare`, for the deals finished so far.
+
+    Attributes:
+        rules: The two sets of rules, A and B.
+        seed: The seed of the deals.
+
+    Example:
+        >>> from cinco import Rules
+        >>> from cinco.stats import house
+        >>> both = house.compare(Rules(), Rules(deck=40), 200)
+        >>> both.summary["rules"].unique().tolist()
+        ['A', 'B', 'difference']
+    """
 
     rules: tuple[Rules, Rules]
     seed: int
@@ -61,46 +82,62 @@ class Comparison:
 
     @property
     def deals(self) -> int:
-        """Under each set of rules, and as many again against the novice."""
+        """The deals of self-play under each set of rules. As many again are against the novice."""
         return self._run.done
 
     @property
     def summary(self) -> pd.DataFrame:
-        """The endings, the length, the starter's edge and what skill wins: A, B and B − A."""
-        a, b = map(self._measures, range(len(SIDES)))
-        error = np.hypot(a["error"], b["error"])
-        apart = b.assign(**normal(b["estimate"] - a["estimate"], error, 2 * self.deals))
-        frame = pd.concat([a, b, apart], keys=[*SIDES, "difference"], names=["rules"])
-        return frame.reset_index()
+        """A frame of estimates under `rules` "A" and "B", and their "difference", B − A.
+
+        The measures are the chance of each ending, `turns` and `starter_net` in self-play, then
+        El Cuervo's chance of winning (`skill_win`) and net points (`skill_net`) against the novice.
+        """
+        under_a = self._measures(0)
+        under_b = self._measures(1)
+        change = under_b["estimate"] - under_a["estimate"]
+        error = np.hypot(under_a["error"], under_b["error"])
+        difference = under_b.assign(**normal(change, error, 2 * self.deals))
+        frames = [under_a, under_b, difference]
+        return pd.concat(frames, keys=[*SIDES, "difference"], names=["rules"]).reset_index()
 
     @property
     def decisions(self) -> pd.DataFrame:
-        """For each hand, the move that gains most from A to B; the surest changes come first.
+        """A frame with the move whose share rises most from A to B, for each common hand.
 
-        `under_a` and `under_b` are how often he makes it when a deal first brings that hand.
+        `under_a` and `under_b` are how often El Cuervo makes the move when a deal first brings
+        that hand, and the estimate is the `change`. The surest changes come first.
         """
-        moves = np.array([totals.moves for totals in self._run.totals])
+        moves = np.array([totals.moves for totals in self._run.totals])  # by side, hand and move
         cases = moves.sum(axis=2, keepdims=True)
-        common = np.flatnonzero((cases >= _FEWEST_CASES).all(axis=0))
-        moves, cases = moves[:, common], cases[:, common]
+        common_hands = np.flatnonzero((cases >= _FEWEST_CASES).all(axis=0))
+        moves = moves[:, common_hands]
+        cases = cases[:, common_hands]
+
         shares = share(moves, cases)
-        chance, error = shares["estimate"], np.hypot(*shares["error"])
-        rows, risen = np.arange(len(common)), (chance[1] - chance[0]).argmax(axis=1)
-        before, after = chance[:, rows, risen]
-        frame = pd.DataFrame([MOVES[move] for move in risen], columns=["move", "card"])
-        frame.insert(0, "hand", [_HAND_NAMES[hand] for hand in _HANDS[common]])
-        change = normal(after - before, error[rows, risen], cases.sum(axis=0).ravel())
-        frame = frame.assign(under_a=before, under_b=after, measure="change", **change)
+        shares_a, shares_b = shares["estimate"]
+        errors = np.hypot(*shares["error"])
+        most_risen = (shares_b - shares_a).argmax(axis=1)
+        cells = (np.arange(len(common_hands)), most_risen)
+        under_a = shares_a[cells]
+        under_b = shares_b[cells]
+        change = normal(under_b - under_a, errors[cells], cases.sum(axis=0).ravel())
+
+        frame = pd.DataFrame([MOVES[move] for move in most_risen], columns=["move", "card"])
+        frame.insert(0, "hand", [_HAND_NAMES[code] for code in _HAND_CODES[common_hands]])
+        frame = frame.assign(under_a=under_a, under_b=under_b, measure="change", **change)
         return frame.sort_values("lower", ascending=False, ignore_index=True)
 
     def _measures(self, side: int) -> pd.DataFrame:
+        """Return the rows of `summary` for side 0 (A) or 1 (B), indexed by measure."""
+
+        def summarise(players: tuple[str, str], counts: Counts) -> pd.DataFrame:
+            finished = Run(counts, self.deals, 0, 0)
+            return Simulation(players, self.rules[side], self.seed, "opening", finished).summary
+
         totals = self._run.totals[side]
-        self_play, against_novice = (
-            Simulation(pair, self.rules[side], self.seed, "opening", Run(counts, self.deals, 0, 0))
-            for pair, counts in zip(_PAIRS, totals[:2], strict=True)
-        )
-        skill = against_novice.summary.loc[list(_OF_SKILL)].rename(index=_OF_SKILL)
-        return pd.concat([self_play.summary.loc[_OF_SELF_PLAY], skill])
+        self_play = summarise(_SELF_PLAY, totals.self_play).loc[_SELF_PLAY_MEASURES]
+        skill = summarise(_AGAINST_NOVICE, totals.against_novice).loc[list(_SKILL_MEASURES)]
+        return pd.concat([self_play, skill.rename(index=_SKILL_MEASURES)])
 
     def __repr__(self) -> str:
         return f"<Comparison of {self.rules[0]} and {self.rules[1]}, {self.deals:,} deals>"
@@ -116,47 +153,87 @@ def compare(
     progress: Callable[[Comparison], object] | None = None,
     cancel: threading.Event | None = None,
 ) -> Comparison:
-    """El Cuervo plays himself and the novice under each. The keywords are those of `simulate`."""
-    rules = traditional_rules(a, "A comparison"), traditional_rules(b, "A comparison")
-    deals, seed = count("The number of deals", deals, 1, MAX_DEALS), seed_number(seed)
+    """Have El Cuervo play himself and the novice under each of two sets of rules.
+
+    Args:
+        a: The first set of rules.
+        b: The second set of rules.
+        deals: The deals for each rival under each set, as a number or a text such as "20k".
+        seed: The seed of the deals.
+        workers: The number of threads. None means one for each core.
+        progress: A function that is given the comparison so far, ten times a second.
+        cancel: An event that, once set, makes this return what was finished.
+
+    Raises:
+        ValueError: If either set is not of the traditional mode, or a number is out of range.
+
+    Example:
+        >>> from cinco import Rules
+        >>> from cinco.stats import house
+        >>> house.compare(Rules(), Rules(deck=40), 200).deals
+        200
+    """
+    a = traditional_rules(a, "A comparison")
+    b = traditional_rules(b, "A comparison")
+    deals = count("The number of deals", deals, 1, MAX_DEALS)
+    seed = seed_number(seed)
     # B has shuffles of its own, so that the two are independent samples.
-    seeds = seed, seed + 1 & MAX_SEED
-    job = _Playing(tuple(Duel(_PAIRS[0], *side) for side in zip(rules, seeds, strict=True)))
+    next_seed = (seed + 1) & MAX_SEED
+    job = _ComparisonJob((Duel(_SELF_PLAY, a, seed), Duel(_SELF_PLAY, b, next_seed)))
 
     def report(so_far: Run[tuple[_Totals, ...]]) -> None:
         if progress:
-            progress(Comparison(rules, seed, so_far))
+            progress(Comparison((a, b), seed, so_far))
 
-    return Comparison(rules, seed, run(job, deals, workers=workers, progress=report, cancel=cancel))
+    finished = run(job, deals, workers=workers, progress=report, cancel=cancel)
+    return Comparison((a, b), seed, finished)
 
 
 @dataclass(frozen=True)
-class _Playing:
+class _ComparisonJob:
+    """A job for the run loop, which plays a range of deals under each set of rules."""
+
     duels: tuple[Duel, ...]
 
     def __call__(self, first: int, stop: int) -> tuple[_Totals, ...]:
         return tuple(_play(duel, first, stop) for duel in self.duels)
 
 
-def _play(duel: Duel, first: int, stop: int) -> _Totals:
-    rows, moves = duel.rows_and_moves(first, stop)
-    against_novice, _ = replace(duel, players=_PAIRS[1]).rows_and_moves(first, stop)
-    return _Totals(counts_of(rows), counts_of(against_novice), _moves_by_hand(moves))
+def _play(self_play: Duel, first: int, stop: int) -> _Totals:
+    rows, moves = self_play.rows_and_moves(first, stop)
+    against_novice = replace(self_play, players=_AGAINST_NOVICE)
+    novice_rows, _ = against_novice.rows_and_moves(first, stop)
+    return _Totals(counts_of(rows), counts_of(novice_rows), _count_moves_by_hand(moves))
 
 
-def _moves_by_hand(moves: Rows) -> NDArray[np.int64]:
-    """A hand counts once in a deal, since its later moves there depend on the first."""
-    held = np.bitwise_count(moves["hand"])
-    moves = moves[(held > 0) & (held <= _MOST_CARDS)]
-    hands = np.searchsorted(_HANDS, _by_grade(moves["hand"]) @ _DIGITS)
-    _, firsts = np.unique(moves["deal"] * len(_HANDS) + hands, return_index=True)
-    moves, hands = moves[firsts], hands[firsts]
-    given = _by_grade(moves["hand"] & ~moves["hand_after"]).argmax(axis=1)
+def _count_moves_by_hand(moves: Rows) -> NDArray[np.int64]:
+    """Count the moves by hand, as in `_HAND_CODES`, and by move, as in `MOVES`.
+
+    A hand counts once in a deal, since its later moves there depend on the first.
+    """
+    hand_sizes = np.bitwise_count(moves["hand"])
+    moves = moves[(hand_sizes > 0) & (hand_sizes <= _MOST_CARDS)]
+    codes = _count_by_bucket(moves["hand"]) @ _DIGIT_OF_BUCKET
+    hand_indexes = np.searchsorted(_HAND_CODES, codes)
+
+    deal_and_hand = moves["deal"] * len(_HAND_CODES) + hand_indexes
+    _, firsts = np.unique(deal_and_hand, return_index=True)
+    moves = moves[firsts]
+    hand_indexes = hand_indexes[firsts]
+
+    # A kind that gives a card up has a move for each bucket. For any other kind this is 0.
+    card_given = moves["hand"] & ~moves["hand_after"]
+    bucket_given = _count_by_bucket(card_given).argmax(axis=1)
+    move_indexes = _FIRST_MOVE_OF_KIND[moves["kind"]] + bucket_given
+    # The face-down replacements are listed after the face-up ones.
     face_down = (moves["kind"] == REPLACE) & (moves["slot"] != FACE_UP)
-    counts = np.zeros((len(_HANDS), len(MOVES)), np.int64)
-    np.add.at(counts, (hands, _FIRST_MOVE[moves["kind"]] + given + len(BUCKETS) * face_down), 1)
+    move_indexes[face_down] += len(BUCKETS)
+
+    counts = np.zeros((len(_HAND_CODES), len(MOVES)), np.int64)
+    np.add.at(counts, (hand_indexes, move_indexes), 1)
     return counts
 
 
-def _by_grade(masks: NDArray[np.int64]) -> NDArray[np.int64]:
+def _count_by_bucket(masks: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Count the cards of each mask in each bucket, by mask and bucket."""
     return np.array(np.bitwise_count(masks[:, None] & CARDS_OF_BUCKET), np.int64)

@@ -1,7 +1,8 @@
-"""One row a deal, and perhaps one a move, streamed to a folder of Parquet files.
+"""A row for each deal, and perhaps for each move, is streamed here to Parquet files.
 
 A file takes its name only when it is whole, so a reader never meets a broken one. The name has the
-number of its first deal, and a file of moves has the same deals as its namesake.
+number of its first deal, and a file of moves has the same deals as the file of deals of that
+number.
 """
 
 import json
@@ -22,171 +23,248 @@ from cinco.game.rules import ENDINGS
 from cinco.strategy.arena.duel import Rows
 
 FORMAT = 1
-DEALS, MOVES = "deals", "moves"
-_GROUP_ROWS = 2**17
-_DEALS_WITH_MOVES = 4096  # in a chunk
-_OF_A_DEAL = [
-    "starter", "turns", "points_a", "points_b", "sum_a", "sum_b", "cards_a", "cards_b",
-    "first_deck", "deck", "hand_a", "hand_b",
-]  # fmt: skip
+DEALS = "deals"
+MOVES = "moves"
+_METADATA_KEY = b"cinco"
+_ROWS_PER_GROUP = 2**17
+_LARGEST_CHUNK_WITH_MOVES = 4096  # in deals
+_NUMERIC_DEAL_COLUMNS = (
+    "starter",
+    "turns",
+    "points_a",
+    "points_b",
+    "sum_a",
+    "sum_b",
+    "cards_a",
+    "cards_b",
+    "first_deck",
+    "deck",
+    "hand_a",
+    "hand_b",
+)
 
 
 class ParquetFolder:
-    """A `Sink` for the run loop. It takes the rows of some deals, and any of their moves."""
+    """A `Sink` for the run loop that writes deals to a folder, and their moves to a subfolder.
+
+    Every file is stamped with the run's `identity`, so that no run resumes from another's files.
+    """
 
     def __init__(self, folder: str | PathLike[str], identity: str, moves: bool = False) -> None:
         self._folder = checked_path("The output folder", folder)
-        about = json.dumps({"format": FORMAT, "run": identity}).encode()
-        self._deals = _Files(self._folder, DEALS, about, _deals_table)
-        self._moves = _Files(self._folder / MOVES, MOVES, about, _moves_table) if moves else None
-        self._all = list(filter(None, (self._deals, self._moves)))
-        self._settled = self._taken = 0
-        self.largest_chunk = _DEALS_WITH_MOVES if moves else None
+        stamp = json.dumps({"format": FORMAT, "run": identity}).encode()
+        self._deals = _FileSeries(self._folder, DEALS, stamp, _deals_table)
+        self._moves: _FileSeries | None = None
+        self._series = [self._deals]
+        self.largest_chunk: int | None = None
+        if moves:
+            self._moves = _FileSeries(self._folder / MOVES, MOVES, stamp, _moves_table)
+            self._series.append(self._moves)
+            self.largest_chunk = _LARGEST_CHUNK_WITH_MOVES
+        self._deals_settled = 0  # in finished files
+        self._deals_taken = 0
 
     def claim(self, checkpoint: Path | None) -> AbstractContextManager[None]:
+        """Create the folder, and return a context that keeps any other run from writing there."""
         if self._folder.exists() and not self._folder.is_dir():
             raise ValueError(f"The output {self._folder} must be a folder, and it is a file.")
-        inside = checkpoint and checkpoint.resolve().is_relative_to(self._folder.resolve())
-        if checkpoint and inside and not _is_hidden(checkpoint):
-            raise ValueError(
-                f"The checkpoint {checkpoint} is inside the output folder, where readers would "
-                "take it for rows. Put it beside the folder."
-            )
+        if checkpoint is not None:
+            inside = checkpoint.resolve().is_relative_to(self._folder.resolve())
+            if inside and not _is_hidden(checkpoint):
+                raise ValueError(
+                    f"The checkpoint {checkpoint} is inside the output folder, where readers would "
+                    "take it for rows. Put it beside the folder."
+                )
         self._folder.mkdir(parents=True, exist_ok=True)
         return claim("The output folder", self._folder)
 
     def begin(self, kept: int | None) -> None:
-        found = [file for files in self._all for file in files.listed()]
-        found = [file for file in found if not (self._moves and file == self._moves.folder)]
-        if found and kept is None:
+        """Get ready to write after the `kept` deals of a checkpoint, or None in a new run.
+
+        Files written after the checkpoint are deleted, since they will be written again. If the
+        folder holds anything else than this run's rows, a ValueError says so and nothing is lost.
+        """
+        files = self._existing_files()
+        if files and kept is None:
             raise ValueError(f"The output folder {self._folder} is not empty. Name a new one.")
-        self._settled = self._taken = self._deals.written = kept or 0
-        sizes = {file: self._deals.rows_in(file) for file in found}
-        # Any that was written after the checkpoint will be written again.
-        late = [file for file in found if _first_deal(file) >= self._settled]
-        deals = [file for file in found if file not in late and file.parent == self._folder]
-        if (held := sum(sizes[file] for file in deals)) != self._settled:
-            raise ValueError(
-                f"The checkpoint is at deal {kept:,}, but {self._folder} holds {held:,} rows. "
-                "Resume with the folder that the run began with."
-            )
-        for file in deals:
-            if self._moves and (namesake := self._moves.file_from(_first_deal(file))) not in sizes:
-                raise ValueError(f"{namesake} is missing, so the run cannot be resumed.")
-        for file in late:
+        first_deal = kept or 0
+        self._deals_settled = first_deal
+        self._deals_taken = first_deal
+        self._deals.rows_written = first_deal
+
+        row_counts = {file: self._deals.count_rows(file) for file in files}
+        late_files = [file for file in files if _first_deal(file) >= first_deal]
+        kept_counts = {file: rows for file, rows in row_counts.items() if file not in late_files}
+        self._check_nothing_is_missing(kept_counts, first_deal)
+        for file in late_files:
             file.unlink()
-        for files in self._all:
-            files.try_writing()
+        for series in self._series:
+            series.check_writable()
 
     def write(self, rows: tuple[Rows, ...]) -> None:
-        self._taken += len(rows[0])
-        for files, some in zip(self._all, rows, strict=True):
-            files.write(some)
+        """Take the rows of the next deals, followed by those of their moves if moves are kept."""
+        self._deals_taken += len(rows[0])
+        for series, its_rows in zip(self._series, rows, strict=True):
+            series.write(its_rows)
 
     def settle(self) -> None:
-        if any(files.failed for files in self._all):  # no checkpoint may pass rows that were lost
+        """Put all rows taken so far into finished files, so that a checkpoint may count them."""
+        # No checkpoint may pass rows that were lost.
+        if any(series.failed for series in self._series):
             raise OSError(f"Could not write to {self._folder}. Is its disk full?")
-        for files in reversed(self._all):  # so that a deal that can be read has its moves
-            files.settle(self._settled)
-        self._settled = self._taken
+        # The moves go first, so that a deal that can be read has its moves.
+        for series in reversed(self._series):
+            series.finish_file(self._deals_settled)
+        self._deals_settled = self._deals_taken
+
+    def _existing_files(self) -> list[Path]:
+        files = self._deals.list_files()
+        if self._moves:
+            files = [file for file in files if file != self._moves.folder]
+            files += self._moves.list_files()
+        return files
+
+    def _check_nothing_is_missing(self, row_counts: dict[Path, int], deals: int) -> None:
+        """Raise ValueError unless these files hold exactly so many deals, and their moves."""
+        deal_files = [file for file in row_counts if file.parent == self._folder]
+        held = sum(row_counts[file] for file in deal_files)
+        if held != deals:
+            raise ValueError(
+                f"The checkpoint is at deal {deals:,}, but {self._folder} holds {held:,} rows. "
+                "Resume with the folder that the run began with."
+            )
+        if self._moves:
+            for file in deal_files:
+                moves_file = self._moves.path_for(_first_deal(file))
+                if moves_file not in row_counts:
+                    raise ValueError(f"{moves_file} is missing, so the run cannot be resumed.")
 
 
-class _Files:
-    """Those of one kind. `table` makes Arrow's from rows and the number of those before them."""
+class _FileSeries:
+    """The files of one kind of row, deals or moves.
+
+    `to_table` makes an Arrow table from some rows and the number of rows before them. `failed`
+    is set before each write and cleared after it, so it stays set if the write raises.
+    """
 
     def __init__(
-        self, folder: Path, kind: str, about: bytes, table: Callable[[Rows, int], Any]
+        self, folder: Path, kind: str, stamp: bytes, to_table: Callable[[Rows, int], Any]
     ) -> None:
-        self.folder, self.written, self.failed = folder, 0, False
-        self._kind, self._about, self._table = kind, about, table
+        self.folder = folder
+        self.rows_written = 0
+        self.failed = False
+        self._kind = kind
+        self._stamp = stamp
+        self._to_table = to_table
         self._unfinished = folder / ".unfinished"
-        self._waiting: list[Rows] = []
+        self._buffer: list[Rows] = []
         self._writer: Any = None
 
-    def listed(self) -> list[Path]:
+    def list_files(self) -> list[Path]:
+        """List everything in the folder that a reader of Parquet would try to read."""
         return sorted(file for file in self.folder.glob("*") if not _is_hidden(file))
 
-    def file_from(self, deal: int) -> Path:
-        return self.folder / f"{self._kind}-{deal:015}.parquet"
+    def path_for(self, first_deal: int) -> Path:
+        """Return the path of the file that begins with this deal."""
+        return self.folder / f"{self._kind}-{first_deal:015}.parquet"
 
-    def try_writing(self) -> None:
-        """Fails now if the folder is read-only."""
+    def check_writable(self) -> None:
+        """Create the folder, and raise OSError now rather than later if it is read-only."""
         self.folder.mkdir(exist_ok=True)
         self._unfinished.touch()
         self._unfinished.unlink()
 
     def write(self, rows: Rows) -> None:
-        self._waiting.append(rows)
-        if sum(map(len, self._waiting)) >= _GROUP_ROWS:
-            self._write_waiting()
+        """Buffer rows, and write them to the unfinished file once they fill a row group."""
+        self._buffer.append(rows)
+        if sum(map(len, self._buffer)) >= _ROWS_PER_GROUP:
+            self._flush()
 
-    def settle(self, first_deal: int) -> None:
-        self._write_waiting()
+    def finish_file(self, first_deal: int) -> None:
+        """Close the unfinished file, if there is one, and name it after its first deal."""
+        self._flush()
         if self._writer:
             self.failed = True
             self._writer.close()
-            put_in_place(self._unfinished, self.file_from(first_deal))
-            self._writer, self.failed = None, False
+            put_in_place(self._unfinished, self.path_for(first_deal))
+            self._writer = None
+            self.failed = False
 
-    def rows_in(self, file: Path) -> int:
+    def count_rows(self, file: Path) -> int:
+        """Count a file's rows, or raise ValueError if it is damaged or lacks this run's stamp."""
+        complaint = f"{file} is damaged, or is not of this run. It was left as it is."
         try:
-            about = pq.read_metadata(file)
+            footer = pq.read_metadata(file)
         except (OSError, ValueError):
-            about = None
-        if not about or (about.metadata or {}).get(b"cinco") != self._about:
-            raise ValueError(f"{file} is damaged, or is not of this run. It was left as it is.")
-        return int(about.num_rows)
+            raise ValueError(complaint) from None
+        metadata = footer.metadata or {}
+        if metadata.get(_METADATA_KEY) != self._stamp:
+            raise ValueError(complaint)
+        return int(footer.num_rows)
 
-    def _write_waiting(self) -> None:
-        if not self._waiting:
+    def _flush(self) -> None:
+        if not self._buffer:
             return
         self.failed = True
-        table = self._table(np.concatenate(self._waiting), self.written)
-        self._writer = self._writer or pq.ParquetWriter(
-            self._unfinished,
-            table.schema.with_metadata({b"cinco": self._about}),
-            use_dictionary=[name for name in table.column_names if name != "deal"],
-            column_encoding={"deal": "DELTA_BINARY_PACKED"},
-        )
+        table = self._to_table(np.concatenate(self._buffer), self.rows_written)
+        if self._writer is None:
+            self._writer = pq.ParquetWriter(
+                self._unfinished,
+                table.schema.with_metadata({_METADATA_KEY: self._stamp}),
+                use_dictionary=[name for name in table.column_names if name != "deal"],
+                column_encoding={"deal": "DELTA_BINARY_PACKED"},
+            )
         self._writer.write_table(table)
-        self._waiting, self.written, self.failed = [], self.written + len(table), False
+        self._buffer = []
+        self.rows_written += len(table)
+        self.failed = False
 
 
 def _is_hidden(file: Path) -> bool:
-    """From readers of Parquet."""
+    """Tell whether readers of a Parquet folder skip this file."""
     return file.name.startswith((".", "_"))
 
 
 def _first_deal(file: Path) -> int:
-    number = file.stem.partition("-")[2]
+    """Read the number of a file's first deal from its name."""
+    _, _, number = file.stem.partition("-")
     if not number.isdecimal():
         raise ValueError(f"{file} is not of this run. It was left as it is.")
     return int(number)
 
 
-def _deals_table(rows: Rows, first: int) -> Any:
-    plain = {name: _wide(rows[name]) for name in _OF_A_DEAL}
-    deals = np.arange(first, first + len(rows))
-    return pa.table({"deal": deals, "ending": _named(rows["ending"], ENDINGS), **plain})
+def _deals_table(rows: Rows, first_deal: int) -> Any:
+    columns = {
+        "deal": np.arange(first_deal, first_deal + len(rows)),
+        "ending": _categorical(rows["ending"], ENDINGS),
+    }
+    for name in _NUMERIC_DEAL_COLUMNS:
+        columns[name] = _widen(rows[name])
+    return pa.table(columns)
 
 
-def _moves_table(moves: Rows, _: int) -> Any:
-    columns = {name: _wide(moves[name]) for name in ("deal", "move", "turn", "seat")}
-    columns["kind"] = _named(moves["kind"], KINDS)
-    columns["slot"] = pa.array(_wide(moves["slot"]), mask=moves["slot"] < 0)
-    columns["extra"] = _named(moves["extra"], EXTRA_NAMES)
-    columns |= {name: _wide(moves[name]) for name in ("hand", "rival_hand", "face_up", "deck")}
+def _moves_table(moves: Rows, _rows_before: int) -> Any:
+    columns = {name: _widen(moves[name]) for name in ("deal", "move", "turn", "seat")}
+    columns["kind"] = _categorical(moves["kind"], KINDS)
+    columns["slot"] = pa.array(_widen(moves["slot"]), mask=moves["slot"] < 0)
+    columns["extra"] = _categorical(moves["extra"], EXTRA_NAMES)
+    for name in ("hand", "rival_hand", "face_up", "deck"):
+        columns[name] = _widen(moves[name])
     columns["gave"] = moves["hand"] & ~moves["hand_after"]
     columns["got"] = moves["hand_after"] & ~moves["hand"]
     return pa.table(columns)
 
 
-def _wide(column: Any) -> Any:
-    """So that a reader's sums and products do not wrap round; the file packs them anyway."""
+def _widen(column: Any) -> Any:
+    """Widen integers to at least 32 bits, so that a reader's sums and products do not wrap.
+
+    It costs no space, since the file packs them anyway.
+    """
     return column.astype(np.promote_types(column.dtype, np.int32))
 
 
-def _named(numbers: Any, names: Any) -> Any:
-    """A number past the last name stands for none."""
-    none = numbers >= len(names)
-    return pa.DictionaryArray.from_arrays(numbers * ~none, list(map(str, names)), mask=none)
+def _categorical(indexes: Any, names: Any) -> Any:
+    """Make a column of names from their indexes. An index past the last name becomes null."""
+    is_null = indexes >= len(names)
+    valid_indexes = np.where(is_null, 0, indexes)
+    return pa.DictionaryArray.from_arrays(valid_indexes, list(map(str, names)), mask=is_null)

@@ -1,4 +1,9 @@
-"""The kinds of player that a simulation takes, and deals for those written in plain Python."""
+"""A simulation's players are told apart here, and those in plain Python are given their deals.
+
+A player is a built-in one's name, a function `(sight, random_bits)` for numba to compile, or
+plain Python: a function of a `View`, or an object with such a `choose` method. The first two
+kinds play inside one kernel, in a `Duel`. The third needs a `PythonDuel`.
+"""
 
 import hashlib
 import inspect
@@ -27,10 +32,12 @@ from cinco.strategy.players.play import LATE, Trace, begin, dealer_of, trace_of
 from cinco.strategy.players.policy import Policy
 from cinco.strategy.players.registry import player_name
 
+_IDENTITY_DIGITS = 16
+
 
 @dataclass(frozen=True)
 class PythonDuel:
-    """Like a `Duel`, but a move at a time through `Deal`, for a function of a `View`."""
+    """Deals between two players, like a `Duel`'s but played a move at a time through `Deal`."""
 
     players: tuple[Any, ...]
     rules: Rules
@@ -38,26 +45,34 @@ class PythonDuel:
     start: str | Position
 
     def rows(self, first: int, stop: int) -> Rows:
-        return self._rows(first, stop, None)
+        """Play the deals numbered from `first` up to `stop`, and return a row for each."""
+        return self._play_deals(first, stop, None)
 
     def rows_and_moves(self, first: int, stop: int) -> tuple[Rows, Rows]:
+        """Play the deals from `first` up to `stop`, and return their rows and their moves'."""
         traces: list[Trace] = []
-        rows = self._rows(first, stop, traces)
-        columns = len(Trace._fields)
-        return rows, moves_of(rows, first, np.array(traces, np.int64).reshape(-1, columns))
+        rows = self._play_deals(first, stop, traces)
+        trace_array = np.array(traces, np.int64).reshape(-1, len(Trace._fields))
+        return rows, moves_of(rows, first, trace_array)
 
-    def _rows(self, first: int, stop: int, traces: list[Trace] | None) -> Rows:
-        if first == stop:  # asked for before the clock starts: compile now
+    def _play_deals(self, first: int, stop: int, traces: list[Trace] | None) -> Rows:
+        # The run loop asks for no deals before it starts its clock, which is the time to compile.
+        if first == stop:
             deal = Deal(0, 0, self.rules)
-            deal.play(player("random", 0).choose(deal.view(deal.starter)))
-        return np.array([self._row(number, traces) for number in range(first, stop)], ROW)
+            action = player("random", 0).choose(deal.view(deal.starter))
+            deal.play(action)
+        return np.array([self._play_deal(number, traces) for number in range(first, stop)], ROW)
 
-    def _row(self, number: int, traces: list[Trace] | None) -> tuple[int, ...]:
-        deal, moves = self._dealt(number), 0
+    def _play_deal(self, number: int, traces: list[Trace] | None) -> tuple[int, ...]:
+        """Play one deal and return its row, adding its moves to `traces` unless that is None."""
+        deal = self._start_deal(number)
         opening = deal.view(0)
         choosers = [self._chooser(seat, number) for seat in (0, 1)]
-        while (seat := deal.to_move) is not None:
-            action, moves = choosers[seat](deal.view(seat)), moves + 1
+        moves = 0
+        while deal.to_move is not None:
+            seat = deal.to_move
+            action = choosers[seat](deal.view(seat))
+            moves += 1
             try:
                 if traces is None:
                     deal.play(action)
@@ -70,105 +85,145 @@ class PythonDuel:
                 ) from None
         return _row_of(deal, opening, moves)
 
-    def _dealt(self, number: int) -> Deal:
-        if isinstance(self.start, Position):
-            return self.start.deal_with_known(self._seed_of(number, CHANCE_LANE))
+    def _start_deal(self, number: int) -> Deal:
         if self.start == "opening":
             return Deal(self.seed, number, self.rules)
-        w, starter, _ = begin(dealer_of(self.rules, self.seed), number, LATE)
-        return _arranged(w.state, starter, self._seed_of(number, CHANCE_LANE), self.rules)
+        chance_seed = self._seed_for(number, CHANCE_LANE)
+        if isinstance(self.start, Position):
+            return self.start.deal_with_known(chance_seed)
+        world, starter, _ = begin(dealer_of(self.rules, self.seed), number, LATE)
+        return _deal_from_state(world.state, starter, chance_seed, self.rules)
 
     def _chooser(self, seat: int, number: int) -> Callable[[View], Action]:
-        chooser = self.players[seat]
-        if isinstance(chooser, str):
-            chooser = player(chooser, self._seed_of(number, PLAYER_LANE + seat))
-        return getattr(chooser, "choose", chooser)  # type: ignore[no-any-return]
+        """Return the function that picks a seat's actions in the deal of this number."""
+        contender = self.players[seat]
+        if isinstance(contender, str):
+            contender = player(contender, self._seed_for(number, PLAYER_LANE + seat))
+        choose: Callable[[View], Action] = getattr(contender, "choose", contender)
+        return choose
 
-    def _seed_of(self, number: int, lane: int) -> int:
-        return stream_key(signed(self.seed), number, lane) & WORD
+    def _seed_for(self, number: int, lane: int) -> int:
+        """Derive an unsigned seed from the key of one random stream of one deal."""
+        key = stream_key(signed(self.seed), number, lane)
+        return int(key) & WORD
 
 
 def duel_of(
     players: Sequence[Any], rules: Rules, seed: int, start: str | Position
 ) -> Duel | PythonDuel:
-    if isinstance(players, str | bytes) or not isinstance(players, Sequence) or len(players) != 2:
+    """Pair two players in a compiled `Duel`, or in a `PythonDuel` if either is plain Python.
+
+    Raises:
+        ValueError: If there are not two valid players, or a compiled one meets a plain one.
+    """
+    is_list = isinstance(players, Sequence) and not isinstance(players, str | bytes)
+    if not is_list or len(players) != 2:
         raise ValueError(f"Give two players, as in ('cuervo', 'greedy'), not {brief(players)}.")
-    a, b = (p.name if isinstance(p, Player) else p for p in players)
-    if not (_takes_a_view(a) or _takes_a_view(b)):
-        return Duel((a, b), rules, seed, start)
-    if any(_is_compiled(p) for p in (a, b)):
+    first, second = (each.name if isinstance(each, Player) else each for each in players)
+    if not _takes_a_view(first) and not _takes_a_view(second):
+        return Duel((first, second), rules, seed, start)
+    if _is_compiled(first) or _is_compiled(second):
         raise ValueError("A compiled player cannot meet a plain Python one.")
+    # A Duel checks and normalises the other arguments.
     checked = Duel(("random", "random"), rules, seed, start)
-    pair = tuple(p if _takes_a_view(p) else player_name(p) for p in (a, b))
+    pair = tuple(each if _takes_a_view(each) else player_name(each) for each in (first, second))
     return PythonDuel(pair, checked.rules, checked.seed, checked.start)
 
 
 def name_of(contender: Any) -> str:
+    """Return a player's name: the text itself, or the name of its function or class."""
     if isinstance(contender, str):
         return contender
     return str(getattr(contender, "__name__", type(contender).__name__))
 
 
 def identity_of(duel: Duel | PythonDuel) -> str:
-    """Changes when a strategy is retrained or a player's own code is edited."""
-    a, b = (p if isinstance(p, str | Policy) else "random" for p in duel.players)
-    digest = hashlib.sha256(Duel((a, b), duel.rules, 0).identity.encode())
+    """Return a hash that changes when a strategy is retrained or a player's own code is edited."""
+    first, second = (each if isinstance(each, str | Policy) else "random" for each in duel.players)
+    strategies = Duel((first, second), duel.rules, 0).identity
+    digest = hashlib.sha256(strategies.encode())
     for contender in duel.players:
-        function = getattr(contender, "choose", getattr(contender, "py_func", contender))
+        uncompiled = getattr(contender, "py_func", contender)
+        function = getattr(contender, "choose", uncompiled)
         if hasattr(function, "__code__"):
-            digest.update(_described(function.__code__).encode())
-    return digest.hexdigest()[:16]
+            digest.update(_describe_code(function.__code__).encode())
+    return digest.hexdigest()[:_IDENTITY_DIGITS]
 
 
-def _described(code: Any) -> str:
+def _describe_code(code: Any) -> str:
+    """Describe a code object, or one of its constants, in the same way in every process."""
     if isinstance(code, CodeType):
-        return code.co_code.hex() + str(code.co_names) + "".join(map(_described, code.co_consts))
-    return repr(sorted(map(repr, code)) if isinstance(code, frozenset) else code)
+        constants = "".join(map(_describe_code, code.co_consts))
+        return code.co_code.hex() + str(code.co_names) + constants
+    if isinstance(code, frozenset):  # whose order varies from one process to the next
+        return repr(sorted(map(repr, code)))
+    return repr(code)
 
 
 def _takes_a_view(contender: Any) -> bool:
-    return hasattr(contender, "choose") or (callable(contender) and not _is_compiled(contender))
+    if hasattr(contender, "choose"):
+        return True
+    return callable(contender) and not _is_compiled(contender)
 
 
 def _is_compiled(contender: Any) -> bool:
-    """A function of a view has one required parameter; one to compile has two."""
+    """Tell whether this is a `Policy` or a function to compile.
+
+    Such a function has two required parameters, where a function of a view has one.
+    """
     if not callable(contender) or hasattr(contender, "choose"):
         return isinstance(contender, Policy)
-    parameters = inspect.signature(contender).parameters.values()
-    return sum(p.default is p.empty and p.kind <= p.POSITIONAL_OR_KEYWORD for p in parameters) == 2
+    required = [
+        parameter
+        for parameter in inspect.signature(contender).parameters.values()
+        if parameter.default is parameter.empty
+        and parameter.kind <= parameter.POSITIONAL_OR_KEYWORD
+    ]
+    return len(required) == 2
 
 
-def _arranged(s: State, starter: int, seed: int, rules: Rules) -> Deal:
-    s = turned(s) if starter else s
-    left, right = np.random.default_rng(seed).permutation(s.stock.bit_count())[:2]
-    stock = cards_in(s.stock)
+def _deal_from_state(state: State, starter: int, seed: int, rules: Rules) -> Deal:
+    """Arrange a deal from a state seen by its starter, with random face-down centre cards."""
+    if starter == 1:
+        state = turned(state)  # so that `mine` is seat 0's
+    stock = cards_in(state.stock)
+    left, right = np.random.default_rng(seed).permutation(len(stock))[:2]
     return Deal.arrange(
-        hands=(cards_in(s.mine), cards_in(s.theirs)),
-        centre=(stock[left], *cards_in(s.face_up), stock[right]),
-        discards=cards_in(discards_of(s)),
+        hands=(cards_in(state.mine), cards_in(state.theirs)),
+        centre=(stock[left], *cards_in(state.face_up), stock[right]),
+        discards=cards_in(discards_of(state)),
         starter=starter,
         to_move=starter,
-        last_actions=(KINDS[s.my_last], KINDS[s.their_last]),
+        last_actions=(KINDS[state.my_last], KINDS[state.their_last]),
         seed=seed,
         rules=rules,
     )
 
 
 def _play_and_trace(deal: Deal, action: Action) -> Trace:
-    before, extras = unpacked(deal._state), deal._extras
+    """Play an action, and return the record of it that a compiled duel would keep."""
+    before = unpacked(deal._state)
+    extras = deal._extras
     deal.play(action)
-    return trace_of(before, extras, Act(*action.act), unpacked(deal._state))
+    after = unpacked(deal._state)
+    return trace_of(before, extras, Act(*action.act), after)
 
 
 def _row_of(deal: Deal, opening: View, moves: int) -> tuple[int, ...]:
+    """Return a finished deal's fields in the order of `ROW`, given seat 0's first view."""
     assert deal.outcome
-    view = deal.view(0)
-    fields = {"starter": deal.starter, "ending": ENDINGS.index(deal.outcome.ending)}
-    fields |= {"turns": view.turn - opening.turn, "moves": moves}
-    fields |= {"first_deck": opening.deck_size, "deck": view.deck_size}
-    for seat, who in enumerate("ab"):
-        fields[f"hand_{who}"] = mask_of(deal.opening.hands[seat])
-        fields[f"points_{who}"] = deal.outcome.points[seat]
-        fields[f"sum_{who}"] = sum(card.rank for card in deal.hands[seat])
-        fields[f"cards_{who}"] = len(deal.hands[seat])
+    final = deal.view(0)
+    fields = {
+        "starter": deal.starter,
+        "ending": ENDINGS.index(deal.outcome.ending),
+        "turns": final.turn - opening.turn,
+        "moves": moves,
+        "first_deck": opening.deck_size,
+        "deck": final.deck_size,
+    }
+    for seat, letter in enumerate("ab"):
+        fields[f"hand_{letter}"] = mask_of(deal.opening.hands[seat])
+        fields[f"points_{letter}"] = deal.outcome.points[seat]
+        fields[f"sum_{letter}"] = sum(card.rank for card in deal.hands[seat])
+        fields[f"cards_{letter}"] = len(deal.hands[seat])
     return tuple(fields[name] for name in ROW.names or ())

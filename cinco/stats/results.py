@@ -1,4 +1,4 @@
-"""The results of a simulation. pandas is loaded only when a frame is asked for."""
+"""A simulation's results are defined here. pandas is loaded only when a frame is asked for."""
 
 import math
 from dataclasses import dataclass
@@ -16,13 +16,28 @@ if TYPE_CHECKING:
 
 
 class Counts(NamedTuple):
+    """The numbers of deals that a simulation adds up, from which all its figures come."""
+
     outcomes: NDArray[np.int64]  # by the starter's seat, the ending, and A lost, tied or won
     lengths: NDArray[np.int64]  # by the number of turns
 
 
 @dataclass(frozen=True, eq=False)
 class Simulation:
-    """What came of the deals finished. A is the first of `players`, and B the second."""
+    """The results of `simulate`, for the deals finished so far.
+
+    Attributes:
+        players: The names of the two players, A and B.
+        rules: The rules that they played under.
+        seed: The seed, with which the run can be repeated.
+        start: "opening", "late", or the text of the position that each deal began from.
+
+    Example:
+        >>> import cinco
+        >>> result = cinco.simulate(1000, ("greedy", "random"), seed=1)
+        >>> result.deals, result.net > 0
+        (1000, True)
+    """
 
     players: tuple[str, str]
     rules: Rules
@@ -32,96 +47,136 @@ class Simulation:
 
     @property
     def deals(self) -> int:
-        """Fewer than `wanted` while it runs, or if it was stopped."""
+        """The number of deals finished: fewer than `wanted` while it runs, or if it was stopped."""
         return self._run.done
 
     @property
     def wanted(self) -> int:
+        """The number of deals that were asked for."""
         return self._run.wanted
 
     @property
     def complete(self) -> bool:
+        """Whether every deal that was asked for has been played."""
         return self._run.complete
 
     @property
     def seconds(self) -> float:
+        """The seconds spent playing, without those spent compiling."""
         return self._run.seconds
 
     @property
     def turns(self) -> int:
-        """In all, refills included."""
+        """The number of turns in all the deals together, refills included."""
         return int(self._lengths @ np.arange(len(self._lengths)))
 
     @property
     def points(self) -> tuple[int, int]:
-        """A's total and B's."""
-        return self._totals(self._outcomes.sum(0))
+        """The total points of A and those of B."""
+        return self._total_points(self._outcomes_of_a)
 
     @property
     def starter_points(self) -> tuple[int, int]:
-        """The total of whoever started each deal, and that of the other player."""
-        return self._totals(self._as_starter)
+        """The total points of whoever started each deal, and those of the other player."""
+        return self._total_points(self._outcomes_of_starter)
 
     @property
     def net(self) -> float:
-        """A's mean points a deal, less B's."""
-        return (self.points[0] - self.points[1]) / self.deals if self.deals else math.nan
+        """A's mean points a deal less B's, or NaN if no deal has finished."""
+        if self.deals == 0:
+            return math.nan
+        points_a, points_b = self.points
+        return (points_a - points_b) / self.deals
 
     @property
     def net_error(self) -> float:
-        """The standard error of `net`."""
+        """The standard error of `net`, or NaN with fewer than two deals."""
         if self.deals < 2:
             return math.nan
-        spread = float((self._outcomes * (np.array(self.rules.scoring.net) - self.net) ** 2).sum())
-        return math.sqrt(spread / (self.deals - 1) / self.deals)
+        deviations = np.array(self.rules.scoring.net) - self.net
+        sum_of_squares = float((self._outcomes * deviations**2).sum())
+        variance = sum_of_squares / (self.deals - 1)
+        return math.sqrt(variance / self.deals)
 
     @property
     def summary(self) -> "pd.DataFrame":
-        """A row for each measure: its estimate, standard error, 95% interval and samples."""
+        """A frame with each measure's estimate, standard error, 95% interval and samples.
+
+        The measures, which are its index, are `net`, `points_a`, `points_b`, `win_a`,
+        `starter_net`, `turns` and the chance of each ending.
+        """
         from cinco.stats.estimates import mean, outcome_measures
 
-        outcomes, scoring = self._outcomes.sum(0), self.rules.scoring
-        measures = outcome_measures(outcomes, scoring)
-        return _frame(
-            "measure",
-            {
-                "net": measures.pop("net"),
-                "points_a": measures.pop("points"),
-                "points_b": mean(outcomes[:, ::-1], scoring.points),
-                "win_a": measures.pop("win"),
-                "starter_net": mean(self._as_starter, scoring.net),
-                "turns": mean(self._lengths, np.arange(len(self._lengths))),
-                **measures,
-            },
-        )
+        scoring = self.rules.scoring
+        of_a = outcome_measures(self._outcomes_of_a, scoring)
+        measures = {
+            "net": of_a["net"],
+            "points_a": of_a["points"],
+            "points_b": mean(_from_other_side(self._outcomes_of_a), scoring.points),
+            "win_a": of_a["win"],
+            "starter_net": mean(self._outcomes_of_starter, scoring.net),
+            "turns": mean(self._lengths, np.arange(len(self._lengths))),
+        }
+        for ending in map(str, ENDINGS):
+            measures[ending] = of_a[ending]
+        return _measures_frame(measures)
 
     @property
     def endings(self) -> "pd.DataFrame":
-        """A row for each ending: how many deals, who won them, and their share."""
-        lost, tied, won = self._outcomes.sum(0).T
+        """A frame with a row for each ending: its deals, who won them, and their share."""
+        lost, tied, won = self._outcomes_of_a.T
         counts = {"deals": lost + tied + won, "won_by_a": won, "won_by_b": lost}
-        return self._shares("ending", list(map(str, ENDINGS)), counts)
+        return self._shares_frame("ending", list(map(str, ENDINGS)), counts)
 
     @property
     def lengths(self) -> "pd.DataFrame":
-        """A row for each number of turns up to the longest: how many deals, and their share."""
-        deals = np.trim_zeros(self._lengths, "b")[1:]
-        return self._shares("turns", range(1, len(deals) + 1), {"deals": deals})
+        """A frame with a row for each number of turns up to the most: its deals and their share."""
+        up_to_longest = np.trim_zeros(self._lengths, "b")
+        deals = up_to_longest[1:]
+        return self._shares_frame("turns", range(1, len(deals) + 1), {"deals": deals})
 
     def minus(self, other: "Simulation") -> "pd.DataFrame":
-        """The difference of each measure of `summary`, with the runs taken as independent."""
+        """Subtract another simulation's `summary` from this one's, measure by measure.
+
+        Args:
+            other: The other simulation. The errors take the two runs as independent.
+
+        Returns:
+            A frame like `summary`, whose samples are the deals of both runs.
+
+        Raises:
+            ValueError: If `other` is not a Simulation.
+
+        Example:
+            >>> import cinco
+            >>> strong = cinco.simulate(1000, ("greedy", "random"), seed=1)
+            >>> weak = cinco.simulate(1000, ("random", "random"), seed=2)
+            >>> bool(strong.minus(weak).loc["net", "lower"] > 0)
+            True
+        """
         from cinco.stats.estimates import normal
 
         if not isinstance(other, Simulation):
             raise ValueError(f"Expected another Simulation, not {type(other).__name__}.")
-        ours, theirs = self.summary, other.summary
+        ours = self.summary
+        theirs = other.summary
+        difference = ours["estimate"] - theirs["estimate"]
         error = np.hypot(ours["error"], theirs["error"])
-        columns = normal(ours["estimate"] - theirs["estimate"], error, self.deals + other.deals)
-        return ours.assign(**columns)
+        return ours.assign(**normal(difference, error, self.deals + other.deals))
 
     def to_dict(self) -> dict[str, Any]:
-        """What `cinco simulate --json` prints."""
-        endings = self._outcomes.sum((0, 2)).tolist()
+        """Return the settings and totals as the plain values that `cinco simulate --json` prints.
+
+        Returns:
+            A dict that can be written as JSON. A figure that would be NaN is None.
+
+        Example:
+            >>> import cinco
+            >>> totals = cinco.simulate(100, ("greedy", "random"), seed=1).to_dict()
+            >>> totals["players"], sum(totals["endings"].values())
+            (['greedy', 'random'], 100)
+        """
+        deals_by_ending = self._outcomes_of_a.sum(1).tolist()
         return {
             "deals": self.deals,
             "wanted": self.wanted,
@@ -130,12 +185,12 @@ class Simulation:
             "players": list(self.players),
             "call": str(self.rules.call),
             "mode": str(self.rules.mode),
-            "characters": self.rules.characters and list(self.rules.characters),
+            "characters": list(self.rules.characters) if self.rules.characters else None,
             "house_rules": dict(self.rules.house_changes),
             "start": self.start,
             "turns": self.turns,
             "seconds": self.seconds,
-            "endings": dict(zip(map(str, ENDINGS), endings, strict=True)),
+            "endings": dict(zip(map(str, ENDINGS), deals_by_ending, strict=True)),
             "points": list(self.points),
             "starter_points": list(self.starter_points),
             "net": None if math.isnan(self.net) else self.net,
@@ -151,9 +206,9 @@ class Simulation:
 
     @property
     def _headline(self) -> str:
-        part = "" if self.complete else f" of {self.wanted:,}"
+        out_of = "" if self.complete else f" of {self.wanted:,}"
         return (
-            f"{self.deals:,}{part} deals, {' against '.join(self.players)}, seed {self.seed}: "
+            f"{self.deals:,}{out_of} deals, {' against '.join(self.players)}, seed {self.seed}: "
             f"net {self.net:+.4f} ± {self.net_error:.4f}"
         )
 
@@ -166,14 +221,25 @@ class Simulation:
         return self._run.totals.lengths
 
     @property
-    def _as_starter(self) -> NDArray[np.int64]:
-        return np.asarray(self._outcomes[0] + self._outcomes[1, :, ::-1])
+    def _outcomes_of_a(self) -> NDArray[np.int64]:
+        """The deals by ending and by whether A lost, tied or won."""
+        return np.asarray(self._outcomes.sum(0))
 
-    def _totals(self, outcomes: NDArray[np.int64]) -> tuple[int, int]:
+    @property
+    def _outcomes_of_starter(self) -> NDArray[np.int64]:
+        """The deals by ending and by whether the starter lost, tied or won."""
+        a_started, b_started = self._outcomes
+        return np.asarray(a_started + _from_other_side(b_started))
+
+    def _total_points(self, outcomes: NDArray[np.int64]) -> tuple[int, int]:
+        """Add up the points of the player whose outcomes these are, and those of the other."""
         points = self.rules.scoring.points
-        return int((outcomes * points).sum()), int((outcomes[:, ::-1] * points).sum())
+        own = (outcomes * points).sum()
+        others = (_from_other_side(outcomes) * points).sum()
+        return int(own), int(others)
 
-    def _shares(self, name: str, labels: Any, counts: dict[str, Any]) -> "pd.DataFrame":
+    def _shares_frame(self, name: str, labels: Any, counts: dict[str, Any]) -> "pd.DataFrame":
+        """Build a frame of counts, with an estimate of the share that its column `deals` is."""
         import pandas as pd
 
         from cinco.stats.estimates import share
@@ -182,8 +248,15 @@ class Simulation:
         return pd.DataFrame(columns, index=pd.Index(labels, name=name))
 
 
-def _frame(name: str, rows: dict[str, dict[str, NDArray[Any]]]) -> "pd.DataFrame":
+def _from_other_side(outcomes: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Swap the losses and the wins in counts by ending and side."""
+    return outcomes[:, ::-1]
+
+
+def _measures_frame(measures: dict[str, dict[str, NDArray[Any]]]) -> "pd.DataFrame":
     import pandas as pd
 
-    figures = [{column: value.item() for column, value in row.items()} for row in rows.values()]
-    return pd.DataFrame(figures, index=pd.Index(list(rows), name=name))
+    rows = []
+    for columns in measures.values():
+        rows.append({name: figure.item() for name, figure in columns.items()})
+    return pd.DataFrame(rows, index=pd.Index(list(measures), name="measure"))

@@ -1,4 +1,4 @@
-"""The rows that `simulate` writes, as frames whose cards are ranks, such as "1 4 12"."""
+"""The rows that `simulate` writes are read here, with cards as ranks such as "1 4 12"."""
 
 from os import PathLike
 from pathlib import Path
@@ -14,39 +14,88 @@ from cinco.stats.parquet import DEALS, MOVES
 
 __all__ = ["deals", "moves"]
 
-_CARDS = ("hand_a", "hand_b", "hand", "rival_hand", "gave", "got")
+_CARD_COLUMNS = ("hand_a", "hand_b", "hand", "rival_hand", "gave", "got")
 
 
 def deals(folder: str | PathLike[str], dask: bool = False) -> Any:
-    """A row for each deal. With `dask` the frame is Dask's, which reads a file at a time."""
+    """Read the row of each deal that a simulation wrote.
+
+    Args:
+        folder: The folder that was given to `simulate` as `out`.
+        dask: Whether to return a Dask frame, which reads a file at a time, and not a pandas one.
+
+    Raises:
+        ValueError: If the folder has no rows of deals, or a file is damaged.
+
+    Example:
+        >>> import tempfile
+        >>> import cinco
+        >>> from cinco.stats import rows
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     result = cinco.simulate(3, ("greedy", "random"), seed=1, out=folder)
+        ...     rows.deals(folder)["deal"].tolist()
+        [0, 1, 2]
+    """
     folder = checked_path("The folder", folder)
-    return _frame(folder, DEALS, dask, "`cinco simulate --out` writes them")
+    return _read_folder(folder, DEALS, dask, "`cinco simulate --out` writes them")
 
 
 def moves(folder: str | PathLike[str], dask: bool = False) -> Any:
-    """A row for each move, with the cards as they were before it, and the mover's `sum`."""
+    """Read the row of each move that a simulation wrote.
+
+    Args:
+        folder: The folder that was given to `simulate` as `out`, or its subfolder `moves`.
+        dask: Whether to return a Dask frame, which reads a file at a time, and not a pandas one.
+
+    Returns:
+        A frame with the cards as they were before each move, the mover's `sum`, the
+        `rival_sum`, and what the mover `gave` and `got`.
+
+    Raises:
+        ValueError: If the folder has no rows of moves, or a file is damaged.
+
+    Example:
+        >>> import tempfile
+        >>> import cinco
+        >>> from cinco.stats import rows
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     result = cinco.simulate(
+        ...         1, ("greedy", "random"), start="hand 5 / up 7", out=folder, moves=True
+        ...     )
+        ...     rows.moves(folder).loc[0, ["hand", "kind"]].tolist()
+        ['5', 'call']
+    """
     folder = checked_path("The folder", folder)
-    inner = folder / MOVES if (folder / MOVES).is_dir() else folder
-    return _frame(inner, MOVES, dask, "`cinco simulate --out` writes them only with --moves")
+    if (folder / MOVES).is_dir():
+        folder = folder / MOVES
+    return _read_folder(folder, MOVES, dask, "`cinco simulate --out` writes them only with --moves")
 
 
-def _frame(folder: Path, kind: str, dask: bool, remedy: str) -> Any:
+def _read_folder(folder: Path, kind: str, dask: bool, remedy: str) -> Any:
     files = sorted(folder.glob(f"{kind}-*.parquet"))
     if not files:
         raise ValueError(f"There are no rows of {kind} in {folder}: {remedy}.")
     if not flag("dask", dask):
-        return pd.concat(map(_read, files), ignore_index=True)
+        return pd.concat(map(_read_file, files), ignore_index=True)
     with needing("cluster"):
         from dask.dataframe import from_map
-    return from_map(_read, [file.resolve() for file in files])  # type: ignore[no-untyped-call]
+    absolute_paths = [file.resolve() for file in files]
+    return from_map(_read_file, absolute_paths)  # type: ignore[no-untyped-call]
 
 
-def _read(file: Path) -> pd.DataFrame:
+def _read_file(file: Path) -> pd.DataFrame:
+    """Read a file of deals or of moves, and decode its card masks."""
     try:
         frame = pd.read_parquet(file)
     except (OSError, ValueError) as error:
         raise ValueError(f"{file} is damaged, or is not a Parquet file.") from error
-    if "hand" in frame:
-        frame["sum"], frame["rival_sum"] = sums_of(frame["hand"]), sums_of(frame["rival_hand"])
-        frame["face_up"], frame["slot"] = sums_of(frame["face_up"]), frame["slot"].astype("Int32")
-    return frame.assign(**{name: ranks_of(frame[name]) for name in _CARDS if name in frame})
+    holds_moves = "hand" in frame
+    if holds_moves:
+        frame["sum"] = sums_of(frame["hand"])
+        frame["rival_sum"] = sums_of(frame["rival_hand"])
+        frame["face_up"] = sums_of(frame["face_up"])  # the sum of one card is its rank
+        frame["slot"] = frame["slot"].astype("Int32")
+    for name in _CARD_COLUMNS:
+        if name in frame:
+            frame[name] = ranks_of(frame[name])
+    return frame

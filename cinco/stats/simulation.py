@@ -1,4 +1,4 @@
-"""Many deals between two players, and what came of them."""
+"""`simulate` plays many deals between two players, and counts what came of them."""
 
 import threading
 from collections.abc import Callable, Sequence
@@ -21,6 +21,10 @@ from cinco.stats.results import Counts, Simulation
 from cinco.strategy.arena.duel import Duel, Rows
 
 _ROWS_AT_A_TIME = 8192
+_SEATS = 2
+# These are the sides of `cinco.stats.estimates`, which is not imported because it loads pandas.
+_SIDES = 3
+_LOST, _TIED, _WON = range(_SIDES)
 
 
 def simulate(
@@ -38,74 +42,115 @@ def simulate(
     out: str | PathLike[str] | None = None,
     moves: bool = False,
 ) -> Simulation:
-    """Play `deals` deals between A, in seat 0, and B. The cut decides who starts.
+    """Play many deals between A, in seat 0, and B. The cut decides who starts each.
 
-    A player is a name, a function of a `View` that returns an `Action`, or a function
-    `(sight, word)` to compile. Without a seed a fresh one is taken, or the checkpoint's.
-    `progress` gets the results so far, ten times a second. Setting `cancel`, or Ctrl-C, returns
-    what was finished. `scheduler` is a Dask address or `Client`; `checkpoint` is a file to resume
-    from and keep up; `out` is a folder that gets one row a deal, as Parquet, and with `moves` one a
-    move too. `start` may be a `Position` or its text, in which A moves first.
+    A seed gives the same result on any number of workers. Ctrl-C returns what was finished.
+
+    Args:
+        deals: How many deals to play, as a number or a text such as "2M".
+        players: A and B. Each is a built-in player's name, a function of a `View` that returns
+            an `Action`, or a function `(sight, random_bits)` for numba to compile.
+        rules: The rules. None means the usual ones, or those of the starting position.
+        seed: The seed of the deals. None takes the checkpoint's, or else a fresh one.
+        start: "opening", "late" for random positions with a low deck, or a `Position` or its
+            text, in which A moves first.
+        workers: The number of threads. None means one for each core.
+        progress: A function that is given the results so far, ten times a second.
+        cancel: An event that, once set, makes this return what was finished.
+        scheduler: A Dask address or `Client`, to play on a cluster instead of on threads.
+        checkpoint: A file to resume from, if it exists, and to keep up to date.
+        out: A folder that gets a row for each deal, as Parquet.
+        moves: Whether `out` also gets a row for each move.
+
+    Returns:
+        The results of the deals that were finished.
+
+    Raises:
+        ValueError: If an argument is invalid, or the checkpoint or `out` is another run's.
+        IllegalAction: If a player chooses an action that is not legal.
+
+    Example:
+        >>> import cinco
+        >>> cinco.simulate(10, ("greedy", "random"), start="hand 5 / up 7", seed=1).points
+        (50, 0)
     """
     deals = count("The number of deals", deals, 1, MAX_DEALS)
     if progress is not None and not callable(progress):
         raise ValueError(f"progress must be a function of a Simulation, not {brief(progress)}.")
     if flag("moves", moves) and out is None:
         raise ValueError("The moves are written to a folder: name one with out, or --out.")
-    start, rules = _start_and_rules(start, checked_rules(rules))
-    duel = duel_of(players, rules, _seed(seed, checkpoint), start)
+    start, rules = _reconcile_start(start, checked_rules(rules))
+    duel = duel_of(players, rules, _choose_seed(seed, checkpoint), start)
     if isinstance(duel, PythonDuel) and scheduler is None:
         workers = min(1, worker_count(workers))  # threads would only queue for the GIL
-    job = _Counting(duel, with_rows=out is not None, with_moves=moves)
-    names = name_of(duel.players[0]), name_of(duel.players[1])
+    job = _SimulationJob(duel, with_rows=out is not None, with_moves=moves)
+    name_a, name_b = map(name_of, duel.players)
 
-    def result(so_far: Run[Counts]) -> Simulation:
-        return Simulation(names, duel.rules, duel.seed, str(duel.start), so_far)
+    def results_of(so_far: Run[Counts]) -> Simulation:
+        return Simulation((name_a, name_b), duel.rules, duel.seed, str(duel.start), so_far)
 
-    return result(
-        run(
-            job,
-            deals,
-            workers=workers,
-            progress=None if progress is None else lambda so_far: progress(result(so_far)),
-            cancel=cancel,
-            scheduler=scheduler,
-            checkpoint=checkpoint,
-            sink=None if out is None else _parquet(out, job.identity, moves),
-        )
+    finished = run(
+        job,
+        deals,
+        workers=workers,
+        progress=None if progress is None else lambda so_far: progress(results_of(so_far)),
+        cancel=cancel,
+        scheduler=scheduler,
+        checkpoint=checkpoint,
+        sink=None if out is None else _parquet_sink(out, job.identity, moves),
     )
+    return results_of(finished)
 
 
-def _start_and_rules(start: str | Position, rules: Rules) -> tuple[str | Position, Rules]:
-    """A position has rules of its own. It and the run may differ only if one has the usual."""
+def _reconcile_start(start: str | Position, rules: Rules) -> tuple[str | Position, Rules]:
+    """Return the start, parsed if it is a position's text, and the rules to play it under.
+
+    A position has rules of its own. They may differ from the run's only if one set is the usual,
+    and then the other is used.
+    """
+    if isinstance(start, Position):
+        if start.rules == Rules():
+            return replace(start, rules=rules), rules
+        if rules not in (Rules(), start.rules):
+            raise ValueError(f"The position is under {start.rules}, and the run under {rules}.")
+        return start, start.rules
+    # The name of a start is one word, and a position's text is more.
     if isinstance(start, str) and len(start.split()) + start.count("/") > 1:
-        start = position_under(rules, start)
-    elif not isinstance(start, Position):
-        return start, rules
-    elif start.rules == Rules():
-        start = replace(start, rules=rules)
-    elif rules not in (Rules(), start.rules):
-        raise ValueError(f"The position is under {start.rules}, and the run under {rules}.")
-    return start, start.rules
+        position = position_under(rules, start)
+        return position, position.rules
+    return start, rules
 
 
 @dataclass(frozen=True)
-class _Counting:
+class _SimulationJob:
+    """A job for the run loop, which plays a range of deals and counts them.
+
+    With rows, it returns the counts and the rows for the sink; without, just the counts.
+    """
+
     duel: Duel | PythonDuel
     with_rows: bool
     with_moves: bool = False
 
     @property
     def seed(self) -> int:
+        """The seed, which a checkpoint keeps."""
         return self.duel.seed
 
     @property
     def identity(self) -> str:
+        """All that decides the results, as the text that checkpoints and files are matched by."""
         duel = self.duel
-        return (
-            f"seed {duel.seed}, {' against '.join(map(name_of, duel.players))}, "
-            f"{_told(duel.rules)}, {duel.start}, strategies {identity_of(duel)}"
-        ) + ", with moves" * self.with_moves
+        parts = [
+            f"seed {duel.seed}",
+            " against ".join(map(name_of, duel.players)),
+            _describe_rules(duel.rules),
+            str(duel.start),
+            f"strategies {identity_of(duel)}",
+        ]
+        if self.with_moves:
+            parts.append("with moves")
+        return ", ".join(parts)
 
     def __call__(self, first: int, stop: int) -> Any:
         if self.with_moves:
@@ -114,41 +159,56 @@ class _Counting:
         if self.with_rows:
             rows = self.duel.rows(first, stop)
             return counts_of(rows), (rows,)
-        # Chunks vary in size, and arrays of many sizes would leave holes in the heap.
+        # Playing no deals gives counts of zero, and compiles the kernels.
         counts = counts_of(self.duel.rows(first, first))
-        for start in range(first, stop, _ROWS_AT_A_TIME):
-            _count(self.duel.rows(start, min(start + _ROWS_AT_A_TIME, stop)), *counts)
+        # Chunks vary in size, and arrays of many sizes would leave holes in the heap.
+        for batch_first in range(first, stop, _ROWS_AT_A_TIME):
+            batch_stop = min(batch_first + _ROWS_AT_A_TIME, stop)
+            _add_rows(self.duel.rows(batch_first, batch_stop), counts.outcomes, counts.lengths)
         return counts
 
 
 def counts_of(rows: Rows) -> Counts:
-    counts = Counts(np.zeros((2, ENDINGS, 3), np.int64), np.zeros(TURN_CAP + 1, np.int64))
-    _count(rows, *counts)
-    return counts
-
-
-def _told(rules: Rules) -> str:
-    mode = [rules.mode] * rules.has_extras
-    return " ".join([rules.call, *mode, *(rules.characters or ()), *spell_changes(rules)])
+    """Count the deals of these rows by outcome and by length."""
+    outcomes = np.zeros((_SEATS, ENDINGS, _SIDES), np.int64)
+    lengths = np.zeros(TURN_CAP + 1, np.int64)
+    _add_rows(rows, outcomes, lengths)
+    return Counts(outcomes, lengths)
 
 
 @kernel
-def _count(rows: Rows, outcomes: Any, lengths: Any) -> None:
-    for n in range(len(rows)):
-        row = rows[n]
-        side = 1 + int(row["points_a"] > row["points_b"]) - int(row["points_a"] < row["points_b"])
+def _add_rows(rows: Rows, outcomes: Any, lengths: Any) -> None:
+    """Add each row's deal to the two arrays of a `Counts`, in place."""
+    for index in range(len(rows)):
+        row = rows[index]
+        if row["points_a"] > row["points_b"]:
+            side = _WON
+        elif row["points_a"] < row["points_b"]:
+            side = _LOST
+        else:
+            side = _TIED
         outcomes[row["starter"], row["ending"], side] += 1
         lengths[row["turns"]] += 1
 
 
-def _seed(seed: int | None, checkpoint: str | PathLike[str] | None) -> int:
+def _describe_rules(rules: Rules) -> str:
+    words: list[str] = [rules.call]
+    if rules.has_extras:
+        words.append(rules.mode)
+    words += rules.characters or ()
+    words += spell_changes(rules)
+    return " ".join(words)
+
+
+def _choose_seed(seed: int | None, checkpoint: str | PathLike[str] | None) -> int:
+    """Return the seed that was given, or else the checkpoint's, or else a fresh one."""
     if seed is not None:
         return seed
     saved = None if checkpoint is None else read_checkpoint(checkpoint)
-    return seed_or_fresh(saved and saved.seed)
+    return seed_or_fresh(saved.seed if saved else None)
 
 
-def _parquet(folder: str | PathLike[str], identity: str, moves: bool) -> Sink:
-    from cinco.stats.parquet import ParquetFolder
+def _parquet_sink(folder: str | PathLike[str], identity: str, moves: bool) -> Sink:
+    from cinco.stats.parquet import ParquetFolder  # only this needs pyarrow
 
     return ParquetFolder(folder, identity, moves)

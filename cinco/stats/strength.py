@@ -1,12 +1,12 @@
-"""How strong El Cuervo is and how true his hints are: the arena, match equity and calibration."""
+"""These frames tell how strong El Cuervo is, what a score is worth, and how true hints are."""
 
 import numpy as np
 import pandas as pd
 
-from cinco.core.checks import whole_number
 from cinco.core.tables import TableFile
 from cinco.game.rules import Rules
-from cinco.stats.estimates import framed, normal, share
+from cinco.stats.estimates import estimates_frame, normal, share
+from cinco.stats.games import check_target
 from cinco.stats.table_cache import cached_frame, table_of
 from cinco.strategy.arena.equity import match_equity
 
@@ -14,26 +14,80 @@ __all__ = ["arena", "calibration", "equity"]
 
 
 def arena(call: str = "own_turn") -> pd.DataFrame:
-    """The net points a deal that each player takes from each other."""
+    """Estimate the net points a deal that each player takes from each other player.
+
+    Args:
+        call: The call rule, "own_turn" or "at_once".
+
+    Returns:
+        The measure `net` for each `player` and `rival`. It is NaN for a player against itself.
+
+    Raises:
+        ValueError: If the call rule is unknown.
+
+    Example:
+        >>> from cinco.stats import strength
+        >>> from cinco.stats.estimates import where
+        >>> round(where(strength.arena(), player="cuervo", rival="greedy")["estimate"].item())
+        1
+    """
     table = table_of("arena", call)
-    players, samples = table.provenance["players"], table.provenance["samples"]
-    figures = normal(table["net"], table["error"], samples)
-    frame = framed({"player": players, "rival": players}, {"net": figures})
-    frame.loc[frame["player"] == frame["rival"], list(figures)] = [np.nan] * 4 + [0]
+    players = table.provenance["players"]
+    net = normal(table["net"], table["error"], table.provenance["samples"])
+    frame = estimates_frame({"player": players, "rival": players}, {"net": net})
+    against_itself = frame["player"] == frame["rival"]
+    frame.loc[against_itself, ["estimate", "error", "lower", "upper"]] = np.nan
+    frame.loc[against_itself, "samples"] = 0
     return frame
 
 
 def equity(call: str = "own_turn", target: int = 15) -> pd.DataFrame:
-    """The chance of winning the game from each score, before the cut."""
-    return _equity(table_of("values", call), call, whole_number("The target", target, 1, 45))
+    """Estimate the chance of winning a game from each score, before the cut.
+
+    Both players are taken to play like El Cuervo.
+
+    Args:
+        call: The call rule, "own_turn" or "at_once".
+        target: The points that win the game, from 1 to 45.
+
+    Returns:
+        The measure `win_game` for each `score` and `rival_score` below the target.
+
+    Raises:
+        ValueError: If the call rule is unknown or the target is out of range.
+
+    Example:
+        >>> from cinco.stats import strength
+        >>> from cinco.stats.estimates import where
+        >>> round(where(strength.equity(), score=7, rival_score=7)["estimate"].item(), 2)
+        0.5
+    """
+    return _equity(table_of("values", call), call, check_target(target))
 
 
 def calibration(call: str = "own_turn") -> pd.DataFrame:
-    """For each tenth of the range of a hint's `forecast`, how often the thing came true."""
+    """Compare the chances that hints forecast with how often the thing came true.
+
+    Args:
+        call: The call rule, "own_turn" or "at_once".
+
+    Returns:
+        A row for each thing forecast (`forecast_of`) and each `tenth` of the range from 0 to 1
+        that has cases, with the mean `forecast` and an estimate of the share that `came_true`.
+
+    Raises:
+        ValueError: If the call rule is unknown.
+
+    Example:
+        >>> from cinco.stats import strength
+        >>> strength.calibration().columns[:4].tolist()
+        ['forecast_of', 'tenth', 'forecast', 'measure']
+    """
     table = table_of("calibration", call)
     cases = table["cases"]
+    hits = np.rint(table["happened"] * cases)
     axes = {"forecast_of": table.provenance["measures"], "tenth": range(1, cases.shape[1] + 1)}
-    frame = framed(axes, {"came_true": share(np.rint(table["happened"] * cases), cases)})
+    frame = estimates_frame(axes, {"came_true": share(hits, cases)})
     frame.insert(2, "forecast", table["forecast"].ravel())
     return frame[frame["samples"] > 0].reset_index(drop=True)
 
@@ -41,5 +95,6 @@ def calibration(call: str = "own_turn") -> pd.DataFrame:
 @cached_frame
 def _equity(values: TableFile, call: str, target: int) -> pd.DataFrame:
     chances, errors = match_equity(Rules(call), target)
-    figures = normal(chances, errors, values["deal_results"].sum())
-    return framed({"score": range(target), "rival_score": range(target)}, {"win_game": figures})
+    win_game = normal(chances, errors, values["deal_results"].sum())
+    axes = {"score": range(target), "rival_score": range(target)}
+    return estimates_frame(axes, {"win_game": win_game})

@@ -1,4 +1,4 @@
-"""The tables in use, by family and call rule, and the frames that are worked out from them."""
+"""The tables in use are loaded here, and the frames worked out from them are cached."""
 
 from collections.abc import Callable
 from functools import lru_cache, wraps
@@ -10,22 +10,33 @@ from cinco.core.checks import named
 from cinco.core.tables import TableFile, load_table
 from cinco.game.rules import CallRule
 
-More = ParamSpec("More")
+Arguments = ParamSpec("Arguments")
+_FRAMES_KEPT = 64  # for each function
 
 
 def table_of(family: str, call: str = CallRule.OWN_TURN) -> TableFile:
-    return load_table(f"{family}-{named('call rule', call, CallRule)}")
+    """Load the table of a family, such as "opening", for one call rule.
+
+    It is the user's rebuilt table if there is one, and the same object until its file changes.
+    """
+    call = named("call rule", call, CallRule)
+    return load_table(f"{family}-{call}")
 
 
 def cached_frame(
-    work: Callable[Concatenate[TableFile, More], pd.DataFrame],
-) -> Callable[Concatenate[TableFile, More], pd.DataFrame]:
-    """Work a frame out once for each table file. Each caller gets a copy, free to change it."""
-    cached: Any = lru_cache(maxsize=64)(work)
+    make_frame: Callable[Concatenate[TableFile, Arguments], pd.DataFrame],
+) -> Callable[Concatenate[TableFile, Arguments], pd.DataFrame]:
+    """Decorate a function of a table, so that it runs once for each file and set of arguments.
 
-    @wraps(work)
-    def copied(table: TableFile, /, *args: More.args, **kwargs: More.kwargs) -> pd.DataFrame:
-        frame: pd.DataFrame = cached(table, *args, **kwargs).copy()
-        return frame
+    Each caller gets a copy of the frame, and is free to change it.
+    """
+    cached: Any = lru_cache(maxsize=_FRAMES_KEPT)(make_frame)
 
-    return copied
+    @wraps(make_frame)
+    def copy_from_cache(
+        table: TableFile, /, *args: Arguments.args, **kwargs: Arguments.kwargs
+    ) -> pd.DataFrame:
+        frame: pd.DataFrame = cached(table, *args, **kwargs)
+        return frame.copy()
+
+    return copy_from_cache

@@ -1,9 +1,9 @@
-"""The jobs behind the simulated tables: each plays a range of deals and counts what happened."""
+"""These jobs make the simulated tables: each plays a range of deals and counts what happened."""
 
 import math
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, product
 from typing import Any, ClassVar
 
 import numpy as np
@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from cinco.engine.config import TURN_CAP
 from cinco.engine.state import APPROXIMATION, TIE
 from cinco.game.rules import Rules
-from cinco.stats.estimates import OUTCOMES, TIED
+from cinco.stats.estimates import OUTCOMES, TIED, WON
 from cinco.stats.exact import all_hands
-from cinco.stats.masks import sums_of
+from cinco.stats.masks import BITS_PER_RANK, sums_of
 from cinco.strategy.arena.duel import Duel, Rows
 from cinco.strategy.player import PLAYERS
 from cinco.strategy.players.play import LATE_DECK, LATE_HAND
@@ -22,13 +22,20 @@ from cinco.strategy.players.play import LATE_DECK, LATE_HAND
 Counts = dict[str, NDArray[np.int64]]
 
 STARTS = ("opening", "late")
-_MOST_SUM, _MOST_CARDS = 60, 12  # each stands for that or more
-_UNREACHED = 3  # after the three sides: the deal ended before an approximation
+_SEATS = 2
+_HIGHEST_SUM = 60  # stands for that or more
+_MOST_CARDS = 12  # stands for that or more
+_UNREACHED = WON + 1  # after the three sides: the deal ended before an approximation
+_HAND_CODE_BASE = 16  # a hand's code has a hexadecimal digit for each card's rank
 
 
 @dataclass(frozen=True)
 class Tally:
-    """A job for the run loop. Each deal number is played once in every one of its duels."""
+    """A job for the run loop that counts deals for one table.
+
+    Each deal number is played once in every one of its duels. A subclass says which duels those
+    are, and what to count.
+    """
 
     rules: Rules
     seed: int
@@ -37,103 +44,143 @@ class Tally:
     default_deals: ClassVar[int]
 
     def duels(self) -> list[Duel]:
+        """List the duels to play, which are the first axis of every array of the table."""
         raise NotImplementedError
 
     def count(self, rows: Rows) -> Counts:
+        """Count the deals of one duel into named arrays."""
         raise NotImplementedError
 
     def labels(self) -> dict[str, Any]:
-        """Arrays that name the duels, which are the first axis of every count."""
+        """Return each duel's `players` and `start`, which the table keeps beside its counts."""
         duels = self.duels()
-        return {"players": [d.players for d in duels], "start": [d.start for d in duels]}
+        return {
+            "players": [duel.players for duel in duels],
+            "start": [duel.start for duel in duels],
+        }
 
     @property
     def identity(self) -> str:
+        """All that decides the counts, as the text that a checkpoint is matched by."""
         strategies = " ".join(duel.identity for duel in self.duels())
         return f"{self.name} table, {self.rules.call}, seed {self.seed}, {strategies}"
 
     def __call__(self, first: int, stop: int) -> Counts:
-        counts = [self.count(duel.rows(first, stop)) for duel in self.duels()]
-        return {name: np.stack([count[name] for count in counts]) for name in counts[0]}
+        """Play the deals from `first` up to `stop` in each duel, and stack the counts by duel."""
+        by_duel = [self.count(duel.rows(first, stop)) for duel in self.duels()]
+        stacked = {}
+        for name in by_duel[0]:
+            stacked[name] = np.stack([counts[name] for counts in by_duel])
+        return stacked
 
 
 class OpeningTally(Tally):
-    name, default_deals = "opening", 16_000_000
+    """The job that counts how each opening hand fares."""
+
+    name = "opening"
+    default_deals = 16_000_000
 
     def duels(self) -> list[Duel]:
+        """List the only duel, which is El Cuervo against himself."""
         return [Duel(("cuervo", "cuervo"), self.rules, self.seed)]
 
     def count(self, rows: Rows) -> Counts:
-        shape, side = (len(self._hands), 2, *OUTCOMES), _side(rows)
-        first, second = self._places(rows["hand_a"]), self._places(rows["hand_b"])
-        a = _counted(shape, first, rows["starter"], rows["ending"], side)
-        b = _counted(shape, second, 1 - rows["starter"], rows["ending"], 2 - side)
-        return {"outcomes": a + b}
+        """Count both hands of each deal, by hand, seat (the starter's first), ending and side."""
+        shape = (len(self._hand_codes), _SEATS, *OUTCOMES)
+        hand_a = self._hand_indexes(rows["hand_a"])
+        hand_b = self._hand_indexes(rows["hand_b"])
+        seat_a = rows["starter"]
+        side_a = _side_of_a(rows)
+        of_a = _histogram(shape, hand_a, seat_a, rows["ending"], side_a)
+        of_b = _histogram(shape, hand_b, 1 - seat_a, rows["ending"], WON - side_a)
+        return {"outcomes": of_a + of_b}
 
     @cached_property
-    def _hands(self) -> NDArray[np.int64]:
-        """`all_hands`, each as a number with a hexadecimal digit for each card. They rise."""
-        return np.asarray(all_hands(self.rules) @ 16 ** np.arange(self.rules.hand_size)[::-1])
+    def _hand_codes(self) -> NDArray[np.int64]:
+        """The code of each of `all_hands`, lowest card first, so that the codes rise."""
+        place_values = _HAND_CODE_BASE ** np.arange(self.rules.hand_size)[::-1]
+        return np.asarray(all_hands(self.rules) @ place_values)
 
-    def _places(self, masks: NDArray[Any]) -> NDArray[Any]:
-        numbers = np.zeros(len(masks), np.int64)
+    def _hand_indexes(self, masks: NDArray[Any]) -> NDArray[Any]:
+        """Find each opening hand's index in `all_hands`, from its mask of cards."""
+        codes = np.zeros(len(masks), np.int64)
         for _ in range(self.rules.hand_size):
-            numbers = 16 * numbers + np.bitwise_count((masks & -masks) - 1) // 4 + 1
-            masks = masks & masks - 1
-        return np.searchsorted(self._hands, numbers)
+            lowest_card = masks & -masks
+            bit_index = np.bitwise_count(lowest_card - 1)
+            rank = bit_index // BITS_PER_RANK + 1
+            codes = _HAND_CODE_BASE * codes + rank
+            masks = masks ^ lowest_card
+        return np.searchsorted(self._hand_codes, codes)
 
 
 class ApproximationTally(Tally):
-    name, default_deals = "approximation", 5_000_000
+    """The job that counts which deals reach an approximation, and who wins it."""
+
+    name = "approximation"
+    default_deals = 5_000_000
 
     def duels(self) -> list[Duel]:
-        return [Duel((p, p), self.rules, self.seed, start) for p in PLAYERS for start in STARTS]
+        """List each built-in player against itself, from each kind of start."""
+        return [
+            Duel((player, player), self.rules, self.seed, start)
+            for player, start in product(PLAYERS, STARTS)
+        ]
 
     def count(self, rows: Rows) -> Counts:
-        """From one player's side only, so that no deal is counted twice in a cell."""
+        """Count the results by the `final` hand, and by the first deck and hand of `late` starts.
+
+        Only A's side is taken, so that no deal is counted twice in a cell.
+        """
         reached = np.isin(rows["ending"], (APPROXIMATION, TIE))
-        result = np.where(reached, _side(rows), _UNREACHED)
-        late = rows["first_deck"] <= LATE_DECK
-        hands = rows["hand_a"][late]
-        return {
-            "final": _counted(
-                (_MOST_SUM + 1, _MOST_CARDS + 1, _UNREACHED + 1),
-                np.minimum(rows["sum_a"], _MOST_SUM),
-                np.minimum(rows["cards_a"], _MOST_CARDS),
-                result,
-            ),
-            "late": _counted(
-                (LATE_DECK + 1, _MOST_SUM + 1, LATE_HAND + 1, _UNREACHED + 1),
-                rows["first_deck"][late],
-                np.minimum(sums_of(hands), _MOST_SUM),
-                np.bitwise_count(hands),
-                result[late],
-            ),
-        }
+        result = np.where(reached, _side_of_a(rows), _UNREACHED)
+        by_final_hand = _histogram(
+            (_HIGHEST_SUM + 1, _MOST_CARDS + 1, _UNREACHED + 1),
+            np.minimum(rows["sum_a"], _HIGHEST_SUM),
+            np.minimum(rows["cards_a"], _MOST_CARDS),
+            result,
+        )
+        is_late = rows["first_deck"] <= LATE_DECK
+        first_hands = rows["hand_a"][is_late]
+        by_late_start = _histogram(
+            (LATE_DECK + 1, _HIGHEST_SUM + 1, LATE_HAND + 1, _UNREACHED + 1),
+            rows["first_deck"][is_late],
+            np.minimum(sums_of(first_hands), _HIGHEST_SUM),
+            np.bitwise_count(first_hands),
+            result[is_late],
+        )
+        return {"final": by_final_hand, "late": by_late_start}
 
 
 class DealsTally(Tally):
-    name, default_deals = "deals", 7_500_000
+    """The job that counts how deals end and how long they last, for each two players."""
+
+    name = "deals"
+    default_deals = 7_500_000
 
     def duels(self) -> list[Duel]:
+        """List each pair of built-in players one way round, and each player against itself."""
         pairs = combinations_with_replacement(PLAYERS, 2)
         return [Duel(pair, self.rules, self.seed) for pair in pairs]
 
     def count(self, rows: Rows) -> Counts:
+        """Count the `outcomes` by starter, ending and A's side, and the deals by their `turns`."""
+        side = _side_of_a(rows)
         return {
-            "outcomes": _counted((2, *OUTCOMES), rows["starter"], rows["ending"], _side(rows)),
-            "turns": _counted((TURN_CAP + 1,), rows["turns"]),
+            "outcomes": _histogram((_SEATS, *OUTCOMES), rows["starter"], rows["ending"], side),
+            "turns": _histogram((TURN_CAP + 1,), rows["turns"]),
         }
 
 
 TALLIES = {tally.name: tally for tally in (OpeningTally, ApproximationTally, DealsTally)}
 
 
-def _counted(shape: tuple[int, ...], *places: NDArray[Any]) -> NDArray[np.int64]:
-    cells = np.ravel_multi_index(places, shape)
-    return np.bincount(cells, minlength=math.prod(shape)).astype(np.int64).reshape(shape)
+def _histogram(shape: tuple[int, ...], *indexes: NDArray[Any]) -> NDArray[np.int64]:
+    """Count the deals in each cell of an array, given each deal's index along each axis."""
+    cells = np.ravel_multi_index(indexes, shape)
+    counts = np.bincount(cells, minlength=math.prod(shape))
+    return counts.astype(np.int64).reshape(shape)
 
 
-def _side(rows: Rows) -> NDArray[Any]:
-    """Whether the first player lost, tied or won."""
+def _side_of_a(rows: Rows) -> NDArray[Any]:
+    """Return LOST, TIED or WON for each deal, from A's side."""
     return np.asarray(TIED + np.sign(rows["points_a"] - rows["points_b"]))

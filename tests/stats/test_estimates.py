@@ -25,7 +25,7 @@ def test_a_mean_of_counts_is_that_of_the_listed_values():
 
 @pytest.mark.filterwarnings("error")
 def test_no_samples_give_no_figure_rather_than_zero():
-    frame = e.framed({}, e.outcome_measures(np.zeros(e.OUTCOMES, int)))
+    frame = e.estimates_frame({}, e.outcome_measures(np.zeros(e.OUTCOMES, int)))
     assert frame[["estimate", "error", "lower", "upper"]].isna().all(axis=None)
     assert not frame["samples"].any()
 
@@ -33,7 +33,7 @@ def test_no_samples_give_no_figure_rather_than_zero():
 def test_outcomes_are_worth_what_the_rules_say():
     counts = np.zeros(e.OUTCOMES, int)
     counts[0, e.WON], counts[1, e.LOST], counts[3, e.TIED], counts[4, e.WON] = 1, 2, 3, 4
-    found = e.framed({}, e.outcome_measures(counts)).set_index("measure")["estimate"]
+    found = e.estimates_frame({}, e.outcome_measures(counts)).set_index("measure")["estimate"]
     assert found[["net", "points", "win", "tie"]].tolist() == pytest.approx([0.5, 1.2, 0.5, 0.3])
     assert e.result_counts(counts).tolist() == [0, 2, 0, 3, 4, 0, 1]
 
