@@ -1,13 +1,11 @@
-"""What a teacher is shown of the pupils, as rows and as CSV."""
+"""What a teacher is shown of the pupils is worked out here, as rows and as CSV."""
 
-import csv
-import io
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
-from cinco.coach.progress import Progress, rating
-from cinco.core.documents import Json, inert
+from cinco.coach.progress import Progress, Record, rating
+from cinco.core.documents import Json
+from cinco.core.spreadsheets import spreadsheet_csv
 from cinco.store import Listed, Pupil, open_store
 from cinco.ui.board.lobby import LobbyPage
 from cinco.ui.board.menu import LEARNED, serialise_summary
@@ -18,65 +16,93 @@ _SOLVED = ("first_try", "later", "solved")
 _COLUMNS = ("name", "here", "lessons", "puzzles", "rating", "won", "lost", "decisions")
 
 
-@dataclass
 class Standing:
-    """Lessons and puzzles are all that the pupil has done; matches, those since joining."""
+    """How one pupil is doing.
 
-    pupil: Pupil
+    Lessons and puzzles are all that the pupil has ever done. Matches count only since joining.
 
-    def __post_init__(self) -> None:
-        owner, since = self.pupil.owner, self.pupil.joined
-        self.finished = [each for each in self._listed(True) if each.updated >= since]
-        self.finished = [each for each in self.finished if not (each.imported or each.together)]
-        self.tallies = [t for t in Progress(owner).tallies().values() if t.when >= since]
-        self.mistakes = Counter(motive for t in self.tallies for _, _, motive, _ in t.mistakes)
+    Attributes:
+        pupil: The pupil.
+        finished: The finished matches, without those imported or played together on one screen.
+        tallies: The decisions and mistakes of each reviewed match.
+        mistakes: The number of those mistakes, by motive.
+    """
+
+    def __init__(self, pupil: Pupil) -> None:
+        self.pupil = pupil
+        self.finished = [match for match in self._matches(finished=True) if self._counts(match)]
+        tallies = Progress(pupil.owner).tallies().values()
+        self.tallies = [tally for tally in tallies if tally.when >= pupil.joined]
+        self.mistakes: Counter[str] = Counter()
+        for tally in self.tallies:
+            self.mistakes.update(motive for _, _, motive, _ in tally.mistakes)
 
     def row(self) -> Json:
+        """Return the pupil's line of the teacher's table, as JSON for the page."""
         owner = self.pupil.owner
         records = Progress(owner).records().values()
-        solved = sum(any(result in _SOLVED for _, result in each.attempts) for each in records)
-        won = sum(each.summary["winner"] == each.seat for each in self.finished)
+        solved = [record for record in records if _is_solved(record)]
+        won = [match for match in self.finished if match.summary["winner"] == match.seat]
         return {
             "id": owner.id,
             "name": self.pupil.name,
             "here": PRESENCE.is_here(owner.id),
             "lessons": len(owner.starting(LEARNED)),
-            "puzzles": solved,
+            "puzzles": len(solved),
             "rating": rating(records) if records else None,
-            "won": won,
-            "lost": len(self.finished) - won,
+            "won": len(won),
+            "lost": len(self.finished) - len(won),
             "decisions": sum(tally.decisions for tally in self.tallies),
             "mistakes": self.mistakes.most_common(),
             "table": self.table(),
         }
 
     def table(self) -> Json | None:
-        """The match that the teacher last gave the pupil."""
-        for listed in (*self._listed(False), *self.finished) if self.pupil.match else ():
-            if listed.id == self.pupil.match:
-                told = serialise_summary(listed.summary, listed.seat)
-                return {"friend": listed.friend, "score": told["score"], "over": listed.finished}
+        """Describe the match that the teacher last gave the pupil, or return None if none."""
+        if not self.pupil.match:
+            return None
+        for match in [*self._matches(finished=False), *self.finished]:
+            if match.id == self.pupil.match:
+                summary = serialise_summary(match.summary, match.seat)
+                return {"friend": match.friend, "score": summary["score"], "over": match.finished}
         return None
 
-    def _listed(self, finished: bool) -> list[Listed]:
+    def _matches(self, finished: bool) -> list[Listed]:
         kind = LobbyPage.game_type()
         return open_store().matches.listed(self.pupil.owner, kind, finished, _MATCHES_COUNTED)
 
+    def _counts(self, match: Listed) -> bool:
+        """Tell whether a match is the pupil's own play since joining the class."""
+        return match.updated >= self.pupil.joined and not match.imported and not match.together
+
 
 def commonest(rows: Sequence[Json]) -> list[tuple[str, int]]:
-    """The whole class's mistakes, by motive."""
-    return sum((Counter(dict(row["mistakes"])) for row in rows), Counter()).most_common()
+    """Add up the mistakes in the pupils' rows, and list motives and counts, commonest first."""
+    total: Counter[str] = Counter()
+    for row in rows:
+        total.update(dict(row["mistakes"]))
+    return total.most_common()
 
 
 def csv_of(rows: Sequence[Json], text: Callable[[str], str], language: str) -> str:
-    """With the mark by which spreadsheets know UTF-8, and in Spanish with `;`."""
-    motives, written = [motive for motive, _ in commonest(rows)], io.StringIO()
-    writer = csv.writer(written, delimiter=";" if language == "es" else ",")
+    """Write the pupils' rows as CSV for a spreadsheet, with a column for each motive of mistake.
+
+    `text` translates a message's key into `language`.
+    """
+    motives = [motive for motive, _ in commonest(rows)]
     headings = [text(f"class.column.{name}") for name in _COLUMNS]
-    by_motive = [f"{text('class.column.mistakes')}: {text(f'theme.{m}')}" for m in motives]
-    writer.writerow([*headings, *by_motive])
+    for motive in motives:
+        theme = text(f"theme.{motive}")
+        headings.append(f"{text('class.column.mistakes')}: {theme}")
+
+    lines = [headings]
     for row in rows:
-        shown = row | {"name": inert(row["name"]), "here": int(row["here"])}
-        counts = dict(row["mistakes"])
-        writer.writerow([*(shown[name] for name in _COLUMNS), *(counts.get(m, 0) for m in motives)])
-    return f"\ufeff{written.getvalue()}"
+        mistakes = dict(row["mistakes"])
+        cells = [row[name] for name in _COLUMNS]
+        cells += [mistakes.get(motive, 0) for motive in motives]
+        lines.append(cells)
+    return spreadsheet_csv(lines, language)
+
+
+def _is_solved(record: Record) -> bool:
+    return any(result in _SOLVED for _, result in record.attempts)

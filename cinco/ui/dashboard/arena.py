@@ -1,50 +1,60 @@
-"""Who beats whom?"""
+"""This view answers the question "Who beats whom?"."""
 
 from typing import Any
 
 import pandas as pd
+from markupsafe import Markup
 
+from cinco.core.tables import TableFile
 from cinco.stats import strength
-from cinco.stats.estimates import where
 from cinco.stats.table_cache import table_of
 from cinco.ui import plots
-from cinco.ui.dashboard import parts
+from cinco.ui.dashboard import markup
 from cinco.ui.dashboard.blocks import Block, Chart, Sheet
 from cinco.ui.dashboard.query import Query
-from cinco.ui.dashboard.topic import Topic, call_rule, row_of
+from cinco.ui.dashboard.topic import Topic, call_rule, first_row
 
 
 class Arena(Topic):
+    """The view of the net points that each player takes from each other."""
+
     key = "arena"
 
     call = call_rule()
 
     def answer(self) -> str:
-        closest = self._closest()
+        """Name the rival who comes closest to El Cuervo, and what he still takes from it."""
+        closest = self._closest_rival()
         rival = self.words.name("rival", closest.rival)
         return self.say("answer", rival=rival, net=self.words.plain(closest))
 
     def blocks(self) -> list[Block]:
+        """Build the cross table, and the table of El Cuervo's results."""
         return [
             Chart(
                 self,
                 "cross",
                 self._arena,
                 plots.cross_table,
-                chosen=lambda: {"player": "cuervo", "rival": self._closest().rival},
+                outlined=lambda: {"player": "cuervo", "rival": self._closest_rival().rival},
                 controls=("call",),
             ),
-            Sheet(self, "cuervo", lambda: self._arena().where(player="cuervo"), self._rivals),
+            Sheet(self, "cuervo", self._cuervos_results, self._rivals_html),
         ]
 
-    def sources(self) -> list[Any]:
+    def sources(self) -> list[TableFile]:
+        """List the arena table of the chosen call rule."""
         return [table_of("arena", self.call)]
 
     def _arena(self) -> Query:
         return Query(strength.arena, self.call)
 
-    def _closest(self) -> Any:
-        return row_of(where(self.frame(self._arena()), player="cuervo").nsmallest(1, "estimate"))
+    def _cuervos_results(self) -> Query:
+        return self._arena().where(player="cuervo")
 
-    def _rivals(self, frame: pd.DataFrame) -> str:
-        return parts.estimates(frame.dropna(), self.words, "rival")
+    def _closest_rival(self) -> Any:
+        results = self.frame(self._cuervos_results())
+        return first_row(results.nsmallest(1, "estimate"))
+
+    def _rivals_html(self, frame: pd.DataFrame) -> Markup:
+        return markup.estimates_table(frame.dropna(), self.words, "rival")

@@ -1,29 +1,33 @@
-"""Are the cards and characters even, and does the ladder rise?"""
-
-from typing import Any
+"""This view answers whether the cards and characters are even, and whether the ladder rises."""
 
 import numpy as np
 import pandas as pd
+from markupsafe import Markup
 
 from cinco.core.statistics import Z95
+from cinco.core.tables import TableFile
 from cinco.stats import balance
-from cinco.ui.dashboard import parts
+from cinco.ui.dashboard import markup
 from cinco.ui.dashboard.blocks import Block, Chart, Sheet
 from cinco.ui.dashboard.query import Query
-from cinco.ui.dashboard.topic import Topic, choice, row_of
+from cinco.ui.dashboard.topic import Topic, choice, first_row
 from cinco.ui.plots import modes as plots
 
 
 class Balance(Topic):
+    """The view of how even Estándar and Desafíos are."""
+
     key = "balance"
     domains = plots.DOMAINS
 
     mode = choice(("standard", "challenge"))
 
     def answer(self) -> str:
+        """Tell how many of the mode's extras win about half their games, and the furthest off."""
         games = self.frame(self._extras("win_game"))
         even = int(games["estimate"].between(*plots.EVEN_GAMES).sum())
-        furthest = row_of(games.loc[[(games["estimate"] - 0.5).abs().idxmax()]])
+        from_half = (games["estimate"] - 0.5).abs()
+        furthest = first_row(games.loc[[from_half.idxmax()]])
         return self.say(
             "even" if even == len(games) else "uneven",
             even=even,
@@ -33,6 +37,7 @@ class Balance(Topic):
         )
 
     def blocks(self) -> list[Block]:
+        """Build the charts of the extras, the modes and the ladder, and the table of its rungs."""
         return [
             Chart(
                 self,
@@ -45,25 +50,33 @@ class Balance(Topic):
             Chart(self, "turns", lambda: _modes("turns"), plots.mode_lengths),
             Chart(self, "edge", lambda: _modes("starter_net"), plots.mode_edges),
             Chart(self, "ladder", lambda: Query(balance.ladder), plots.ladder),
-            Sheet(self, "rungs", lambda: Query(balance.ladder), self._rungs),
+            Sheet(self, "rungs", lambda: Query(balance.ladder), self._rungs_html),
         ]
 
-    def sources(self) -> list[Any]:
+    def sources(self) -> list[TableFile]:
+        """List the balance table."""
         return [balance.table()]
 
     def _extras(self, measure: str) -> Query:
         return Query(balance.extras).where(mode=self.mode, measure=measure)
 
-    def _rungs(self, frame: pd.DataFrame) -> str:
-        return parts.tag("p", self._rise(frame)) + parts.estimates(frame, self.words, "rival")
+    def _rungs_html(self, ladder: pd.DataFrame) -> Markup:
+        verdict = markup.paragraph(self._describe_rise(ladder))
+        return verdict + markup.estimates_table(ladder, self.words, "rival")
 
-    def _rise(self, frame: pd.DataFrame) -> str:
-        """A step counts only if it is beyond the errors of its two rungs."""
-        errors = frame["error"].to_numpy()
-        rises = np.diff(frame["estimate"]) > Z95 * np.hypot(errors[1:], errors[:-1])
-        foot, *_, top = map(self.words.value, frame.itertuples())
-        key = "rises" if rises.all() else "falters"
-        return self.say(key, rises=int(rises.sum()), steps=len(rises), foot=foot, top=top)
+    def _describe_rise(self, ladder: pd.DataFrame) -> str:
+        """Tell at how many steps the ladder rises by more than the errors of the two rungs."""
+        errors = ladder["error"].to_numpy()
+        step_errors = np.hypot(errors[1:], errors[:-1])
+        rises = np.diff(ladder["estimate"]) > Z95 * step_errors
+        rungs = list(ladder.itertuples())
+        return self.say(
+            "rises" if rises.all() else "falters",
+            rises=int(rises.sum()),
+            steps=len(rises),
+            foot=self.words.value(rungs[0]),
+            top=self.words.value(rungs[-1]),
+        )
 
 
 def _modes(measure: str) -> Query:

@@ -1,25 +1,32 @@
-"""The sheets of paper on a view: each has a title, a note, its content and its downloads."""
+"""Blocks are the sheets of paper on a view. Each has a title, a note and its content."""
 
+import io
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import panel as pn
+from markupsafe import Markup
 
-from cinco.ui.dashboard import parts
+from cinco.ui.dashboard import markup, widgets
 from cinco.ui.dashboard.browser import Buttons
 from cinco.ui.dashboard.downloads import csv_of, parquet_of
 from cinco.ui.dashboard.query import Cell, Draw, Query
 from cinco.ui.dashboard.topic import Topic
 from cinco.ui.plots.canvas import mark, on_pick, redraw
 
-# For the filters as they stand. A frame that comes from a run, or is not ready, has no query.
-Data = Callable[[], Query | pd.DataFrame]
+# Gives the query for the filters as they stand. A frame that comes from a run, or is not ready,
+# has no query, and is given itself.
+DataSource = Callable[[], Query | pd.DataFrame]
 
 
 class Block:
-    """`controls`, which go under its content, are names of filters or widgets."""
+    """One sheet of a view.
+
+    Its title and note are the topic's messages `NAME` and `NAME.note`. `controls`, which go
+    under the content, are widgets or the names of filters.
+    """
 
     def __init__(
         self,
@@ -29,22 +36,27 @@ class Block:
         controls: Sequence[Any] = (),
         wide: bool = False,
     ) -> None:
-        self.topic, self.name = topic, name
+        self.topic = topic
+        self.name = name
         self.title = topic.say(name)
-        heading = parts.tag("h3", self.title) + parts.tag("p", topic.say(f"{name}.note"))
-        widgets = [parts.control(topic, c) if isinstance(c, str) else c for c in controls]
-        under = [*widgets, *self._downloads()]
-        self.panel = parts.box(
-            "wide-sheet" if wide else "sheet",
-            parts.html("heading", heading),
-            *content,
-            *([parts.box("controls", *under)] if under else []),
-        )
+        heading = markup.macro("heading", self.title, topic.say(f"{name}.note"))
+        children = [widgets.html_pane("heading", heading), *content]
+
+        footer = [
+            widgets.filter_control(topic, control) if isinstance(control, str) else control
+            for control in controls
+        ]
+        footer += self._downloads()
+        if footer:
+            children.append(widgets.box("controls", *footer))
+        self.panel = widgets.box("wide-sheet" if wide else "sheet", *children)
 
     def refresh(self) -> None:
+        """Bring the content up to date with the topic's filters."""
         raise NotImplementedError
 
     def cell(self) -> Cell | None:
+        """Return the Python that reproduces the block in a notebook, or None if there is none."""
         return None
 
     def _downloads(self) -> list[Any]:
@@ -52,113 +64,135 @@ class Block:
 
 
 class Setup(Block):
-    """Cards and buttons that set the filters. Each writer's HTML is sent only when it changes."""
+    """A block of cards and buttons that set the filters.
 
-    def __init__(self, topic: Topic, name: str, *writers: Callable[[], str], **options: Any):
+    Each writer makes one part of its HTML, which is sent to the browser only when it changes.
+    """
+
+    def __init__(self, topic: Topic, name: str, *writers: Callable[[], Markup], **options: Any):
         self._writers = {Buttons(topic.tap): write for write in writers}
         super().__init__(topic, name, list(self._writers), **options)
         self.refresh()
 
     def refresh(self) -> None:
+        """Write each part's HTML again."""
         for buttons, write in self._writers.items():
-            buttons.markup = write()
+            buttons.set_html(write())
 
 
 class Figures(Block):
-    """A block that shows a frame."""
+    """A block that shows a frame, and offers it for download as CSV and as Parquet."""
 
     draw: Draw | None = None
 
-    def __init__(self, topic: Topic, name: str, data: Data, content: Any, **options: Any) -> None:
-        self._data = data
+    def __init__(
+        self, topic: Topic, name: str, source: DataSource, content: Any, **options: Any
+    ) -> None:
+        self._source = source
         super().__init__(topic, name, [content], **options)
         self.refresh()
 
     def data(self) -> pd.DataFrame:
-        return self.topic.frame(self._data())
+        """Return the block's frame for the filters as they stand."""
+        return self.topic.frame(self._source())
 
     def cell(self) -> Cell | None:
-        source = self._data()
+        """Return the Python that gives and shows the frame, or None if it has no query."""
+        source = self._source()
         if not isinstance(source, Query):
             return None
         return Cell(self.title, f"{self.name}_frame", source, self.draw)
 
     def _downloads(self) -> list[Any]:
-        files = {
-            "CSV": lambda: csv_of(self.data(), self.topic.words),
-            "Parquet": lambda: parquet_of(self.data()),
-        }
-        links = (
-            parts.widget(
-                pn.widgets.FileDownload,
-                "quiet",
-                callback=content,
-                filename=f"cinco-{self.topic.key}-{self.name}.{kind.lower()}",
-                label=f"↓ {kind}",
-            )
-            for kind, content in files.items()
+        csv = self._download_link("CSV", lambda: csv_of(self.data(), self.topic.words))
+        parquet = self._download_link("Parquet", lambda: parquet_of(self.data()))
+        return [widgets.box("downloads", csv, parquet)]
+
+    def _download_link(self, file_type: str, make_file: Callable[[], io.BytesIO]) -> Any:
+        return widgets.widget(
+            pn.widgets.FileDownload,
+            "quiet",
+            callback=make_file,
+            filename=f"cinco-{self.topic.key}-{self.name}.{file_type.lower()}",
+            label=f"↓ {file_type}",
         )
-        return [parts.box("downloads", *links)]
 
 
 class Chart(Figures):
-    """A plot, which stays away until it has something to show.
+    """A block with a plot, which is hidden while its frame is empty.
 
-    With `picked`, a click gives it the mark's row; `chosen` says which mark to outline.
+    A click on a mark gives its row to `on_click`. `outlined` returns the values, by column, of
+    the row whose mark is to be outlined.
     """
 
     def __init__(
         self,
         topic: Topic,
         name: str,
-        data: Data,
+        source: DataSource,
         draw: Draw,
-        picked: Callable[[Any], None] | None = None,
-        chosen: Callable[[], dict[str, object]] | None = None,
+        *,
+        on_click: Callable[[Any], None] | None = None,
+        outlined: Callable[[], dict[str, object]] | None = None,
         **options: Any,
     ) -> None:
         self.draw: Draw = draw
-        self.frame, self._picked, self._chosen = pd.DataFrame(), picked, chosen
+        self.frame = pd.DataFrame()  # the one that is drawn
+        self._on_click = on_click
+        self._outlined = outlined
         self._pane = pn.pane.Bokeh(margin=0, sizing_mode="stretch_width")  # type: ignore[no-untyped-call]
-        super().__init__(topic, name, data, self._pane, **options)
+        super().__init__(topic, name, source, self._pane, **options)
 
     def refresh(self) -> None:
+        """Draw the plot the first time, and afterwards update it in place if its frame changed."""
         frame = self.data()
         self.panel.visible = not frame.empty
         if frame.empty:
             return
-        changed, self.frame = frame is not self.frame and not frame.equals(self.frame), frame
+        unchanged = frame is self.frame or frame.equals(self.frame)
+        self.frame = frame
         if self._pane.object is None:
-            self._pane.object = self._plot()
-        elif changed:
+            self._pane.object = self._make_plot()
+        elif not unchanged:
             redraw(self._pane.object, frame)
-        if self._chosen:
-            matches = [frame[name].to_numpy() == v for name, v in self._chosen().items()]
-            rows = np.flatnonzero(np.all(matches, axis=0))
-            mark(self._pane.object, int(rows[0]) if len(rows) else None)
+        if self._outlined:
+            mark(self._pane.object, self._find_row(self._outlined()))
 
-    def _plot(self) -> Any:
+    def _make_plot(self) -> Any:
         plot = self.draw(self.frame, self.topic.words.language)
         plot.name = self.name
-        if picked := self._picked:
-            on_pick(plot, lambda row: 0 <= row < len(self.frame) and picked(self.frame.iloc[row]))
+        if self._on_click:
+            on_pick(plot, self._report_click)
         return plot
+
+    def _report_click(self, row: int) -> None:
+        if self._on_click and 0 <= row < len(self.frame):
+            self._on_click(self.frame.iloc[row])
+
+    def _find_row(self, wanted: dict[str, object]) -> int | None:
+        """Return the index of the first row that has these values, or None."""
+        matches = [self.frame[name].to_numpy() == value for name, value in wanted.items()]
+        rows = np.flatnonzero(np.all(matches, axis=0))
+        return int(rows[0]) if len(rows) > 0 else None
 
 
 class Sheet(Figures):
-    """HTML that `write` makes from the frame, with the pieces in `parts`. None hides the sheet."""
+    """A block with the HTML that `write` makes from the frame. It is hidden if that is None."""
 
     def __init__(
         self,
         topic: Topic,
         name: str,
-        data: Data,
-        write: Callable[[pd.DataFrame], str | None],
+        source: DataSource,
+        write: Callable[[pd.DataFrame], Markup | None],
         **options: Any,
     ) -> None:
-        self._write, self.pane = write, parts.html("body")
-        super().__init__(topic, name, data, self.pane, **options)
+        self._write = write
+        self.pane = widgets.html_pane("body")
+        super().__init__(topic, name, source, self.pane, **options)
 
     def refresh(self) -> None:
-        markup = self._write(self.data())
-        self.pane.object, self.panel.visible = markup or "", markup is not None
+        """Write the HTML again from the frame."""
+        content = self._write(self.data())
+        widgets.set_html(self.pane, content or "")
+        self.panel.visible = content is not None

@@ -1,10 +1,11 @@
-"""What the dashboard needs of its browser: buttons, Back, the language, a lost connection."""
+"""These components run in the browser: buttons, Back, the language and a lost connection."""
 
 from collections.abc import Callable
 from typing import Any
 from urllib.parse import parse_qsl
 
 import param
+from markupsafe import escape
 
 from cinco.core.texts import text
 from cinco.ui.resources import ASSETS, asset, import_map
@@ -12,7 +13,10 @@ from cinco.ui.server.panel_internals import ModuleComponent
 
 
 class Browser(ModuleComponent):
-    """`went_to` is given the query of an address that Back or Forward has led to."""
+    """The page's link to the browser's history, its language and its notice of a lost server.
+
+    `on_navigate` is given the query of an address that Back or Forward has led to.
+    """
 
     search = param.String(doc="The address's query. A new one is added to the history.")
     language = param.String()
@@ -21,36 +25,44 @@ class Browser(ModuleComponent):
     _esm = ASSETS / "dashboard/browser.js"
 
     def __init__(self) -> None:
-        sheets = [asset("common/connection/shell.css"), asset("dashboard/browser.css")]
-        super().__init__(stylesheets=sheets, margin=0)  # type: ignore[no-untyped-call]
-        self.went_to: Callable[[dict[str, str]], object] = lambda query: None
+        stylesheets = [asset("common/connection/shell.css"), asset("dashboard/browser.css")]
+        super().__init__(stylesheets=stylesheets, margin=0)  # type: ignore[no-untyped-call]
+        self.on_navigate: Callable[[dict[str, str]], object] = lambda query: None
 
-    def speak(self, language: str) -> None:
+    def set_language(self, language: str) -> None:
+        """Set the document's language, and that of the notice shown while the server is away."""
         self.param.update(language=language, offline=text("stats", language, "offline"))
 
     def modules(self) -> dict[str, str]:
+        """Return the import map of the scripts that the component's own script imports."""
         return import_map("common/connection/reconnect.js")
 
     def _handle_msg(self, data: Any) -> None:
-        self.went_to(dict(parse_qsl(str(data).removeprefix("?"))))
+        search = str(data).removeprefix("?")
+        self.on_navigate(dict(parse_qsl(search)))
 
 
 class Buttons(ModuleComponent):
-    """HTML from `parts`. `tapped` is given the name and the value of a button that is pressed."""
+    """HTML with buttons in it. `on_tap` is given the name and the value of one that is pressed."""
 
     markup = param.String()
 
     _esm = ASSETS / "dashboard/buttons.js"
 
-    def __init__(self, tapped: Callable[[str, str], object]) -> None:
-        sheets = [asset("dashboard/text.css"), asset("dashboard/buttons.css")]
-        super().__init__(stylesheets=sheets, margin=0)  # type: ignore[no-untyped-call]
-        self._tapped = tapped
+    def __init__(self, on_tap: Callable[[str, str], object]) -> None:
+        stylesheets = [asset("dashboard/text.css"), asset("dashboard/buttons.css")]
+        super().__init__(stylesheets=stylesheets, margin=0)  # type: ignore[no-untyped-call]
+        self._on_tap = on_tap
+
+    def set_html(self, content: str) -> None:
+        """Show `content`: as HTML if it is `Markup`, and otherwise as text."""
+        self.markup = str(escape(content))
 
     def modules(self) -> dict[str, str]:
+        """Return an empty import map, since the component's script imports nothing."""
         return {}
 
     def _handle_msg(self, data: Any) -> None:
         match data:
             case [str(name), str(value)]:
-                self._tapped(name, value)
+                self._on_tap(name, value)

@@ -1,13 +1,13 @@
-"""Can the hints be trusted?"""
-
-from typing import Any
+"""This view answers the question "Can the hints be trusted?"."""
 
 import pandas as pd
+from markupsafe import Markup
 
+from cinco.core.tables import TableFile
 from cinco.stats import strength
 from cinco.stats.table_cache import table_of
 from cinco.ui import plots
-from cinco.ui.dashboard import parts
+from cinco.ui.dashboard import markup
 from cinco.ui.dashboard.blocks import Block, Chart, Sheet
 from cinco.ui.dashboard.query import Query
 from cinco.ui.dashboard.topic import Topic, call_rule
@@ -16,33 +16,38 @@ _ENOUGH_CASES = 1000
 
 
 class Calibration(Topic):
+    """The view of the hints' forecasts against what then happened."""
+
     key = "calibration"
 
     call = call_rule()
 
     def answer(self) -> str:
-        frame, words = self.frame(self._calibration()), self.words
+        """Give the widest gap between forecast and outcome, among tenths with enough cases."""
+        frame = self.frame(self._calibration())
         frame = frame[frame["samples"] >= _ENOUGH_CASES]
+        cases = self.words.number(_ENOUGH_CASES)
         if frame.empty:
-            return self.say("no_data", cases=words.number(_ENOUGH_CASES))
+            return self.say("no_data", cases=cases)
         gaps = (frame["forecast"] - frame["estimate"]).abs()
-        return self.say(
-            "answer", cases=words.number(_ENOUGH_CASES), gap=words.number(100 * gaps.max(), 1)
-        )
+        percentage_points = self.words.number(100 * gaps.max(), 1)
+        return self.say("answer", cases=cases, gap=percentage_points)
 
     def blocks(self) -> list[Block]:
+        """Build the calibration plot, and the table of its figures."""
         return [
             Chart(
                 self, "plot", self._calibration, plots.calibration, controls=("call",), wide=True
             ),
-            Sheet(self, "tenths", self._calibration, self._tenths, wide=True),
+            Sheet(self, "tenths", self._calibration, self._tenths_html, wide=True),
         ]
 
-    def sources(self) -> list[Any]:
+    def sources(self) -> list[TableFile]:
+        """List the calibration table of the chosen call rule."""
         return [table_of("calibration", self.call)]
 
     def _calibration(self) -> Query:
         return Query(strength.calibration, self.call)
 
-    def _tenths(self, frame: pd.DataFrame) -> str:
-        return parts.estimates(frame, self.words, "forecast_of", "forecast")
+    def _tenths_html(self, frame: pd.DataFrame) -> Markup:
+        return markup.estimates_table(frame, self.words, "forecast_of", "forecast")

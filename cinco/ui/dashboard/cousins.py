@@ -1,32 +1,42 @@
-"""The dashboard's view of The Cousins' War."""
+"""This view shows the odds and the simulated games of The Cousins' War."""
 
-from cinco.core.tables import load_table
+from cinco.core.tables import TableFile, load_table
 from cinco.cousins.stats import study
 from cinco.ui.cousins import plots
 from cinco.ui.dashboard.blocks import Block, Chart
 from cinco.ui.dashboard.query import Query
-from cinco.ui.dashboard.topic import Topic, choice, row_of
+from cinco.ui.dashboard.topic import Topic, choice, first_row
+
+_TROOPS = range(1, 7)
+_CARD_POINTS = range(4)
 
 
 class Cousins(Topic):
+    """The view of a battle's odds and bluffs, and of what cards and regions are worth."""
+
     key = "cousins"
     domains = (plots.DOMAIN,)
 
-    attackers, defenders = choice(range(1, 7), 3), choice(range(1, 7), 3)
-    attacker_card, defender_card = choice(range(4)), choice(range(4))
+    attackers = choice(_TROOPS, 3)
+    defenders = choice(_TROOPS, 3)
+    attacker_card = choice(_CARD_POINTS)
+    defender_card = choice(_CARD_POINTS)
 
     def answer(self) -> str:
-        cell = row_of(self.frame(self._odds()), **self._troops())
-        return self.say("answer", chance=self.words.figure("win", cell.chance), **self._troops())
+        """Give the chance of winning the battle that the filters set up."""
+        battle = first_row(self.frame(self._odds()), **self._troops())
+        chance = self.words.figure("win", battle.chance)
+        return self.say("answer", chance=chance, **self._troops())
 
     def blocks(self) -> list[Block]:
+        """Build the charts of the battle, and then those of whole games."""
         return [
             Chart(
                 self,
                 "odds",
                 self._odds,
                 plots.battle_odds,
-                chosen=self._troops,
+                outlined=self._troops,
                 controls=self.filters,
             ),
             Chart(self, "bluffing", self._bluffing, plots.bluffing),
@@ -38,7 +48,8 @@ class Cousins(Topic):
             Chart(self, "lengths", lambda: Query(study.lengths), plots.lengths),
         ]
 
-    def sources(self) -> list[object]:
+    def sources(self) -> list[TableFile]:
+        """List the table of simulated games."""
         return [load_table(study.TABLE)]
 
     def _troops(self) -> dict[str, object]:
@@ -48,8 +59,9 @@ class Cousins(Topic):
         return Query(study.battle_odds, self.attacker_card, self.defender_card)
 
     def _bluffing(self) -> Query:
-        cards = self.attacker_card, self.defender_card
-        return Query(study.bluffing, self.attackers, self.defenders, *cards)
+        return Query(
+            study.bluffing, self.attackers, self.defenders, self.attacker_card, self.defender_card
+        )
 
     def _cards(self) -> Query:
         return Query(study.card_worth, language=self.words.language)

@@ -1,9 +1,9 @@
-"""How do deals and games go?"""
-
-from typing import Any
+"""This view answers the question "How do deals and games go?"."""
 
 import pandas as pd
+from markupsafe import Markup
 
+from cinco.core.tables import TableFile
 from cinco.engine.config import TARGETS
 from cinco.game.rules import ENDINGS, CallRule
 from cinco.stats import deals
@@ -11,15 +11,17 @@ from cinco.stats.estimates import where
 from cinco.stats.table_cache import table_of
 from cinco.strategy.player import PLAYERS
 from cinco.ui import plots
-from cinco.ui.dashboard import parts
+from cinco.ui.dashboard import markup
 from cinco.ui.dashboard.blocks import Block, Chart, Sheet
 from cinco.ui.dashboard.query import Query
-from cinco.ui.dashboard.topic import Topic, choice, row_of
+from cinco.ui.dashboard.topic import Topic, choice, first_row
 
 ENDING_NAMES = [str(ending) for ending in ENDINGS]
 
 
 class Deals(Topic):
+    """The view of the endings, results and lengths between two players, under both call rules."""
+
     key = "deals"
 
     player = choice(PLAYERS, "cuervo")
@@ -27,11 +29,14 @@ class Deals(Topic):
     target = choice(TARGETS)
 
     def answer(self) -> str:
-        usual, words = where(self.frame(self._endings()), call="own_turn"), self.words
-        top = row_of(usual.nlargest(1, "estimate"))
-        return self.say("answer", ending=words.name("measure", top.measure), share=words.plain(top))
+        """Name the commonest ending under the usual call rule, and give its share."""
+        endings = where(self.frame(self._endings()), call="own_turn")
+        commonest = first_row(endings.nlargest(1, "estimate"))
+        ending = self.words.name("measure", commonest.measure)
+        return self.say("answer", ending=ending, share=self.words.plain(commonest))
 
     def blocks(self) -> list[Block]:
+        """Build the charts of endings, results and lengths, and the table of every measure."""
         return [
             Chart(
                 self,
@@ -41,34 +46,38 @@ class Deals(Topic):
                 controls=("player", "rival"),
                 wide=True,
             ),
-            Chart(self, "results", lambda: Query(deals.results, *self._pair), plots.results),
-            Chart(
-                self, "turns", lambda: Query(deals.deal_lengths, *self._pair), plots.deal_lengths
-            ),
+            Chart(self, "results", self._results, plots.results),
+            Chart(self, "turns", self._deal_lengths, plots.deal_lengths),
             Chart(
                 self,
                 "games",
-                lambda: Query(deals.game_lengths, *self._pair, self.target),
+                self._game_lengths,
                 plots.game_lengths,
                 controls=("target",),
                 wide=True,
             ),
-            Sheet(self, "figures", self._summary, self._figures, wide=True),
+            Sheet(self, "figures", self._summary, self._summary_html, wide=True),
         ]
 
-    def sources(self) -> list[Any]:
+    def sources(self) -> list[TableFile]:
+        """List the deals table of each call rule."""
         return [table_of("deals", call) for call in CallRule]
 
-    @property
-    def _pair(self) -> tuple[str, str]:
-        return self.player, self.rival
-
     def _summary(self) -> Query:
-        return Query(deals.summary, *self._pair, self.target)
+        return Query(deals.summary, self.player, self.rival, self.target)
 
     def _endings(self) -> Query:
         return self._summary().where(measure=ENDING_NAMES)
 
-    def _figures(self, frame: pd.DataFrame) -> str:
-        headings = (self.words.name("call", call) for call in frame["call"].unique())
-        return parts.side_by_side(frame, self.words, "call", headings)
+    def _results(self) -> Query:
+        return Query(deals.results, self.player, self.rival)
+
+    def _deal_lengths(self) -> Query:
+        return Query(deals.deal_lengths, self.player, self.rival)
+
+    def _game_lengths(self) -> Query:
+        return Query(deals.game_lengths, self.player, self.rival, self.target)
+
+    def _summary_html(self, frame: pd.DataFrame) -> Markup:
+        headings = [self.words.name("call", call) for call in frame["call"].unique()]
+        return markup.side_by_side(frame, self.words, "call", headings)

@@ -1,35 +1,37 @@
-"""Who is winning the game?"""
+"""This view answers the question "Who is winning the game?"."""
 
-from typing import Any
-
+from cinco.core.tables import TableFile
 from cinco.engine.config import TARGETS
 from cinco.stats import strength
 from cinco.stats.table_cache import table_of
 from cinco.ui import plots
 from cinco.ui.dashboard.blocks import Block, Chart
 from cinco.ui.dashboard.query import Query
-from cinco.ui.dashboard.topic import Topic, call_rule, choice, row_of
+from cinco.ui.dashboard.topic import Topic, call_rule, choice, first_row
 
 
 class Equity(Topic):
+    """The view of the chance of winning the game from each score."""
+
     key = "equity"
 
     target = choice(TARGETS)
     call = call_rule()
 
     def answer(self) -> str:
+        """Give the chances of winning from a lead of 2–0 and from one of 5–0."""
         frame = self.frame(self._equity())
-        two, five = (self.words.plain(row_of(frame, score=n, rival_score=0)) for n in (2, 5))
-        return self.say("answer", two=two, five=five)
+        two_up = first_row(frame, score=2, rival_score=0)
+        five_up = first_row(frame, score=5, rival_score=0)
+        return self.say("answer", two=self.words.plain(two_up), five=self.words.plain(five_up))
 
     def blocks(self) -> list[Block]:
-        return [
-            Chart(
-                self, "map", self._equity, plots.equity_map, controls=("target", "call"), wide=True
-            )
-        ]
+        """Build the map of chances by score."""
+        controls = ("target", "call")
+        return [Chart(self, "map", self._equity, plots.equity_map, controls=controls, wide=True)]
 
-    def sources(self) -> list[Any]:
+    def sources(self) -> list[TableFile]:
+        """List the action-value table of the chosen call rule, which has the deals' results."""
         return [table_of("values", self.call)]
 
     def _equity(self) -> Query:

@@ -1,4 +1,7 @@
-"""A visitor's simulations, run in the background so that nobody's page waits for them."""
+"""A visitor's simulations run in the background here, so that nobody's page waits for them.
+
+The server has two slots for such work. A job waits on its own thread until one is free.
+"""
 
 import threading
 from collections import deque
@@ -16,152 +19,199 @@ from cinco.ui.server import limits
 from cinco.ui.server.background import give_way
 from cinco.ui.server.sharing import REACH
 
-MAX_DEALS, MAX_SHARED_DEALS = 100_000_000, 5_000_000
-_AT_A_TIME = 2
-_benches: list[str] = []  # the addresses of those whose runs are going; the rest wait
-_choosing = threading.Lock()
-_GROWTH = 1.05  # from one point of the trace to the next
+MAX_DEALS = 100_000_000
+MAX_SHARED_DEALS = 5_000_000
+_SLOTS = 2
+_RETRY_SECONDS = 0.1  # between looks for a free slot
+_TRACE_GROWTH = 1.05  # in deals, from one point of a trace to the next
+_HIGHEST_RUN_NUMBER = 10**6
 _RUNS_KEPT = 32
-_finished: deque["Experiment"] = deque(maxlen=_RUNS_KEPT)  # so that a reload need not repeat one
+
+_slot_holders: list[str] = []  # the addresses of the visitors whose jobs are running
+_slots_lock = threading.Lock()
+_recent_runs: deque["Experiment"] = deque(maxlen=_RUNS_KEPT)  # so that a reload repeats none
 
 
 @dataclass(eq=False, kw_only=True)
 class Job:
-    """Work that waits for its turn on a bench, and can be cancelled."""
+    """Background work that waits for a free slot, and can be cancelled.
+
+    Attributes:
+        failure: The error that refused or ended the job, if any.
+        cancel: An event to set in order to stop it.
+        finished: An event that is set when it ends, for whatever reason.
+    """
 
     failure: Exception | None = None
     cancel: threading.Event = field(default_factory=threading.Event)
     finished: threading.Event = field(default_factory=threading.Event)
 
     def compile(self) -> None:
+        """Compile the kernels that `work` needs."""
         raise NotImplementedError
 
     def work(self, workers: int) -> None:
+        """Do the job on so many threads, stopping early if `cancel` is set."""
         raise NotImplementedError
 
     def start(self) -> None:
+        """Start the job on its own thread, or fail it if the visitor has started too many."""
         try:
-            limits.spend("runs", visitor := visitor_address())
+            visitor = visitor_address()
+            limits.spend("runs", visitor)
         except InputError as error:
             self.failure = error
             self.finished.set()
             return
         # A daemon, so that stopping the server does not wait for a long run.
-        threading.Thread(target=self._run, args=[visitor], name="cinco-lab", daemon=True).start()
+        thread = threading.Thread(target=self._run, args=[visitor], name="cinco-lab", daemon=True)
+        thread.start()
 
     def _run(self, visitor: str) -> None:
         try:
             # Compiling holds a lock that the tables need too, so it comes before giving way.
             self.compile()
             give_way()
-            while not self.cancel.is_set():
-                if _take_bench(visitor):
-                    try:
-                        return self.work(max(1, worker_count(None) // _AT_A_TIME))
-                    finally:
-                        _benches.remove(visitor)
-                self.cancel.wait(0.1)
+            if self._wait_for_slot(visitor):
+                try:
+                    self.work(max(1, worker_count(None) // _SLOTS))
+                finally:
+                    _slot_holders.remove(visitor)
         except Exception as error:  # nobody else would hear of it
             self.failure = error
         finally:
             self.finished.set()
 
+    def _wait_for_slot(self, visitor: str) -> bool:
+        """Return True once the visitor holds a slot, or False if the job is cancelled first."""
+        while not self.cancel.is_set():
+            if _take_slot(visitor):
+                return True
+            self.cancel.wait(_RETRY_SECONDS)
+        return False
 
-def _take_bench(visitor: str) -> bool:
-    """On a shared server no visitor gets two."""
-    with _choosing:
-        free = len(_benches) < _AT_A_TIME and not (REACH.shared and visitor in _benches)
-        if free:
-            _benches.append(visitor)
-        return free
+
+def _take_slot(visitor: str) -> bool:
+    """Take a free slot and tell whether there was one. On a shared server nobody gets two."""
+    with _slots_lock:
+        if len(_slot_holders) >= _SLOTS:
+            return False
+        if REACH.shared and visitor in _slot_holders:
+            return False
+        _slot_holders.append(visitor)
+        return True
 
 
 def most_deals() -> int:
+    """Return the most deals that one run may have, which are fewer on a shared server."""
     return MAX_SHARED_DEALS if REACH.shared else MAX_DEALS
 
 
 @dataclass(eq=False)
 class Experiment(Job):
+    """One run of the laboratory: a simulation between two built-in players.
+
+    `number` counts the visitor's runs. `trace` has the results at growing numbers of deals, for
+    the plot of how they settle.
+    """
+
     number: int
     players: tuple[str, str]
     call: str
     deals: int
     seed: int
-    trace: list[Simulation] = field(default_factory=list)  # the last is the latest
+    trace: list[Simulation] = field(default_factory=list)
 
     @property
     def latest(self) -> Simulation | None:
+        """The results so far, or None until some deals have been played."""
         return self.trace[-1] if self.trace else None
 
     @property
-    def extent(self) -> int:
-        """The deals that it stands for. One that was stopped holds exactly its first ones."""
-        return self.latest.deals if self.finished.is_set() and self.latest else self.deals
+    def effective_deals(self) -> int:
+        """The deals that would repeat the run: those asked for or, once it ends, those played.
+
+        A run that was stopped holds exactly its first deals.
+        """
+        if self.finished.is_set() and self.latest:
+            return self.latest.deals
+        return self.deals
 
     @property
-    def written(self) -> str:
-        """All that decides its result."""
-        return "-".join(map(str, (self.number, *self.players, self.call, self.extent, self.seed)))
+    def url_text(self) -> str:
+        """The run's number and all that decides its result, as the page's address has them."""
+        fields = (self.number, *self.players, self.call, self.effective_deals, self.seed)
+        return "-".join(map(str, fields))
 
     @property
     def command(self) -> str:
+        """The command line that repeats the run."""
         return (
-            f"cinco simulate --deals {self.extent} --players {' '.join(self.players)} "
+            f"cinco simulate --deals {self.effective_deals} --players {' '.join(self.players)} "
             f"--call {self.call} --seed {self.seed}"
         )
 
     @property
     def python(self) -> str:
+        """The Python expression that repeats the run."""
         return (
-            f"cinco.simulate({self.extent:_}, {self.players}, "
+            f"cinco.simulate({self.effective_deals:_}, {self.players}, "
             f"rules=cinco.{Rules(self.call)}, seed={self.seed})"
         )
 
     def compile(self) -> None:
+        """Compile the players' kernels by playing one deal."""
         simulate(1, self.players, rules=Rules(self.call), seed=0, workers=1)
 
     def work(self, workers: int) -> None:
+        """Play the deals, filling `trace`, and then keep the run among the server's recent ones."""
         simulate(
             self.deals,
             self.players,
             rules=Rules(self.call),
             seed=self.seed,
             workers=workers,
-            progress=self._note,
+            progress=self._add_to_trace,
             cancel=self.cancel,
         )
         if self.latest:
-            _finished.append(self)
+            _recent_runs.append(self)
 
-    def _note(self, so_far: Simulation) -> None:
-        """Replaces the list whole, since the page reads it from another thread."""
-        kept = self.trace
-        if len(kept) > 1 and kept[-1].deals < _GROWTH * kept[-2].deals:
-            kept = kept[:-1]
-        self.trace = [*kept, so_far] if so_far.deals else kept
-
-
-def written_runs(runs: list[Experiment]) -> str:
-    """For the page's address."""
-    return ".".join(run.written for run in runs)
+    def _add_to_trace(self, so_far: Simulation) -> None:
+        """Add a point, in place of the last if that was too close to the one before it."""
+        points = list(self.trace)
+        if len(points) > 1 and points[-1].deals < _TRACE_GROWTH * points[-2].deals:
+            points.pop()
+        if so_far.deals > 0:
+            points.append(so_far)
+        self.trace = points  # replaced whole, since the page reads it from another thread
 
 
-def read_runs(text: str) -> list[Experiment]:
-    """The last two. Any that this server no longer has is run again, to the same result."""
-    kept = {run.written: run for run in list(_finished) if run.finished.is_set()}
-    runs = [kept.get(written) or _read_run(written) for written in text.split(".")[-2:]]
+def write_runs(runs: list[Experiment]) -> str:
+    """Write runs as one text for the page's address."""
+    return ".".join(run.url_text for run in runs)
+
+
+def restore_runs(text: str) -> list[Experiment]:
+    """Return the last two runs of a text from `write_runs`, or raise ValueError if it is bad.
+
+    Any that this server no longer has is started again, and comes to the same result.
+    """
+    kept = {run.url_text: run for run in list(_recent_runs) if run.finished.is_set()}
+    last_two = text.split(".")[-2:]
+    runs = [kept.get(url_text) or _parse_run(url_text) for url_text in last_two]
     for run in runs:
         if run not in kept.values():
             run.start()
     return runs
 
 
-def _read_run(written: str) -> Experiment:
-    number, player, rival, call, deals, seed = written.split("-")
+def _parse_run(url_text: str) -> Experiment:
+    number, player, rival, call, deals, seed = url_text.split("-")
     return Experiment(
-        count("The run's number", number, 1, 10**6),
-        (named("player", player, PLAYERS), named("player", rival, PLAYERS)),
-        str(Rules(call).call),
-        count("The number of deals", deals, 1, most_deals()),
-        seed_number(int(seed)),
+        number=count("The run's number", number, 1, _HIGHEST_RUN_NUMBER),
+        players=(named("player", player, PLAYERS), named("player", rival, PLAYERS)),
+        call=str(Rules(call).call),
+        deals=count("The number of deals", deals, 1, most_deals()),
+        seed=seed_number(int(seed)),
     )

@@ -1,17 +1,18 @@
-"""The dashboard's page: the tabs, the view in hand, and the URL that keeps its filters."""
+"""The dashboard's page has the tabs, the current view, and the URL that keeps its filters."""
 
-from collections.abc import Mapping
-from html import escape
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 from urllib.parse import urlencode
 
 import panel as pn
+from markupsafe import Markup
 
 from cinco.core.checks import brief, named
 from cinco.core.tables import TableError
 from cinco.core.texts import language_named, render
 from cinco.ui.component import request_language
-from cinco.ui.dashboard import parts
+from cinco.ui.dashboard import markup, widgets
 from cinco.ui.dashboard.approximation import Approximation
 from cinco.ui.dashboard.arena import Arena
 from cinco.ui.dashboard.balance import Balance
@@ -20,7 +21,7 @@ from cinco.ui.dashboard.calibration import Calibration
 from cinco.ui.dashboard.cousins import Cousins
 from cinco.ui.dashboard.deals import Deals
 from cinco.ui.dashboard.equity import Equity
-from cinco.ui.dashboard.experiment import Experiment, read_runs, written_runs
+from cinco.ui.dashboard.experiment import Experiment, restore_runs, write_runs
 from cinco.ui.dashboard.laboratory import Laboratory
 from cinco.ui.dashboard.matrix import Matrix
 from cinco.ui.dashboard.openings import Openings
@@ -50,23 +51,31 @@ TOPICS: dict[str, type[Topic]] = {
         Cousins,
     )
 }
+_DEFAULT_VIEW = Openings.key
 _LANGUAGES = {"Español": "es", "English": "en"}
 
 
-class Shown:
-    """A topic on the page. Any change to its filters repaints it in place."""
+class TopicPanel:
+    """A topic laid out on the page: its answer, its blocks, its Python and its sources.
+
+    Any change to the topic's filters repaints it in place.
+    """
 
     def __init__(self, topic: Topic) -> None:
         topic.prepare()
-        self.topic, self.blocks = topic, topic.blocks()
-        self.headline, self.foot = parts.html("headline"), parts.html("foot")
-        self.python = Buttons(topic.tap)
-        self._write()
+        self.topic = topic
+        self.blocks = topic.blocks()
+        self.code = ""  # the Python that reproduces the view
+        self._headline = widgets.html_pane("headline")
+        self._foot = widgets.html_pane("foot")
+        self._python = Buttons(topic.tap)
+        self._write_texts()
+
         say = topic.words.say
-        heading = parts.tag("h3", say("python")) + parts.tag("p", say("python.note"))
-        python = parts.box("wide-sheet", parts.html("heading", heading), self.python)
-        sheets = parts.box("sheets", *(block.panel for block in self.blocks), python)
-        self.panel = parts.box("view", self.headline, sheets, self.foot)
+        heading = markup.macro("heading", say("python"), say("python.note"))
+        python = widgets.box("wide-sheet", widgets.html_pane("heading", heading), self._python)
+        sheets = widgets.box("sheets", *(block.panel for block in self.blocks), python)
+        self.panel = widgets.box("view", self._headline, sheets, self._foot)
         topic.param.watch(self._repaint, list(topic.param))
 
     def _repaint(self, *_: object) -> None:
@@ -75,138 +84,176 @@ class Shown:
                 self.topic.prepare()
                 for block in self.blocks:
                     block.refresh()
-                self._write()
+                self._write_texts()
             except TableError as error:
-                self.headline.object = parts.tag(
-                    "p", render(error, self.topic.words.language), "notice"
-                )
+                message = render(error, self.topic.words.language)
+                widgets.set_html(self._headline, markup.paragraph(message, "notice"))
 
-    def _write(self) -> None:
-        topic, words = self.topic, self.topic.words
-        question = parts.tag("h2", topic.say("question"))
-        self.headline.object = question + parts.tag("p", topic.answer(), "answer")
-        self.code = topic.python([cell for block in self.blocks if (cell := block.cell())])
-        copy = parts.button("copy", words.say("copied"), words.say("copy"), words.say("copy"))
-        code = f'<pre tabindex="0">{escape(self.code)}</pre>'
-        self.python.markup = f'<div class="python">{copy}{code}</div>'
-        made = (
-            words.say("made_by", count=p["samples"], command=p["command"])
-            for p in (table.provenance for table in topic.sources())
-        )
-        self.foot.object = "".join(parts.tag("p", line) for line in (words.say("foot"), *made))
+    def _write_texts(self) -> None:
+        """Write all that is not a block: the headline, the Python and the foot."""
+        topic = self.topic
+        say = topic.words.say
+        headline = markup.macro("headline", topic.say("question"), topic.answer())
+        widgets.set_html(self._headline, headline)
+
+        cells = [block.cell() for block in self.blocks]
+        self.code = topic.python([cell for cell in cells if cell is not None])
+        self._python.set_html(markup.macro("python", self.code, say("copy"), say("copied")))
+        widgets.set_html(self._foot, self._foot_html())
+
+    def _foot_html(self) -> Markup:
+        say = self.topic.words.say
+        lines = [say("foot")]
+        for table in self.topic.sources():
+            provenance = table.provenance
+            lines.append(say("made_by", count=provenance["samples"], command=provenance["command"]))
+        return markup.join(map(markup.paragraph, lines))
 
 
 class Dashboard:
-    """`query` is the URL's: `view`, `lang` and the view's filters."""
+    """One visitor's dashboard, opened at a URL's query: `view`, `lang`, `runs` and any filters.
+
+    A bad value in the query is ignored, and named in a notice.
+
+    Attributes:
+        key: The key of the current view.
+        shown: The views that have been built so far, by key.
+        panel: The whole page, for Panel to serve.
+    """
 
     def __init__(self, query: Mapping[str, str], language: str) -> None:
-        self.browser, self.language, self.key = Browser(), language, next(iter(TOPICS))
-        self.browser.went_to = self._go_to
-        self._runs: list[Experiment] = []  # the laboratory's, which outlast its view
-        self.shown: dict[str, Shown] = {}
-        self.panel = parts.box("page")
+        self.language = language
+        self.key = _DEFAULT_VIEW
+        self.shown: dict[str, TopicPanel] = {}
+        self.browser = Browser()
+        self.browser.on_navigate = self._navigate
+        self.panel = widgets.box("page")
         self.panel.stylesheets = [asset("common/theme.css"), *self.panel.stylesheets]
+        self._runs: list[Experiment] = []  # the laboratory's, which outlast its view
+        self._ignored: list[str] = []  # the bad values that the next notice will name
         self._open(query)
 
     @property
     def topic(self) -> Topic:
+        """The topic of the current view."""
         return self.shown[self.key].topic
 
     def query(self) -> dict[str, str]:
-        filters = self.topic.query() if self.key in self.shown else {}
-        runs = {"runs": written_runs(self._runs)} if self._runs else {}
-        return {"view": self.key, "lang": self.language, **filters, **runs}
+        """Return the URL's query that would open the dashboard as it stands."""
+        query = {"view": self.key, "lang": self.language}
+        if self.key in self.shown:
+            query |= self.topic.query()
+        if self._runs:
+            query["runs"] = write_runs(self._runs)
+        return query
 
     def close(self) -> None:
-        """The visitor has left."""
+        """Cancel all background work, once the visitor has left."""
         for run in self._runs:
             run.cancel.set()
         self._close_views()
 
     def _close_views(self) -> None:
-        for shown in self.shown.values():
-            shown.topic.close()
+        for view in self.shown.values():
+            view.topic.close()
 
     def _open(self, query: Mapping[str, str]) -> None:
+        """Build the whole page anew from a URL's query."""
         self._close_views()
         self.shown.clear()
-        self._ignored: list[str] = []
-        self._obey("lang", query, lambda text: setattr(self, "language", language_named(text)))
-        self._obey("view", query, lambda text: setattr(self, "key", named("view", text, TOPICS)))
+        self._apply(query, "lang", self._set_language)
+        self._apply(query, "view", self._set_view)
         if not self._runs:
-            self._obey("runs", query, lambda text: self._runs.extend(read_runs(text)))
-        self.browser.speak(self.language)
-        self._stage, self._notice = parts.box("stage"), parts.html("notices")
-        self._show(query)
+            self._apply(query, "runs", lambda text: self._runs.extend(restore_runs(text)))
+        self.browser.set_language(self.language)
+        self._stage = widgets.box("stage")
+        self._notices = widgets.html_pane("notices")
+        self._show_view(query)
         self.panel.objects = [
             self._masthead(),
             self._tabs(),
-            self._notice,
+            self._notices,
             self._stage,
             self.browser,
         ]
 
-    def _obey(self, name: str, query: Mapping[str, str], setter: Any) -> None:
+    def _apply(self, query: Mapping[str, str], name: str, setter: Callable[[str], None]) -> None:
+        """Give `setter` the query's value of this name, if any, and note it if it is refused."""
+        if name not in query:
+            return
         try:
-            if name in query:
-                setter(query[name])
+            setter(query[name])
         except ValueError:
             self._ignored.append(f"{name} = {brief(query[name])}")
 
-    def _show(self, query: Mapping[str, str]) -> None:
+    def _set_language(self, text: str) -> None:
+        self.language = language_named(text)
+
+    def _set_view(self, text: str) -> None:
+        self.key = named("view", text, TOPICS)
+
+    def _show_view(self, query: Mapping[str, str]) -> None:
+        """Show the current view, building it with the query's filters if it is not yet built."""
         notices = []
         try:
             if self.key not in self.shown:
-                self.shown[self.key] = Shown(self._filtered(query))
+                self.shown[self.key] = TopicPanel(self._make_topic(query))
             self._stage.objects = [self.shown[self.key].panel]
         except TableError as error:
-            self._stage.objects, notices = [], [render(error, self.language)]
-        notices += [Words(self.language).say("ignored", what=what) for what in self._ignored]
-        self._notice.object = "".join(parts.tag("p", notice, "notice") for notice in notices)
-        self._ignored = []
+            self._stage.objects = []
+            notices.append(render(error, self.language))
+        for what in self._ignored:
+            notices.append(Words(self.language).say("ignored", what=what))
+        self._ignored.clear()
+        paragraphs = [markup.paragraph(notice, "notice") for notice in notices]
+        widgets.set_html(self._notices, markup.join(paragraphs))
 
-    def _filtered(self, query: Mapping[str, str]) -> Topic:
+    def _make_topic(self, query: Mapping[str, str]) -> Topic:
         topic = TOPICS[self.key](self.language)
         for name in topic.filters:
-            self._obey(name, query, lambda text, name=name: topic.set_filter(name, text))
+            self._apply(query, name, partial(topic.set_filter, name))
         if isinstance(topic, Laboratory):
-            topic.take_over(self._runs, self._remember)
-        topic.param.watch(self._remember, topic.filters)
+            topic.adopt_runs(self._runs, self._update_address)
+        topic.param.watch(self._update_address, topic.filters)
         return topic
 
-    def _remember(self, *_: object) -> None:
+    def _update_address(self, *_: object) -> None:
         self.browser.search = f"?{urlencode(self.query())}"
 
-    def _go_to(self, query: Mapping[str, str]) -> None:
-        """Back changes the view and its filters, but neither the language nor the runs."""
+    def _navigate(self, query: Mapping[str, str]) -> None:
+        """Follow Back or Forward: the view and its filters change, but not the language or runs."""
         with pn.io.hold():
-            self.browser.search, self.key = "", next(iter(TOPICS))
+            self.browser.search = ""
+            self.key = _DEFAULT_VIEW
             self._open({**query, "lang": self.language})
 
     def _masthead(self) -> Any:
         words = Words(self.language)
-        title = parts.link("./", words.say("back"), "back") + parts.tag("h1", words.say("title"))
-        languages = _buttons("languages", _LANGUAGES, self.language, self._translate)
-        return parts.box("masthead", parts.html("title", title), languages)
+        title = markup.macro("title", words.say("title"), words.say("back"))
+        languages = _radio_buttons("languages", _LANGUAGES, self.language, self._switch_language)
+        return widgets.box("masthead", widgets.html_pane("title", title), languages)
 
     def _tabs(self) -> Any:
-        names = {Words(self.language, *t.domains).say(f"{k}.tab"): k for k, t in TOPICS.items()}
-        return _buttons("tabs", names, self.key, self._switch)
+        key_by_label = {}
+        for key, topic_type in TOPICS.items():
+            words = Words(self.language, *topic_type.domains)
+            key_by_label[words.say(f"{key}.tab")] = key
+        return _radio_buttons("tabs", key_by_label, self.key, self._switch_view)
 
-    def _switch(self, key: str) -> None:
+    def _switch_view(self, key: str) -> None:
         with pn.io.hold():
             self.key = key
-            self._show({})
-            self._remember()
+            self._show_view({})
+            self._update_address()
 
-    def _translate(self, language: str) -> None:
+    def _switch_language(self, language: str) -> None:
         with pn.io.hold():
             self._open({**self.query(), "lang": language})
-            self._remember()
+            self._update_address()
 
 
 def stats_page() -> Any:
-    """The page for this visitor."""
+    """Build the dashboard for the current visitor, from the request's query and language."""
     keep_offline()
     query = {
         name: values[-1].decode(errors="replace") for name, values in pn.state.session_args.items()
@@ -217,7 +264,9 @@ def stats_page() -> Any:
     return dashboard.panel
 
 
-def _buttons(look: str, options: dict[str, str], value: str, chosen: Any) -> Any:
-    buttons = parts.widget(pn.widgets.RadioButtonGroup, look, options=options, value=value)
-    buttons.param.watch(lambda event: chosen(event.new), "value")
+def _radio_buttons(
+    look: str, options: dict[str, str], value: str, on_change: Callable[[str], None]
+) -> Any:
+    buttons = widgets.widget(pn.widgets.RadioButtonGroup, look, options=options, value=value)
+    buttons.param.watch(lambda event: on_change(event.new), "value")
     return buttons

@@ -1,17 +1,20 @@
-"""When is a steal worth it? Take 2 now or go for the lone 5?"""
+"""This view answers when a steal pays, and whether to take 2 now or go for the lone 5."""
 
 from typing import Any
 
+from cinco.core.tables import TableFile
 from cinco.stats import decisions
 from cinco.stats.situations import ASPECTS, KNOWN
 from cinco.stats.table_cache import table_of
 from cinco.ui import plots
 from cinco.ui.dashboard.blocks import Block, Chart
 from cinco.ui.dashboard.query import Query
-from cinco.ui.dashboard.topic import Topic, call_rule, choice, row_of
+from cinco.ui.dashboard.topic import Topic, call_rule, choice, first_row
 
 
 class Steals(Topic):
+    """The view of what a steal gains, and of a sum of 5 against the lone 5."""
+
     key = "steals"
 
     call = call_rule()
@@ -21,40 +24,48 @@ class Steals(Topic):
     rival_last = choice(("any", *ASPECTS["rival_last"]))
 
     def answer(self) -> str:
+        """Name the situation in which a steal gains most, and say whether the gain is sure."""
         gains = self.frame(self._gains()).dropna()
         if gains.empty:
             return self.say("no_data")
-        top, words = self._top(), self.words
+        best = self._best_gain()
         return self.say(
-            "answer" if top.lower > 0 else "unsure",
-            last=words.name("rival_last", top.rival_last),
-            cards=top.rival_cards,
-            gain=words.plain(top),
+            "answer" if best.lower > 0 else "unsure",
+            last=self.words.name("rival_last", best.rival_last),
+            cards=best.rival_cards,
+            gain=self.words.plain(best),
         )
 
     def blocks(self) -> list[Block]:
-        filters = "cards", "known", "call"
+        """Build the map of a steal's gain, and the chart of the two plans."""
         return [
-            Chart(self, "gain", self._gains, plots.steal_map, chosen=self._cell, controls=filters),
+            Chart(
+                self,
+                "gain",
+                self._gains,
+                plots.steal_map,
+                outlined=lambda: {"estimate": self._best_gain().estimate},
+                controls=("cards", "known", "call"),
+            ),
             Chart(
                 self, "plans", self._plans, plots.call_or_wait, controls=("face_up", "rival_last")
             ),
         ]
 
-    def sources(self) -> list[Any]:
+    def sources(self) -> list[TableFile]:
+        """List the action-value table of the chosen call rule."""
         return [table_of("values", self.call)]
 
-    def _top(self) -> Any:
-        return row_of(self.frame(self._gains()).sort_values("estimate", ascending=False))
-
-    def _cell(self) -> dict[str, object]:
-        return {"estimate": self._top().estimate}
+    def _best_gain(self) -> Any:
+        gains = self.frame(self._gains())
+        return first_row(gains.sort_values("estimate", ascending=False))
 
     def _gains(self) -> Query:
-        return Query(decisions.steal_gain, self.call, **self._narrowed("cards", "known"))
+        return Query(decisions.steal_gain, self.call, **self._situation("cards", "known"))
 
     def _plans(self) -> Query:
-        return Query(decisions.two_or_five, self.call, **self._narrowed("face_up", "rival_last"))
+        return Query(decisions.two_or_five, self.call, **self._situation("face_up", "rival_last"))
 
-    def _narrowed(self, *names: str) -> dict[str, Any]:
+    def _situation(self, *names: str) -> dict[str, Any]:
+        """Return the values of these filters, without those that are set to "any"."""
         return {name: getattr(self, name) for name in names if getattr(self, name) != "any"}

@@ -1,67 +1,73 @@
-"""What is worth remembering at a real table?"""
+"""This view answers the question "What is worth remembering at a real table?"."""
 
 from typing import Any
 
 import pandas as pd
+from markupsafe import Markup
 
+from cinco.core.tables import TableFile
 from cinco.stats.advice import rules_of_thumb
 from cinco.stats.table_cache import table_of
 from cinco.ui import plots
-from cinco.ui.dashboard import parts
+from cinco.ui.dashboard import markup
 from cinco.ui.dashboard.blocks import Block, Chart, Sheet
 from cinco.ui.dashboard.query import Query
-from cinco.ui.dashboard.topic import Topic, call_rule, row_of
+from cinco.ui.dashboard.topic import Topic, call_rule, first_row
 
 
 class Thumb(Topic):
+    """The view of the rules of thumb, and of what breaking each one costs."""
+
     key = "thumb"
     domains = ("thumb",)
 
     call = call_rule()
 
     def answer(self) -> str:
-        top = self._dearest()
-        return self.say("answer", number=top.number, cost=self.words.plain(top), rule=top.rule)
+        """Quote the rule that costs most to break, and give that cost."""
+        costliest = self._costliest_rule()
+        cost = self.words.plain(costliest)
+        return self.say("answer", number=costliest.number, cost=cost, rule=costliest.rule)
 
     def blocks(self) -> list[Block]:
+        """Build the chart of the costs, and the list of the rules."""
         return [
             Chart(
                 self,
                 "costs",
                 self._rules,
                 plots.thumb_costs,
-                chosen=lambda: {"number": self._dearest().number},
+                outlined=lambda: {"number": self._costliest_rule().number},
                 controls=("call",),
                 wide=True,
             ),
-            Sheet(self, "list", self._rules, self._list, wide=True),
+            Sheet(self, "list", self._rules, self._list_html, wide=True),
         ]
 
-    def sources(self) -> list[Any]:
+    def sources(self) -> list[TableFile]:
+        """List the table of rules of thumb for the chosen call rule."""
         return [table_of("thumb", self.call)]
 
     def _rules(self) -> Query:
         return Query(rules_of_thumb, self.call, self.words.language)
 
-    def _dearest(self) -> Any:
-        return row_of(self.frame(self._rules()).nlargest(1, "estimate"))
+    def _costliest_rule(self) -> Any:
+        return first_row(self.frame(self._rules()).nlargest(1, "estimate"))
 
-    def _list(self, frame: pd.DataFrame) -> str:
+    def _list_html(self, frame: pd.DataFrame) -> Markup:
+        """Make the table of the rules, with a link to the sheet for printing."""
         words = self.words
-        rows = (
-            (
-                f"{row.number}. {row.rule}",
-                words.figure("chance", share),
-                words.value(row),
-                words.interval(row),
-            )
-            for row, share in zip(frame.itertuples(), frame["share"], strict=True)
-        )
         headings = [
             words.column("rule"),
             words.column("share"),
             words.name("measure", "cost"),
             words.column("interval"),
         ]
-        sheet = parts.link(f"thumb?lang={words.language}&call={self.call}", words.say("print"))
-        return f'<div class="sentences">{parts.table(headings, rows)}</div><p>{sheet}</p>'
+        rows = []
+        for row, share in zip(frame.itertuples(), frame["share"], strict=True):
+            rule = f"{row.number}. {row.rule}"
+            how_often = words.figure("chance", share)
+            rows.append([rule, how_often, words.value(row), words.interval(row)])
+        table = markup.group("sentences", [markup.table(headings, rows)])
+        address = f"thumb?lang={words.language}&call={self.call}"
+        return table + markup.paragraph(markup.macro("link", address, words.say("print")))

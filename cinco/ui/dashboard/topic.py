@@ -1,4 +1,4 @@
-"""What a view of the dashboard is made of.
+"""A Topic is one view of the dashboard: a question, its answer and the blocks that show why.
 
 A Topic's `param` parameters are its filters: each has a place in the URL, and a control. Its
 texts are the messages `KEY.tab` and `KEY.question`, and `KEY.NAME` and `KEY.NAME.note` for each
@@ -17,6 +17,7 @@ import param
 from panel.io.state import set_curdoc
 
 from cinco.core.checks import named
+from cinco.core.tables import TableFile
 from cinco.game.rules import CallRule
 from cinco.stats.estimates import where
 from cinco.ui.dashboard.query import Cell, Query, python_of
@@ -27,17 +28,21 @@ _FRAMES_KEPT = 16
 
 
 def choice(options: Iterable[Any], default: object = None) -> Any:
-    """A filter. Its label is the message `column.NAME`; an option's, `NAME.OPTION`."""
+    """Declare a filter with these options, the first of which is the default unless one is given.
+
+    Its label is the message `column.NAME`, and an option's is `NAME.OPTION`.
+    """
     listed = list(options)
     return param.Selector(objects=listed, default=listed[0] if default is None else default)
 
 
 def call_rule() -> Any:
+    """Declare a filter whose options are the call rules."""
     return choice(map(str, CallRule))
 
 
-def row_of(frame: pd.DataFrame, **wanted: object) -> Any:
-    """The first row that has these values."""
+def first_row(frame: pd.DataFrame, **wanted: object) -> Any:
+    """Return the first row that has these values, as a named tuple. There must be one."""
     return next(where(frame, **wanted).itertuples())
 
 
@@ -47,90 +52,109 @@ class Section(Protocol):
     name: str
     panel: Any
 
-    def refresh(self) -> None: ...
+    def refresh(self) -> None:
+        """Bring the content up to date with the topic's filters."""
 
-    def cell(self) -> Cell | None: ...
+    def cell(self) -> Cell | None:
+        """Return the Python that reproduces the block in a notebook, or None if there is none."""
 
 
 class Topic(param.Parameterized):
+    """The base of every view. A subclass gives its `key`, its filters, `answer` and `blocks`."""
+
     key: ClassVar[str]
     domains: ClassVar[tuple[str, ...]] = ()  # catalogues to look in before `stats`
 
+    # The page repaints on a change of any parameter, so setting this one asks for a repaint.
     _news = param.Event()  # type: ignore[no-untyped-call]
 
     def __init__(self, language: str) -> None:
         super().__init__()  # type: ignore[no-untyped-call]
         self.words = Words(language, *self.domains)
-        self._frame_of = lru_cache(_FRAMES_KEPT)(Query.frame)
+        self._cached_frame = lru_cache(_FRAMES_KEPT)(Query.frame)
 
     def answer(self) -> str:
-        """One plain sentence, from the frame that the first block draws."""
+        """Answer the question in one plain sentence, from the frame that the first block draws."""
         raise NotImplementedError
 
     def blocks(self) -> Sequence[Section]:
+        """Build the view's blocks, in order. The page calls this once, and then refreshes them."""
         raise NotImplementedError
 
-    def sources(self) -> list[Any]:
-        """The tables that it reads, whose provenance is shown at the foot."""
+    def sources(self) -> list[TableFile]:
+        """List the tables that the view reads, whose provenance is shown at its foot."""
         return []
 
     def frame(self, source: Query | pd.DataFrame) -> pd.DataFrame:
-        return self._frame_of(source) if isinstance(source, Query) else source
+        """Return a query's frame, which is cached and must not be changed, or a frame as it is."""
+        if isinstance(source, Query):
+            return self._cached_frame(source)
+        return source
 
     def python(self, cells: list[Cell]) -> str:
-        """What reproduces the view, given the cells of its blocks."""
+        """Write the Python that reproduces the view in a notebook, given its blocks' cells."""
         return python_of(cells, self.words.language)
 
     def prepare(self) -> None:
-        """Called before each painting."""
+        """Do whatever must come before each painting of the view. By default that is nothing."""
 
     def close(self) -> None:
-        """Nobody will look at it again."""
+        """Stop any background work, since nobody will look at the view again."""
 
     def tap(self, name: str, value: str) -> None:
-        """A button of a `Setup` was pressed."""
+        """Handle a button of a `Setup` block, by setting the filter of that name, if any."""
         if name in self.filters:
-            with suppress(ValueError):  # no button of ours sends that
+            with suppress(ValueError):  # no button of ours sends a bad value
                 self.set_filter(name, value)
 
     def repaint(self) -> None:
-        """For a change that is no filter's."""
+        """Have the page repaint the view, after a change that is not a filter's."""
         self._news = True
 
     def repaint_until(self, finished: threading.Event) -> None:
-        """Follow work that another thread is doing.
+        """Keep repainting while another thread works, and once more after it sets `finished`.
 
         Each pause starts when a repaint ends: a periodic callback would leave a busy machine no
-        time to hear a click.
+        time to hear a click. Outside a Panel session this does nothing.
         """
         document = pn.state.curdoc
 
-        def look() -> None:
-            last = finished.is_set()
+        def repaint_and_go_on() -> None:
+            # This is read before repainting, so that the last repaint has the final results.
+            was_finished = finished.is_set()
             with set_curdoc(document):
                 self.repaint()
-                if not last:
+                if not was_finished:
                     self.repaint_until(finished)
 
         if document:
-            document.add_timeout_callback(look, _REPAINT_MS)
+            document.add_timeout_callback(repaint_and_go_on, _REPAINT_MS)
 
     def say(self, key: str, /, **blanks: object) -> str:
+        """Return the topic's own message of this key, translated and with its blanks filled."""
         return self.words.say(f"{self.key}.{key}", **blanks)
 
     @property
     def filters(self) -> list[str]:
+        """The names of the topic's filters."""
         return [name for name in self.param if name not in Topic.param]
 
     def query(self) -> dict[str, str]:
-        """The filters that are not at their defaults, as text."""
-        changed = (n for n in self.filters if getattr(self, n) != self.param[n].default)
-        return {name: str(getattr(self, name)) for name in changed}
+        """Return the filters that are not at their defaults, as texts for the URL."""
+        changed = {}
+        for name in self.filters:
+            value = getattr(self, name)
+            if value != self.param[name].default:
+                changed[name] = str(value)
+        return changed
 
     def set_filter(self, name: str, text: str) -> None:
-        """Set a filter from its text in a URL; a ValueError says why not."""
-        options = {str(option): option for option in getattr(self.param[name], "objects", ())}
-        if options:
-            setattr(self, name, options[text if text in options else named(name, text, options)])
-        else:
+        """Set a filter from its text in a URL, or raise ValueError if that is no option of it."""
+        parameter = self.param[name]
+        if not isinstance(parameter, param.Selector):
             setattr(self, name, text)
+            return
+        option_by_text = {str(option): option for option in parameter.objects}
+        if text not in option_by_text:
+            text = named(name, text, option_by_text)  # which forgives case and spaces
+        setattr(self, name, option_by_text[text])

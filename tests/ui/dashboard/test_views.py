@@ -1,21 +1,23 @@
 """Every view without a browser: each filter, the URL and the downloads."""
 
 import csv
-import html
 import io
 import re
 
 import pandas as pd
 import panel as pn
 import pytest
+from markupsafe import escape
 
 from cinco.core.tables import tables_folder
 from cinco.core.texts import LANGUAGES
 from cinco.stats import deals, decisions, openings
 from cinco.training.balance import NAMES, save_balance
+from cinco.ui.dashboard import widgets
 from cinco.ui.dashboard.blocks import Chart, Figures
 from cinco.ui.dashboard.browser import Buttons
 from cinco.ui.dashboard.downloads import csv_of, parquet_of
+from cinco.ui.dashboard.markup import group, macro, table
 from cinco.ui.dashboard.moves import warm_up
 from cinco.ui.dashboard.page import TOPICS, Dashboard
 from cinco.ui.plots.words import Words
@@ -56,7 +58,7 @@ def test_each_end_of_every_filter_gives_an_answer(view):
         options = list(getattr(topic.param[name], "objects", []))
         for option in (*options[:1], *options[-1:], topic.param[name].default):
             setattr(topic, name, option)
-            assert html.escape(topic.answer()) in markup(dashboard)
+            assert escape(topic.answer()) in markup(dashboard)
             assert not re.search(r"\bnan\b|[{}]", markup(dashboard))
     dashboard.close()
 
@@ -95,8 +97,25 @@ def test_the_url_holds_the_filters_that_changed():
 
 def test_a_bad_filter_in_the_url_is_named_and_stays_text():
     page = markup(opened(view="deals", rival="<img src=x>", target="45"))
-    assert html.escape("rival = '<img src=x>'") in page and "<img" not in page
-    assert html.escape("view = 'nothing'") in markup(opened(view="nothing"))
+    assert escape("rival = '<img src=x>'") in page and "<img" not in page
+    assert escape("view = 'nothing'") in markup(opened(view="nothing"))
+
+
+def test_plain_text_is_escaped_once_wherever_it_is_put():
+    typed = '"><img src=x>'
+    pieces = [
+        typed,
+        group(typed, [typed]),
+        table([typed], [[typed, typed]]) + typed,
+        macro("button", typed, typed, typed, typed),
+        macro("link", typed, typed),
+        macro("python", typed, typed, typed),
+    ]
+    buttons = Buttons(print)
+    for piece in pieces:
+        buttons.set_html(piece)
+        for shown in (widgets.html_pane("body", piece).object, buttons.markup):
+            assert shown.count("img") == shown.count("&#34;&gt;&lt;img src=x&gt;") > 0
 
 
 def test_a_damaged_table_gives_its_remedy_in_place_of_the_view():
