@@ -187,7 +187,7 @@ def _lengths_frame(unit: str, chances: Columns) -> pd.DataFrame:
 
 
 class _PairCounts(NamedTuple):
-    """The deals between two players, counted from the first one's side."""
+    """This holds the deals between two players, counted from the first one's side."""
 
     outcomes: NDArray[Any]  # by who started, the ending, and lost, tied or won
     turns: NDArray[Any]  # by the number of turns

@@ -321,6 +321,7 @@ def _average_by(
     shape = [len(labels) for labels in axes.values()]
 
     def sum_by_cell(figures: Any) -> Any:
+        """Add up one figure for each situation into the cells."""
         sums = np.zeros(shape)
         np.add.at(sums, cell_of_situation, figures)
         return sums

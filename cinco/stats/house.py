@@ -53,7 +53,7 @@ _FIRST_MOVE_OF_KIND = np.array([KIND_OF_CHOICE.tolist().index(kind) for kind in 
 
 
 class _Totals(NamedTuple):
-    """What was counted under one set of rules."""
+    """This holds what was counted under one set of rules."""
 
     self_play: Counts
     against_novice: Counts
@@ -62,7 +62,7 @@ class _Totals(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    """The results of `compare`, for the deals finished so far.
+    """This holds the results of `compare`, for the deals finished so far.
 
     Attributes:
         rules: The two sets of rules, A and B.
@@ -82,12 +82,12 @@ class Comparison:
 
     @property
     def deals(self) -> int:
-        """The deals of self-play under each set of rules. As many again are against the novice."""
+        """Count the deals of self-play under each set. As many again are against the novice."""
         return self._run.done
 
     @property
     def summary(self) -> pd.DataFrame:
-        """A frame of estimates under `rules` "A" and "B", and their "difference", B − A.
+        """Return a frame of estimates under `rules` "A" and "B", and their "difference", B − A.
 
         The measures are the chance of each ending, `turns` and `starter_net` in self-play, then
         El Cuervo's chance of winning (`skill_win`) and net points (`skill_net`) against the novice.
@@ -102,7 +102,7 @@ class Comparison:
 
     @property
     def decisions(self) -> pd.DataFrame:
-        """A frame with the move whose share rises most from A to B, for each common hand.
+        """Return a frame with the move whose share rises most from A to B, for each common hand.
 
         `under_a` and `under_b` are how often El Cuervo makes the move when a deal first brings
         that hand, and the estimate is the `change`. The surest changes come first.
@@ -182,6 +182,7 @@ def compare(
     job = _ComparisonJob((Duel(_SELF_PLAY, a, seed), Duel(_SELF_PLAY, b, next_seed)))
 
     def report(so_far: Run[tuple[_Totals, ...]]) -> None:
+        """Give `progress` the comparison so far."""
         if progress:
             progress(Comparison((a, b), seed, so_far))
 
@@ -191,7 +192,7 @@ def compare(
 
 @dataclass(frozen=True)
 class _ComparisonJob:
-    """A job for the run loop, which plays a range of deals under each set of rules."""
+    """This job for the run loop plays a range of deals under each set of rules."""
 
     duels: tuple[Duel, ...]
 

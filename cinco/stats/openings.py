@@ -194,7 +194,7 @@ def group_of(hand: Iterable[Rank]) -> str:
 
 
 class Openings:
-    """The counts of outcomes for each opening hand and seat, and the frames that they make."""
+    """This holds the counts of outcomes by opening hand and seat, and makes frames of them."""
 
     def __init__(self, counts: NDArray[Any], rules: Rules) -> None:
         """Take counts by hand, in the order of `exact.all_hands`, then seat, ending and side."""

@@ -45,7 +45,7 @@ _NUMERIC_DEAL_COLUMNS = (
 
 
 class ParquetFolder:
-    """A `Sink` for the run loop that writes deals to a folder, and their moves to a subfolder.
+    """This `Sink` for the run loop writes deals to a folder, and their moves to a subfolder.
 
     Every file is stamped with the run's `identity`, so that no run resumes from another's files.
     """
@@ -141,7 +141,7 @@ class ParquetFolder:
 
 
 class _FileSeries:
-    """The files of one kind of row, deals or moves.
+    """This writes the files of one kind of row, deals or moves.
 
     `to_table` makes an Arrow table from some rows and the number of rows before them. `failed`
     is set before each write and cleared after it, so it stays set if the write raises.

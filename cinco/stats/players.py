@@ -37,7 +37,7 @@ _IDENTITY_DIGITS = 16
 
 @dataclass(frozen=True)
 class PythonDuel:
-    """Deals between two players, like a `Duel`'s but played a move at a time through `Deal`."""
+    """This plays deals as a `Duel` does, but a move at a time through `Deal`."""
 
     players: tuple[Any, ...]
     rules: Rules
@@ -202,10 +202,10 @@ def _deal_from_state(state: State, starter: int, seed: int, rules: Rules) -> Dea
 
 def _play_and_trace(deal: Deal, action: Action) -> Trace:
     """Play an action, and return the record of it that a compiled duel would keep."""
-    before = unpacked(deal._state)
-    extras = deal._extras
+    before = unpacked(deal.packed_state)
+    extras = deal.extras_state
     deal.play(action)
-    after = unpacked(deal._state)
+    after = unpacked(deal.packed_state)
     return trace_of(before, extras, Act(*action.act), after)
 
 

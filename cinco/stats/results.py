@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 class Counts(NamedTuple):
-    """The numbers of deals that a simulation adds up, from which all its figures come."""
+    """All of a simulation's figures come from these numbers of deals."""
 
     outcomes: NDArray[np.int64]  # by the starter's seat, the ending, and A lost, tied or won
     lengths: NDArray[np.int64]  # by the number of turns
@@ -24,7 +24,7 @@ class Counts(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Simulation:
-    """The results of `simulate`, for the deals finished so far.
+    """This holds the results of `simulate`, for the deals finished so far.
 
     Attributes:
         players: The names of the two players, A and B.
@@ -47,42 +47,42 @@ class Simulation:
 
     @property
     def deals(self) -> int:
-        """The number of deals finished: fewer than `wanted` while it runs, or if it was stopped."""
+        """Count the deals finished: fewer than `wanted` while it runs, or if it was stopped."""
         return self._run.done
 
     @property
     def wanted(self) -> int:
-        """The number of deals that were asked for."""
+        """Return the number of deals that were asked for."""
         return self._run.wanted
 
     @property
     def complete(self) -> bool:
-        """Whether every deal that was asked for has been played."""
+        """Tell whether every deal that was asked for has been played."""
         return self._run.complete
 
     @property
     def seconds(self) -> float:
-        """The seconds spent playing, without those spent compiling."""
+        """Return the seconds spent playing, without those spent compiling."""
         return self._run.seconds
 
     @property
     def turns(self) -> int:
-        """The number of turns in all the deals together, refills included."""
+        """Return the number of turns in all the deals together, refills included."""
         return int(self._lengths @ np.arange(len(self._lengths)))
 
     @property
     def points(self) -> tuple[int, int]:
-        """The total points of A and those of B."""
+        """Return the total points of A and those of B."""
         return self._total_points(self._outcomes_of_a)
 
     @property
     def starter_points(self) -> tuple[int, int]:
-        """The total points of whoever started each deal, and those of the other player."""
+        """Return the total points of whoever started each deal, and those of the other player."""
         return self._total_points(self._outcomes_of_starter)
 
     @property
     def net(self) -> float:
-        """A's mean points a deal less B's, or NaN if no deal has finished."""
+        """Return A's mean points a deal less B's, or NaN if no deal has finished."""
         if self.deals == 0:
             return math.nan
         points_a, points_b = self.points
@@ -90,7 +90,7 @@ class Simulation:
 
     @property
     def net_error(self) -> float:
-        """The standard error of `net`, or NaN with fewer than two deals."""
+        """Return the standard error of `net`, or NaN with fewer than two deals."""
         if self.deals < 2:
             return math.nan
         deviations = np.array(self.rules.scoring.net) - self.net
@@ -100,7 +100,7 @@ class Simulation:
 
     @property
     def summary(self) -> "pd.DataFrame":
-        """A frame with each measure's estimate, standard error, 95% interval and samples.
+        """Return a frame with each measure's estimate, standard error, 95% interval and samples.
 
         The measures, which are its index, are `net`, `points_a`, `points_b`, `win_a`,
         `starter_net`, `turns` and the chance of each ending.
@@ -123,14 +123,14 @@ class Simulation:
 
     @property
     def endings(self) -> "pd.DataFrame":
-        """A frame with a row for each ending: its deals, who won them, and their share."""
+        """Return a frame with a row for each ending: its deals, who won them, and their share."""
         lost, tied, won = self._outcomes_of_a.T
         counts = {"deals": lost + tied + won, "won_by_a": won, "won_by_b": lost}
         return self._shares_frame("ending", list(map(str, ENDINGS)), counts)
 
     @property
     def lengths(self) -> "pd.DataFrame":
-        """A frame with a row for each number of turns up to the most: its deals and their share."""
+        """Return a frame with the deals of each number of turns, and their share of all."""
         up_to_longest = np.trim_zeros(self._lengths, "b")
         deals = up_to_longest[1:]
         return self._shares_frame("turns", range(1, len(deals) + 1), {"deals": deals})
@@ -222,12 +222,12 @@ class Simulation:
 
     @property
     def _outcomes_of_a(self) -> NDArray[np.int64]:
-        """The deals by ending and by whether A lost, tied or won."""
+        """Return the deals by ending and by whether A lost, tied or won."""
         return np.asarray(self._outcomes.sum(0))
 
     @property
     def _outcomes_of_starter(self) -> NDArray[np.int64]:
-        """The deals by ending and by whether the starter lost, tied or won."""
+        """Return the deals by ending and by whether the starter lost, tied or won."""
         a_started, b_started = self._outcomes
         return np.asarray(a_started + _from_other_side(b_started))
 

@@ -87,6 +87,7 @@ def simulate(
     name_a, name_b = map(name_of, duel.players)
 
     def results_of(so_far: Run[Counts]) -> Simulation:
+        """Label the run's counts so far with its settings."""
         return Simulation((name_a, name_b), duel.rules, duel.seed, str(duel.start), so_far)
 
     finished = run(
@@ -123,7 +124,7 @@ def _reconcile_start(start: str | Position, rules: Rules) -> tuple[str | Positio
 
 @dataclass(frozen=True)
 class _SimulationJob:
-    """A job for the run loop, which plays a range of deals and counts them.
+    """This job for the run loop plays a range of deals and counts them.
 
     With rows, it returns the counts and the rows for the sink; without, just the counts.
     """
@@ -134,12 +135,12 @@ class _SimulationJob:
 
     @property
     def seed(self) -> int:
-        """The seed, which a checkpoint keeps."""
+        """Return the seed, which a checkpoint keeps."""
         return self.duel.seed
 
     @property
     def identity(self) -> str:
-        """All that decides the results, as the text that checkpoints and files are matched by."""
+        """Describe all that decides the results. Checkpoints and files are matched by this."""
         duel = self.duel
         parts = [
             f"seed {duel.seed}",

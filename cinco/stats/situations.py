@@ -38,7 +38,7 @@ _SAMPLES, _POINTS, _VARIANCE, _MIX = range(_SUM_COUNT)
 
 
 class MoveValues(NamedTuple):
-    """One move's net points, standard error and samples, in each of some situations."""
+    """This holds one move's net points, standard error and samples, in each of some situations."""
 
     value: NDArray[Any]
     error: NDArray[Any]
@@ -47,7 +47,7 @@ class MoveValues(NamedTuple):
 
 @dataclass(frozen=True)
 class Situations:
-    """Some situations, and what each of `MOVES` is worth in each of them.
+    """This holds some situations, and what each of `MOVES` is worth in each of them.
 
     Attributes:
         keys: A row that describes each situation, in categorical columns.
@@ -61,22 +61,22 @@ class Situations:
 
     @cached_property
     def samples(self) -> NDArray[np.int64]:
-        """The number of times that each move was tried, by situation and move."""
+        """Return the number of times that each move was tried, by situation and move."""
         return self.totals[:, _SAMPLES].astype(np.int64)
 
     @cached_property
     def value(self) -> NDArray[Any]:
-        """The mean net points by situation and move, or 0 for a move that was never tried."""
+        """Return the mean net points by situation and move, or 0 for a move never tried."""
         return np.asarray(self.totals[:, _POINTS] / np.maximum(self.samples, 1))
 
     @cached_property
     def error(self) -> NDArray[Any]:
-        """The standard error of `value`, by situation and move."""
+        """Return the standard error of `value`, by situation and move."""
         return np.asarray(np.sqrt(self.totals[:, _VARIANCE]) / np.maximum(self.samples, 1))
 
     @cached_property
     def mix(self) -> NDArray[Any]:
-        """The share of visits in which El Cuervo plays each move, by situation and move."""
+        """Return the share of visits in which El Cuervo plays each move, by situation and move."""
         return np.asarray(self.totals[:, _MIX] / self.visits[:, None])
 
     def select(self, keep: NDArray[np.bool_]) -> Self:

@@ -36,6 +36,7 @@ def cached_frame(
     def copy_from_cache(
         table: TableFile, /, *args: Arguments.args, **kwargs: Arguments.kwargs
     ) -> pd.DataFrame:
+        """Return a copy of the cached frame, making it first if need be."""
         frame: pd.DataFrame = cached(table, *args, **kwargs)
         return frame.copy()
 

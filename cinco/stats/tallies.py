@@ -31,7 +31,7 @@ _HAND_CODE_BASE = 16  # a hand's code has a hexadecimal digit for each card's ra
 
 @dataclass(frozen=True)
 class Tally:
-    """A job for the run loop that counts deals for one table.
+    """This job for the run loop counts deals for one table.
 
     Each deal number is played once in every one of its duels. A subclass says which duels those
     are, and what to count.
@@ -61,7 +61,7 @@ class Tally:
 
     @property
     def identity(self) -> str:
-        """All that decides the counts, as the text that a checkpoint is matched by."""
+        """Describe all that decides the counts. A checkpoint is matched by this."""
         strategies = " ".join(duel.identity for duel in self.duels())
         return f"{self.name} table, {self.rules.call}, seed {self.seed}, {strategies}"
 
@@ -75,7 +75,7 @@ class Tally:
 
 
 class OpeningTally(Tally):
-    """The job that counts how each opening hand fares."""
+    """This job counts how each opening hand fares."""
 
     name = "opening"
     default_deals = 16_000_000
@@ -97,7 +97,7 @@ class OpeningTally(Tally):
 
     @cached_property
     def _hand_codes(self) -> NDArray[np.int64]:
-        """The code of each of `all_hands`, lowest card first, so that the codes rise."""
+        """Return the code of each of `all_hands`, lowest card first, so that the codes rise."""
         place_values = _HAND_CODE_BASE ** np.arange(self.rules.hand_size)[::-1]
         return np.asarray(all_hands(self.rules) @ place_values)
 
@@ -114,7 +114,7 @@ class OpeningTally(Tally):
 
 
 class ApproximationTally(Tally):
-    """The job that counts which deals reach an approximation, and who wins it."""
+    """This job counts which deals reach an approximation, and who wins it."""
 
     name = "approximation"
     default_deals = 5_000_000
@@ -152,7 +152,7 @@ class ApproximationTally(Tally):
 
 
 class DealsTally(Tally):
-    """The job that counts how deals end and how long they last, for each two players."""
+    """This job counts how deals end and how long they last, for each two players."""
 
     name = "deals"
     default_deals = 7_500_000

@@ -17,7 +17,7 @@ _COLUMNS = ("name", "here", "lessons", "puzzles", "rating", "won", "lost", "deci
 
 
 class Standing:
-    """How one pupil is doing.
+    """A standing tells how one pupil is doing.
 
     Lessons and puzzles are all that the pupil has ever done. Matches count only since joining.
 

@@ -17,7 +17,7 @@ from cinco.ui.dashboard.topic import Topic, call_rule, choice, first_row
 
 
 class Approximation(Topic):
-    """The view of how often deals reach an approximation, and which hands win it."""
+    """This view shows how often deals reach an approximation, and which hands win it."""
 
     key = "approximation"
 

@@ -16,7 +16,7 @@ from cinco.ui.dashboard.topic import Topic, call_rule, first_row
 
 
 class Arena(Topic):
-    """The view of the net points that each player takes from each other."""
+    """This view shows the net points that each player takes from each other."""
 
     key = "arena"
 

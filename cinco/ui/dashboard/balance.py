@@ -15,7 +15,7 @@ from cinco.ui.plots import modes as plots
 
 
 class Balance(Topic):
-    """The view of how even Estándar and Desafíos are."""
+    """This view shows how even Estándar and Desafíos are."""
 
     key = "balance"
     domains = plots.DOMAINS
@@ -54,7 +54,7 @@ class Balance(Topic):
         ]
 
     def sources(self) -> list[TableFile]:
-        """List the balance table."""
+        """List the balance table, which has all three modes."""
         return [balance.table()]
 
     def _extras(self, measure: str) -> Query:

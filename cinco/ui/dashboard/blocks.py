@@ -22,7 +22,7 @@ DataSource = Callable[[], Query | pd.DataFrame]
 
 
 class Block:
-    """One sheet of a view.
+    """A block is one sheet of a view.
 
     Its title and note are the topic's messages `NAME` and `NAME.note`. `controls`, which go
     under the content, are widgets or the names of filters.
@@ -64,7 +64,7 @@ class Block:
 
 
 class Setup(Block):
-    """A block of cards and buttons that set the filters.
+    """This block has cards and buttons that set the filters.
 
     Each writer makes one part of its HTML, which is sent to the browser only when it changes.
     """
@@ -81,7 +81,7 @@ class Setup(Block):
 
 
 class Figures(Block):
-    """A block that shows a frame, and offers it for download as CSV and as Parquet."""
+    """This block shows a frame, and offers it for download as CSV and as Parquet."""
 
     draw: Draw | None = None
 
@@ -119,7 +119,7 @@ class Figures(Block):
 
 
 class Chart(Figures):
-    """A block with a plot, which is hidden while its frame is empty.
+    """This block has a plot, and is hidden while its frame is empty.
 
     A click on a mark gives its row to `on_click`. `outlined` returns the values, by column, of
     the row whose mark is to be outlined.
@@ -177,7 +177,7 @@ class Chart(Figures):
 
 
 class Sheet(Figures):
-    """A block with the HTML that `write` makes from the frame. It is hidden if that is None."""
+    """This block has the HTML that `write` makes from the frame. It is hidden if that is None."""
 
     def __init__(
         self,

@@ -13,7 +13,7 @@ from cinco.ui.server.panel_internals import ModuleComponent
 
 
 class Browser(ModuleComponent):
-    """The page's link to the browser's history, its language and its notice of a lost server.
+    """This links the page to the browser's history, and tells of a lost server.
 
     `on_navigate` is given the query of an address that Back or Forward has led to.
     """
@@ -43,7 +43,7 @@ class Browser(ModuleComponent):
 
 
 class Buttons(ModuleComponent):
-    """HTML with buttons in it. `on_tap` is given the name and the value of one that is pressed."""
+    """This shows HTML, and gives `on_tap` the name and value of any button pressed in it."""
 
     markup = param.String()
 

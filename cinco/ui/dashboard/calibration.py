@@ -16,7 +16,7 @@ _ENOUGH_CASES = 1000
 
 
 class Calibration(Topic):
-    """The view of the hints' forecasts against what then happened."""
+    """This view shows the hints' forecasts against what then happened."""
 
     key = "calibration"
 

@@ -12,7 +12,7 @@ _CARD_POINTS = range(4)
 
 
 class Cousins(Topic):
-    """The view of a battle's odds and bluffs, and of what cards and regions are worth."""
+    """This view shows a battle's odds and bluffs, and of what cards and regions are worth."""
 
     key = "cousins"
     domains = (plots.DOMAIN,)

@@ -20,7 +20,7 @@ ENDING_NAMES = [str(ending) for ending in ENDINGS]
 
 
 class Deals(Topic):
-    """The view of the endings, results and lengths between two players, under both call rules."""
+    """This view shows the endings, results and lengths between two players, by call rule."""
 
     key = "deals"
 

@@ -11,7 +11,7 @@ from cinco.ui.dashboard.topic import Topic, call_rule, choice, first_row
 
 
 class Equity(Topic):
-    """The view of the chance of winning the game from each score."""
+    """This view shows the chance of winning the game from each score."""
 
     key = "equity"
 

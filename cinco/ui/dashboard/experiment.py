@@ -34,7 +34,7 @@ _recent_runs: deque["Experiment"] = deque(maxlen=_RUNS_KEPT)  # so that a reload
 
 @dataclass(eq=False, kw_only=True)
 class Job:
-    """Background work that waits for a free slot, and can be cancelled.
+    """A job is background work that waits for a free slot, and can be cancelled.
 
     Attributes:
         failure: The error that refused or ended the job, if any.
@@ -109,7 +109,7 @@ def most_deals() -> int:
 
 @dataclass(eq=False)
 class Experiment(Job):
-    """One run of the laboratory: a simulation between two built-in players.
+    """An experiment is one run of the laboratory: a simulation between two built-in players.
 
     `number` counts the visitor's runs. `trace` has the results at growing numbers of deals, for
     the plot of how they settle.
@@ -124,12 +124,12 @@ class Experiment(Job):
 
     @property
     def latest(self) -> Simulation | None:
-        """The results so far, or None until some deals have been played."""
+        """Return the results so far, or None until some deals have been played."""
         return self.trace[-1] if self.trace else None
 
     @property
     def effective_deals(self) -> int:
-        """The deals that would repeat the run: those asked for or, once it ends, those played.
+        """Count the deals that repeat the run: those asked for or, once it ends, those played.
 
         A run that was stopped holds exactly its first deals.
         """
@@ -139,13 +139,13 @@ class Experiment(Job):
 
     @property
     def url_text(self) -> str:
-        """The run's number and all that decides its result, as the page's address has them."""
+        """Return the run's number and all that decides its result, for the page's address."""
         fields = (self.number, *self.players, self.call, self.effective_deals, self.seed)
         return "-".join(map(str, fields))
 
     @property
     def command(self) -> str:
-        """The command line that repeats the run."""
+        """Return the command line that repeats the run."""
         return (
             f"cinco simulate --deals {self.effective_deals} --players {' '.join(self.players)} "
             f"--call {self.call} --seed {self.seed}"
@@ -153,7 +153,7 @@ class Experiment(Job):
 
     @property
     def python(self) -> str:
-        """The Python expression that repeats the run."""
+        """Return the Python expression that repeats the run."""
         return (
             f"cinco.simulate({self.effective_deals:_}, {self.players}, "
             f"rules=cinco.{Rules(self.call)}, seed={self.seed})"

@@ -25,7 +25,7 @@ _NO_ROWS = pd.DataFrame(columns=["run", "measure"])
 
 
 class Laboratory(Topic):
-    """The view that runs simulations. `runs` has the last two, the older first."""
+    """This view runs simulations. `runs` has the last two, the older first."""
 
     key = "laboratory"
 

@@ -23,7 +23,7 @@ _HANDS = [hand for size in _SIZES for hand in decisions.hands_of(size)]
 
 
 class Matrix(PositionTopic):
-    """The view of one situation's moves, beside the matrix of what El Cuervo plays where."""
+    """This view shows one situation's moves, beside the matrix of what El Cuervo plays where."""
 
     key = "matrix"
     bucketed = True
@@ -100,13 +100,13 @@ class Matrix(PositionTopic):
 
     @property
     def _hand_name(self) -> str:
-        """The hand that was picked or, if it is not of the chosen size, the first that is."""
+        """Return the picked hand or, if it is not of the chosen size, the first that is."""
         hands = decisions.hands_of(self.cards)
         return str(self.hand) if self.hand in hands else hands[0]
 
     @property
     def _other_cards(self) -> list[str]:
-        """The hand without its lifted card, or without its last if the face-up card is lifted."""
+        """List the hand without its lifted card, or its last if the face-up card is lifted."""
         buckets = self._hand_name.split("·")
         index = -1 if self.lifted == FACE_UP else int(self.lifted)
         del buckets[index]

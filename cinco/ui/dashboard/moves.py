@@ -23,7 +23,7 @@ def warm_up() -> None:
 
 
 class PositionTopic(Topic):
-    """A view in which the visitor sets out cards, and sees what each move is worth.
+    """In such a view the visitor sets out cards, and sees what each move is worth.
 
     A tap on a card on the felt lifts it, and a tap on the palette puts another in its place.
     `lifted` is that place.

@@ -29,7 +29,7 @@ _MOST_NAMED = 5  # of the hands that tie
 
 
 class Openings(PositionTopic):
-    """The view of how the opening hands rank, and of the first move with one of them."""
+    """This view shows how the opening hands rank, and of the first move with one of them."""
 
     key = "openings"
 

@@ -56,7 +56,7 @@ _LANGUAGES = {"Español": "es", "English": "en"}
 
 
 class TopicPanel:
-    """A topic laid out on the page: its answer, its blocks, its Python and its sources.
+    """This lays a topic out on the page: its answer, its blocks, its Python and its sources.
 
     Any change to the topic's filters repaints it in place.
     """
@@ -111,7 +111,7 @@ class TopicPanel:
 
 
 class Dashboard:
-    """One visitor's dashboard, opened at a URL's query: `view`, `lang`, `runs` and any filters.
+    """This is a visitor's page, opened at a URL's query: `view`, `lang`, `runs` and filters.
 
     A bad value in the query is ignored, and named in a notice.
 
@@ -135,7 +135,7 @@ class Dashboard:
 
     @property
     def topic(self) -> Topic:
-        """The topic of the current view."""
+        """Return the topic of the current view."""
         return self.shown[self.key].topic
 
     def query(self) -> dict[str, str]:

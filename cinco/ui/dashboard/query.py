@@ -15,7 +15,7 @@ Draw = Callable[[pd.DataFrame, str], Any]  # makes a Bokeh figure from a frame a
 
 
 class Query:
-    """A call that gives a frame: `Query(f, 1, x=2)` stands for `f(1, x=2)`.
+    """A query is a call that gives a frame: `Query(f, 1, x=2)` stands for `f(1, x=2)`.
 
     Arguments are plain values, and the positional ones may be other queries. Its `repr` is the
     call as Python source, and two queries are equal if that is.
@@ -56,7 +56,7 @@ class Query:
 
 
 class Cell(NamedTuple):
-    """One block of a view, as Python.
+    """A cell is one block of a view, as Python.
 
     Attributes:
         title: The comment above it.

@@ -28,7 +28,7 @@ _DECISION_COLUMNS = ("hand", "move", "under_a", "under_b", "change", "interval",
 
 @dataclass(eq=False)
 class _ComparisonJob(Job):
-    """The comparison of two sets of rules, in the background. `latest` is its results so far."""
+    """This job compares two sets of rules. `latest` has its results so far."""
 
     rules: tuple[Rules, Rules]
     deals: int
@@ -51,7 +51,7 @@ class _ComparisonJob(Job):
 
 
 class HouseRules(Topic):
-    """The view that compares two sets of rules, A and B.
+    """This view compares two sets of rules, A and B.
 
     It has the filters `a_NAME` and `b_NAME` for each house rule, which are added below.
     """

@@ -13,7 +13,7 @@ from cinco.ui.dashboard.topic import Topic, call_rule, choice, first_row
 
 
 class Steals(Topic):
-    """The view of what a steal gains, and of a sum of 5 against the lone 5."""
+    """This view shows what a steal gains, and of a sum of 5 against the lone 5."""
 
     key = "steals"
 

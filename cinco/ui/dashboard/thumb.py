@@ -16,7 +16,7 @@ from cinco.ui.dashboard.topic import Topic, call_rule, first_row
 
 
 class Thumb(Topic):
-    """The view of the rules of thumb, and of what breaking each one costs."""
+    """This view shows the rules of thumb, and of what breaking each one costs."""
 
     key = "thumb"
     domains = ("thumb",)

@@ -47,7 +47,7 @@ def first_row(frame: pd.DataFrame, **wanted: object) -> Any:
 
 
 class Section(Protocol):
-    """What the page asks of each of a topic's blocks."""
+    """This is what the page asks of each of a topic's blocks."""
 
     name: str
     panel: Any
@@ -60,7 +60,7 @@ class Section(Protocol):
 
 
 class Topic(param.Parameterized):
-    """The base of every view. A subclass gives its `key`, its filters, `answer` and `blocks`."""
+    """Every view is a subclass of this, with its `key`, its filters, `answer` and `blocks`."""
 
     key: ClassVar[str]
     domains: ClassVar[tuple[str, ...]] = ()  # catalogues to look in before `stats`
@@ -136,7 +136,7 @@ class Topic(param.Parameterized):
 
     @property
     def filters(self) -> list[str]:
-        """The names of the topic's filters."""
+        """Return the names of the topic's filters."""
         return [name for name in self.param if name not in Topic.param]
 
     def query(self) -> dict[str, str]:
