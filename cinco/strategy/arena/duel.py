@@ -1,7 +1,7 @@
 """Many deals between two players, inside one kernel.
 
-A player is a name, a `Policy`, or a function `(sight, word) -> Act` for numba to compile: `sight`
-is a `cinco.engine.sight.Sight`, `word` is 64 random bits, and the result is a
+A player is a name, a `Policy`, or a function `(sight, bits) -> Act` for numba to compile: `sight`
+is a `cinco.engine.sight.Sight`, `bits` is 64 random bits, and the result is a
 `cinco.engine.state.Act`. An illegal action raises `IllegalAction`.
 """
 
@@ -16,10 +16,11 @@ from numpy.typing import NDArray
 from cinco.core.bits import popcount
 from cinco.core.checks import named, seed_number
 from cinco.core.jit.compiling import inlined, kernel, uncached_kernel, users_kernel
+from cinco.core.streams import RandomBits
 from cinco.engine.config import TURN_CAP
 from cinco.engine.rules import points
 from cinco.engine.sight import Sight
-from cinco.engine.state import DISCARD, DONE, OVER, REPLACE, Act, State, turned
+from cinco.engine.state import DISCARD, DONE, LEFT, OVER, REPLACE, RIGHT, Act, State, turned
 from cinco.game.actions import IllegalAction
 from cinco.game.position import Position
 from cinco.game.rules import Rules, checked_rules, traditional_rules
@@ -37,40 +38,60 @@ from cinco.strategy.players.play import (
 from cinco.strategy.players.policy import RANDOM, Policy, identity_of, policy_of
 from cinco.strategy.players.registry import player_name, policy_named
 
-CompiledPlayer = Callable[[Sight, int], Act]
+CompiledPlayer = Callable[[Sight, RandomBits], Act]
 Contender = str | Policy | CompiledPlayer
-Rows = NDArray[np.void]
+Rows = NDArray[np.void]  # of ROWs or of MOVEs
 Traces = NDArray[np.int64]  # a Trace in each row
 STARTS = ("opening", "late")  # in the order of the kernels' numbers
 
-# A is the first player named and B the second. `starter` is 0 for A; `hand_` is the first hand,
-# as a mask of cards; `sum_`, `cards_` and `deck` are as the deal ended.
+# One deal. A is the player in seat 0, and B the one in seat 1.
 ROW = np.dtype(
     [
-        ("hand_a", "i8"), ("hand_b", "i8"), ("turns", "i2"), ("sum_a", "i2"), ("sum_b", "i2"),
+        ("hand_a", "i8"),  # the first hands, as masks of cards
+        ("hand_b", "i8"),
+        ("turns", "i2"),
+        ("sum_a", "i2"),  # of the last hands
+        ("sum_b", "i2"),
         ("moves", "i2"),
-        ("starter", "i1"), ("ending", "i1"), ("points_a", "i1"), ("points_b", "i1"),
-        ("cards_a", "i1"), ("cards_b", "i1"), ("first_deck", "i1"), ("deck", "i1"),
+        ("starter", "i1"),  # 0 for A
+        ("ending", "i1"),
+        ("points_a", "i1"),
+        ("points_b", "i1"),
+        ("cards_a", "i1"),  # in the last hands
+        ("cards_b", "i1"),
+        ("first_deck", "i1"),  # the cards in the deck as the deal began
+        ("deck", "i1"),  # and as it ended
     ],
     align=True,
-)  # fmt: skip
-# A Trace, with the deal's number and the seat that moves.
+)
+# One move: a Trace, with the deal's number, the move's within it, and the seat that moves.
 MOVE = np.dtype(
     [
-        ("deal", "i8"), ("hand", "i8"), ("rival_hand", "i8"), ("hand_after", "i8"),
-        ("face_up", "i8"), ("move", "i2"), ("turn", "i2"), ("seat", "i1"), ("kind", "i1"),
-        ("slot", "i1"), ("extra", "i1"), ("deck", "i1"),
+        ("deal", "i8"),
+        ("hand", "i8"),
+        ("rival_hand", "i8"),
+        ("hand_after", "i8"),
+        ("face_up", "i8"),
+        ("move", "i2"),
+        ("turn", "i2"),
+        ("seat", "i1"),
+        ("kind", "i1"),
+        ("slot", "i1"),
+        ("extra", "i1"),
+        ("deck", "i1"),
     ]
-)  # fmt: skip
+)
 _MOST_MOVES = 3 * TURN_CAP  # in a deal: a turn may have an offer to call, and a few have extras
 _TRACES_AT_A_TIME = 2**15
+_USER_KINDS = (-1, -2)  # of the policies that stand for users' players in seats 0 and 1
 
 
 @dataclass(frozen=True)
 class Duel:
-    """`start` is one of STARTS, or a position that seat 0 moves in. `swapped` changes seats.
+    """A seeded, endless series of deals between two players, any stretch of which can be played.
 
-    A "late" start is a random position with a low deck.
+    `start` is "opening", "late" for a random position with a low deck, or a position that seat 0
+    moves in. With `swapped` the players have each other's cards; a position ignores it.
     """
 
     players: tuple[Contender, Contender]
@@ -82,96 +103,121 @@ class Duel:
     def __post_init__(self) -> None:
         if isinstance(self.players, str) or len(self.players) != 2:
             raise ValueError("A deal needs two players.")
-        players = (
-            p if isinstance(p, Policy) or callable(p) else player_name(p) for p in self.players
-        )
-        vars(self).update(
-            players=tuple(players),
-            rules=checked_rules(self.rules),
-            seed=seed_number(self.seed),
-        )
-        if not isinstance(self.start, Position):
-            vars(self).update(start=named("start", self.start, STARTS))
-        if self.start != STARTS[0]:
-            traditional_rules(self.rules, "A late start" if self.start == "late" else "A position")
-        if any(map(callable, self.players)):
+        fields = vars(self)  # the way to set those of a frozen dataclass
+        fields["players"] = tuple(_check_player(player) for player in self.players)
+        fields["rules"] = checked_rules(self.rules)
+        fields["seed"] = seed_number(self.seed)
+        if isinstance(self.start, Position):
+            traditional_rules(self.rules, "A position")
+        else:
+            fields["start"] = named("start", self.start, STARTS)
+        if self.start == "late":
+            traditional_rules(self.rules, "A late start")
+        if self._has_users_player:
             traditional_rules(self.rules, "A compiled player")
 
     @property
     def identity(self) -> str:
-        """A digest of the strategies, which changes when one is retrained."""
+        """A digest of the two strategies, which changes when one is retrained."""
         return identity_of(*self._policies)
 
     def rows(self, first: int, stop: int) -> Rows:
-        """A ROW for each deal numbered from `first` up to `stop`."""
+        """Play the deals numbered from `first` up to but not `stop`, and return a ROW for each."""
         rows = np.zeros(stop - first, ROW)
-        self._play(rows, first, None)
+        self._fill(rows, first, None)
         return rows
 
     def rows_and_moves(self, first: int, stop: int) -> tuple[Rows, Rows]:
-        """Those, and a MOVE for each of their moves."""
-        rows, done = np.zeros(stop - first, ROW), 0
-        parts: list[Rows] = []
+        """Play the same deals as `rows`, and return their ROWs and a MOVE for each move made."""
+        rows = np.zeros(stop - first, ROW)
         traces = np.empty((_TRACES_AT_A_TIME, len(Trace._fields)), np.int64)
-        while not parts or done < len(rows):  # even no deals compile the kernel
-            count = self._play(rows[done:], first + done, traces)
-            parts.append(moves_of(rows[done : done + count], first + done, traces))
+        batches: list[Rows] = []
+        done = 0
+        while not batches or done < len(rows):  # even no deals compile the kernel
+            count = self._fill(rows[done:], first + done, traces)
+            batches.append(moves_of(rows[done : done + count], first + done, traces))
             done += count
-        return rows, np.concatenate(parts)
+        return rows, np.concatenate(batches)
 
-    def _play(self, rows: Rows, first: int, traces: Traces | None) -> int:
-        """Fill in the rows, or as many as the traces have room for. Returns how many."""
-        (dealer, start), policies = self._dealer, self._policies
-        if not any(map(callable, self.players)):
-            both_random = policies[0].kind == policies[1].kind == RANDOM
-            return _play(
-                rows, first, dealer, start, None if both_random else policies, None, traces
-            )
-        users = _compile(*(player if callable(player) else None for player in self.players))
-        policies = tuple(
-            policy._replace(kind=-1 - seat) if callable(self.players[seat]) else policy
-            for seat, policy in enumerate(policies)
-        )
+    def _fill(self, rows: Rows, first: int, traces: Traces | None) -> int:
+        """Fill in the rows, or as many as the traces have room for, and return how many."""
+        if self._has_users_player:
+            return self._fill_with_users(rows, first, traces)
+        policies = self._policies
+        both_random = all(policy.kind == RANDOM for policy in policies)
+        seated = None if both_random else policies
+        return _play(rows, first, self._dealer, self._start_number, seated, None, traces)
+
+    def _fill_with_users(self, rows: Rows, first: int, traces: Traces | None) -> int:
+        functions: list[CompiledPlayer | None] = [None, None]
+        policies = list(self._policies)
+        for seat, player in enumerate(self.players):
+            if callable(player):
+                functions[seat] = player
+                policies[seat] = policies[seat]._replace(kind=_USER_KINDS[seat])
+        users = _compile_users(*functions)
         try:
-            return _play_with_users(rows, first, dealer, start, policies, users, traces)
+            return _play_with_users(
+                rows, first, self._dealer, self._start_number, tuple(policies), users, traces
+            )
         except IllegalAction:
-            number = first + np.count_nonzero(rows["turns"])
+            number = first + np.count_nonzero(rows["turns"])  # the first that was not finished
             raise IllegalAction(
                 f"A compiled player's action in deal {number} is illegal."
             ) from None
 
+    @property
+    def _has_users_player(self) -> bool:
+        return any(callable(player) for player in self.players)
+
     @cached_property
-    def _dealer(self) -> tuple[Dealer, int]:
-        """And the kernels' number for the start."""
+    def _dealer(self) -> Dealer:
         if isinstance(self.start, Position):
-            return dealer_of(self.rules, self.seed, given=self.start), GIVEN
-        return dealer_of(self.rules, self.seed, self.swapped), STARTS.index(self.start)
+            return dealer_of(self.rules, self.seed, given=self.start)
+        return dealer_of(self.rules, self.seed, self.swapped)
+
+    @property
+    def _start_number(self) -> int:
+        """The start, as `begin` takes it."""
+        return GIVEN if isinstance(self.start, Position) else STARTS.index(self.start)
 
     @property
     def _policies(self) -> tuple[Policy, ...]:
-        return tuple(_policy(player, self.rules) for player in self.players)
+        return tuple(_policy_of_player(player, self.rules) for player in self.players)
 
 
-def _policy(player: Contender, rules: Rules) -> Policy:
+def _check_player(player: Contender) -> Contender:
+    if isinstance(player, Policy) or callable(player):
+        return player
+    return player_name(player)
+
+
+def _policy_of_player(player: Contender, rules: Rules) -> Policy:
     if isinstance(player, str):
         return policy_named(player, rules)
-    return player if isinstance(player, Policy) else policy_of(RANDOM)
+    if isinstance(player, Policy):
+        return player
+    return policy_of(RANDOM)  # it only holds the seat of a user's function
 
 
 def moves_of(rows: Rows, first: int, traces: Traces) -> Rows:
-    """From deals numbered from `first`, and their traces, one after another."""
+    """Return a MOVE for each move of some deals, given their ROWs and their traces end to end.
+
+    The deals are numbered from `first`. Turns and moves are counted from 0 in each deal.
+    """
     counts = rows["moves"].astype(np.int64)
-    firsts, moves = np.repeat(counts.cumsum() - counts, counts), np.empty(counts.sum(), MOVE)
+    moves = np.empty(counts.sum(), MOVE)
     for name, column in zip(Trace._fields, traces[: len(moves)].T, strict=True):
         moves[name] = column
+    deal_starts = np.repeat(counts.cumsum() - counts, counts)  # by move: its deal's first move
     moves["deal"] = np.repeat(np.arange(first, first + len(rows)), counts)
-    moves["move"] = np.arange(len(moves)) - firsts
-    moves["seat"] = np.repeat(rows["starter"], counts) ^ moves["turn"] & 1
-    moves["turn"] -= moves["turn"][firsts]  # a position may begin half way through a round
+    moves["move"] = np.arange(len(moves)) - deal_starts
+    moves["seat"] = np.repeat(rows["starter"], counts) ^ (moves["turn"] & 1)
+    moves["turn"] -= moves["turn"][deal_starts]  # a position may begin half way through a round
     return moves
 
 
-def _deals(
+def _play_deals(
     rows: Rows,
     first: int,
     dealer: Dealer,
@@ -180,51 +226,68 @@ def _deals(
     users: UserPlayers | None,
     traces: Traces | None,
 ) -> int:
-    used = 0
-    for n in range(len(rows)):
-        if traces is not None and len(traces) - used < _MOST_MOVES:
-            return n
-        opening, starter, streams = begin(dealer, first + n, start)
+    """Play a deal for each row, numbered from `first`, and return how many were played.
+
+    It stops early when the longest possible deal might not fit in what is left of `traces`.
+    `policies` are by seat, or None for `random` in both.
+    """
+    traces_used = 0
+    for index in range(len(rows)):
+        if traces is not None and len(traces) - traces_used < _MOST_MOVES:
+            return index
+        opening, starter, streams = begin(dealer, first + index, start)
         places = by_place(policies, starter)
         if traces is None:
             last, _, moves = play_out(opening, places, streams, users, None)
         else:
-            last, _, moves = play_out(opening, places, streams, users, traces[used:])
-        _write(rows[n], opening.state, last, starter)
-        rows[n]["moves"], used = moves, used + moves
+            last, _, moves = play_out(opening, places, streams, users, traces[traces_used:])
+        _write_row(rows[index], opening.state, last, starter, moves)
+        traces_used += moves
     return len(rows)
 
 
-_play, _play_with_users = kernel(_deals), uncached_kernel(_deals)
+_play = kernel(_play_deals)
+_play_with_users = uncached_kernel(_play_deals)
 
 
 @inlined
-def _write(row: Any, opening: State, last: State, starter: int) -> None:
-    mine, theirs = points(last)
+def _write_row(row: Any, opening: State, last: State, starter: int, moves: int) -> None:
+    """Fill in a deal's ROW from its first and last states, turning each to seat 0's side."""
+    points_a, points_b = points(last)
     if (opening.turn ^ starter) & 1:
         opening = turned(opening)
     if (last.turn ^ starter) & 1:
-        last, mine, theirs = turned(last), theirs, mine
-    row["hand_a"], row["hand_b"], row["first_deck"] = (
-        opening.mine,
-        opening.theirs,
-        opening.deck_size,
-    )
-    row["starter"], row["ending"] = starter, last.phase - OVER
+        last = turned(last)
+        points_a, points_b = points_b, points_a
+    row["hand_a"] = opening.mine
+    row["hand_b"] = opening.theirs
+    row["first_deck"] = opening.deck_size
+    row["starter"] = starter
+    row["ending"] = last.phase - OVER
     row["turns"] = last.turn - opening.turn
-    row["points_a"], row["points_b"], row["deck"] = mine, theirs, last.deck_size
-    row["sum_a"], row["sum_b"] = last.my_sum, last.their_sum
-    row["cards_a"], row["cards_b"] = popcount(last.mine), popcount(last.theirs)
+    row["moves"] = moves
+    row["points_a"] = points_a
+    row["points_b"] = points_b
+    row["deck"] = last.deck_size
+    row["sum_a"] = last.my_sum
+    row["sum_b"] = last.their_sum
+    row["cards_a"] = popcount(last.mine)
+    row["cards_b"] = popcount(last.theirs)
 
 
 @cache
-def _compile(*players: CompiledPlayer | None) -> UserPlayers:
-    """One function for the users' players in seats 0 and 1, whose kinds are -1 and -2."""
-    first, second = (users_kernel(getattr(p, "py_func", p) or _absent) for p in players)
+def _compile_users(player_a: CompiledPlayer | None, player_b: CompiledPlayer | None) -> UserPlayers:
+    """Return one kernel that asks the user's player in either seat, and checks its action."""
+    kernel_a = _compile_player(player_a)
+    kernel_b = _compile_player(player_b)
 
     @uncached_kernel
-    def users(kind: int, seen: Sight, bits: int) -> Act:
-        act = _as_act(*first(seen, bits)) if kind == -1 else _as_act(*second(seen, bits))
+    def users(kind: int, seen: Sight, bits: RandomBits) -> Act:
+        """Return the action of the player whose policy has this kind, or raise IllegalAction."""
+        if kind == _USER_KINDS[0]:
+            act = _as_act(*kernel_a(seen, bits))
+        else:
+            act = _as_act(*kernel_b(seen, bits))
         if not _is_legal(seen, act):
             raise IllegalAction
         return act
@@ -232,8 +295,16 @@ def _compile(*players: CompiledPlayer | None) -> UserPlayers:
     return users
 
 
-def _absent(seen: Sight, bits: int) -> Act:
-    """Stands in a seat that has no such player, since numba compiles both."""
+def _compile_player(player: CompiledPlayer | None) -> CompiledPlayer:
+    if player is None:
+        return users_kernel(_absent)
+    # A function that the user has compiled already is compiled again, with our options.
+    function: CompiledPlayer = getattr(player, "py_func", player)
+    return users_kernel(function)
+
+
+def _absent(seen: Sight, bits: RandomBits) -> Act:
+    """Stand in a seat that has no user's player. It is never asked, but numba compiles both."""
     return random_act(seen, None, bits)
 
 
@@ -244,8 +315,10 @@ def _as_act(kind: int, card: int, slot: int) -> Act:
 
 @inlined
 def _is_legal(seen: Sight, act: Act) -> bool:
-    if not (0 <= act.kind <= DONE and seen.legal >> act.kind & 1 and 0 <= act.slot <= 2):
+    if not (0 <= act.kind <= DONE and LEFT <= act.slot <= RIGHT):
+        return False
+    if not (seen.legal >> act.kind) & 1:
         return False
     if act.kind == REPLACE or act.kind == DISCARD:
-        return popcount(act.card) == 1 and act.card & seen.hand != 0
+        return popcount(act.card) == 1 and (act.card & seen.hand) != 0
     return act.card == 0

@@ -1,4 +1,8 @@
-"""Players compared on the same shuffles, each played once from either seat."""
+"""Players compared on the same shuffles, each played once from either seat.
+
+As in duplicate bridge, the luck of the cards then mostly cancels within each *pair* of deals or
+games. The two halves of a pair are not independent, so errors are worked out over whole pairs.
+"""
 
 import math
 from dataclasses import dataclass, replace
@@ -17,7 +21,7 @@ from cinco.engine.rules import points
 from cinco.engine.state import OVER
 from cinco.game.rules import Rules
 from cinco.strategy.arena.duel import Contender, Duel
-from cinco.strategy.arena.equity import all_stakes, checked_target
+from cinco.strategy.arena.equity import all_stakes, check_target
 from cinco.strategy.players.files import table_name, table_of, value_network
 from cinco.strategy.players.network import Network
 from cinco.strategy.players.play import (
@@ -37,7 +41,7 @@ from cinco.strategy.players.values import Prediction, Utilities, choose_for_the_
 
 
 class Edge(NamedTuple):
-    """A mean and its standard error."""
+    """A mean, its standard error, and the number of deals or games behind it."""
 
     mean: float
     error: float
@@ -45,115 +49,165 @@ class Edge(NamedTuple):
 
     @property
     def interval(self) -> tuple[float, float]:
-        return self.mean - Z95 * self.error, self.mean + Z95 * self.error
+        """The 95% confidence interval of the mean, by the normal approximation."""
+        margin = Z95 * self.error
+        return self.mean - margin, self.mean + margin
 
 
 def edge_of_pairs(job: Job[tuple[int, int]], halves: int, **running: Any) -> Edge:
-    """The mean of a half, from a job that totals each pair's sum and the square of that."""
+    """Run a job over pairs of deals or games, and return the mean result of one half of a pair.
+
+    For a stretch of pairs the job returns the total of their results, and that of the squares of
+    each pair's result. An odd number of `halves` is rounded up. `running` is passed on to `run`.
+    """
     pairs = (halves + 1) // 2
     total, squares = run(job, pairs, **running).whole()
     variance = (squares - total**2 / pairs) / max(pairs - 1, 1)
-    return Edge(total / pairs / 2, math.sqrt(variance / pairs) / 2, 2 * pairs)
+    pair_mean = total / pairs
+    pair_error = math.sqrt(variance / pairs)
+    return Edge(pair_mean / 2, pair_error / 2, 2 * pairs)
 
 
 @dataclass(frozen=True)
-class _BothSeats:
+class _DealPairs:
+    """The job that plays each deal of a duel from both seats, and totals A's net points."""
+
     duel: Duel
 
     def __call__(self, first: int, stop: int) -> tuple[int, int]:
-        halves = (duel.rows(first, stop) for duel in (self.duel, replace(self.duel, swapped=True)))
-        net = sum((rows["points_a"] - rows["points_b"]).astype(np.int64) for rows in halves)
+        net = np.zeros(stop - first, np.int64)
+        for duel in (self.duel, replace(self.duel, swapped=True)):
+            rows = duel.rows(first, stop)
+            net += rows["points_a"] - rows["points_b"]
         return int(np.sum(net)), int(np.sum(np.square(net)))
 
 
 def edge(a: Contender, b: Contender, rules: Rules, deals: int, seed: int, **running: Any) -> Edge:
-    """A's points a deal less B's."""
-    return edge_of_pairs(_BothSeats(Duel((a, b), rules, seed)), deals, **running)
+    """Return player `a`'s points a deal less player `b`'s, with each shuffle played both ways."""
+    return edge_of_pairs(_DealPairs(Duel((a, b), rules, seed)), deals, **running)
 
 
 def games_won(rules: Rules, target: int, games: int, seed: int, **running: Any) -> Edge:
-    """The share of games that El Cuervo minding the score wins from El Cuervo ignoring it."""
+    """Return the share of games that El Cuervo minding the score wins from El Cuervo ignoring it.
+
+    It raises ValueError under house rules, or if `target` is neither 15 nor 45 points.
+    """
     if rules.house_changes:
         raise ValueError("El Cuervo minds the score by tables, which are of the usual rules only.")
-    return edge_of_pairs(_Games(rules, checked_target(target), seed), games, **running)
+    return edge_of_pairs(_GamePairs(rules, check_target(target), seed), games, **running)
 
 
-class _Minder(NamedTuple):
-    net: Network
+class _ScoreMinder(NamedTuple):
+    """All that El Cuervo needs to play for the game."""
+
+    value_network: Network
     policy: Policy
-    room: Prediction
-    utilities: Utilities  # by own and rival's points
+    prediction: Prediction  # room to work in
+    utilities: Utilities  # by own points, the rival's points, and result
 
 
 @dataclass(frozen=True)
-class _Games:
+class _GamePairs:
+    """The job that plays each game with the score's minder in either seat, and totals his wins."""
+
     rules: Rules
     target: int
     seed: int
 
     def __call__(self, first: int, stop: int) -> tuple[int, int]:
         _, utilities = all_stakes(table_of("values", self.rules), self.rules, self.target)
-        net, policy = (
-            value_network(table_of("cuervo", self.rules)),
-            policy_named("cuervo", self.rules),
+        minder = _ScoreMinder(
+            value_network=value_network(table_of("cuervo", self.rules)),
+            policy=policy_named("cuervo", self.rules),
+            prediction=new_prediction(),
+            utilities=utilities,
         )
-        minder = _Minder(net, policy, new_prediction(), utilities)
-        return _game_pairs(minder, dealer_of(self.rules, self.seed), first, stop)
+        return _play_game_pairs(minder, dealer_of(self.rules, self.seed), first, stop)
 
 
 @kernel
-def _game_pairs(minder: _Minder, dealer: Dealer, first: int, stop: int) -> tuple[int, int]:
-    total = squares = 0
+def _play_game_pairs(
+    minder: _ScoreMinder, dealer: Dealer, first: int, stop: int
+) -> tuple[int, int]:
+    total = 0
+    squares = 0
     for number in range(first, stop):
-        game, won = reseeded(dealer, random_bits_at(dealer.seed, number), 0), 0
+        game_dealer = reseeded(dealer, random_bits_at(dealer.seed, number), 0)
+        wins = 0
         for seat in range(2):
-            won += _wins_game(minder, game, seat)
-        total, squares = total + won, squares + won * won
+            if _wins_game(minder, game_dealer, seat):
+                wins += 1
+        total += wins
+        squares += wins * wins
     return total, squares
 
 
 @called
-def _wins_game(minder: _Minder, dealer: Dealer, seat: int) -> bool:
-    net, policy, room, utilities = minder
-    mine, theirs, number, target = 0, 0, 0, len(utilities) - 1
-    while max(mine, theirs) < target or mine == theirs:
-        w, starter, streams = begin(dealer, number, OPENING)
-        at_stake = utilities[min(mine, target), min(theirs, target)]
-        while w.state.phase < OVER:
-            d, bits = decision_at(w), players_bits(w, streams)
-            if (w.state.turn ^ starter) & 1 == seat:
-                act = choose_for_the_game(net, policy, d, room, at_stake, bits)
+def _wins_game(minder: _ScoreMinder, dealer: Dealer, seat: int) -> bool:
+    """Play a game with the minder in `seat` against his own plain policy; return if he wins."""
+    net, policy, prediction, utilities = minder
+    target = len(utilities) - 1
+    my_score = 0
+    their_score = 0
+    number = 0
+    while max(my_score, their_score) < target or my_score == their_score:
+        world, starter, streams = begin(dealer, number, OPENING)
+        at_stake = utilities[min(my_score, target), min(their_score, target)]
+        my_place = seat ^ starter
+        while world.state.phase < OVER:
+            decision = decision_at(world)
+            bits = players_bits(world, streams)
+            if (world.state.turn & 1) == my_place:
+                act = choose_for_the_game(net, policy, decision, prediction, at_stake, bits)
             else:
-                act = choose(policy, d, bits)
-            w = advance(w, act, chance_outcome_at(w, streams))
-        own, other = points(w.state)
-        if (w.state.turn ^ starter) & 1 != seat:
-            own, other = other, own
-        mine, theirs, number = mine + own, theirs + other, number + 1
-    return mine > theirs
+                act = choose(policy, decision, bits)
+            world = advance(world, act, chance_outcome_at(world, streams))
+        my_points, their_points = points(world.state)
+        if (world.state.turn & 1) != my_place:
+            my_points, their_points = their_points, my_points
+        my_score += my_points
+        their_score += their_points
+        number += 1
+    return my_score > their_score
 
 
 def pairings(players: list[str]) -> list[tuple[str, str]]:
+    """Return every pair of players once. It raises ValueError for a repeated name or only one."""
     if len(set(players)) != len(players) or len(players) < 2:
         raise ValueError("An arena needs two players or more, each named once.")
     return list(combinations(players, 2))
 
 
 def cross_table(players: list[str], edges: dict[tuple[str, str], Edge]) -> dict[str, Any]:
-    """`net[i, j]` is what player i takes a deal from player j."""
-    net, error = np.zeros((2, len(players), len(players)))
-    for (a, b), found in edges.items():
-        i, j = players.index(a), players.index(b)
-        net[i, j], net[j, i] = found.mean, -found.mean
-        error[i, j] = error[j, i] = found.error
+    """Return the edges as two square arrays, "net" and its standard "error".
+
+    `net[i, j]` is the points that player i takes a deal from player j.
+    """
+    net = np.zeros((len(players), len(players)))
+    error = np.zeros_like(net)
+    for (player, rival), found in edges.items():
+        row = players.index(player)
+        column = players.index(rival)
+        net[row, column] = found.mean
+        net[column, row] = -found.mean
+        error[row, column] = error[column, row] = found.error
     return {"net": net, "error": error}
 
 
 def save_arena(
     players: list[str], edges: dict[tuple[str, str], Edge], rules: Rules, folder: Path, **made: Any
 ) -> Path:
-    about: dict[str, Any] = {"rules": str(rules.call), "players": players}
-    about["identity"] = cuervo_identity(rules)
-    samples = min(found.samples for found in edges.values())
-    arrays = cross_table(players, edges)
-    return save_table(table_name("arena", rules), arrays, folder, samples=samples, **about, **made)
+    """Write the cross table as the "arena" table file of some rules, and return its path.
+
+    `made` is the rest of the provenance: the seed and the command.
+    """
+    return save_table(
+        table_name("arena", rules),
+        cross_table(players, edges),
+        folder,
+        samples=min(found.samples for found in edges.values()),
+        rules=str(rules.call),
+        players=players,
+        identity=cuervo_identity(rules),
+        **made,
+    )

@@ -3,6 +3,9 @@
 It is run as in NNUE (Nasu 2018): the first layer adds up the weights of the few inputs that are
 on, and each further layer those of the units that are above 0. There are no biases; a unit that
 is always on serves as one. `cinco.training.model` has the same network in floating point.
+
+All the weights lie in one array of *rows* of 64 numbers, which are added as vectors. A *line* is
+the weights of one input, unit or output. It takes a row for each 64 units of the layer it meets.
 """
 
 import math
@@ -12,7 +15,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from cinco.core.bits import lowest_index, select
+from cinco.core.bits import lowest_index, select, wrapping_sum
 from cinco.core.jit.compiling import called, inlined
 from cinco.core.jit.storage import stack_array
 from cinco.core.jit.vectors import (
@@ -33,18 +36,22 @@ from cinco.strategy.features.encoding import GROUPS, UNREAD, Numbers, most_input
 
 Floats = NDArray[np.float32]
 
-MAX_WIDTH, MAX_DEPTH = 1024, 8
+MAX_WIDTH = 1024
+MAX_DEPTH = 8
 UNIT_BITS = 8
-UNIT = (
-    1 << UNIT_BITS
-)  # stands for 1 in a hidden unit, in the first and last weights, and in a logit
+# The integer that stands for 1 in a hidden unit, in the first and last weights, and in a logit.
+UNIT = 1 << UNIT_BITS
 INNER_UNIT = 1 << 14  # the same in the weights between hidden layers, which are smaller
 _GAIN = (1 << 16) // INNER_UNIT  # makes up for what `multiply_high` divides by
 MOST_ACTIVATION = (2**15 - 1) // _GAIN  # a unit passes no more than this to a hidden layer
+_ROWS_AT_ONCE = 3  # their sums just fit in AVX2's registers
+_LOWEST_LOGIT = -30  # below the greatest, in a softmax
 
+# Each of these gives a kernel an unfilled array on its stack.
 new_inputs = stack_array(np.int32, most_inputs(GROUPS))
 new_hidden = stack_array(np.int16, MAX_WIDTH // WIDTH, WIDTH)
-_new_units, _new_levels = stack_array(np.int32, MAX_WIDTH), stack_array(np.int16, MAX_WIDTH)
+_new_units = stack_array(np.int32, MAX_WIDTH)
+_new_levels = stack_array(np.int16, MAX_WIDTH)
 
 
 @dataclass(frozen=True)
@@ -52,94 +59,133 @@ class Shape:
     """How a network's weights lie in one array of rows. It is kept in the network's file.
 
     The array is a series of `parts`, each a name and a number of lines: a group of inputs, a
-    "layer" between two hidden ones, the "outputs", or lines that are "unused". A line has the
-    weights of one input, unit or output, and takes a row for each 64 units of the layer it meets.
+    "layer" between two hidden ones, the "outputs", or lines that are "unused".
     """
 
     parts: tuple[tuple[str, int], ...]
     widths: tuple[int, ...]  # of the hidden layers
-    unit: int = UNIT
+    unit: int = UNIT  # the integer that stands for 1 in its first and last weights
 
     @classmethod
     def of(cls, groups: tuple[str, ...], widths: tuple[int, ...], outputs: int) -> Self:
-        inputs = ((name, GROUPS[name]) for name in groups)
-        layers = (("layer", width) for width in widths[:-1])
+        """Return the shape of a new network with these inputs, hidden layers and outputs."""
+        inputs = [(name, GROUPS[name]) for name in groups]
+        layers = [("layer", width) for width in widths[:-1]]
         return cls((*inputs, *layers, ("outputs", outputs)), widths)
 
     @property
     def groups(self) -> tuple[str, ...]:
+        """The names of the groups of inputs that the network reads."""
         return tuple(name for name, _ in self.parts if name in GROUPS)
 
     @property
     def outputs(self) -> int:
+        """The number of the network's outputs."""
         return dict(self.parts)["outputs"]
 
     @property
     def rows(self) -> int:
-        return self.spans()[-1][1].stop
+        """The number of rows in the whole array of weights."""
+        _, last_rows, _ = self.spans()[-1]
+        return last_rows.stop
 
     def spans(self) -> list[tuple[str, range, int]]:
-        """Each part's name, its rows, and the width of its lines."""
-        spans, first, inner = [], 0, iter(self.widths[1:])
+        """Return each part's name, the rows that it takes, and the weights in each of its lines."""
+        spans = []
+        first = 0
+        later_widths = iter(self.widths[1:])
         for name, lines in self.parts:
-            width = self.widths[-1 if name == "outputs" else 0]
-            width = next(inner) if name == "layer" else width
-            spans.append((name, range(first, first + lines * width // WIDTH), width))
-            first = spans[-1][1].stop
+            if name == "layer":
+                width = next(later_widths)
+            elif name == "outputs":
+                width = self.widths[-1]
+            else:
+                width = self.widths[0]
+            stop = first + lines * width // WIDTH
+            spans.append((name, range(first, stop), width))
+            first = stop
         return spans
 
+    def rows_of(self, part: str) -> list[range]:
+        """Return the rows of each of the parts that have this name, in their order."""
+        return [rows for name, rows, _ in self.spans() if name == part]
+
     def is_sound(self) -> bool:
-        """Whether a kernel can run it without leaving its arrays."""
-        sizes = {**GROUPS, "unused": 0, "layer": 0, "outputs": 0}
+        """Return whether a kernel can run a network of this shape without leaving its arrays."""
+        names = [name for name, _ in self.parts]
+        layer_lines = [lines for name, lines in self.parts if name == "layer"]
         return (
             bool(self.groups)
             and 0 < len(self.widths) <= MAX_DEPTH
             and all(0 < width <= MAX_WIDTH and width % WIDTH == 0 for width in self.widths)
-            and all(lines > 0 and sizes.get(name) in (0, lines) for name, lines in self.parts)
-            and [n for name, n in self.parts if name == "layer"] == list(self.widths[:-1])
-            and [name for name, _ in self.parts].count("outputs") == 1
+            and all(_is_sound_part(name, lines) for name, lines in self.parts)
+            and layer_lines == list(self.widths[:-1])
+            and names.count("outputs") == 1
             and self.unit > 0
         )
 
 
+def _is_sound_part(name: str, lines: int) -> bool:
+    if name in GROUPS:
+        return lines == GROUPS[name]
+    return name in ("layer", "outputs", "unused") and lines > 0
+
+
 class Network(NamedTuple):
-    """In the form that kernels take."""
+    """A network in the form that kernels take."""
 
     weights: Rows
-    starts: Numbers  # by group of inputs: the line of its first
-    layers: Numbers  # by hidden layer: its rows to a line, and the first row of what it feeds
+    starts: Numbers  # by group of inputs: the line of its first, or UNREAD
+    layers: Numbers  # by hidden layer, two columns: _BLOCKS and _FEEDS
     outputs: int
     unit: int
 
 
+_BLOCKS = 0  # how many rows a hidden layer's units fill
+_FEEDS = 1  # the first row of the weights from it to the next layer, or to the outputs
+
+
 def network_of(weights: NDArray[np.integer], shape: Shape) -> Network:
-    blocks = [width // WIDTH for width in shape.widths]
-    fed = [
-        rows.start for fed in ("layer", "outputs") for name, rows, _ in shape.spans() if name == fed
+    """Return the kernels' form of a network, with its own copy of the rows of weights."""
+    fed_parts = shape.rows_of("layer") + shape.rows_of("outputs")
+    layers = [
+        (width // WIDTH, fed.start) for width, fed in zip(shape.widths, fed_parts, strict=True)
     ]
-    layers = np.array(list(zip(blocks, fed, strict=True)), np.int32)
-    return Network(align(weights), input_starts(shape), layers, shape.outputs, shape.unit)
+    return Network(
+        weights=align(weights),
+        starts=input_starts(shape),
+        layers=np.array(layers, np.int32),
+        outputs=shape.outputs,
+        unit=shape.unit,
+    )
 
 
 def input_starts(shape: Shape) -> Numbers:
-    lines = {name: rows.start * WIDTH // width for name, rows, width in shape.spans()}
-    return np.array([lines.get(name, UNREAD) for name in GROUPS], np.int32)
+    """Return the first line of each of the GROUPS in a network, or UNREAD if it lacks the group."""
+    first_lines = {name: rows.start * WIDTH // width for name, rows, width in shape.spans()}
+    return np.array([first_lines.get(name, UNREAD) for name in GROUPS], np.int32)
 
 
 @inlined
 def forward(net: Network, inputs: Numbers, count: int, hidden: Rows) -> None:
-    """Fill in the last hidden layer, from the first `count` of the inputs."""
-    _layer(net.weights, inputs, None, count, net.layers[0, 0], hidden)
+    """Run a network on the first `count` of `inputs`, and leave its last hidden layer in `hidden`.
+
+    `output` then works out only those outputs that are wanted.
+    """
+    _run_layer(net.weights, inputs, None, count, net.layers[0, _BLOCKS], hidden)
     if len(net.layers) > 1:
-        _inner_layers(net.weights, net.layers, hidden)
+        _run_inner_layers(net.weights, net.layers, hidden)
 
 
 @called
-def _inner_layers(weights: Rows, layers: Numbers, hidden: Rows) -> None:
-    units, levels = _new_units(), _new_levels()
+def _run_inner_layers(weights: Rows, layers: Numbers, hidden: Rows) -> None:
+    """Replace the first hidden layer in `hidden` with each later one in turn."""
+    units = _new_units()
+    levels = _new_levels()
     for layer in range(len(layers) - 1):
+        # List the units that are above 0, and their levels.
         count = np.uint64(0)  # an index without a sign saves numba's test for a negative one
-        for block in range(layers[layer, 0]):
+        for block in range(layers[layer, _BLOCKS]):
             active = positives(row(hidden, block))
             while active:
                 unit = np.uint64(lowest_index(active))
@@ -147,58 +193,68 @@ def _inner_layers(weights: Rows, layers: Numbers, hidden: Rows) -> None:
                 level = hidden[block, unit]
                 levels[count] = select(level > MOST_ACTIVATION, MOST_ACTIVATION, level) * _GAIN
                 count += np.uint64(1)
-                active &= active - 1
-        fed = weights[layers[layer, 1] :]
-        _layer(fed, units, levels, int(np.int64(count)), layers[layer + 1, 0], hidden)
+                # Clear the lowest bit. It may be the sign bit, where Python's own - would not wrap.
+                active &= wrapping_sum(active, -1)
+        fed = weights[layers[layer, _FEEDS] :]
+        _run_layer(fed, units, levels, int(np.int64(count)), layers[layer + 1, _BLOCKS], hidden)
 
 
 @inlined
-def _layer(
+def _run_layer(
     weights: Rows, lines: Numbers, levels: Rows | None, count: int, blocks: int, out: Rows
 ) -> None:
-    """Add up some lines, each times its level if there are levels, and keep what is above 0."""
-    for first in range(0, blocks, 3):  # three rows side by side just fit in AVX2's registers
-        rest, part = blocks - first, (weights, lines, count, blocks, first)
-        if rest >= 3:
-            _side_by_side(3, part, levels, out)
-        elif rest == 2:
-            _side_by_side(2, part, levels, out)
+    """Add up the first `count` of `lines` into `out`, and keep what is above 0.
+
+    Each line takes `blocks` rows, and is multiplied by its level if there are levels.
+    """
+    for first in range(0, blocks, _ROWS_AT_ONCE):
+        remaining = blocks - first
+        part = (weights, lines, count, blocks, first)
+        if remaining >= 3:
+            _add_side_by_side(3, part, levels, out)
+        elif remaining == 2:
+            _add_side_by_side(2, part, levels, out)
         else:
-            _side_by_side(1, part, levels, out)
+            _add_side_by_side(1, part, levels, out)
 
 
 @inlined
-def _side_by_side(
+def _add_side_by_side(
     rows: int, part: tuple[Rows, Numbers, int, int, int], levels: Rows | None, out: Rows
 ) -> None:
-    """`rows` is a constant, so that each caller's loop has no test in it."""
+    """Work out one, two or three rows of a layer in a single pass over its lines.
+
+    `rows` is a constant in each call, so the compiled loop has no test in it.
+    """
     weights, lines, count, blocks, first = part
-    a = b = c = splat(0 if levels is None else count >> 1)  # a product loses a half to rounding
-    for n in range(count):
-        at = lines[n] * blocks + first
-        a = add(a, _times(row(weights, at), levels, n))
+    rounding = 0 if levels is None else count >> 1  # each product loses a half, on average
+    first_sum = second_sum = third_sum = splat(rounding)
+    for index in range(count):
+        at = lines[index] * blocks + first
+        first_sum = add(first_sum, _scale(row(weights, at), levels, index))
         if rows > 1:
-            b = add(b, _times(row(weights, at + 1), levels, n))
+            second_sum = add(second_sum, _scale(row(weights, at + 1), levels, index))
         if rows > 2:
-            c = add(c, _times(row(weights, at + 2), levels, n))
-    put(out, first, relu(a))
+            third_sum = add(third_sum, _scale(row(weights, at + 2), levels, index))
+    put(out, first, relu(first_sum))
     if rows > 1:
-        put(out, first + 1, relu(b))
+        put(out, first + 1, relu(second_sum))
     if rows > 2:
-        put(out, first + 2, relu(c))
+        put(out, first + 2, relu(third_sum))
 
 
 @inlined
-def _times(weights: Row, levels: Rows | None, n: int) -> Row:
-    return weights if levels is None else multiply_high(weights, splat(levels[n]))
+def _scale(weights: Row, levels: Rows | None, index: int) -> Row:
+    """Return a row of weights times `levels[index]`, or unchanged if there are no levels."""
+    return weights if levels is None else multiply_high(weights, splat(levels[index]))
 
 
 @inlined
 def output(net: Network, hidden: Rows, index: int) -> int:
-    """In steps of 1 / unit²."""
+    """Return one output, from the layer that `forward` left, in steps of 1 / `net.unit`²."""
     last = len(net.layers) - 1
-    blocks = net.layers[last, 0]
-    first = net.layers[last, 1] + index * blocks
+    blocks = net.layers[last, _BLOCKS]
+    first = net.layers[last, _FEEDS] + index * blocks
     total = dot(row(hidden, 0), row(net.weights, first))
     for block in range(1, blocks):
         total += dot(row(hidden, block), row(net.weights, first + block))
@@ -207,17 +263,22 @@ def output(net: Network, hidden: Rows, index: int) -> int:
 
 @inlined
 def softmax(logits: Floats, legal: int) -> None:
-    """Turn the entries that have a bit in `legal` into probabilities, none quite 0."""
-    top, total, rest = np.float32(-math.inf), np.float32(0), legal
-    while rest:
-        top = max(top, logits[lowest_index(rest)])
-        rest &= rest - 1
-    rest = legal
-    while rest:
-        index = lowest_index(rest)
-        logits[index] = np.exp(max(logits[index] - top, np.float32(-30)))
+    """Turn the logits that have a bit in `legal` into probabilities, in place. None is quite 0."""
+    greatest = np.float32(-math.inf)
+    remaining = legal
+    while remaining:
+        greatest = max(greatest, logits[lowest_index(remaining)])
+        remaining &= remaining - 1
+
+    total = np.float32(0)
+    remaining = legal
+    while remaining:
+        index = lowest_index(remaining)
+        logits[index] = np.exp(max(logits[index] - greatest, np.float32(_LOWEST_LOGIT)))
         total += logits[index]
-        rest &= rest - 1
-    while legal:
-        logits[lowest_index(legal)] /= total
-        legal &= legal - 1
+        remaining &= remaining - 1
+
+    remaining = legal
+    while remaining:
+        logits[lowest_index(remaining)] /= total
+        remaining &= remaining - 1

@@ -1,7 +1,8 @@
 """Rules of thumb in a kernel: a decision list (Rivest 1987), whose first rule that fits is played.
 
 A rule is some *conditions* and a *way* to move, both named in `advice.py`. Here it is one number:
-a bit for each of its conditions, above _WAY_BITS that hold its way.
+a bit for each of its conditions, above _WAY_BITS that hold its way. A hand's *makings* are the
+fewest of its cards that sum to 5, and its *spare* card is the highest of the others.
 """
 
 from collections.abc import Iterable
@@ -13,9 +14,9 @@ from cinco.core.bits import popcount, select
 from cinco.core.jit.compiling import brief_kernel, called, inlined
 from cinco.engine.config import GOAL
 from cinco.engine.house import LAST_STRIKE, barred, strikes
-from cinco.engine.state import CALL, DISCARD, DRAW, LONE_FIVES, PASS, REPLACE, STEAL, rank_of
+from cinco.engine.sight import Sight
+from cinco.engine.state import CALL, DISCARD, DRAW, LONE_FIVES, PASS, REPLACE, STEAL, Rank, rank_of
 from cinco.strategy.features.choices import (
-    CARDLESS,
     GIVE_UP,
     KIND_OF_CHOICE,
     TAKE_FACE_UP,
@@ -26,187 +27,239 @@ from cinco.strategy.features.choices import (
 from cinco.strategy.features.hands import (
     BIG,
     BIG_CARDS,
-    BUCKETS,
     COUNTS,
+    RANK_OF_BUCKET,
     SMALL_CARDS,
     SMALL_SUM,
     bucket_of,
+    cards_of_rank,
     makings_in,
     shape_of,
 )
-from cinco.strategy.features.memory import SWAPPED_UP, logged
+from cinco.strategy.features.memory import SWAPPED_UP, Memory, logged
 from cinco.strategy.players.advice import CONDITIONS, WAYS, Rule
 
 NO_CHOICE = -1
+_NO_BUCKET = -1
 _WAY_BITS = 8
-_DRAW, _STEAL, _PASS, _CALL = (
-    KIND_OF_CHOICE.tolist().index(kind, CARDLESS) for kind in (DRAW, STEAL, PASS, CALL)
-)
+_WAY_MASK = (1 << _WAY_BITS) - 1
+
+_DRAW_CHOICE = KIND_OF_CHOICE.tolist().index(DRAW)
+_STEAL_CHOICE = KIND_OF_CHOICE.tolist().index(STEAL)
+_PASS_CHOICE = KIND_OF_CHOICE.tolist().index(PASS)
+_CALL_CHOICE = KIND_OF_CHOICE.tolist().index(CALL)
 
 
-def _spare_buckets() -> tuple[NDArray[np.int8], NDArray[np.int8]]:
-    """By shape: how many cards are its makings, and the grade of its highest other card, or -1."""
-    sizes, spares = np.zeros((2, len(COUNTS)), np.int8)
-    for shape, counts in enumerate(COUNTS.tolist()):
-        makings = makings_in(np.repeat(np.arange(1, BUCKETS + 1), counts).tolist())
-        left = [bucket for bucket in range(BUCKETS) if counts[bucket] > makings.count(bucket + 1)]
-        sizes[shape], spares[shape] = len(makings), max(left, default=-1)
+def _tabulate_makings() -> tuple[NDArray[np.int8], NDArray[np.int8]]:
+    """Return, by shape, how many cards its makings are, and its spare's bucket or _NO_BUCKET."""
+    sizes = np.zeros(len(COUNTS), np.int8)
+    spares = np.full(len(COUNTS), _NO_BUCKET, np.int8)
+    for shape, counts in enumerate(COUNTS):
+        ranks = np.repeat(RANK_OF_BUCKET, counts).tolist()
+        makings = makings_in(ranks)
+        sizes[shape] = len(makings)
+        for rank in makings:
+            ranks.remove(rank)
+        if ranks:
+            spares[shape] = max(ranks) - 1
     return sizes, spares
 
 
-_MAKINGS, _SPARE = _spare_buckets()
+_MAKINGS_SIZE, _SPARE_BUCKET = _tabulate_makings()
 
 
 def pack(rules: Iterable[Rule]) -> NDArray[np.int64]:
-    masks = ((sum(1 << CONDITIONS.index(c) for c in rule.conditions), rule.way) for rule in rules)
-    return np.array([mask << _WAY_BITS | WAYS.index(way) for mask, way in masks], np.int64)
+    """Return rules of thumb in the form that kernels take: one number for each, in their order."""
+    packed = []
+    for rule in rules:
+        conditions = sum(1 << CONDITIONS.index(name) for name in rule.conditions)
+        packed.append((conditions << _WAY_BITS) | WAYS.index(rule.way))
+    return np.array(packed, np.int64)
 
 
 @brief_kernel
-def rule_at(rules: NDArray[np.int64], d: Decision) -> tuple[int, int]:
-    return first_rule(rules, d, NO_CHOICE)
+def rule_at(rules: NDArray[np.int64], decision: Decision) -> tuple[int, int]:
+    """Return the index of the first packed rule that fits, and its choice; (-1, -1) if none does.
+
+    This is `first_rule` compiled for Python to call.
+    """
+    return first_rule(rules, decision, NO_CHOICE)
 
 
 @called
-def first_rule(rules: NDArray[np.int64], d: Decision, ruled_out: int) -> tuple[int, int]:
-    """The index of the first rule that fits, and its choice, which is not the one `ruled_out`."""
-    holding = conditions_in(d)
+def first_rule(rules: NDArray[np.int64], decision: Decision, ruled_out: int) -> tuple[int, int]:
+    """Return the index of the first packed rule that fits, and its choice; (-1, -1) if none does.
+
+    A rule fits if its conditions hold and its way comes to a legal choice other than `ruled_out`.
+    """
+    holding = conditions_in(decision)
     for index in range(len(rules)):
-        if rules[index] >> _WAY_BITS & ~holding == 0:
-            choice = choice_by(rules[index] & (1 << _WAY_BITS) - 1, d)
+        rule = int(rules[index])
+        unmet = (rule >> _WAY_BITS) & ~holding
+        if unmet == 0:
+            choice = choice_by(rule & _WAY_MASK, decision)
             if choice != NO_CHOICE and choice != ruled_out:
                 return index, choice
     return -1, NO_CHOICE
 
 
 @called
-def conditions_in(d: Decision) -> int:
-    """A bit for each of the CONDITIONS that holds, in their order."""
-    seen, shown = d.sight, d.memory.their_shown
-    cards, last = popcount(seen.hand), seen.their_last
-    makings, unknown = _MAKINGS[shape_of(seen.hand)], seen.rival_cards - popcount(shown)
-    least = int(SMALL_SUM[shape_of(shown)]) + unknown
-    may_hold = shown & BIG_CARDS == 0 and (least == GOAL or (unknown > 0 and least < GOAL))
-    his_move = logged(d.memory.their_log, 0, True)
-    took_small = last == REPLACE and his_move.step == SWAPPED_UP and his_move.got <= GOAL
-    steal_spent = barred(seen.house, last) == 1 << STEAL or seen.rival_cards == 0
-    mine = (
-        seen.hand & LONE_FIVES != 0,
-        seen.hand & LONE_FIVES == 0,
-        makings > 0,
-        makings == 0,
-        seen.hand & SMALL_CARDS == 0,
-        seen.hand & BIG_CARDS != 0,
-        cards == 1,
-        cards == 2,
-        cards <= 2,
-        cards >= 3,
-        cards >= 4,
-        seen.my_last == STEAL,
-        strikes(seen.house, seen.my_empties) < LAST_STRIKE,
-        seen.hand & BIG_CARDS == 0,
-        seen.total < GOAL,
-        makings > 0 and cards == makings + 1,
+def conditions_in(decision: Decision) -> int:
+    """Return a mask of the CONDITIONS that hold at a decision, the first in the lowest bit."""
+    own = _own_conditions(decision.sight)
+    rivals = _rivals_conditions(decision.sight, decision.memory)
+    return _mask_of(own) | (_mask_of(rivals) << len(own))
+
+
+@inlined
+def _own_conditions(seen: Sight) -> tuple[bool, ...]:
+    cards = popcount(seen.hand)
+    makings = int(_MAKINGS_SIZE[shape_of(seen.hand)])
+    has_five_card = (seen.hand & LONE_FIVES) != 0
+    has_big = (seen.hand & BIG_CARDS) != 0
+    return (
+        has_five_card,  # five_card
+        not has_five_card,  # no_five_card
+        makings > 0,  # makings
+        makings == 0,  # no_makings
+        (seen.hand & SMALL_CARDS) == 0,  # all_big
+        has_big,  # some_big
+        cards == 1,  # one_card
+        cards == 2,  # two_cards
+        cards <= 2,  # few_cards
+        cards >= 3,  # three_cards
+        cards >= 4,  # four_cards
+        seen.my_last == STEAL,  # stole
+        strikes(seen.house, seen.my_empties) < LAST_STRIKE,  # may_empty
+        not has_big,  # no_big
+        seen.total < GOAL,  # below_five
+        makings > 0 and cards == makings + 1,  # one_spare
     )
-    his = (
-        steal_spent,
-        not steal_spent,
-        last == DISCARD,
-        last == REPLACE,
-        (last == DISCARD) | (last == REPLACE),
-        took_small,
-        last == DRAW,
-        last == PASS,
-        seen.rival_cards == 1,
-        seen.rival_cards == 2,
-        seen.rival_cards <= 2,
-        seen.rival_cards >= 3,
-        strikes(seen.house, seen.their_empties) == LAST_STRIKE,
-        may_hold,
-        not may_hold,
-        shown & LONE_FIVES != 0,
-        shown & SMALL_CARDS != 0,
-        seen.turn & 1 == 0,
-        seen.turn & 1 == 1,
-        seen.total < GOAL and shown & _of_rank(GOAL - seen.total) != 0,
-        may_hold and seen.rival_cards <= 2,
+
+
+@inlined
+def _rivals_conditions(seen: Sight, memory: Memory) -> tuple[bool, ...]:
+    shown = memory.their_shown
+    last = seen.their_last
+    unknown = seen.rival_cards - popcount(shown)
+    least_sum = int(SMALL_SUM[shape_of(shown)]) + unknown  # if each unknown card is a 1
+    can_sum_to_five = least_sum == GOAL or (unknown > 0 and least_sum < GOAL)
+    may_hold = (shown & BIG_CARDS) == 0 and can_sum_to_five
+    last_move = logged(memory.their_log, 0, True)
+    took_small = last == REPLACE and last_move.step == SWAPPED_UP and last_move.got <= GOAL
+    steal_spent = barred(seen.house, last) == (1 << STEAL) or seen.rival_cards == 0
+    return (
+        steal_spent,  # steal_spent
+        not steal_spent,  # steal_free
+        last == DISCARD,  # he_discarded
+        last == REPLACE,  # he_swapped
+        (last == DISCARD) | (last == REPLACE),  # he_shed
+        took_small,  # he_took_small
+        last == DRAW,  # he_drew
+        last == PASS,  # he_passed
+        seen.rival_cards == 1,  # his_one
+        seen.rival_cards == 2,  # his_two
+        seen.rival_cards <= 2,  # his_few
+        seen.rival_cards >= 3,  # his_many
+        strikes(seen.house, seen.their_empties) == LAST_STRIKE,  # his_last_empty
+        may_hold,  # may_hold
+        not may_hold,  # cannot_hold
+        (shown & LONE_FIVES) != 0,  # his_five_card
+        (shown & SMALL_CARDS) != 0,  # his_small
+        (seen.turn & 1) == 0,  # first
+        (seen.turn & 1) == 1,  # second
+        (shown & cards_of_rank(GOAL - seen.total)) != 0,  # his_fit
+        may_hold and seen.rival_cards <= 2,  # he_looks_close
     )
-    return _mask_of(mine) | _mask_of(his) << len(mine)
 
 
 @inlined
 def _mask_of(truths: tuple[bool, ...]) -> int:
     mask = 0
-    for n in range(len(truths)):
-        mask |= int(truths[n]) << n
+    for index in range(len(truths)):
+        mask |= int(truths[index]) << index
     return mask
 
 
 @called
-def choice_by(way: int, d: Decision) -> int:
-    """The legal choice that one of the WAYS comes to, or NO_CHOICE."""
-    seen = d.sight
-    shape, with_up = shape_of(seen.hand), shape_of(seen.hand | seen.face_up)
-    spare, cards = int(_SPARE[shape]), popcount(seen.hand)
-    by_discard = _giving_rank(GIVE_UP, seen.total - GOAL, d)
-    by_swap = _giving_rank(TAKE_FACE_UP, seen.total + rank_of(seen.face_up) - GOAL, d)
-    lone_by_swap = by_swap != NO_CHOICE and cards == 1
-    completes = _MAKINGS[with_up] > 0 and _MAKINGS[shape] == 0
-    first_five = seen.face_up & LONE_FIVES != 0 and seen.hand & LONE_FIVES == 0
-    take_up, swap_down = _giving(TAKE_FACE_UP, _SPARE[with_up], d), _giving(TAKE_HIDDEN, spare, d)
-    take_makings = select(completes or first_five, take_up, NO_CHOICE)
-    take_small = select(
-        bucket_of(seen.face_up) < BIG == spare, _if_legal(TAKE_FACE_UP + BIG, d), NO_CHOICE
-    )
-    make_five = select(lone_by_swap or by_discard == NO_CHOICE, by_swap, by_discard)
-    discard = select(cards > 1, _giving(GIVE_UP, spare, d), NO_CHOICE)
+def choice_by(way: int, decision: Decision) -> int:
+    """Return the legal choice that a way to move comes to, or NO_CHOICE. `way` indexes WAYS."""
+    seen = decision.sight
+    cards = popcount(seen.hand)
+    shape = shape_of(seen.hand)
+    spare = int(_SPARE_BUCKET[shape])
+
+    # Making 5 in one move.
+    five_by_discard = _give_rank(GIVE_UP, seen.total - GOAL, decision)
+    five_by_swap = _give_rank(TAKE_FACE_UP, seen.total + rank_of(seen.face_up) - GOAL, decision)
+    lone_by_swap = select(cards == 1, five_by_swap, NO_CHOICE)
+    lone_by_discard = select(cards == 2, five_by_discard, NO_CHOICE)
+
+    # Taking the face-up card, for the card that would be spare with it in the hand.
+    shape_with_face_up = shape_of(seen.hand | seen.face_up)
+    take_face_up = _give_bucket(TAKE_FACE_UP, int(_SPARE_BUCKET[shape_with_face_up]), decision)
+    gives_makings = _MAKINGS_SIZE[shape_with_face_up] > 0 and _MAKINGS_SIZE[shape] == 0
+    is_first_five = (seen.face_up & LONE_FIVES) != 0 and (seen.hand & LONE_FIVES) == 0
+    take_makings = select(gives_makings or is_first_five, take_face_up, NO_CHOICE)
+    small_for_big = bucket_of(seen.face_up) < BIG and spare == BIG
+    take_small = select(small_for_big, _if_legal(TAKE_FACE_UP + BIG, decision), NO_CHOICE)
+
+    # Giving up the spare card.
+    swap = _give_bucket(TAKE_HIDDEN, spare, decision)
+    discard_spare = _give_bucket(GIVE_UP, spare, decision)
+    discard = select(cards > 1, discard_spare, NO_CHOICE)
+
+    draw_or_pass = _either(_if_legal(_DRAW_CHOICE, decision), _PASS_CHOICE)
+    pass_or_draw = _either(_if_legal(_PASS_CHOICE, decision), _DRAW_CHOICE)
     choices = (
-        _CALL,
-        make_five,
-        by_discard,
-        take_makings,
-        select(first_five, take_up, NO_CHOICE),
-        take_small,
-        _giving(TAKE_LAID, spare, d),
-        swap_down,
-        discard,
-        select(spare == BIG, discard, NO_CHOICE),
-        select(cards == 1, _giving(GIVE_UP, spare, d), NO_CHOICE),
-        _STEAL,
-        _DRAW,
-        _PASS,
-        _either(take_makings, take_small),
-        select(spare == BIG, _either(take_small, swap_down), NO_CHOICE),
-        _either(discard, swap_down),
-        _either(swap_down, discard),
-        select(lone_by_swap, by_swap, select(cards == 2, by_discard, NO_CHOICE)),
-        _either(swap_down, _either(_if_legal(_PASS, d), _DRAW)),
-        _either(swap_down, _either(_if_legal(_DRAW, d), _PASS)),
-        _either(_if_legal(_DRAW, d), _PASS),
+        _CALL_CHOICE,  # call
+        _either(lone_by_swap, _either(five_by_discard, five_by_swap)),  # make_five
+        five_by_discard,  # discard_to_five
+        take_makings,  # take_makings
+        select(is_first_five, take_face_up, NO_CHOICE),  # take_five
+        take_small,  # take_small
+        _give_bucket(TAKE_LAID, spare, decision),  # take_laid
+        swap,  # swap
+        discard,  # discard
+        select(spare == BIG, discard, NO_CHOICE),  # discard_big
+        select(cards == 1, discard_spare, NO_CHOICE),  # discard_last
+        _STEAL_CHOICE,  # steal
+        _DRAW_CHOICE,  # draw
+        _PASS_CHOICE,  # pass
+        _either(take_makings, take_small),  # take_useful
+        select(spare == BIG, _either(take_small, swap), NO_CHOICE),  # swap_big
+        _either(discard, swap),  # discard_or_swap
+        _either(swap, discard),  # swap_or_discard
+        _either(lone_by_swap, lone_by_discard),  # lone_five
+        _either(swap, pass_or_draw),  # swap_or_pass
+        _either(swap, draw_or_pass),  # swap_or_draw
+        draw_or_pass,  # draw_or_pass
     )
-    return _if_legal(choices[way], d)
+    return _if_legal(choices[way], decision)
 
 
 @inlined
-def _if_legal(choice: int, d: Decision) -> int:
-    return select(choice >= 0 and d.legal >> choice & 1 == 1, choice, NO_CHOICE)
+def _if_legal(choice: int, decision: Decision) -> int:
+    """Return the choice if it is legal, and else NO_CHOICE."""
+    is_legal = choice >= 0 and ((decision.legal >> choice) & 1) == 1
+    return select(is_legal, choice, NO_CHOICE)
 
 
 @inlined
-def _giving(group: int, bucket: int, d: Decision) -> int:
-    return select(bucket >= 0, _if_legal(group + bucket, d), NO_CHOICE)
+def _give_bucket(group: int, bucket: int, decision: Decision) -> int:
+    """Return the legal choice of a group that gives up a card of this bucket, or NO_CHOICE."""
+    return select(bucket >= 0, _if_legal(group + bucket, decision), NO_CHOICE)
 
 
 @inlined
-def _giving_rank(group: int, rank: int, d: Decision) -> int:
-    """What is left must make 5, so a big card of that rank is the hand's only one."""
-    card = d.sight.hand & _of_rank(rank)
-    return _giving(group, min(rank - 1, BIG) if card else -1, d)
+def _give_rank(group: int, rank: Rank, decision: Decision) -> int:
+    """Return the legal choice of a group that gives up a card of this rank, or NO_CHOICE.
 
-
-@inlined
-def _of_rank(rank: int) -> int:
-    return 0xF << 4 * (rank - 1) if 1 <= rank <= 12 else 0
+    What is left must make 5, so a big card of that rank is the only one of its bucket in the hand.
+    """
+    is_held = (decision.sight.hand & cards_of_rank(rank)) != 0
+    bucket = min(rank - 1, BIG) if is_held else _NO_BUCKET
+    return _give_bucket(group, bucket, decision)
 
 
 @inlined

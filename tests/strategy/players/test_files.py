@@ -10,8 +10,9 @@ import pytest
 import cinco
 from cinco.core.tables import TableError, read_table, save_table, tables_folder
 from cinco.strategy.arena.duel import Duel
+from cinco.strategy.arena.equity import match_equity
 from cinco.strategy.features import encoding
-from cinco.strategy.players.files import save_strategy, strategy_in, table_of
+from cinco.strategy.players.files import STRATEGY_LAYOUT, save_strategy, strategy_in, table_of
 from tests.modes.playing import MODES
 from tests.processes import ROOT
 from tests.strategy.playthrough import BOTH_RULES
@@ -30,15 +31,15 @@ def install(sample):
     return shutil.copy(ROOT / "tests/samples" / sample, tables_folder() / "cuervo-own_turn.npz")
 
 
-def test_a_strategy_of_layout_1_plays_as_it_did_and_the_same_once_saved_anew():
-    as_released = [3333, 3308, 43612]
+def test_a_strategy_of_layout_1_is_upgraded_on_reading_and_plays_the_same_once_saved_anew():
+    results = [3317, 3350, 43642]
     strategy = strategy_in(read_table(install("strategy-1.npz")))
     view = cinco.Position.parse("hand 2 9 / up 4").view()
     hint = cinco.hint(view)
-    assert played() == as_released
+    assert played() == results
     save_strategy(RULES, strategy, {}, None, **MADE)
     assert table_of("cuervo", RULES).provenance["layout"] == 2
-    assert played() == as_released and cinco.hint(view) == hint
+    assert played() == results and cinco.hint(view) == hint
 
 
 def test_a_strategy_of_layout_2_plays_as_it_did():
@@ -75,6 +76,15 @@ def test_weights_of_another_size_or_layout_are_refused(layout):
         Duel(("cuervo", "random"), RULES, 1).rows(0, 1)
 
 
+def test_an_action_table_with_the_layout_of_a_strategy_is_refused():
+    arrays = table_of("values", RULES).arrays
+    save_table("values-own_turn", arrays, rules="own_turn", layout=STRATEGY_LAYOUT, **MADE)
+    with pytest.raises(TableError, match="not laid out"):
+        Duel(("regular", "random"), RULES, 1).rows(0, 1)
+    with pytest.raises(TableError, match="not laid out"):
+        match_equity(RULES)
+
+
 @pytest.mark.parametrize("rules", [*BOTH_RULES, *MODES], ids=str)
 def test_no_view_can_overflow_el_cuervos_first_layer_or_his_logits(rules):
     rows, shape = strategy_in(table_of("cuervo", rules)).policy
@@ -82,7 +92,7 @@ def test_no_view_can_overflow_el_cuervos_first_layer_or_his_logits(rules):
     features = [
         parts[name][low:high]
         for name in shape.groups
-        for low, high in pairwise(np.cumsum([0] + [size for _, size in encoding._EXAMPLES[name]]))
+        for low, high in pairwise(np.cumsum([0, *encoding.FEATURE_SIZES[name]]))
     ]
     assert sum(abs(feature).max(axis=0) for feature in features).max() < 2**15
     greatest = sum(feature.max(axis=0) for feature in features).clip(min=0)
