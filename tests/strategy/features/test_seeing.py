@@ -84,7 +84,7 @@ def test_each_group_stays_within_its_own_inputs(names):
             inputs = np.zeros(most_inputs([group]), int)
             count = encode(inputs, starts, d, None)
             count = encode_hidden(
-                inputs, count, starts, unpacked(deal._state), None, swap_seats(d.memory)
+                inputs, count, starts, unpacked(deal.packed_state), None, swap_seats(d.memory)
             )
             on = inputs[:count].tolist()
             assert on == sorted(set(on)) and all(0 <= n < GROUPS[group] for n in on)
