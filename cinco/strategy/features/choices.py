@@ -101,7 +101,7 @@ def _tabulate_appeal() -> np.ndarray:
         completes_pair = (COUNTS[:, partner] > 0) & (COUNTS[:, bucket] == 0)
         appeal[completes_pair, bucket] += 2
     appeal[:, :BIG] += 1
-    return appeal
+    return np.asarray(appeal, np.int8)
 
 
 _BUCKETS_OF_SHAPE = _as_masks(COUNTS > 0).astype(np.int8)

@@ -96,7 +96,7 @@ def _number_shapes(longest: int) -> np.ndarray:
     big_count = np.minimum(COUNTS[:, BIG], 2)
     five_count = np.minimum(COUNTS[:, FIVES], 1)
     shared_number = is_short.sum() + 2 * big_count + five_count
-    return np.where(is_short, own_number, shared_number).astype(np.int16)
+    return np.asarray(np.where(is_short, own_number, shared_number), np.int16)
 
 
 UP_TO_THREE = _number_shapes(3)
