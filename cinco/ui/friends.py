@@ -1,22 +1,24 @@
-"""A table for two people, in either game: by invitation, or sharing one device.
+"""The part of a page that seats two people, in either game: by invitation, or at one device.
 
-Each tab is shown its own seat alone. The other end is assets/common/friends/.
+Each tab is shown its own seat alone. What needs both people's consent, such as hints or a rematch,
+is a wish that each seat keeps beside the match. The other end is assets/common/friends/.
 """
 
-from typing import Annotated, Any, ClassVar
+from collections.abc import Callable
+from typing import Annotated, Any, Protocol
 
 from pydantic import AfterValidator, Field
 
 from cinco.core.checks import display_name
 from cinco.core.documents import Json
-from cinco.store import Listed, Saved, Seat, open_store, seat_key
-from cinco.ui.page import Body, Refusal, handler
-from cinco.ui.saves import MatchId, SavesPage
+from cinco.store import Saved, Seat, open_store, seat_key
+from cinco.ui.page import Body, Page, Refusal, handler
+from cinco.ui.saves import MatchId, Saves
 from cinco.ui.server.presence import PRESENCE
 
 Name = Annotated[str, AfterValidator(display_name)]
-_NAME = "name"  # the owner's value: the last one given
-_NEXT = "rematch.id"
+_LAST_NAME = "name"  # the key, in an owner, of the name that they last gave
+_REMATCH = "rematch.id"  # the key, in a match, of its rematch
 
 
 class _Invite(Body):
@@ -48,211 +50,271 @@ class _Seated(MatchId):
     seat: int
 
 
-class FriendsPage(SavesPage):
-    """A game gives the five methods that are not implemented here."""
+class GameForTwo(Protocol):
+    """What `Friends` needs to know of a game."""
 
-    route: ClassVar[str] = ""  # of the page, for its invitations
+    def check_setup(self, setup: Json) -> Json:
+        """Return the browser's choice of game as an invitation keeps it, or raise a ValueError."""
 
-    _holder: tuple[str, int] | None = None  # the match and seat of whoever has a shared device
-    _turned_away: str | None = None  # why an invitation did not seat this tab, until it is shown
-    _shown: object = None  # what a beat would have to tell, if it changed
+    def new_game(self, setup: Json) -> Any:
+        """Return a new game between two people, from what `check_setup` gave."""
 
-    def checked_setup(self, setup: Json) -> Json:
-        """What is to be played, as it can be kept with an invitation."""
-        raise NotImplementedError
-
-    def friends_game(self, setup: Json) -> Any:
-        raise NotImplementedError
+    def begin(self, saved: Saved) -> None:
+        """Do whatever a new match needs once it is saved."""
 
     def rematch_of(self, game: Any) -> Any:
-        raise NotImplementedError
+        """Return a new game with the setup of a finished one."""
 
     def seat_to_move(self, game: Any) -> int | None:
-        raise NotImplementedError
+        """Return the seat that is on turn, or None if neither is."""
 
-    def resign_seat(self, game: Any, seat: int) -> None:
-        raise NotImplementedError
+    def resign(self, game: Any, seat: int) -> None:
+        """End the game as a loss for `seat`."""
 
-    def sit_at(self, id: str) -> None:
-        self.open_match(id)
 
-    def dealt(self, saved: Saved) -> None:
-        """A match between two people has just been made."""
+class Friends:
+    """The messages of two people who play each other.
+
+    The page passes on its own `beat` and `reopen`, and puts `company` and `lobby_state` in its
+    state.
+
+    Args:
+        page: The page that holds this part.
+        game: The game that they play.
+        saves: The page's list of matches.
+        route: The page's path without its slash, for the links of its invitations.
+        sit_at: Makes the match with an id the page's open one.
+    """
+
+    def __init__(
+        self,
+        page: Page,
+        game: GameForTwo,
+        saves: Saves,
+        route: str,
+        sit_at: Callable[[str], object],
+    ) -> None:
+        self._page = page
+        self._game = game
+        self._saves = saves
+        self._route = route
+        self._sit_at = sit_at
+        self._holder: tuple[str, int] | None = None  # the match and seat that has a shared device
+        self._turned_away: str | None = None  # why an invitation gave no seat, until it is shown
+        # What the tab was last shown that can change with no message: at a match, whether the
+        # other person is here, and in the lobby, the id of the latest unfinished match.
+        self._shown: object = None
 
     def seat_in(self, saved: Saved) -> int:
-        if saved.shares_a_device and self._holder and self._holder[0] == saved.id:
-            return self._holder[1]
-        return super().seat_in(saved)
+        """Return the seat that this tab plays: on a shared device, that of whoever holds it."""
+        if saved.shares_a_device and self._holder:
+            match, seat = self._holder
+            if match == saved.id:
+                return seat
+        return self._page.seat_in(saved)
 
     def company(self) -> Json | None:
-        """The two people at this tab's match, its own seat first. None against the computer."""
-        saved = self.saved
+        """Return the two people at the open match, this tab's first, or None if there are not two.
+
+        While a shared device waits to change hands, `screen` names who is to take it, and the page
+        must show no cards.
+        """
+        saved = self._page.saved
         if not (saved and saved.seats):
             return None
-        seat, game = self.seat_in(saved), saved.game
-        seats, mover = (seat, 1 - seat), self.seat_to_move(game)
-        due = seat if mover is None else mover
+        game = saved.game
+        own = self.seat_in(saved)
+        seats = (own, 1 - own)
+        mover = self._game.seat_to_move(game)
+        due = own if mover is None else mover
         covered = saved.shares_a_device and not game.over and self._holder != (saved.id, due)
-        self._shown = present = self._other_is_here(saved)
+        present = self._other_is_here(saved)
+        self._shown = present
         return {
             "id": saved.id,
-            "seat": seat,
-            "names": [saved.seats[each].name for each in seats],
+            "seat": own,
+            "names": [saved.seats[seat].name for seat in seats],
             "together": saved.shares_a_device,
             "screen": {"seat": due, "name": saved.seats[due].name} if covered else None,
-            "turn": None if mover is None else int(mover != seat),
+            "turn": None if mover is None else seats.index(mover),
             "present": present,
             "over": game.over,
-            "hints": [wishes(saved, "hints", each) for each in seats],
-            "rematch": [wishes(saved, "rematch", each) for each in seats],
-            "next": saved.get(_NEXT),
+            "hints": [wishes(saved, "hints", seat) for seat in seats],
+            "rematch": [wishes(saved, "rematch", seat) for seat in seats],
+            "next": saved.get(_REMATCH),
         }
 
     def lobby_state(self) -> Json:
-        """For a tab at no match."""
-        latest = self.matches(False, limit=1)
+        """Return the state of a tab at no match, with the owner's latest unfinished one.
+
+        If an invitation has turned the tab away, the next state alone says why.
+        """
+        latest = self._page.matches(finished=False, limit=1)
         self._shown = latest[0].id if latest else None
-        turned_away, self._turned_away = self._turned_away, None
-        unfinished = self.serialise_listed(latest[0]) if latest else None
-        told = {"turned_away": turned_away} if turned_away else {}
-        return {"table": None, "unfinished": unfinished, **told}
+        unfinished = self._saves.serialise_listed(latest[0]) if latest else None
+        state: Json = {"table": None, "unfinished": unfinished}
+        if self._turned_away:
+            state["turned_away"] = self._turned_away
+            self._turned_away = None
+        return state
 
-    def serialise_listed(self, listed: Listed) -> Json:
-        return super().serialise_listed(listed) | {"friend": listed.friend, "seat": listed.seat}
+    def beat(self, showing_lobby: bool) -> None:
+        """Refresh the tab if the other has gone without a word, or has taken up an invitation.
 
-    def beat(self, visible: bool) -> None:
-        """The other may have gone without a word, or have taken up an invitation."""
-        if self.saved and self.saved.seats:
-            if self._shown != self._other_is_here(self.saved):
-                self.refresh()
-        elif visible and self.saved is None and self.in_lobby:
-            latest = self.matches(False, limit=1)
-            if self._shown != (latest[0].id if latest else None):
-                self.refresh()
-
-    @property
-    def in_lobby(self) -> bool:
-        return self.saved is None
+        `showing_lobby` says whether the tab is in sight with its menu up.
+        """
+        saved = self._page.saved
+        if saved and saved.seats:
+            if self._shown != self._other_is_here(saved):
+                self._page.refresh()
+        elif showing_lobby:
+            latest = self._page.matches(finished=False, limit=1)
+            latest_id = latest[0].id if latest else None
+            if self._shown != latest_id:
+                self._page.refresh()
 
     def reopen(self, query: Json) -> None:
+        """Seat the tab by the invitation in its address, if any, or note why it cannot be."""
         if "invite" not in query:
             return
-        invitation, owner = open_store().invitations.named(query["invite"]), self.owner
-        if invitation is None or invitation.game != self.game:
+        store = open_store()
+        invitation = store.invitations.named(query["invite"])
+        owner = self._page.owner
+        if invitation is None or invitation.game != self._page.game:
             self._turned_away = "unknown"
         elif invitation.match:
-            if open_store().matches.is_seated(owner, invitation.match):
-                self.wait_for(type(self).warm_up)
-                self.sit_at(invitation.match)
+            if store.matches.is_seated(owner, invitation.match):
+                self._wait_for_warm_up()
+                self._sit_at(invitation.match)
             else:
                 self._turned_away = "full"
         elif invitation.owner == owner.id:
             self._turned_away = "own"
         else:
-            self.wait_for(type(self).warm_up)
+            self._wait_for_warm_up()
             offer = invitation.setup
-            seats = Seat(invitation.owner, offer["name"]), Seat(owner.id, owner.get(_NAME, ""))
-            saved = self._make(self.friends_game(offer["setup"]), seats, (offer["hints"], False))
-            open_store().invitations.take_up(invitation.token, saved.id)
-            self.sit_at(saved.id)
+            host = Seat(invitation.owner, offer["name"])
+            guest = Seat(owner.id, owner.get(_LAST_NAME, ""))
+            game = self._game.new_game(offer["setup"])
+            saved = self._add_match(game, (host, guest), hints=(offer["hints"], False))
+            store.invitations.take_up(invitation.token, saved.id)
+            self._sit_at(saved.id)
+
+    def agree(self, saved: Saved, wish: str, wanted: bool = True) -> bool:
+        """Note whether this seat wants `wish`, and return whether both now do.
+
+        On a shared device, one seat speaks for both.
+        """
+        seats = (0, 1) if saved.shares_a_device else (self.seat_in(saved),)
+        for seat in seats:
+            saved.set(seat_key(wish, seat), wanted)
+        return both_wish(saved, wish)
 
     @handler
     def invite(self, body: _Invite) -> Json:
-        """Makes this owner's invitation, or changes what it is to."""
+        """Make this owner's invitation, or change what it is to, and return its link and token."""
         from cinco.ui.server.sharing import shared_link
 
-        invitations, owner = open_store().invitations, self.owner
-        if invitations.open_of(owner, self.game) is None:
-            self.spend("invitations")
-        offer = {"setup": self.checked_setup(body.setup), "name": body.name, "hints": body.hints}
-        token = invitations.offer(owner, self.game, offer)
-        owner.set(_NAME, body.name)
-        return shared_link(body.here, self.route, invite=token) | {"token": token}
+        page = self._page
+        owner = page.owner
+        invitations = open_store().invitations
+        if invitations.open_of(owner, page.game) is None:
+            page.spend("invitations")
+        setup = self._game.check_setup(body.setup)
+        offer = {"setup": setup, "name": body.name, "hints": body.hints}
+        token = invitations.offer(owner, page.game, offer)
+        owner.set(_LAST_NAME, body.name)
+        return shared_link(body.here, self._route, invite=token) | {"token": token}
 
     @handler
     def await_guest(self, body: _Token) -> Json:
-        """Seats the sender once the invitation is taken up."""
+        """Seat the host if their invitation is taken up, and return whether it is `pending`."""
         invitation = open_store().invitations.named(body.token)
-        if invitation is None or invitation.owner != self.owner.id:
+        if invitation is None or invitation.owner != self._page.owner.id:
             raise Refusal("friends.unknown")
         if invitation.match:
-            self.wait_for(type(self).warm_up)
-            self.sit_at(invitation.match)
+            self._wait_for_warm_up()
+            self._sit_at(invitation.match)
         return {"pending": invitation.match is None}
 
     @handler
     def withdraw(self, body: Json) -> None:
-        open_store().invitations.withdraw(self.owner, self.game)
+        """Withdraw this owner's open invitation to this game."""
+        open_store().invitations.withdraw(self._page.owner, self._page.game)
 
     @handler(warm=True)
     def together(self, body: _Together) -> None:
-        """On this one device."""
-        game = self.friends_game(self.checked_setup(body.setup))
-        self.spend("matches")
-        first, second = (Seat(self.owner.id, name) for name in body.names)
-        self.sit_at(self._make(game, (first, second), (body.hints, body.hints)).id)
+        """Start a match between two people who share this device."""
+        game = self._game.new_game(self._game.check_setup(body.setup))
+        self._page.spend("matches")
+        seats = tuple(Seat(self._page.owner.id, name) for name in body.names)
+        saved = self._add_match(game, seats, hints=(body.hints, body.hints))
+        self._sit_at(saved.id)
 
     @handler(warm=True)
     def uncover(self, body: _Seated) -> None:
-        """The shared device is now in the hands of that seat."""
-        if self._table(body).shares_a_device and body.seat in (0, 1):
-            self._holder = body.match, body.seat
-        self.refresh()
+        """Note that the shared device is in the hands of `seat`, so that it shows their cards."""
+        if self._open_match(body).shares_a_device and body.seat in (0, 1):
+            self._holder = (body.match, body.seat)
+        self._page.refresh()
 
     @handler(warm=True)
     def rename(self, body: _Named) -> None:
-        saved = self._table(body)
+        """Change this seat's name, and on a device of their own remember it for the next match."""
+        saved = self._open_match(body)
         saved.name_seat(self.seat_in(saved), body.name)
         if not saved.shares_a_device:
-            self.owner.set(_NAME, body.name)
-        self.refresh(everywhere=True)
+            self._page.owner.set(_LAST_NAME, body.name)
+        self._page.refresh(everywhere=True)
 
     @handler(warm=True)
     def wish_hints(self, body: _Wish) -> None:
-        saved = self._table(body)
+        """Note whether this seat wants hints, which are given only while both do."""
+        saved = self._open_match(body)
         saved.set(seat_key("hints", self.seat_in(saved)), body.wanted)
-        self.refresh(everywhere=True)
+        self._page.refresh(everywhere=True)
 
     @handler(warm=True)
     def wish_rematch(self, body: _Wish) -> None:
-        """It is made once both want it."""
-        saved = self._table(body)
+        """Note whether this seat wants a rematch. Once both do, make it and sit at it."""
+        saved = self._open_match(body)
         if not saved.game.over:
             raise Refusal("friends.unfinished")
-        self.refresh(everywhere=True)
-        if not saved.get(_NEXT) and self.agree(saved, "rematch", body.wanted):
-            game = self.rematch_of(saved.game)
-            self.spend("matches")
-            hints = wishes(saved, "hints", 0), wishes(saved, "hints", 1)
-            rematch = self._make(game, saved.seats, hints)
+        self._page.refresh(everywhere=True)
+        if not saved.get(_REMATCH) and self.agree(saved, "rematch", body.wanted):
+            game = self._game.rematch_of(saved.game)
+            self._page.spend("matches")
+            hints = (wishes(saved, "hints", 0), wishes(saved, "hints", 1))
+            rematch = self._add_match(game, saved.seats, hints)
             open_store().classes.carry_over(saved.id, rematch.id)
-            saved.set(_NEXT, rematch.id)
-        if saved.get(_NEXT):
-            self.sit_at(saved.get(_NEXT))
+            saved.set(_REMATCH, rematch.id)
+        if saved.get(_REMATCH):
+            self._sit_at(saved.get(_REMATCH))
 
     @handler(warm=True)
     def resign(self, body: MatchId) -> None:
-        saved = self._table(body)
+        """Give up the match for this seat, unless it is already over."""
+        saved = self._open_match(body)
         if not saved.game.over:
-            self.resign_seat(saved.game, self.seat_in(saved))
+            self._game.resign(saved.game, self.seat_in(saved))
 
-    def agree(self, saved: Saved, wish: str, wanted: bool = True) -> bool:
-        """Notes this seat's wish, and says whether both now have it. One device has one mind."""
-        for seat in (0, 1) if saved.shares_a_device else (self.seat_in(saved),):
-            saved.set(seat_key(wish, seat), wanted)
-        return both_wish(saved, wish)
+    def _wait_for_warm_up(self) -> None:
+        self._page.wait_for(type(self._page).warm_up)
 
-    def _make(self, game: Any, seats: tuple[Seat, ...], hints: tuple[bool, bool]) -> Saved:
-        saved = open_store().matches.add_between(seats, self.game_type(), game)
+    def _add_match(self, game: Any, seats: tuple[Seat, ...], hints: tuple[bool, bool]) -> Saved:
+        """Save a new match between two seats, with each one's wish for hints."""
+        saved = open_store().matches.add_between(seats, self._page.game_type(), game)
         for seat, wanted in enumerate(hints):
             saved.set(seat_key("hints", seat), wanted)
-        self.dealt(saved)
+        self._game.begin(saved)
         return saved
 
-    def _table(self, body: MatchId) -> Saved:
-        if not (self.saved and self.saved.id == body.match and self.saved.seats):
+    def _open_match(self, body: MatchId) -> Saved:
+        """Return the open match, or refuse unless it is the one named and has two people."""
+        saved = self._page.saved
+        if not (saved and saved.id == body.match and saved.seats):
             raise Refusal("friends.no_table")
-        return self.saved
+        return saved
 
     def _other_is_here(self, saved: Saved) -> bool:
         other = saved.seats[1 - self.seat_in(saved)]
@@ -260,8 +322,10 @@ class FriendsPage(SavesPage):
 
 
 def wishes(saved: Saved, wish: str, seat: int) -> bool:
+    """Return whether a seat of the match has asked for `wish`, such as "hints" or "rematch"."""
     return saved.get(seat_key(wish, seat)) is True
 
 
 def both_wish(saved: Saved, wish: str) -> bool:
+    """Return whether both seats of the match have asked for `wish`."""
     return wishes(saved, wish, 0) and wishes(saved, wish, 1)

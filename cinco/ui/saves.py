@@ -1,7 +1,8 @@
-"""A page with a list of saved matches, which can be resumed, deleted, exported and imported."""
+"""The part of a page that lists saved matches, and deletes, exports and imports them."""
 
 import zlib
 from base64 import b64decode
+from collections.abc import Callable
 from typing import Annotated, Any
 
 from cinco.core.documents import Json
@@ -12,9 +13,12 @@ from cinco.ui.page import Body, Page, Refusal, handler
 
 MATCHES_A_PAGE = 50
 _MOST_UNPACKED = 16_000_001  # bytes: past every game's own limit, so that it is the one to refuse
+_GZIP_FORMAT = 16 + zlib.MAX_WBITS
 
 
 class MatchId(Body):
+    """A message that names a saved match."""
+
     match: str
 
 
@@ -26,64 +30,100 @@ class _Upload(Body):
     gzip: str | None  # in base 64; None if the browser could not read the file
 
 
-class SavesPage(Page):
-    """The other end is assets/common/saves.js."""
+class Saves:
+    """The messages about a page's saved matches. The other end is assets/common/saves.js.
 
-    def read_record(self, record: bytes) -> Any:
-        """The game that `to_json` wrote."""
-        raise NotImplementedError
+    Args:
+        page: The page whose owner and game they are.
+        describe: Gives the game's own fields of a match's line in the list.
+        read_file: Gives the content of an uploaded file. It runs in the background.
+        take_in: Stores that content, and gives the key of the text that says so. It is
+            `add_imported` unless the page reads other files than a game's record.
+    """
 
-    def read_file(self, file: bytes) -> Any:
-        """In the background. A record, unless the page knows other kinds."""
-        return self.read_record(file)
+    def __init__(
+        self,
+        page: Page,
+        describe: Callable[[Listed], Json],
+        read_file: Callable[[bytes], Any],
+        take_in: Callable[[Any], str] | None = None,
+    ) -> None:
+        self._page = page
+        self._describe = describe
+        self.read_file = read_file
+        self._take_in = take_in or self.add_imported
 
-    def take_in(self, content: Any) -> str:
-        """Adds what `read_file` gave, and gives the key of the text that says so."""
-        open_store().matches.add(self.owner, self.game_type(), content, imported=True)
+    def add_imported(self, game: Any) -> str:
+        """Add a game to the owner's matches, and return the key of the text that says so."""
+        page = self._page
+        open_store().matches.add(page.owner, page.game_type(), game, imported=True)
         return "import.done"
 
     def serialise_listed(self, listed: Listed) -> Json:
-        return {"id": listed.id, "when": listed.updated, "imported": listed.imported}
-
-    @handler
-    def history(self, body: _Pages) -> Json:
-        """Unfinished matches, then finished ones: the latest `pages` of each."""
-        limit = MATCHES_A_PAGE * body.pages
-        lists = [self.matches(finished, limit + 1) for finished in (False, True)]
+        """Return a match's line in the list of matches."""
         return {
-            "matches": [self.serialise_listed(m) for matches in lists for m in matches[:limit]],
-            "more": any(len(matches) > limit for matches in lists),
+            "id": listed.id,
+            "when": listed.updated,
+            "imported": listed.imported,
+            "friend": listed.friend,
+            "seat": listed.seat,
+            **self._describe(listed),
         }
 
     @handler
+    def history(self, body: _Pages) -> Json:
+        """Return the latest `pages` of unfinished `matches`, then of finished ones.
+
+        `more` says whether either kind has further ones.
+        """
+        limit = MATCHES_A_PAGE * body.pages
+        lines = []
+        more = False
+        for finished in (False, True):
+            matches = self._page.matches(finished, limit + 1)
+            lines += [self.serialise_listed(listed) for listed in matches[:limit]]
+            more = more or len(matches) > limit
+        return {"matches": lines, "more": more}
+
+    @handler
     def delete(self, body: MatchId) -> None:
-        open_store().matches.delete(self.owner, body.match)
-        if self.saved and self.saved.id == body.match:
-            self.leave_match()
-        self.refresh()
+        """Delete one of the owner's matches, and leave it if it is the open one."""
+        page = self._page
+        open_store().matches.delete(page.owner, body.match)
+        if page.saved and page.saved.id == body.match:
+            page.leave_match()
+        page.refresh()
 
     @handler
     def undelete(self, body: MatchId) -> None:
-        open_store().matches.undelete(self.owner, body.match)
-        self.refresh()
+        """Bring back a match that the owner has deleted."""
+        open_store().matches.undelete(self._page.owner, body.match)
+        self._page.refresh()
 
     @handler(warm=True)
     def export(self, body: MatchId) -> Json:
-        saved = self.find_match(body.match)
+        """Return the name and the text of a file with a match's record.
+
+        A match between two people is refused until it is over, since it shows the other's cards.
+        """
+        saved = self._page.find_match(body.match)
         if saved.seats and not saved.game.over:
             raise Refusal("friends.unfinished")
-        return {"name": f"{self.game}-{saved.id}.json", "text": saved.game.to_json()}
+        return {"name": f"{self._page.game}-{saved.id}.json", "text": saved.game.to_json()}
 
     @handler(warm=True)
     def upload(self, body: _Upload) -> str:
-        self.refresh()
-        self.spend("imports")
-        return self.take_in(self.work_out(lambda: self.read_file(_unpack(body.gzip))))
+        """Import a file, and return the key of the text that says what it was."""
+        self._page.refresh()
+        self._page.spend("imports")
+        content = self._page.work_out(lambda: self.read_file(_unpack(body.gzip)))
+        return self._take_in(content)
 
 
 def _unpack(packed: Any) -> bytes:
-    """A record travels compressed, since a long one would not fit in a message."""
+    """Return the file in a message. It travels compressed, since a long one would not fit."""
     try:
-        return zlib.decompressobj(wbits=31).decompress(b64decode(packed), _MOST_UNPACKED)
+        compressed = b64decode(packed)
+        return zlib.decompressobj(_GZIP_FORMAT).decompress(compressed, _MOST_UNPACKED)
     except (TypeError, ValueError, zlib.error) as error:
         raise InputError("The file did not arrive whole.") from error

@@ -1,4 +1,7 @@
-"""The page at `/`: the menu, saved matches with their clock, and the lessons."""
+"""The page at `/`: the menu, saved matches with their clock, and the lessons.
+
+The engine is imported late, inside the methods that need it, so that the menu shows first.
+"""
 
 import time
 from collections.abc import Callable
@@ -8,39 +11,45 @@ from cinco.coach.progress import Progress, ProgressFile, read_progress
 from cinco.core.documents import Json
 from cinco.game.summary import Summary
 from cinco.store import Listed, Saved
+from cinco.ui.board.for_two import CincoForTwo
 from cinco.ui.board.ladder import Ladder, beaten_in
-from cinco.ui.board.menu import LEARNED, LESSON_NAMES, NewMatch, rules_of, serialise_summary
-from cinco.ui.board.page import BoardPage
-from cinco.ui.friends import FriendsPage, both_wish, wishes
-from cinco.ui.page import LEASE_SECONDS, Refusal, handler
-from cinco.ui.saves import MatchId
+from cinco.ui.board.menu import LEARNED, LESSON_NAMES, NewMatch, serialise_summary
+from cinco.ui.board.page import Board, BoardPage, Move
+from cinco.ui.board.timekeeper import Timekeeper
+from cinco.ui.friends import Friends, both_wish, wishes
+from cinco.ui.page import Refusal, handler
+from cinco.ui.saves import MatchId, Saves
 from cinco.ui.server import background
 
 if TYPE_CHECKING:
     from cinco.game.match import Match
-    from cinco.game.rules import Rules
-    from cinco.ui.board.clock import TurnClock
     from cinco.ui.board.practice import Practice
     from cinco.ui.board.session import Session
 
 
-class LobbyPage(BoardPage, FriendsPage):
-    """`now` is the clock's source of time."""
+class LobbyPage(BoardPage):
+    """The tavern, which decides what the tab is playing: a saved match, a practice, or nothing.
+
+    Its own messages start and leave those. The rest go to its parts: `board` takes the moves,
+    `timekeeper` runs the clock, `saves` lists the matches, and `friends` seats two people. `now`
+    is the clock's source of time, in seconds.
+    """
 
     game = "cinco"
     summary = Summary
-    lease: float = LEASE_SECONDS
 
     def __init__(self, now: Callable[[], float] = time.monotonic) -> None:
-        self._now = now
-        self._session: Session | None = None
-        self._unsaved: Practice | None = None
-        self._visible = self._reading = False
-        self._clock_face: tuple[object, ...] = ()
+        self.board = Board(self)
+        self.timekeeper = Timekeeper(self, now)
+        self.saves = Saves(self, self._describe, _read_file, self._take_in)
+        self.friends = Friends(self, CincoForTwo(self), self.saves, route="", sit_at=self._sit_at)
+        self.parts = (self.board, self.timekeeper, self.saves, self.friends)
+        self._against_computer: Session | None = None
+        self._practice: Practice | None = None
 
     @staticmethod
     def warm_up() -> None:
-        """A lesson needs only the rules, so the rest goes on while it is played."""
+        """Compile what a lesson needs, and start on the rest, which goes on while one is played."""
         from cinco.ui.board.matches import warm_up_engine, warm_up_lessons
 
         warm_up_lessons()
@@ -48,265 +57,219 @@ class LobbyPage(BoardPage, FriendsPage):
 
     @staticmethod
     def restore(header: Any, journal: Any) -> "Match":
+        """Return the match that a save's header and journal describe."""
         from cinco.game.match import Match
 
         return Match.restore(header, journal)
 
-    def read_record(self, record: bytes) -> "Match":
-        from cinco.game.match import Match
-
-        return Match.from_json(record)
-
-    def read_file(self, file: bytes) -> Any:
-        return read_progress(file) or self.read_record(file)
-
-    def take_in(self, content: Any) -> str:
-        if not isinstance(content, ProgressFile):
-            return super().take_in(content)
-        Progress(self.owner).join(content)
-        return "progress.imported"
-
-    def checked_setup(self, setup: Json) -> Json:
-        wanted = NewMatch.read(setup)
-        rules_of(wanted)
-        return wanted.model_dump(include={"mode", "target", "call", "house"})
-
-    def friends_game(self, setup: Json) -> "Match":
-        from cinco.ui.board.matches import friends_match
-
-        match = friends_match(NewMatch.read(setup))
-        self._warm_up_for(match.rules)
-        return match
-
-    def rematch_of(self, game: "Match") -> "Match":
-        from cinco.ui.board.matches import rematch_of
-
-        return rematch_of(game)
-
-    def seat_to_move(self, game: "Match") -> int | None:
-        return game.to_move
-
-    def resign_seat(self, game: "Match", seat: int) -> None:
-        game.resign(seat)
-
-    def sit_at(self, id: str) -> None:
-        self._sit(lambda: self.open_match(id))
-
-    def dealt(self, saved: Saved) -> None:
-        from cinco.ui.board.matches import session_between
-
-        for seat in (0, 1):
-            session_between(saved, seat, False).begin_deal()
-
-    @property
-    def in_lobby(self) -> bool:
-        return self.session is None
-
-    @handler
-    def progress(self, body: Json) -> Json:
-        return {"name": "progress.json", "text": Progress(self.owner).to_json()}
-
-    def serialise_listed(self, listed: Listed) -> Json:
-        seat = self.seat if listed.friend is None else listed.seat
-        return super().serialise_listed(listed) | serialise_summary(listed.summary, seat)
-
     @property
     def session(self) -> "Session | None":
-        if self.saved is None:
-            self._session = None
-            return self._unsaved
-        if self.saved.seats:
-            from cinco.ui.board.matches import session_between
+        """Return the session at the open match, or else the practice, or None at the menu."""
+        saved = self.saved
+        if saved is None:
+            self._against_computer = None
+            return self._practice
+        from cinco.ui.board.matches import session_at, session_between
 
-            hints = both_wish(self.saved, "hints")
-            return session_between(self.saved, self.seat_in(self.saved), hints)
-        if self._session is None or self._session.kept is not self.saved:
-            from cinco.ui.board.matches import session_at
-
-            self._session = session_at(self.saved, self.seat)
-        return self._session
-
-    @property
-    def clock(self) -> "TurnClock | None":
-        return self.clock_of(self.session)
-
-    def clock_of(self, session: "Session | None") -> "TurnClock | None":
-        if self.saved is None or session is None:
-            return None
-        from cinco.ui.board.clock import TurnClock
-
-        return TurnClock(session, self._now)
+        if saved.seats:
+            return session_between(saved, self.friends.seat_in(saved), both_wish(saved, "hints"))
+        if self._against_computer is None or self._against_computer.kept is not saved:
+            self._against_computer = session_at(saved, self.seat)
+        return self._against_computer
 
     def state(self) -> Json:
-        company = self.company()
+        """Return the menu or the board, or only a screen while a shared device changes hands."""
+        company = self.friends.company()
         if company and company["screen"]:
             return {"table": None, "company": company}
-        state = super().state()
-        self._clock_face = _face(state["table"] and state["table"]["clock"])
-        if state["table"] is None:
-            return self.lobby_state()
+        session = self.session
+        clock = self.timekeeper.show(session)
+        if session is None:
+            return self.friends.lobby_state()
+        state = self.board.state(session, clock)
         if self.saved and company:
-            wish, seat = _ready_for(state["table"]["deal"] + 1), company["seat"]
-            return state | {"company": company | {"ready": wishes(self.saved, wish, seat)}}
-        if self.saved and beaten_in(self.saved, self.seat):
+            company["ready"] = wishes(self.saved, _next_deal_wish(self.saved), company["seat"])
+            state["company"] = company
+        elif self.saved and beaten_in(self.saved, self.seat):
             state["table"]["earned"] = True
         return state
 
     def open_match(self, id: object) -> Saved:
+        """Open one of the owner's matches, putting off the message until its rules are compiled."""
+        from cinco.ui.board.matches import wait_for_rules
+
         saved = self.find_match(id)
-        self._warm_up_for(saved.game.rules)
+        wait_for_rules(self, saved.game.rules)
         return super().open_match(saved.id)
 
     def reopen(self, query: Json) -> None:
-        super().reopen(query)
-        if query.get("lesson") in LESSON_NAMES and self._unsaved is None:
+        """Take up the invitation, or go on with the lesson, that the tab's address names."""
+        self.friends.reopen(query)
+        if query.get("lesson") in LESSON_NAMES and self._practice is None:
             self.wait_for(type(self).warm_up)
             self.lesson({"name": query["lesson"], "resume": True})
 
     def beat(self, visible: bool) -> None:
-        super().beat(visible)
-        self._visible = visible
-        if clock := self.clock:
-            studying = self._reading and clock.session.guided
-            clock.watch(id(self), self.lease if visible and not studying else 0)
-            if not clock.enforce() and _face(clock.state()) != self._clock_face:
-                self.refresh(everywhere=True)
+        """Look for news of a friend, and keep the clock running while the tab is in sight."""
+        at_menu = self.saved is None and self._practice is None
+        self.friends.beat(showing_lobby=visible and at_menu)
+        self.timekeeper.beat(visible)
 
-    @handler(move=True)
-    def next(self, body: Json) -> None:
-        """Two people both ask, so that neither is hurried away from the last deal's ending."""
+    def make_move(self, move: Move, ends_turn: bool) -> None:
+        """Apply a move under the clock: if the reader's time is up, they lose instead."""
+        session = self.require_session()
+        clock = self.timekeeper.clock_of(session)
+        timed_out = clock is not None and clock.enforce()
+        if not timed_out:
+            move(session)
+            if clock and (ends_turn or not session.on_turn):
+                clock.new_turn()
+        self._note_a_win()
+
+    def agree_to_next_deal(self) -> bool:
+        """Note that the reader asks for the next deal, and return whether it may begin.
+
+        Two people must both ask, so that neither is hurried away from the last deal's ending.
+        """
         saved = self.saved
-        if saved and saved.seats and saved.game.phase == "deal_over":
-            self.refresh(everywhere=True)
-            if not self.agree(saved, _ready_for(saved.game.deal_number + 1)):
-                return
-        super().next(body)
+        if not (saved and saved.seats and saved.game.phase == "deal_over"):
+            return True
+        self.refresh(everywhere=True)
+        return self.friends.agree(saved, _next_deal_wish(saved))
 
-    @handler
-    def reading(self, body: Json) -> None:
-        """The manual or the coach is open or shut. With the guide, that stops the clock."""
-        self._reading = body.get("open") is True
-        self.beat(self._visible)
-
-    @handler(move=True)
-    def consult(self, body: Json) -> Json:
-        """Asks the coach about a move, without making it."""
-        from cinco.ui.board.hints import objection_to
-        from cinco.ui.board.serialise import read_action
-
-        return objection_to(read_action(body), self._seated())
-
-    @handler
-    def tick(self, body: Json) -> None:
-        """The page's own countdown says that «+5» or the end is due."""
-        self.beat(self._visible)
-        self.refresh()
-
-    @handler(move=True)
-    def extend(self, body: Json) -> None:
-        if (clock := self.clock) and not clock.enforce():
-            clock.extend()
-            self.refresh(everywhere=True)
+    def keep_changes(self) -> None:
+        """Keep a practice's progress with the owner, and mark a finished lesson as learned."""
+        practice = self._practice
+        if practice and not self.saved:
+            self.owner.set(practice.key, practice.progress())
+            if practice.mode == "lesson" and practice.match.deal.outcome:
+                self.owner.set(LEARNED + practice.name, True)
 
     @handler(warm=True)
     def start(self, body: NewMatch) -> None:
-        from cinco.ui.board.matches import new_match
+        """Start the match against the computer that was chosen on the menu."""
+        from cinco.ui.board.matches import new_match, wait_for_rules
 
         match = new_match(body, self.seat)
-        self._warm_up_for(match.rules)
+        wait_for_rules(self, match.rules)
         self._begin(match)
 
     @handler(move=True)
     def rematch(self, body: Json) -> None:
-        if not (self.saved and self.saved.game.over) or self.saved.seats:
+        """Start a match like the open one, which must be over and against the computer."""
+        from cinco.ui.board.matches import rematch_of
+
+        saved = self.saved
+        if saved is None or not saved.game.over or saved.seats:
             raise Refusal("refusal.no_match")
-        self._begin(self.rematch_of(self.saved.game))
+        self._begin(rematch_of(saved.game))
 
     @handler(warm=True)
     def resume(self, body: MatchId) -> None:
-        self.sit_at(body.match)
-        self._seated().let_rival_play()
+        """Sit at a saved match, and let the computer move if it was left on turn."""
+        self._sit_at(body.match)
+        self.require_session().let_rival_play()
         self._note_a_win()
-
-    @handler
-    def ladder(self, body: Json) -> Json:
-        return Ladder(self.owner, self.seat).state()
 
     @handler(warm=True)
     def lesson(self, body: Json) -> None:
+        """Start the lesson called `name`, or with `resume` go on from where it was left."""
         from cinco.ui.board.lessons import LessonSession
 
-        self._practise(LessonSession(body.get("name")), body.get("resume") is True)
+        self._practise(LessonSession(body.get("name")), resume=body.get("resume") is True)
 
     @handler
     def menu(self, body: Json) -> None:
+        """Leave the board and go back to the menu."""
         self._stand()
+
+    @handler(move=True)
+    def consult(self, body: Json) -> Json:
+        """Return what the coach has against a move, without making it."""
+        from cinco.ui.board.hints import objection_to
+        from cinco.ui.board.serialise import read_action
+
+        return objection_to(read_action(body), self.require_session())
+
+    @handler
+    def ladder(self, body: Json) -> Json:
+        """Return the animals that the owner has beaten in Desafíos, and what that opens."""
+        return Ladder(self.owner, self.seat).state()
 
     @handler
     def code(self, body: Json) -> str:
+        """Return the recovery code with which another browser gets this owner's matches."""
         return self.owner.code
 
-    def _move(self, make: Callable[["Session"], None], ends_turn: bool = False) -> None:
-        super()._move(make, ends_turn)
-        self._note_a_win()
-        self._keep_practice()
+    @handler
+    def progress(self, body: Json) -> Json:
+        """Return the name and the text of a file with the owner's progress."""
+        return {"name": "progress.json", "text": Progress(self.owner).to_json()}
 
-    def _changed(self) -> None:
-        super()._changed()
-        self._keep_practice()
+    def _describe(self, listed: Listed) -> Json:
+        """Return a listed match's mode, rival and score, from the owner's side."""
+        seat = self.seat if listed.friend is None else listed.seat
+        return serialise_summary(listed.summary, seat)
 
-    def _practise(self, session: "Practice", resume: bool) -> None:
-        self._stand()
-        self._unsaved = session
-        if not (resume and session.resume(self.owner.get(session.key))):
-            session.begin_deal()
-        self._keep_practice()
-
-    def _keep_practice(self) -> None:
-        if self._unsaved and not self.saved:
-            self.owner.set(self._unsaved.key, self._unsaved.progress())
-            if self._unsaved.mode == "lesson" and self._unsaved.match.deal.outcome:
-                self.owner.set(LEARNED + self._unsaved.name, True)
-
-    def _warm_up_for(self, rules: "Rules") -> None:
-        from cinco.ui.board.matches import warm_up_engine, warm_up_house, warm_up_modes
-
-        self.wait_for(warm_up_engine)
-        if rules.has_extras or rules.house_changes:
-            self.wait_for(warm_up_modes if rules.has_extras else warm_up_house)
+    def _take_in(self, content: "ProgressFile | Match") -> str:
+        """Store an uploaded file's content, and return the key of the text that says so."""
+        if not isinstance(content, ProgressFile):
+            return self.saves.add_imported(content)
+        Progress(self.owner).join(content)
+        return "progress.imported"
 
     def _note_a_win(self) -> None:
+        """Move the owner up the ladder, if the open match is a challenge that they have won."""
         if self.saved and self.saved.game.over:
             Ladder(self.owner, self.seat).note(self.saved)
 
     def _begin(self, match: "Match") -> None:
+        """Save a new match against the computer, sit at it, and begin its first deal."""
         Ladder(self.owner, self.seat).admit(match.rules)
         self._sit(lambda: self.start_match(match))
-        self._seated().begin_deal()
+        self.require_session().begin_deal()
+
+    def _practise(self, practice: "Practice", resume: bool) -> None:
+        """Sit at a practice: with `resume` where the owner left it, or else at its start."""
+        self._stand()
+        self._practice = practice
+        resumed = resume and practice.resume(self.owner.get(practice.key))
+        if not resumed:
+            practice.begin_deal()
+        self.keep_changes()
+
+    def _sit_at(self, id: str) -> None:
+        self._sit(lambda: self.open_match(id))
 
     def _sit(self, open_match: Callable[[], Saved]) -> None:
+        """Leave the board, open a match with `open_match`, and start its clock."""
         self._stand()
         open_match()
-        self.beat(self._visible)
+        self.beat(self.timekeeper.visible)
 
     def _stand(self) -> None:
-        if clock := self.clock:
-            clock.watch(id(self), 0)
+        """Leave whatever the tab is playing, and stop running its clock."""
+        self.timekeeper.stop_watching()
         self.leave_match()
-        self._unsaved = self._session = None
+        self._practice = None
+        self._against_computer = None
         self.refresh()
 
 
 def board_page() -> Any:
+    """Return a new tab's tavern, the page at `/`, as a Panel component."""
     from cinco.ui.component import PageComponent
 
     return PageComponent(LobbyPage)
 
 
-def _ready_for(deal: int) -> str:
-    return f"ready.{deal}"
+def _read_file(file: bytes) -> "ProgressFile | Match":
+    """Return the learner's progress or the match that an uploaded file holds."""
+    from cinco.game.match import Match
+
+    return read_progress(file) or Match.from_json(file)
 
 
-def _face(clock: Json | None) -> tuple[object, ...]:
-    """What the page cannot work out by counting down."""
-    return (clock["running"], clock["extendable"]) if clock else ()
+def _next_deal_wish(saved: Saved) -> str:
+    """Return the name of a seat's wish for the deal after the current one."""
+    return f"ready.{saved.game.deal_number + 1}"

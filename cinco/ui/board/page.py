@@ -15,8 +15,9 @@ from cinco.ui.board.menu import MAX_NOTES, MENU
 from cinco.ui.page import Body, Page, Refusal, handler
 
 if TYPE_CHECKING:
-    from cinco.ui.board.clock import TurnClock
     from cinco.ui.board.session import Session
+
+Move = Callable[["Session"], None]  # makes a change to a session's match
 
 # In the order in which they must apply.
 _STYLES = (
@@ -47,7 +48,10 @@ class _Archive(Body):
 
 
 class BoardPage(Page):
-    """What the lobby and a notebook's board have in common."""
+    """A page that shows a board: the lobby, or a notebook's.
+
+    It has the board's looks, and the methods by which its `Board` part reaches the match.
+    """
 
     script = "board/main.js"
     modules = ("board/*.js", "board/*.svg", "common/art/icons.svg", "common/art/tavern.svg")
@@ -56,83 +60,109 @@ class BoardPage(Page):
 
     @classmethod
     def constants(cls) -> Json:
-        manual = {language: manual_html(language) for language in LANGUAGES}
-        pictures = {"deck": deck_sprite(), "modes": extras_constants()}
-        return {**pictures, "manual": manual, "menu": MENU, "max_notes": MAX_NOTES}
+        """Return the cards' pictures, the manual in each language, and the menu."""
+        return {
+            "deck": deck_sprite(),
+            "modes": extras_constants(),
+            "manual": {language: manual_html(language) for language in LANGUAGES},
+            "menu": MENU,
+            "max_notes": MAX_NOTES,
+        }
 
     @staticmethod
     def warm_up() -> None:
+        """Compile and load all that a traditional move and its hint need."""
         from cinco.ui.board.matches import warm_up_engine
 
         warm_up_engine()
 
     @property
     def session(self) -> "Session | None":
+        """Return the session that the tab is playing, or None if it is at the menu."""
         raise NotImplementedError
 
-    def clock_of(self, session: "Session | None") -> "TurnClock | None":
-        return None
-
-    def state(self) -> Json:
+    def require_session(self) -> "Session":
+        """Return the session that the tab is playing, or raise a Refusal if there is none."""
         session = self.session
-        clock = self.clock_of(session)
         if session is None:
-            return {"table": None}
+            raise Refusal("refusal.no_match")
+        return session
+
+    def make_move(self, move: Move, ends_turn: bool) -> None:
+        """Apply `move` to the session. `ends_turn` says that a new turn begins after it."""
+        raise NotImplementedError
+
+    def agree_to_next_deal(self) -> bool:
+        """Note that the reader asks for the next deal, and return whether it may begin."""
+        return True
+
+    def keep_changes(self) -> None:
+        """Store what has changed in the session, if the store does not hold it by itself."""
+
+
+class Board:
+    """The part of a `BoardPage` that takes the reader's moves, notes and questions."""
+
+    def __init__(self, page: BoardPage) -> None:
+        self._page = page
+
+    def state(self, session: "Session", clock: Json | None = None) -> Json:
+        """Return the session's `table` with the state of its clock, and its `hint` if any."""
         from cinco.ui.board.hints import hint_for
 
-        shown = {"table": session.state() | {"clock": clock and clock.state()}}
-        advice = hint_for(session, self.later, lambda: self.refresh(everywhere=True))
-        return shown | {"hint": advice} if advice else shown
+        page = self._page
+        state = {"table": session.state() | {"clock": clock}}
+        hint = hint_for(session, page.later, lambda: page.refresh(everywhere=True))
+        if hint:
+            state["hint"] = hint
+        return state
 
     @handler(move=True)
     def play(self, body: Json) -> None:
+        """Make the move that the message describes, or with the kind "done" end the turn."""
         from cinco.ui.board.serialise import read_action
 
         action = read_action(body)
         if action.kind == "done":
             self._move(lambda session: session.done(), ends_turn=True)
         else:
-            self._move(lambda session: session.play(action))
+            self._move(lambda session: session.play(action), ends_turn=False)
 
     @handler(move=True)
     def next(self, body: Json) -> None:
-        self._move(lambda session: session.next_deal(), ends_turn=True)
+        """Begin the next deal, once everyone at the board has asked for it."""
+        if self._page.agree_to_next_deal():
+            self._move(lambda session: session.next_deal(), ends_turn=True)
 
     @handler(warm=True)
     def order(self, body: Json) -> None:
-        self._seated().reorder(body)
-        self._changed()
+        """Keep the order into which the reader has dragged their `cards`."""
+        self._page.require_session().reorder(body)
+        self._page.keep_changes()
+        self._page.refresh(everywhere=True)
 
     @handler(warm=True)
     def notes(self, body: _Notes) -> None:
-        if body.match != self._seated().kept.id:
+        """Replace the reader's notes, or refuse if they were written at another match."""
+        session = self._page.require_session()
+        if body.match != session.kept.id:
             raise Refusal("refusal.no_match")
-        self._seated().write_notes(body.text)
-        self._changed()
+        session.write_notes(body.text)
+        self._page.keep_changes()
+        self._page.refresh(everywhere=True)
 
     @handler(warm=True)
     def archive(self, body: _Archive) -> Json:
-        return self._seated().archive(body.deal, body.first)
+        """Return a deal of this match from one of its moves on, as the reader saw it."""
+        return self._page.require_session().archive(body.deal, body.first)
 
     @handler(warm=True)
     def manual(self, body: Json) -> str:
-        """With this table's house rules."""
-        return manual_html(self.language, self._seated().match.rules)
+        """Return the manual as HTML, with this match's house rules."""
+        rules = self._page.require_session().match.rules
+        return manual_html(self._page.language, rules)
 
-    def _move(self, make: Callable[["Session"], None], ends_turn: bool = False) -> None:
-        session = self._seated()
-        clock = self.clock_of(session)
-        if not (clock and clock.enforce()):
-            make(session)
-            if clock and (ends_turn or not session.on_turn):
-                clock.new_turn()
-        self.refresh()
-
-    def _changed(self) -> None:
-        """Something that is kept beside the match has."""
-        self.refresh(everywhere=True)
-
-    def _seated(self) -> "Session":
-        if (session := self.session) is None:
-            raise Refusal("refusal.no_match")
-        return session
+    def _move(self, move: Move, ends_turn: bool) -> None:
+        self._page.make_move(move, ends_turn)
+        self._page.keep_changes()
+        self._page.refresh()

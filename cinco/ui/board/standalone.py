@@ -14,12 +14,14 @@ from cinco.game.match import Match
 from cinco.game.rules import Rules
 from cinco.game.view import View
 from cinco.strategy.player import Player, player
-from cinco.ui.board.page import BoardPage
+from cinco.ui.board.page import Board, BoardPage, Move
 from cinco.ui.board.session import Session, Unsaved
 from cinco.ui.page import Refusal, handler
 
 
 class RivalFailed(Refusal):
+    """The user's own rival raised an error, or chose something that is not a legal action."""
+
     def __init__(self, reason: str) -> None:
         super().__init__("rival.failed", reason=reason)
         self.args = (f"The rival could not move: {reason}",)
@@ -27,6 +29,11 @@ class RivalFailed(Refusal):
 
 @dataclass
 class Setup:
+    """The arguments of `cinco.board`, from which a board can be started again and again.
+
+    Making one raises a ValueError if the rival cannot play, or if the deal cannot be played.
+    """
+
     rival: Any
     deal: Deal | None
     rules: Rules | None
@@ -38,7 +45,7 @@ class Setup:
     def __post_init__(self) -> None:
         if isinstance(self.rival, str):
             self.rival = player(self.rival, self.seed)
-        if isinstance(self.rival, type) or not callable(getattr(self.rival, "choose", self.rival)):
+        if isinstance(self.rival, type) or not callable(self._choose):
             raise ValueError(
                 "The rival must be a player's name, an object with .choose(view) "
                 f"or a function of a View, not {brief(self.rival)}."
@@ -46,6 +53,11 @@ class Setup:
         if self.deal is not None:
             self._check_deal()
             self.deal = copy(self.deal)
+
+    @property
+    def _choose(self) -> Any:
+        """Return the rival's `choose` method, or the rival itself if it has none."""
+        return getattr(self.rival, "choose", self.rival)
 
     def _check_deal(self) -> None:
         if not isinstance(self.deal, Deal):
@@ -55,7 +67,8 @@ class Setup:
         if self.rules not in (None, self.deal.rules):
             raise ValueError("A deal has its own rules: give them to Deal or Deal.arrange.")
 
-    def session(self) -> Session:
+    def new_session(self) -> Session:
+        """Return a session at a new game, or at a fresh copy of the deal."""
         if self.deal is None:
             match = Match(self.target, self.rules, self.seed)
         else:
@@ -69,11 +82,16 @@ class Setup:
         return session
 
     def _chooser(self, match: Match | None) -> Callable[[View], Action]:
+        """Return a function that asks the rival for a move, and raises RivalFailed if it is bad.
+
+        One of Cinco's own players is also told the score of `match`, if there is one.
+        """
+
         def choose(view: View) -> Action:
             if match and isinstance(self.rival, Player):
                 return self.rival.choose(view, match.score, match.target)
             try:
-                action: Action = getattr(self.rival, "choose", self.rival)(view)
+                action: Action = self._choose(view)
             except Exception as error:  # the user's own code
                 logging.getLogger("cinco").exception("The rival failed.")
                 raise RivalFailed(f"{type(error).__name__}: {error}") from error
@@ -85,30 +103,40 @@ class Setup:
 
 
 class StandalonePage(BoardPage):
+    """The board of a notebook cell.
+
+    `language` overrides the browser's, and `name` is that of a rival who is not El Cuervo.
+    """
+
     def __init__(self, setup: Setup, language: str | None = None, name: str | None = None) -> None:
-        """`name` is that of a rival who is not El Cuervo."""
         self._setup = setup
         self._framing = {"embedded": True, "language": language, "rival_name": name}
-        self._session = setup.session()
+        self._session = setup.new_session()
+        self.board = Board(self)
+        self.parts = (self.board,)
 
     @property
     def session(self) -> Session:
+        """Return the one session, since this page has no menu."""
         return self._session
 
     def state(self) -> Json:
-        return super().state() | self._framing
+        """Return the board with its hint, and how the cell is to show it."""
+        return self.board.state(self._session) | self._framing
 
     def still(self) -> Json:
+        """Return the board without a hint, for a notebook that is shown without its kernel."""
         return {"table": self._session.state(), **self._framing}
+
+    def make_move(self, move: Move, ends_turn: bool) -> None:
+        """Apply the move. If the rival then fails, say so, and let the reader's own move stand."""
+        try:
+            move(self._session)
+        except RivalFailed as failure:
+            self.push("trouble", self.text(failure.key, **failure.blanks))
 
     @handler(move=True)
     def rematch(self, body: Json) -> None:
-        self._session = self._setup.session()
+        """Start again from the same setup."""
+        self._session = self._setup.new_session()
         self.refresh()
-
-    def _move(self, make: Callable[[Session], None], ends_turn: bool = False) -> None:
-        try:
-            super()._move(make, ends_turn)
-        except RivalFailed as failure:  # the reader's own move stands, and must be shown
-            self.push("trouble", self.text(failure.key, **failure.blanks))
-            self.refresh()

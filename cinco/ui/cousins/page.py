@@ -1,5 +1,7 @@
 """The page at /cousins. The engine is imported late, so that the page shows at once."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from pydantic import Base64Bytes, Field
@@ -7,10 +9,10 @@ from pydantic import Base64Bytes, Field
 from cinco.core.checks import named
 from cinco.core.documents import Json
 from cinco.cousins.game.summary import Summary
-from cinco.store import Listed
-from cinco.ui.friends import FriendsPage, both_wish
-from cinco.ui.page import Body, Refusal, handler
-from cinco.ui.saves import MatchId
+from cinco.store import Listed, Saved
+from cinco.ui.friends import Friends, both_wish
+from cinco.ui.page import Body, Page, Refusal, handler
+from cinco.ui.saves import MatchId, Saves
 
 if TYPE_CHECKING:
     from cinco.cousins.game.cards import Deck
@@ -34,7 +36,45 @@ class _NewGame(_OwnDeck):
     guided: bool = False  # its first round is a lesson
 
 
-class CousinsPage(FriendsPage):
+@dataclass
+class _CousinsForTwo:
+    """What the page's `Friends` need to know of The Cousins' War."""
+
+    rules_of: Callable[[_NewGame], "Rules"]
+
+    def check_setup(self, setup: Json) -> Json:
+        """Check the options of a game between friends, and return those to keep for it."""
+        wanted = _NewGame.read(setup)
+        self.rules_of(wanted)
+        named("house", wanted.house, ("york", "lancaster"))
+        return wanted.model_dump(mode="json", include={"house", "variant", "placing", "deck"})
+
+    def new_game(self, setup: Json) -> "Match":
+        """Start a match between two people, in which the host plays the setup's house."""
+        from cinco.cousins.strategy.match import FRIEND, Match
+
+        wanted = _NewGame.read(setup)
+        return Match.start(self.rules_of(wanted), wanted.house, FRIEND)
+
+    def begin(self, saved: Saved) -> None:
+        """Do nothing, since a match of this game is ready as soon as it is made."""
+
+    def rematch_of(self, game: "Match") -> "Match":
+        """Start a match with the same rules and rival, and the houses changed over."""
+        return game.start(game.view().rules, game.house.rival, game.rival)
+
+    def seat_to_move(self, game: "Match") -> int | None:
+        """Return the seat that must decide, 0 or 1, or None once the match is over."""
+        if game.to_move is None:
+            return None
+        return 0 if game.to_move is game.house else 1
+
+    def resign(self, game: "Match", seat: int) -> None:
+        """End the match as a loss for this seat."""
+        game.resign(game.house_at(seat))
+
+
+class CousinsPage(Page):
     """One tab's table of The Cousins' War, against the computer or a friend."""
 
     title = "The Cousins’ War"
@@ -48,11 +88,16 @@ class CousinsPage(FriendsPage):
         *(f"cousins/{name}.css" for name in ("table", "map", "cards", "field", "lobby", "phone")),
     )
     domains = ("cousins", "friends")
-    route = "cousins"
     game = "cousins"
     summary = Summary
 
     deck: ClassVar["Deck | None"] = None  # from `cinco play --deck`
+
+    def __init__(self) -> None:
+        game = _CousinsForTwo(self._rules)
+        self.saves = Saves(self, _describe, _read_record)
+        self.friends = Friends(self, game, self.saves, route="cousins", sit_at=self.open_match)
+        self.parts = (self.saves, self.friends)
 
     @staticmethod
     def warm_up() -> None:
@@ -70,47 +115,6 @@ class CousinsPage(FriendsPage):
 
         return Match.restore(header, journal)
 
-    def read_record(self, record: bytes) -> "Match":
-        """Return the match in a record that the player imports."""
-        from cinco.cousins.strategy.match import Match
-
-        return Match.from_json(record)
-
-    def checked_setup(self, setup: Json) -> Json:
-        """Check the options of a game between friends, and return those to keep for it."""
-        wanted = _NewGame.read(setup)
-        self._rules(wanted)
-        named("house", wanted.house, ("york", "lancaster"))
-        return wanted.model_dump(mode="json", include={"house", "variant", "placing", "deck"})
-
-    def friends_game(self, setup: Json) -> "Match":
-        """Start a match between two people, in which the host plays the setup's house."""
-        from cinco.cousins.strategy.match import FRIEND, Match
-
-        wanted = _NewGame.read(setup)
-        return Match.start(self._rules(wanted), wanted.house, FRIEND)
-
-    def rematch_of(self, game: "Match") -> "Match":
-        """Start a match with the same rules and rival, and the houses changed over."""
-        return game.start(game.view().rules, game.house.rival, game.rival)
-
-    def seat_to_move(self, game: "Match") -> int | None:
-        """Return the seat that must decide, 0 or 1, or None once the match is over."""
-        if game.to_move is None:
-            return None
-        return 0 if game.to_move is game.house else 1
-
-    def resign_seat(self, game: "Match", seat: int) -> None:
-        """End the match as a loss for this seat."""
-        game.resign(game.house_at(seat))
-
-    def serialise_listed(self, listed: Listed) -> Json:
-        """Return a saved match's entry in a list, with the house that this player has in it."""
-        entry = super().serialise_listed(listed) | listed.summary
-        if listed.seat:  # the summary names seat 0's house
-            entry["house"] = "york" if entry["house"] == "lancaster" else "lancaster"
-        return entry
-
     def still(self) -> Json:
         """Return the state that shows before the store and the engine are ready."""
         return {"table": None, "unfinished": None, "ownDeck": self.deck is not None}
@@ -118,8 +122,8 @@ class CousinsPage(FriendsPage):
     def state(self) -> Json:
         """Return what the browser draws: the lobby, a screen between friends, or the table."""
         if self.saved is None:
-            return self.still() | self.lobby_state()
-        company = self.company()
+            return self.still() | self.friends.lobby_state()
+        company = self.friends.company()
         match = self._match
         if company and company["screen"]:
             return {"table": None, "company": company}
@@ -133,10 +137,18 @@ class CousinsPage(FriendsPage):
             table |= {"outcome": outcome, "mover": None, "options": []}
         return {"table": table, "company": company}
 
+    def reopen(self, query: Json) -> None:
+        """Take up the invitation in the tab's address, if it has one."""
+        self.friends.reopen(query)
+
+    def beat(self, visible: bool) -> None:
+        """Look for news of a friend who has left, or who has taken up an invitation."""
+        self.friends.beat(showing_lobby=visible and self.saved is None)
+
     @property
     def _seat(self) -> int:
         """This player's seat in the open match, or 0 if none is open."""
-        return self.seat_in(self.saved) if self.saved else 0
+        return self.friends.seat_in(self.saved) if self.saved else 0
 
     @property
     def _match(self) -> "Match":
@@ -232,6 +244,21 @@ class CousinsPage(FriendsPage):
         if body.deck is not None:
             return read_deck(body.deck)
         return self.deck or load_deck()
+
+
+def _read_record(record: bytes) -> "Match":
+    """Return the match in a record that the player imports."""
+    from cinco.cousins.strategy.match import Match
+
+    return Match.from_json(record)
+
+
+def _describe(listed: Listed) -> Json:
+    """Return a saved match's summary for a list, with the house that this player has in it."""
+    entry = dict(listed.summary)
+    if listed.seat:  # the summary names seat 0's house
+        entry["house"] = "york" if entry["house"] == "lancaster" else "lancaster"
+    return entry
 
 
 def cousins_page() -> Any:

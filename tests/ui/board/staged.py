@@ -16,7 +16,7 @@ from tests.scripted import ScriptedLobby, scripted
 def page(clock=None, rival=("draw", "pass"), call="own_turn", seed=None, played=0, **position):
     if clock:  # a file that holds the time
         tavern = LobbyPage(now=lambda: float(Path(clock).read_text(encoding="utf-8")))
-        tavern.lease = math.inf
+        tavern.timekeeper.lease = math.inf
         return tavern
     if position.pop("tavern", False):
         return ScriptedLobby(scripted(rival))

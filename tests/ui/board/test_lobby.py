@@ -185,7 +185,7 @@ class TestClock:
 
     def sit(self, mode="traditional"):
         page = LobbyPage(now=lambda: self.now)
-        page.lease = math.inf
+        page.timekeeper.lease = math.inf
         return seated(mode, page)
 
     def left_after(self, tab, seconds):
@@ -276,7 +276,7 @@ def test_the_list_of_matches_comes_in_pages(monkeypatch):
     assert [(len(page["matches"]), page["more"]) for page in pages] == [(2, True), (3, False)]
 
 
-MESSAGES = sorted(name for name in dir(LobbyPage) if hasattr(getattr(LobbyPage, name), "handling"))
+MESSAGES = sorted(LobbyPage().handlers)
 FIELDS = "kind card slot cards match text deal from mode level call target name pages gzip open"
 FIELDS += " extra take rival character hints"
 ODD = [None, True, -1, 0, 1, 1.5, 10**30, "", "\ud800", [], [[]], ["5-oros"], {}, {"a": []}]

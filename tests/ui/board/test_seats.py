@@ -89,7 +89,7 @@ def test_a_game_against_the_computer_from_either_seat(mode, seat):
 
 def test_the_clock_and_the_review_are_the_seats_own(jobs):
     page, now = in_seat(1), [0.0]
-    page._now, page.lease = lambda: now[0], 1e9
+    page.timekeeper.now, page.timekeeper.lease = lambda: now[0], 1e9
     tab = seated(page=page)
     now[0] = 601
     tab.send("tick")

@@ -146,7 +146,7 @@ def test_it_is_closed_until_it_ends_and_a_rematch_needs_both(page):
     assert python("-m", "cinco", "matches", "export", id, check=False).returncode == 2
     host.send("resign", match=id)
     host.page.saved.forget()
-    assert page().read_record(guest.send("export", match=id)["value"]["text"].encode()).over
+    assert page().saves.read_file(guest.send("export", match=id)["value"]["text"].encode()).over
     rows = json.loads(python("-m", "cinco", "matches", "list", "--json").stdout)
     assert {row["code"]: row["won"] for row in rows} == {
         host.page.owner.code: False,
