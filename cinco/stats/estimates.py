@@ -54,6 +54,25 @@ def mean(counts: NDArray[Any], values: ArrayLike) -> Columns:
     return normal(average, np.sqrt(variance / degrees_of_freedom), samples)
 
 
+def difference(first: Columns | pd.DataFrame, second: Columns | pd.DataFrame) -> Columns:
+    """Return the columns of `first` less `second`, which are estimates from independent samples.
+
+    Each end of the interval combines the two intervals' arms on that side, as in Newcombe's
+    method. For two means that is the normal interval. For two chances it keeps a width even
+    when neither had a hit.
+    """
+    estimate = first["estimate"] - second["estimate"]
+    below = np.hypot(first["estimate"] - first["lower"], second["upper"] - second["estimate"])
+    above = np.hypot(first["upper"] - first["estimate"], second["estimate"] - second["lower"])
+    return {
+        "estimate": np.asarray(estimate),
+        "error": np.asarray(np.hypot(first["error"], second["error"])),
+        "lower": np.asarray(estimate - below),
+        "upper": np.asarray(estimate + above),
+        "samples": np.asarray(first["samples"] + second["samples"]),
+    }
+
+
 def outcome_measures(counts: NDArray[Any], scoring: Scoring = SCORING) -> dict[str, Columns]:
     """Estimate a player's `net` points, `points`, chance to `win` and chance of each ending.
 

@@ -15,7 +15,7 @@ from cinco.core.run.loop import MAX_DEALS, Run, run
 from cinco.engine.config import HOUSE_RULES
 from cinco.engine.state import DONE, FACE_UP, REPLACE
 from cinco.game.rules import ENDINGS, Rules, traditional_rules
-from cinco.stats.estimates import normal, share
+from cinco.stats.estimates import difference, share
 from cinco.stats.results import Counts, Simulation
 from cinco.stats.simulation import counts_of
 from cinco.stats.situations import BUCKETS, MOVES
@@ -94,10 +94,8 @@ class Comparison:
         """
         under_a = self._measures(0)
         under_b = self._measures(1)
-        change = under_b["estimate"] - under_a["estimate"]
-        error = np.hypot(under_a["error"], under_b["error"])
-        difference = under_b.assign(**normal(change, error, 2 * self.deals))
-        frames = [under_a, under_b, difference]
+        change = under_b.assign(**difference(under_b, under_a))
+        frames = [under_a, under_b, change]
         return pd.concat(frames, keys=[*SIDES, "difference"], names=["rules"]).reset_index()
 
     @property
@@ -110,17 +108,15 @@ class Comparison:
         moves = np.array([totals.moves for totals in self._run.totals])  # by side, hand and move
         cases = moves.sum(axis=2, keepdims=True)
         common_hands = np.flatnonzero((cases >= _FEWEST_CASES).all(axis=0))
-        moves = moves[:, common_hands]
-        cases = cases[:, common_hands]
+        shares_a = share(moves[0, common_hands], cases[0, common_hands])
+        shares_b = share(moves[1, common_hands], cases[1, common_hands])
+        changes = difference(shares_b, shares_a)
 
-        shares = share(moves, cases)
-        shares_a, shares_b = shares["estimate"]
-        errors = np.hypot(*shares["error"])
-        most_risen = (shares_b - shares_a).argmax(axis=1)
+        most_risen = changes["estimate"].argmax(axis=1)
         cells = (np.arange(len(common_hands)), most_risen)
-        under_a = shares_a[cells]
-        under_b = shares_b[cells]
-        change = normal(under_b - under_a, errors[cells], cases.sum(axis=0).ravel())
+        under_a = shares_a["estimate"][cells]
+        under_b = shares_b["estimate"][cells]
+        change = {name: figures[cells] for name, figures in changes.items()}
 
         frame = pd.DataFrame([MOVES[move] for move in most_risen], columns=["move", "card"])
         frame.insert(0, "hand", [_HAND_NAMES[code] for code in _HAND_CODES[common_hands]])

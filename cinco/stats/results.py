@@ -154,15 +154,12 @@ class Simulation:
             >>> bool(strong.minus(weak).loc["net", "lower"] > 0)
             True
         """
-        from cinco.stats.estimates import normal
+        from cinco.stats.estimates import difference
 
         if not isinstance(other, Simulation):
             raise ValueError(f"Expected another Simulation, not {type(other).__name__}.")
         ours = self.summary
-        theirs = other.summary
-        difference = ours["estimate"] - theirs["estimate"]
-        error = np.hypot(ours["error"], theirs["error"])
-        return ours.assign(**normal(difference, error, self.deals + other.deals))
+        return ours.assign(**difference(ours, other.summary))
 
     def to_dict(self) -> dict[str, Any]:
         """Return the settings and totals as the plain values that `cinco simulate --json` prints.

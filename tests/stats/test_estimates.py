@@ -17,6 +17,18 @@ def test_a_share_has_wilsons_interval(hits, samples):
     assert (found["lower"], found["upper"]) == pytest.approx(wanted)
 
 
+def test_a_difference_of_chances_that_never_came_up_is_still_uncertain():
+    found = e.difference(e.share(0, 10), e.share(0, 20))
+    fewer, more = (stats.binomtest(0, n).proportion_ci(method="wilson") for n in (10, 20))
+    assert (found["lower"], found["upper"]) == pytest.approx((-more.high, fewer.high))
+
+
+def test_a_difference_of_means_has_the_normal_interval():
+    found = e.difference(e.normal(5, 0.3, 10), e.normal(3, 0.4, 20))
+    for name, wanted in e.normal(2, 0.5, 30).items():
+        assert found[name] == pytest.approx(wanted), name
+
+
 def test_a_mean_of_counts_is_that_of_the_listed_values():
     values = np.repeat(RESULTS, COUNTS)
     found = e.mean(COUNTS, RESULTS)
