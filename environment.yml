@@ -10,6 +10,7 @@ dependencies:
   - filelock>=3.16
   - jinja2>=3.1
   - lazy_loader>=0.4
+  - markupsafe>=2.1
   - numba>=0.68,<0.69
   - numpy>=2.0
   - pandas>=2.2.2
