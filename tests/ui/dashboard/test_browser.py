@@ -5,7 +5,6 @@ from urllib.parse import parse_qs, urlsplit
 
 import numpy as np
 import pandas as pd
-import panel  # noqa: F401 - a pulled session needs its models
 import pytest
 from bokeh.client import pull_session
 from bokeh.models import ImportedStyleSheet
@@ -14,6 +13,7 @@ from playwright.sync_api import expect
 import cinco
 from cinco.stats import approximations, deals, decisions, house, openings, strength
 from cinco.stats.estimates import where
+from cinco.ui.dashboard import browser  # noqa: F401 - a pulled session needs its models
 from cinco.ui.plots.words import Words
 from tests.browsing import PHONE, Served, wait_until
 
