@@ -180,7 +180,7 @@ def seen_by_extras(deal):
             seen.update(truth.centre)
         if effect in ("discard", "trade", "search_pile"):
             seen.update(filter(None, (move.action.card, *move.drew)))
-        truth._repeat(move)
+        truth.replay_move(move)
         so_far.append({f"{card.rank}-{card.suit}" for card in seen})
     return so_far
 

@@ -16,12 +16,12 @@ from cinco.cli import main
 from cinco.coach.review import Moment
 from cinco.core.tables import tables_folder
 from cinco.game.moves import Move
-from cinco.game.rules import with_changes
+from cinco.game.rules import change_house_rules
 from cinco.stats import exact, house, openings
 from cinco.stats.estimates import where
 from cinco.strategy.arena import duel
 from cinco.strategy.arena.edges import edge
-from cinco.strategy.players.files import learned_for
+from cinco.strategy.players.files import nearest_learned_rules
 from cinco.strategy.players.registry import policy_named
 from tests import matches
 from tests.engine.playing import ALL_CHANGED, HOUSES
@@ -62,10 +62,10 @@ def test_a_rule_past_its_limits_is_refused_by_name(given, cause):
 
 def test_rules_are_read_as_people_type_them():
     typed = [" Deck = 40", "lone-five=3, NO_REPEAT=No"]
-    assert with_changes(Rules(), typed) == Rules(deck=40, lone_five=3, no_repeat=False)
+    assert change_house_rules(Rules(), typed) == Rules(deck=40, lone_five=3, no_repeat=False)
     for text, cause in (("deck", "name=value"), ("deck=40,deck=48", "two values"), ("x=1", "'x'")):
         with pytest.raises(ValueError, match=cause):
-            with_changes(Rules(), [text])
+            change_house_rules(Rules(), [text])
 
 
 @pytest.mark.parametrize("rules", HOUSES, ids=str)
@@ -210,6 +210,6 @@ def test_he_relearns_for_those_rules_alone_and_beats_his_usual_self(command):
     rules, usual = Rules(lone_five=1), policy_named("cuervo", Rules())
     assert command("train", "--rule", "lone_five=1", "--deals", "60k")[0] == 0
     assert [path.name for path in tables_folder().iterdir()] == ["cuervo-own_turn-lone_five1.npz"]
-    assert learned_for(rules) == rules
+    assert nearest_learned_rules(rules) == rules
     assert not cinco.hint(Position((5, 7), 3, rules=rules).view()).for_other_rules
     assert edge("cuervo", usual, rules, 100_000, 1).interval[0] > 0

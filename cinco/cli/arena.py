@@ -52,18 +52,18 @@ def arena(
     from cinco.cli.progress import progress_bar
     from cinco.core.checks import count, seed_or_fresh
     from cinco.core.run.loop import MAX_DEALS
-    from cinco.game.rules import Rules, traditional_rules, with_changes
+    from cinco.game.rules import Rules, change_house_rules, check_traditional_rules
     from cinco.strategy.arena.edges import edge, games_won, pairings, save_arena
     from cinco.strategy.players.registry import PLAYERS, player_or_file, policy_for
 
     names = [player_or_file(name) for name in players or reversed(PLAYERS)]
-    rules = with_changes(Rules(call, mode), house or ())
+    rules = change_house_rules(Rules(call, mode), house or ())
     seed = seed_or_fresh(seed)
     deals_a_pair = count("The number of deals", deals, 2, MAX_DEALS)
     game_count = count("The number of games", games, 0, MAX_DEALS)
     if game_count or out:
         option = "--games" if game_count else "--out"
-        if traditional_rules(rules, option).house_changes:
+        if check_traditional_rules(rules, option).house_changes:
             raise ValueError(f"{option} is for the usual rules only, without --rule.")
     if "cuervo" in names:
         warn_if_unlearned(rules)

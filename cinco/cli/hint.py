@@ -32,12 +32,12 @@ def hint_command(
     """
     from cinco.core.checks import count
     from cinco.game.position import position_under
-    from cinco.game.rules import Rules, with_changes
+    from cinco.game.rules import Rules, change_house_rules
     from cinco.strategy.hints.ranking import MAX_ROLLOUTS, REFINED, hint
 
     wanted = REFINED if rollouts is None else rollouts
     rollout_count = count("The number of rollouts", wanted, 0, MAX_ROLLOUTS)
-    rules = with_changes(Rules(), house or ())
+    rules = change_house_rules(Rules(), house or ())
     position = position_under(rules, _position_text(" ".join(words)))
     advice = hint(position.view(), rollout_count, seed, position.score, position.target)
     if as_json:

@@ -16,7 +16,7 @@ from typer import Context, Option, Typer
 
 from cinco.cli.app import app
 from cinco.cli.options import argument
-from cinco.core.checks import brief, named
+from cinco.core.checks import brief, choose_by_name
 from cinco.core.errors import at
 
 if TYPE_CHECKING:
@@ -145,7 +145,7 @@ def import_matches(
     """
     from cinco.coach.progress import Progress, ProgressFile
 
-    game_type = _game_type(named("game", game, GAMES))
+    game_type = _game_type(choose_by_name("game", game, GAMES))
     store, _ = _checked_store()
     owners = _owners(store, code)
     if len(owners) > 1:
@@ -232,7 +232,7 @@ def _matches_of(store: "Store", owner: "Owner") -> Iterator["Listed"]:
     """Yield a player's matches game by game, the unfinished ones first."""
     for game in GAMES:
         for finished in (False, True):
-            yield from store.matches.listed(owner, _game_type(game), finished)
+            yield from store.matches.list_matches_of(owner, _game_type(game), finished)
 
 
 def _all_matches(store: "Store", owners: list["Owner"]) -> Iterator[tuple["Owner", "Listed"]]:

@@ -43,14 +43,14 @@ def odds(
     """
     from cinco.cli.progress import progress_bar
     from cinco.game.position_text import ranks_in
-    from cinco.game.rules import Rules, with_changes
-    from cinco.stats.openings import Openings, dealt_hands
+    from cinco.game.rules import Rules, change_house_rules
+    from cinco.stats.openings import Openings, possible_openings
 
-    rules = with_changes(Rules(call), house or ())
+    rules = change_house_rules(Rules(call), house or ())
     ranks = [] if hand is None else sorted(ranks_in(hand))
     if hand is not None and not ranks:
         raise ValueError('The hand names no card. Write it like "1 4 Rey" or "5 Rey".')
-    dealt_hands(ranks, rules)  # this refuses an impossible hand before any deal is played
+    possible_openings(ranks, rules)  # this refuses an impossible hand before any deal is played
     with progress_bar("Openings") as show:
         openings = Openings.under(rules, deals, seed, progress=show)
     if rules.house_changes:
@@ -70,7 +70,7 @@ def odds(
 def _as_json(openings: "Openings", ranks: list[int], rules: "Rules") -> dict[str, Any]:
     """Return all the odds, with simulated results for each hand that holds the `ranks`."""
     from cinco.stats import exact
-    from cinco.stats.table_cache import table_of
+    from cinco.stats.table_cache import load_table_for_call
 
     sums = exact.opening_sums(rules)[["sum", "ways"]].to_numpy()
     distances = exact.opening_distances(rules).to_numpy(int)[:, :2]
@@ -78,7 +78,9 @@ def _as_json(openings: "Openings", ranks: list[int], rules: "Rules") -> dict[str
     hands = openings.by_hand()
     card_columns = exact.CARDS[rules.hand_size]
     holds_ranks = hands.set_index(card_columns).index.isin(exact.hands_holding(ranks, rules))
-    provenance = None if rules.house_changes else dict(table_of("opening", rules.call).provenance)
+    provenance = (
+        None if rules.house_changes else dict(load_table_for_call("opening", rules.call).provenance)
+    )
 
     document = {
         "hands": exact.all_ways(rules),
@@ -164,10 +166,10 @@ def _print_results(title: str, frame: "pd.DataFrame") -> None:
 
 def _print_extremes(openings: "Openings") -> None:
     """Print the starter's best and worst hands."""
-    from cinco.stats.openings import ranked
+    from cinco.stats.openings import rank_openings
 
     groups = openings.by_group()
-    ranking = ranked(groups[groups["samples"] >= _FEWEST_DEALS], "starter", "net")
+    ranking = rank_openings(groups[groups["samples"] >= _FEWEST_DEALS], "starter", "net")
     extremes = {"best": ranking.head(_EXTREMES_SHOWN), "worst": ranking.tail(_EXTREMES_SHOWN)}
     for title, rows in extremes.items():
         print(f"\nThe starter's {title} hands, in net points a deal (6+ is any card above 5)")

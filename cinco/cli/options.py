@@ -26,9 +26,9 @@ def warn_if_unlearned(rules: "Rules") -> None:
     """Warn on standard error if El Cuervo has not been trained for these house rules."""
     from cinco.core.texts import text
     from cinco.game.rules import rule_options
-    from cinco.strategy.players.files import learned_for
+    from cinco.strategy.players.files import nearest_learned_rules
 
-    if learned_for(rules) != rules:
+    if nearest_learned_rules(rules) != rules:
         warning = text("hints", "en", "other_rules.how", options=rule_options(rules))
         print(warning, file=sys.stderr)
 

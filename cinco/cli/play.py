@@ -51,7 +51,7 @@ def play(
     key = access_key() if public or not is_private else None
 
     try:
-        sockets = addresses.listening(host, port)
+        sockets = addresses.open_listening_sockets(host, port)
     except addresses.PortInUse:
         # A Cinco that is already on that port will do, unless it lacks something that was asked.
         running = addresses.running_cinco(host, port)

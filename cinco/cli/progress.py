@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 Item = TypeVar("Item")
 
 
-def counted(items: Iterable[Item], label: str, total: int) -> Iterable[Item]:
+def with_progress_bar(items: Iterable[Item], label: str, total: int) -> Iterable[Item]:
     """Return the items, showing on a terminal a bar that goes away once all have been taken."""
     console = Console(stderr=True)
     return track(

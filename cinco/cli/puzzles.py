@@ -20,7 +20,7 @@ def puzzles_command(
     ] = None,
 ) -> None:
     """Mine simulated deals for positions with one clearly best move."""
-    from cinco.cli.progress import counted
+    from cinco.cli.progress import with_progress_bar
     from cinco.coach.mining import in_order, mine
     from cinco.coach.puzzles import FILE_NAME, MAX_PUZZLES, format_puzzles
     from cinco.core import checks
@@ -34,7 +34,7 @@ def puzzles_command(
     folder = out or tables_folder()
     folder.mkdir(parents=True, exist_ok=True)
 
-    mined = counted(mine(wanted, seed, rules), "Mining", wanted)
+    mined = with_progress_bar(mine(wanted, seed, rules), "Mining", wanted)
     puzzles = in_order(list(mined))
     if not puzzles:
         raise ValueError("No position had one clearly best move. Try another seed.")

@@ -41,7 +41,7 @@ def review_command(
     It shows winning chances, mistakes by cost, and luck apart from skill. FILE is a record, from
     `cinco matches export` or from the list of matches.
     """
-    from cinco.coach.review import reviewable
+    from cinco.coach.review import require_finished_match
     from cinco.game.match import Match
     from cinco.game.records import MAX_RECORD_BYTES
 
@@ -49,7 +49,7 @@ def review_command(
         raise ValueError("--json goes with neither --moves nor --again.")
     with file.open("rb") as stream:
         record = stream.read(MAX_RECORD_BYTES + 1)
-    match = reviewable(Match.from_json(record))
+    match = require_finished_match(Match.from_json(record))
     review = _review_match(match, seat)
     worst = review.mistakes[:top]
     if as_json:
@@ -76,12 +76,14 @@ def review_command(
 
 def _review_match(match: "Match", seat: int) -> "Review":
     """Judge every move of a match, with a progress bar."""
-    from cinco.cli.progress import counted
+    from cinco.cli.progress import with_progress_bar
     from cinco.coach.review import Review, moments, move_counts
 
     counts = move_counts(match)
     all_moments = chain.from_iterable(moments(match, number) for number in range(len(counts)))
-    verdicts = [moment.verdict() for moment in counted(all_moments, "Reviewing", sum(counts))]
+    verdicts = [
+        moment.verdict() for moment in with_progress_bar(all_moments, "Reviewing", sum(counts))
+    ]
     remaining = iter(verdicts)
     by_deal = [list(islice(remaining, count)) for count in counts]
     return Review(match, by_deal, seat)

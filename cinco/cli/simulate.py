@@ -62,10 +62,10 @@ def simulate(
     """Play many deals between two players. Ctrl-C stops and reports what was finished."""
     from cinco.cli.progress import progress_bar
     from cinco.core.run.loop import Run
-    from cinco.game.rules import Rules, with_changes
+    from cinco.game.rules import Rules, change_house_rules
     from cinco.stats import simulation
 
-    rules = with_changes(Rules(call, mode, characters), house or ())
+    rules = change_house_rules(Rules(call, mode, characters), house or ())
     with progress_bar("Simulating") as show:
 
         def show_progress(so_far: "Simulation") -> None:

@@ -41,12 +41,12 @@ def tables(
     They hold the opening odds, approximations, deals, action values and rules of thumb.
     """
     from cinco.cli.progress import progress_bar
-    from cinco.core.checks import count, named, seed_number
+    from cinco.core.checks import choose_by_name, count, seed_number
     from cinco.core.run.loop import MAX_DEALS
     from cinco.core.tables import tables_folder
     from cinco.game.rules import CallRule, Rules
 
-    asked = [named("table", name, _FAMILIES) for name in only or _FAMILIES]
+    asked = [choose_by_name("table", name, _FAMILIES) for name in only or _FAMILIES]
     families = dict.fromkeys(asked)  # each one once, in the order asked
     call_rules = CallRule if call is None else [call]
     all_rules = [Rules(call_rule) for call_rule in call_rules]

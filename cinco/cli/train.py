@@ -66,9 +66,9 @@ def train(
     from cinco.core.checks import count, seed_number
     from cinco.core.run.loop import MAX_DEALS
     from cinco.core.tables import tables_folder
-    from cinco.game.rules import Rules, with_changes
+    from cinco.game.rules import Rules, change_house_rules
 
-    rules = with_changes(Rules(call, mode), house or ())
+    rules = change_house_rules(Rules(call, mode), house or ())
     seed = seed_number(seed)
     deal_count = None if deals is None else count("The number of deals", deals, 1, MAX_DEALS)
     start_strategy = _read_strategy(start)
@@ -155,12 +155,12 @@ def import_recipes() -> ModuleType:
 
 def _parse_groups(typed: str) -> tuple[str, ...]:
     """Return the groups of inputs in a list of names, refusing any that a player cannot see."""
-    from cinco.core.checks import named
+    from cinco.core.checks import choose_by_name
     from cinco.strategy.features.encoding import GROUPS, HIDDEN_GROUPS
 
     known = [name for name in GROUPS if name not in HIDDEN_GROUPS]
     names = typed.replace(",", " ").split()
-    return tuple(named("group of inputs", name, known) for name in names)
+    return tuple(choose_by_name("group of inputs", name, known) for name in names)
 
 
 def _parse_widths(typed: str) -> tuple[int, ...]:

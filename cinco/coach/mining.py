@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import product
 
-from cinco.coach.mistakes import Evaluation, distinct, suitless
+from cinco.coach.mistakes import Evaluation, distinct, suitless_key
 from cinco.coach.puzzles import LEVELS, Answer, Puzzle
 from cinco.engine.config import GOAL
 from cinco.game.actions import Kind
@@ -129,11 +129,11 @@ def _try_puzzle(position: Position, taken: Counter[object], quota_base: float) -
 
 def _wrong_moves(hint: Hint) -> list[ActionValue]:
     """Return all but the best move and its twins, with another suit or the other face-down card."""
-    best_kind_and_rank = suitless(hint.actions[0].action)[:2]
+    best_kind_and_rank = suitless_key(hint.actions[0].action)[:2]
     return [
         valued
         for valued in hint.actions
-        if valued.loss or suitless(valued.action)[:2] != best_kind_and_rank
+        if valued.loss or suitless_key(valued.action)[:2] != best_kind_and_rank
     ]
 
 

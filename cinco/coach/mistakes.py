@@ -108,7 +108,7 @@ class Evaluation:
         is_mistake = played.loss >= LEAST_COST and played.loss > BEYOND_ERROR * played.loss_error
         if not is_mistake:
             return Verdict(seat, forced, cost=0.0, error=0.0, before=before, after=after)
-        motive = str(refined._explanation.fault(action).motive)
+        motive = str(refined.explanation.fault(action).motive)
         return Verdict(seat, forced, played.loss, played.loss_error, before, after, motive)
 
 
@@ -124,11 +124,11 @@ def distinct(hint: Hint) -> list[ActionValue]:
     """Return the hint's moves in its order, keeping the first of any that differ only in suit."""
     moves: dict[tuple[object, ...], ActionValue] = {}
     for valued in hint.actions:
-        moves.setdefault(suitless(valued.action), valued)
+        moves.setdefault(suitless_key(valued.action), valued)
     return list(moves.values())
 
 
-def suitless(action: Action) -> tuple[str, int | None, int | None]:
+def suitless_key(action: Action) -> tuple[str, int | None, int | None]:
     """Return a key that is the same for actions that differ only in suit, which never matters.
 
     The key holds the kind of action with any extra's name, the rank given up, and the rank taken

@@ -147,11 +147,11 @@ class Progress:
 
     def records(self) -> dict[str, Record]:
         """Return the record of each puzzle that was tried, leaving out any that is damaged."""
-        return _read_undamaged(Record, self._values.starting(_PUZZLE_PREFIX))
+        return _read_undamaged(Record, self._values.values_starting_with(_PUZZLE_PREFIX))
 
     def tallies(self) -> dict[str, Tally]:
         """Return the tally of each reviewed match by its id, leaving out any that is damaged."""
-        return _read_undamaged(Tally, self._values.starting(_MATCH_PREFIX))
+        return _read_undamaged(Tally, self._values.values_starting_with(_MATCH_PREFIX))
 
     def attempt(self, puzzle: str, level: str | None, result: str, now: float) -> None:
         """Store an attempt at a puzzle, which ended in one of RESULTS at the time `now`.

@@ -9,7 +9,7 @@ from typing import Annotated, Any, NamedTuple
 
 from pydantic import Field
 
-from cinco.coach.mistakes import suitless
+from cinco.coach.mistakes import suitless_key
 from cinco.core.checks import brief
 from cinco.core.documents import Json, compact, parse_json
 from cinco.core.errors import InputError, NewerFormat, at
@@ -97,7 +97,7 @@ def _to_json(puzzle: Puzzle) -> Json:
         "theme": puzzle.theme,
         "level": puzzle.level,
         "rival_five": puzzle.rival_five,
-        "moves": [[*suitless(action), value, cost] for action, value, cost in puzzle.answers],
+        "moves": [[*suitless_key(action), value, cost] for action, value, cost in puzzle.answers],
     }
 
 
@@ -112,7 +112,7 @@ class _File(Schema):
 
 _Value = Annotated[float, Field(ge=-_MOST_POINTS, le=_MOST_POINTS)]
 _Cost = Annotated[float, Field(ge=0, le=2 * _MOST_POINTS)]
-# A stored move is the three parts of `suitless`, then its value and its cost.
+# A stored move is the three parts of `suitless_key`, then its value and its cost.
 _Move = tuple[Annotated[str, one_of("kind of action", Kind)], int | None, int | None, _Value, _Cost]
 
 
@@ -151,7 +151,7 @@ def read_puzzles(source: str | bytes) -> tuple[Puzzle, ...]:
 
 def _read_answers(position: Position, moves: list[_Move]) -> tuple[Answer, ...]:
     """Turn stored moves into answers, checking that they are exactly the position's legal moves."""
-    legal = {suitless(action): action for action in position.view().legal_actions}
+    legal = {suitless_key(action): action for action in position.view().legal_actions}
     answers = []
     for kind, rank_given, taken, value, cost in moves:
         key = (kind, rank_given, taken)

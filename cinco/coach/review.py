@@ -66,7 +66,7 @@ class Ledger(NamedTuple):
     error: float
 
 
-def reviewable(match: Match) -> Match:
+def require_finished_match(match: Match) -> Match:
     """Return the match if it is over, and otherwise raise ValueError."""
     if not match.over:
         raise ValueError("The match is not over. Only a finished match can be reviewed.")
@@ -80,7 +80,7 @@ def moments(match: Match, number: int) -> Iterator[Moment]:
     deal = Deal.replay(played.opening, rules=match.rules)
     for move in played.moves:
         yield Moment(copy(deal), move, score, match.target)
-        deal._repeat(move)
+        deal.replay_move(move)
 
 
 def moment_at(match: Match, deal: object, move: object) -> Moment:

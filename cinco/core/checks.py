@@ -92,7 +92,7 @@ def seed_or_secret(value: object = None) -> int:
     return _unforeseeable(64) if value is None else seed_number(value)
 
 
-def named(what: str, value: object, names: Iterable[Name]) -> Name:
+def choose_by_name(what: str, value: object, names: Iterable[Name]) -> Name:
     """Return the one of `names` that `value` spells, ignoring its case and accents.
 
     Spaces and hyphens count as underscores. If it spells none, the InputError lists the names.

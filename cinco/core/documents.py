@@ -114,6 +114,6 @@ _DECODER = json.JSONDecoder(
 )
 
 
-def inert(text: str) -> str:
+def escape_formula(text: str) -> str:
     """Make a text safe for a CSV cell: put a quote before it if it could pass for a formula."""
     return f"'{text}" if text.startswith(("=", "+", "-", "@", "\t", "\r")) else text

@@ -1,8 +1,9 @@
 """Errors that a page can tell in either language.
 
-As in gettext, a message's key is its English text, with blanks in braces. The Spanish is in
-`locale/es/errors.po`, and `texts.render` looks it up. A mistake that only a programmer can make
-needs none of this: it is a plain ValueError.
+Each is a `Phrase`: a key, and the values for the blanks of its text. As in gettext, the key is
+usually the English text itself, whose Spanish is in `locale/es/errors.po`. A page's handlers and
+the store use the short keys of their own catalogues instead, which the browser gets as a code. A
+mistake that only a programmer can make needs none of this: it is a plain ValueError.
 """
 
 from collections.abc import Iterator
@@ -10,7 +11,7 @@ from contextlib import contextmanager
 
 
 class Phrase:
-    """A text that can be translated later: its English key, and the values for its blanks.
+    """A text that can be translated later: its key, and the values for its blanks.
 
     A value may itself be a Phrase. `str` gives the English, with whole numbers grouped by commas.
     """

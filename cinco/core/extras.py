@@ -12,7 +12,7 @@ class MissingExtra(ImportError, ValueError):
 
 
 @contextmanager
-def needing(extra: str) -> Iterator[None]:
+def requiring_extra(extra: str) -> Iterator[None]:
     """Turn a missing module in the block into a MissingExtra that says how to install `extra`."""
     try:
         yield

@@ -6,7 +6,7 @@ from typing import Any, Self
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 from pydantic_core import ErrorDetails
 
-from cinco.core.checks import brief, named, whole_number
+from cinco.core.checks import brief, choose_by_name, whole_number
 from cinco.core.errors import InputError, Phrase, error_at
 
 
@@ -39,7 +39,7 @@ class Schema(BaseModel):
             return value
         if all(name in names for name in value):
             return value
-        found = {named("field", name, names): item for name, item in value.items()}
+        found = {choose_by_name("field", name, names): item for name, item in value.items()}
         if len(found) < len(value):
             raise InputError("A field is given twice among {names}.", names=brief(list(value)))
         return found
@@ -52,7 +52,7 @@ def between(lowest: int, highest: int) -> BeforeValidator:
 
 def one_of(what: str, names: Iterable[str]) -> BeforeValidator:
     """Return a validator for `Annotated[str, ...]` that accepts any spelling of one of `names`."""
-    return BeforeValidator(lambda value: str(named(what, value, names)))
+    return BeforeValidator(lambda value: str(choose_by_name(what, value, names)))
 
 
 def _explain(fault: ErrorDetails) -> ValueError:

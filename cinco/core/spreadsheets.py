@@ -5,7 +5,7 @@ import io
 import math
 from collections.abc import Iterable
 
-from cinco.core.documents import inert
+from cinco.core.documents import escape_formula
 
 _BYTE_ORDER_MARK = "\ufeff"  # by which spreadsheets know UTF-8
 _SIGNIFICANT_DIGITS = 8
@@ -35,4 +35,4 @@ def _write_cell(value: object, decimal_mark: str) -> str:
         if math.isnan(value):
             return ""
         return f"{value:.{_SIGNIFICANT_DIGITS}g}".replace(".", decimal_mark)
-    return inert(str(value))
+    return escape_formula(str(value))

@@ -185,7 +185,7 @@ def _read_array(content: bytes) -> NDArray[Any]:
     return flat.reshape(shape, order="F" if fortran else "C")
 
 
-def unfit(table: TableFile) -> TableError:
+def unfit_table_error(table: TableFile) -> TableError:
     """Return the error to raise for a table whose arrays are not what its reader expects."""
     return _fault(table.path, Phrase("is not laid out as this Cinco needs"))
 

@@ -17,7 +17,7 @@ from babel import Locale
 from babel.messages.pofile import read_po
 from babel.numbers import get_decimal_symbol, get_group_symbol
 
-from cinco.core.checks import named
+from cinco.core.checks import choose_by_name
 from cinco.core.errors import Phrase
 
 LANGUAGES = ("es", "en")
@@ -44,7 +44,7 @@ def language_named(name: object) -> str:
     """
     if isinstance(name, str):
         name = name.replace("_", "-").partition("-")[0]
-    return named("language", name, LANGUAGES)
+    return choose_by_name("language", name, LANGUAGES)
 
 
 def preferred_language(accept_language: str | None) -> str:

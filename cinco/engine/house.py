@@ -59,7 +59,7 @@ def deck_of(house: int) -> int:
 
 
 @inlined
-def barred(house: int, last: int) -> int:
+def barred_after(house: int, last: int) -> int:
     """Return a mask of the kinds of action that a player may not take after one of kind `last`.
 
     That is the bit of `last` itself (C6), or 0 if the house allows repeats.

@@ -17,7 +17,7 @@ from cinco.engine.house import (
     FORFEIT_EMPTIES,
     LONE_FIVE_POINTS,
     SUM_FIVE_POINTS,
-    barred,
+    barred_after,
     rule,
 )
 from cinco.engine.state import (
@@ -46,7 +46,7 @@ from cinco.engine.state import (
     CardMask,
     State,
     rank_of,
-    turned,
+    swap_sides,
     with_centre,
     with_progress,
 )
@@ -65,7 +65,7 @@ def legal_kinds(state: State) -> int:
         return (1 << CALL) | (1 << DONE)
     if state.mine == 0:
         return 1 << REFILL
-    repeated = barred(state.house, state.my_last)
+    repeated = barred_after(state.house, state.my_last)
     impossible = (1 << STEAL) if state.theirs == 0 else 0
     call = (1 << CALL) if state.my_sum == GOAL else 0
     return (_PLAIN_KINDS & ~(repeated | impossible)) | call
@@ -193,7 +193,7 @@ def end_turn(state: State, phase: int, outcome: ChanceOutcome) -> State:
             stock = state.stock | state.left | state.face_up | state.right
             face_up = pick(outcome, NEW_FACE_UP, stock)
             state = with_centre(state, 0, face_up, 0, stock ^ face_up)
-    return turned(with_progress(state, turn, phase))
+    return swap_sides(with_progress(state, turn, phase))
 
 
 @inlined

@@ -28,7 +28,7 @@ from cinco.engine.sight import (
     field,
     sight_of,
 )
-from cinco.engine.state import ACTING, Act, CardMask, State, sum_of, turned
+from cinco.engine.state import ACTING, Act, CardMask, State, sum_of, swap_sides
 
 Numbers = tuple[Any, ...]  # a packed position, or a Sight or an Act as a plain tuple
 Advance = tuple[Numbers, Numbers, PackedEvent, PackedEvent, PackedEvent]
@@ -45,33 +45,33 @@ _LEFT_CARD, _FACE_UP_CARD, _RIGHT_CARD = CENTRE_FIELDS
 
 
 @brief_kernel
-def opened(
+def open_packed_deal(
     seed: int, number: int, house: int, shown: NDArray[np.int64]
 ) -> tuple[Numbers, int, StreamKey]:
     """Set up deal `number` of a seed: return its packed position, starter and key of chance.
 
     Each seat's row of `shown` gets the cards that it cut, and then any hands that it returned.
     """
-    state, starter, key = dealt(seed, number, house, shown)
-    return packed(state), starter, key
+    state, starter, key = set_up_deal(seed, number, house, shown)
+    return pack_state(state), starter, key
 
 
 @brief_kernel
-def advanced(
+def advance_packed(
     state: Numbers, act: Numbers, seat: int, key: StreamKey, given: int, at_once: bool
 ) -> Advance:
     """Play a legal action of `seat` in a packed position.
 
-    `key`, `given` and `at_once` are as for `moved`.
+    `key`, `given` and `at_once` are as for `play_recorded_move`.
 
     Returns:
         The next position, packed; the Sight of whoever moves in it; the event as seat 0 saw it;
         the event as seat 1 saw it; and the whole event, for the record. If the move ended a round,
         the whole event also has the new centre, in the CENTRE_FIELDS.
     """
-    before = unpacked(state)
+    before = unpack_state(state)
     action = Act(*act)
-    after, got = moved(before, action, key, given, at_once)
+    after, got = play_recorded_move(before, action, key, given, at_once)
     movers_event = event_of(seat, action, got, before.face_up)
     rivals_event = as_rival_sees(movers_event)
 
@@ -81,35 +81,35 @@ def advanced(
     first_seats_event = movers_event if seat == 0 else rivals_event
     second_seats_event = rivals_event if seat == 0 else movers_event
     sight = sight_of(after)[:]  # the slice makes a plain tuple
-    return packed(after), sight, first_seats_event, second_seats_event, whole_event
+    return pack_state(after), sight, first_seats_event, second_seats_event, whole_event
 
 
 @cache
-def advancer() -> Callable[..., Advance]:
-    """Return the kernel `advanced` bound to its usual argument types, which is faster to call."""
+def bound_advance_kernel() -> Callable[..., Advance]:
+    """Return `advance_packed` bound to its usual argument types, which is faster to call."""
     number = np.int64(0)
     state = (number, number, number, number)
     act = (number, number, number)
-    return entry(advanced, state, act, number, number, number, False)
+    return entry(advance_packed, state, act, number, number, number, False)
 
 
 @brief_kernel
-def seen(state: Numbers, by_mover: bool) -> Numbers:
+def packed_sight(state: Numbers, by_mover: bool) -> Numbers:
     """Return, as a plain tuple, the mover's Sight of a packed position, or else the rival's."""
-    position = unpacked(state)
+    position = unpack_state(state)
     if not by_mover:
-        position = turned(position)
+        position = swap_sides(position)
     return sight_of(position)[:]
 
 
 @brief_kernel
-def scored(state: Numbers) -> tuple[int, int]:
+def packed_points(state: Numbers) -> tuple[int, int]:
     """Return the points of a finished, packed position: those of whoever moved last come second."""
-    return points(unpacked(state))
+    return points(unpack_state(state))
 
 
 @inlined
-def dealt(
+def set_up_deal(
     seed: int, number: int, house: int, shown: NDArray[np.int64] | None
 ) -> tuple[State, int, StreamKey]:
     """Set up deal `number` of a seed: return its first position, starter and key of chance.
@@ -123,7 +123,7 @@ def dealt(
 
 
 @inlined
-def moved(
+def play_recorded_move(
     state: State, act: Act, key: StreamKey, given: int, at_once: bool
 ) -> tuple[State, CardMask]:
     """Play a legal action as `step` does, and then choose any new face-down cards.
@@ -138,8 +138,8 @@ def moved(
 
 
 @inlined
-def packed(state: State) -> Numbers:
-    """Pack a position into four 64-bit numbers, which `unpacked` reads.
+def pack_state(state: State) -> Numbers:
+    """Pack a position into four 64-bit numbers, which `unpack_state` reads.
 
     The first three are the mover's hand, the rival's and the stock. Half of the house rules lies
     above each hand, and the turn above the stock. The fourth has all the rest, in six-bit fields.
@@ -162,8 +162,8 @@ def packed(state: State) -> Numbers:
 
 
 @inlined
-def unpacked(state: Numbers) -> State:
-    """Rebuild a position from the four numbers that `packed` made of it."""
+def unpack_state(state: Numbers) -> State:
+    """Rebuild a position from the four numbers that `pack_state` made of it."""
     mine_and_house, theirs_and_house, stock_and_turn, fields = state
     mine = mine_and_house & ALL_CARDS
     theirs = theirs_and_house & ALL_CARDS

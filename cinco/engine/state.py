@@ -93,7 +93,7 @@ def discards_of(state: State) -> CardMask:
 
 
 @inlined
-def turned(state: State) -> State:
+def swap_sides(state: State) -> State:
     """Return the same position from the other seat, with "my" and "their" fields swapped."""
     return State(
         mine=state.theirs,

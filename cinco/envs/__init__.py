@@ -18,7 +18,7 @@ from cinco.envs.encoding import (
     action_number,
     observation,
 )
-from cinco.game.rules import Rules, traditional_rules
+from cinco.game.rules import Rules, check_traditional_rules
 
 __all__ = [
     "ACTIONS",
@@ -56,7 +56,7 @@ def pettingzoo_env(rules: Rules | None = None, render_mode: str | None = None) -
     """
     from cinco.envs.zoo import make_env
 
-    return make_env(traditional_rules(rules, "An environment"), render_mode)
+    return make_env(check_traditional_rules(rules, "An environment"), render_mode)
 
 
 def openspiel_game(rules: Rules | None = None) -> Any:
@@ -77,7 +77,7 @@ def openspiel_game(rules: Rules | None = None) -> Any:
     """
     from cinco.envs.spiel import load_game
 
-    return load_game(traditional_rules(rules, "An environment"))
+    return load_game(check_traditional_rules(rules, "An environment"))
 
 
 def openspiel_resampler(seed: int | None = None) -> Any:

@@ -14,7 +14,7 @@ from cinco.core.jit.compiling import brief_kernel, called, inlined
 from cinco.engine.chance import NEW_FACE_UP, TAKEN, TAKEN_TOO, ChanceOutcome
 from cinco.engine.rules import step
 from cinco.engine.sight import PackedEvent, as_rival_sees, card_field, event_of, sight_of
-from cinco.engine.single import Numbers, packed, unpacked
+from cinco.engine.single import Numbers, pack_state, unpack_state
 from cinco.engine.state import Act, CardMask, State
 from cinco.envs.encoding import act_for
 from cinco.game.cards import DECK
@@ -29,7 +29,7 @@ def next_chance(state: Numbers, number: int, given: int, at_once: bool) -> tuple
 
     `number` is the action's. The mask is 0 when nothing is left that could go more than one way.
     """
-    before = unpacked(state)
+    before = unpack_state(state)
     act = act_for(number, before.mine)
     for purpose in (TAKEN, TAKEN_TOO, NEW_FACE_UP):
         if not card_field(given, purpose):
@@ -54,11 +54,11 @@ def apply_action(
     It returns the next packed state, what that state's mover sees, and the event as the seat and
     as its rival saw it.
     """
-    before = unpacked(state)
+    before = unpack_state(state)
     act = act_for(number, before.mine)
     after, got = _step(before, act, given, at_once)
     event = event_of(seat, act, got, before.face_up)
-    return packed(after), sight_of(after)[:], event, as_rival_sees(event)
+    return pack_state(after), sight_of(after)[:], event, as_rival_sees(event)
 
 
 @called

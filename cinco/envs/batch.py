@@ -14,7 +14,7 @@ from cinco.core.checks import seed_number, seed_or_secret, whole_number
 from cinco.core.jit.compiling import called, inlined, kernel
 from cinco.engine.rules import legal_kinds, points
 from cinco.engine.sight import PackedEvent, as_rival_sees, event_of, sight_of
-from cinco.engine.single import dealt, moved, packed, unpacked
+from cinco.engine.single import pack_state, play_recorded_move, set_up_deal, unpack_state
 from cinco.engine.state import OVER
 from cinco.envs import tracking
 from cinco.envs.encoding import (
@@ -27,7 +27,7 @@ from cinco.envs.encoding import (
     write_observation,
 )
 from cinco.game.actions import IllegalAction
-from cinco.game.rules import CallRule, Rules, traditional_rules
+from cinco.game.rules import CallRule, Rules, check_traditional_rules
 
 MAX_SIZE = 2**20
 
@@ -97,7 +97,7 @@ class Batch:
     def __init__(self, size: int, seed: int | None = None, rules: Rules | None = None) -> None:
         self.size = whole_number("The size of a batch", size, 1, MAX_SIZE)
         self.seed = seed_or_secret(seed)
-        self.rules = traditional_rules(rules, "An environment")
+        self.rules = check_traditional_rules(rules, "An environment")
         self._deals: NDArray[np.int64] | None = None
 
     def reset(self, seed: int | None = None) -> Step:
@@ -177,8 +177,8 @@ class Batch:
 @called
 def _deal(row: Any, seed: int, number: int, house: int) -> None:
     """Overwrite a row with the start of `Deal(seed, number)`."""
-    state, starter, key = dealt(seed, number, house, None)
-    row[0], row[1], row[2], row[3] = packed(state)
+    state, starter, key = set_up_deal(seed, number, house, None)
+    row[0], row[1], row[2], row[3] = pack_state(state)
     row[_NUMBER] = number
     row[_STARTER] = starter
     row[_KEY] = key
@@ -213,7 +213,7 @@ def _deal_all(deals: Any, seed: int, first_number: int, house: int) -> None:
 def _first_illegal(deals: Any, numbers: Any) -> int:
     """Return the first row whose number is not that of a legal action, or -1 if there is none."""
     for index in range(len(deals)):
-        state = unpacked(deals[index])
+        state = unpack_state(deals[index])
         number = numbers[index]
         if number < 0 or number >= ACTION_COUNT:
             return index
@@ -227,10 +227,10 @@ def _move_all(deals: Any, numbers: Any, seed: int, at_once: bool, rewards: Any, 
     """Make each row's legal move. Where that ends the deal, write its rewards and deal again."""
     for index in range(len(deals)):
         row = deals[index]
-        before = unpacked(row)
+        before = unpack_state(row)
         seat = row[_STARTER] ^ (before.turn & 1)
         act = act_for(numbers[index], before.mine)
-        after, got = moved(before, act, row[_KEY], 0, at_once)
+        after, got = play_recorded_move(before, act, row[_KEY], 0, at_once)
         if after.phase >= OVER:
             # The state has turned to the other seat, so that seat's points come first.
             rivals_points, movers_points = points(after)
@@ -239,7 +239,7 @@ def _move_all(deals: Any, numbers: Any, seed: int, at_once: bool, rewards: Any, 
             done[index] = True
             _deal(row, seed, row[_NUMBER] + len(deals), after.house)
         else:
-            row[0], row[1], row[2], row[3] = packed(after)
+            row[0], row[1], row[2], row[3] = pack_state(after)
             event = event_of(seat, act, got, before.face_up)
             _remember(row, seat, event)
             _remember(row, 1 - seat, as_rival_sees(event))
@@ -250,7 +250,7 @@ def _observe_all(deals: Any, observations: Any, masks: Any, seats: Any) -> None:
     """Write each row's seat to move, with that seat's observation and its mask of legal actions."""
     for index in range(len(deals)):
         row = deals[index]
-        seen = sight_of(unpacked(row))
+        seen = sight_of(unpack_state(row))
         starter = row[_STARTER]
         seat = starter ^ (seen.turn & 1)
         seats[index] = seat

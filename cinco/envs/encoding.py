@@ -32,7 +32,7 @@ from cinco.engine.state import (
 from cinco.envs import tracking
 from cinco.game.actions import KINDS, Action, IllegalAction, action_of
 from cinco.game.cards import RANKS, SUITS
-from cinco.game.rules import traditional_rules
+from cinco.game.rules import check_traditional_rules
 from cinco.game.view import View, on_turn
 
 Floats = NDArray[np.float32]
@@ -250,7 +250,7 @@ def _check_view(view: object) -> None:
     """Raise ValueError unless the argument is a View of the traditional mode."""
     if not isinstance(view, View):
         raise ValueError(f"Expected a View, as from deal.view(seat), not {type(view).__name__}.")
-    traditional_rules(view.rules, "The encoding")
+    check_traditional_rules(view.rules, "The encoding")
 
 
 @inlined

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cinco.core.checks import seed_or_secret
-from cinco.core.extras import needing
+from cinco.core.extras import requiring_extra
 from cinco.engine import single
 from cinco.engine.config import GOAL, TURN_CAP, USUAL
 from cinco.engine.house import deck_of
@@ -28,7 +28,7 @@ from cinco.game.cards import DECK, cards_in
 from cinco.game.rules import ENDINGS, CallRule, Outcome, Rules
 from cinco.game.view import EVENT, Preamble, View, decode_event
 
-with needing("openspiel"):
+with requiring_extra("openspiel"):
     import pyspiel
 
 NAME = "python_cinco"
@@ -163,7 +163,7 @@ class CincoState(pyspiel.State):  # type: ignore[misc]
         """Return a seat's View, for `cinco.player` and `cinco.hint`, or None before it is dealt."""
         if not self._state:
             return None
-        sight = single.seen(self._state, player == self._mover)
+        sight = single.packed_sight(self._state, player == self._mover)
         preamble = Preamble(self._rules, self._starter)
         return View((player, preamble, sight, self._logs[player], self._outcome))
 
@@ -183,8 +183,8 @@ class CincoState(pyspiel.State):  # type: ignore[misc]
         ]
         world._logs[player] = b"".join(map(EVENT.pack, own_events))
         world._logs[1 - player] = b"".join(map(EVENT.pack, public_events))
-        state = single.packed(guess_state(view, Random(sampler())))
-        world._enter(state, single.seen(state, True))
+        state = single.pack_state(guess_state(view, Random(sampler())))
+        world._enter(state, single.packed_sight(state, True))
         return world
 
     def _legal_actions(self, player: int) -> list[int]:
@@ -232,8 +232,8 @@ class CincoState(pyspiel.State):  # type: ignore[misc]
         """Go to the starter's first turn, with no discards, last actions or empty hands."""
         hands = (self._hands[self._starter], self._hands[1 - self._starter])
         first = position(self._rules.packed_house, hands, face_up, 0, (NOTHING, NOTHING), (0, 0), 0)
-        state = single.packed(first)
-        self._enter(state, single.seen(state, True))
+        state = single.pack_state(first)
+        self._enter(state, single.packed_sight(state, True))
 
     def _continue_action(self, number: int, given: int) -> None:
         """Go to the action's next chance node, or play it if `given` has all its cards."""
@@ -268,7 +268,7 @@ class CincoState(pyspiel.State):  # type: ignore[misc]
     def _outcome(self) -> Outcome | None:
         if self._player != _TERMINAL:
             return None
-        mine, theirs = single.scored(self._state)
+        mine, theirs = single.packed_points(self._state)
         points = (theirs, mine) if self._mover == 1 else (mine, theirs)
         return Outcome(points, ENDINGS[Sight._make(self._sight).phase - OVER])
 

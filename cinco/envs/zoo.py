@@ -4,15 +4,15 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from cinco.core.checks import named, seed_number, seed_or_secret
-from cinco.core.extras import needing
+from cinco.core.checks import choose_by_name, seed_number, seed_or_secret
+from cinco.core.extras import requiring_extra
 from cinco.engine.config import TURN_CAP
 from cinco.envs.encoding import ACTION_COUNT, OBSERVATION_SIZE, action, action_mask, observation
 from cinco.game.deal import Deal
 from cinco.game.rules import Rules
 from cinco.game.view import View
 
-with needing("pettingzoo"):
+with requiring_extra("pettingzoo"):
     from gymnasium import spaces
     from pettingzoo import AECEnv
     from pettingzoo.utils.wrappers import OrderEnforcingWrapper
@@ -36,7 +36,7 @@ class CincoEnv(AECEnv):  # type: ignore[misc]
     def __init__(self, rules: Rules, render_mode: str | None) -> None:
         super().__init__()
         if render_mode is not None:
-            render_mode = named("render mode", render_mode, ["ansi"])
+            render_mode = choose_by_name("render mode", render_mode, ["ansi"])
         self.render_mode = render_mode
         self.possible_agents = list(AGENTS)
         self._observation_spaces = {agent: _observation_space() for agent in AGENTS}
@@ -70,7 +70,7 @@ class CincoEnv(AECEnv):  # type: ignore[misc]
 
     def view(self, agent: str) -> View:
         """Return the agent's `View`, which `cinco.player` and `cinco.hint` take."""
-        return self._deal.view(AGENTS.index(named("agent", agent, AGENTS)))
+        return self._deal.view(AGENTS.index(choose_by_name("agent", agent, AGENTS)))
 
     def observe(self, agent: str) -> dict[str, Any]:
         """Return the agent's "observation" and "action_mask" arrays, in a dictionary."""

@@ -5,7 +5,7 @@ from enum import StrEnum
 from functools import cache
 from typing import TYPE_CHECKING
 
-from cinco.core.checks import brief, named, whole_number
+from cinco.core.checks import brief, choose_by_name, whole_number
 from cinco.core.errors import InputError
 from cinco.engine.modes.catalogue import EXTRA_NAMES
 from cinco.game.cards import DECK, Card, card_in
@@ -115,7 +115,7 @@ class Action:
         extra: str | None = None,
         take: Card | None = None,
     ) -> None:
-        kind = named("kind of action", kind, Kind)
+        kind = choose_by_name("kind of action", kind, Kind)
 
         chooses_cards = kind is Kind.CHOOSE and (card or take)
         if kind in (Kind.REPLACE, Kind.DISCARD) or chooses_cards:
@@ -132,7 +132,7 @@ class Action:
             raise InputError("A {kind} takes no slot; only a replace does.", kind=kind)
 
         if kind is Kind.USE:
-            extra = named("extra", extra, EXTRA_NAMES)
+            extra = choose_by_name("extra", extra, EXTRA_NAMES)
         elif extra is not None:
             raise InputError("A {kind} names no extra; only a use does.", kind=kind)
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
-from cinco.core.checks import brief, named, whole_number
+from cinco.core.checks import brief, choose_by_name, whole_number
 from cinco.core.errors import InputError
 from cinco.engine.config import GOAL
 from cinco.engine.opening import position
@@ -188,7 +188,7 @@ def _last_kind(name: object) -> int:
     """Return the engine's number for a last action, given as a Kind, its name or None."""
     if name is None:
         return NOTHING
-    kind = named("last action", name, Kind)
+    kind = choose_by_name("last action", name, Kind)
     if kind in (Kind.CALL, Kind.DONE, Kind.USE, Kind.CHOOSE):
         raise InputError("A {kind} cannot be the last action of a deal that goes on.", kind=kind)
     return KINDS.index(kind)

@@ -6,7 +6,7 @@ from enum import StrEnum
 from functools import lru_cache, total_ordering
 from typing import TYPE_CHECKING
 
-from cinco.core.checks import named, whole_number
+from cinco.core.checks import choose_by_name, whole_number
 
 if TYPE_CHECKING:  # The engine's state loads numba, which a Card does without.
     from cinco.engine.state import CardMask
@@ -69,7 +69,7 @@ class Card:
 
     def __init__(self, rank: int, suit: Suit | str) -> None:
         object.__setattr__(self, "rank", whole_number("A card's rank", rank, 1, RANKS))
-        object.__setattr__(self, "suit", named("suit", suit, Suit))
+        object.__setattr__(self, "suit", choose_by_name("suit", suit, Suit))
         index = len(SUITS) * (self.rank - 1) + SUITS.index(self.suit)
         object.__setattr__(self, "index", index)
 

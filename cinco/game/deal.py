@@ -28,14 +28,14 @@ from cinco.engine.modes.sight import (
 from cinco.engine.modes.state import EFFECT, NEW_CENTRE, Extras, RawEvent, first_extras
 from cinco.engine.rules import with_face_down_chosen
 from cinco.engine.sight import WAS_FACE_UP, PackedEvent, Sight, card_field, sight_of
-from cinco.engine.state import ACTING, OVER, Act, State, turned
+from cinco.engine.state import ACTING, OVER, Act, State, swap_sides
 from cinco.game.actions import Action, IllegalAction, Kind
 from cinco.game.arranging import CardsOrRanks, lay_out, starter_of, state_of
 from cinco.game.cards import Card, cards_in
 from cinco.game.extras import brought_by_chance, starting_extras
 from cinco.game.moves import Cards, Move, Opening
 from cinco.game.objections import objection
-from cinco.game.rules import ENDINGS, CallRule, Outcome, Rules, checked_rules
+from cinco.game.rules import ENDINGS, CallRule, Outcome, Rules, check_rules
 from cinco.game.scenes import deal_html
 from cinco.game.view import (
     EVENT,
@@ -85,10 +85,10 @@ class Deal:
     def __init__(
         self, seed: int | None = None, number: int = 0, rules: Rules | None = None
     ) -> None:
-        rules = checked_rules(rules)
+        rules = check_rules(rules)
         seed, number = _check_seed_and_number(seed, number)
         shown = np.zeros((2, _LONGEST_OPENING), np.int64)
-        state, starter, key = single.opened(seed, number, rules.packed_house, shown)
+        state, starter, key = single.open_packed_deal(seed, number, rules.packed_house, shown)
         cuts, returned = _cuts_and_returned_hands(shown)
         self._begin(state, key, Preamble(rules, starter, cuts), returned)
         self._hand_out_extras()
@@ -135,12 +135,12 @@ class Deal:
         """
         starter = whole_number("The starter's seat", starter, 0, 1)
         to_move = whole_number("The seat to move", to_move, 0, 1)
-        rules = checked_rules(rules)
+        rules = check_rules(rules)
         layout = lay_out(hands, centre, discards, rules)
         state = state_of(layout, starter, to_move, last_actions, empties, rules)
         preamble = Preamble(rules, starter, discards=layout.discards)
         deal: Self = cls.__new__(cls)
-        deal._begin(single.packed(state), _chance_key(seed, 0), preamble, ())
+        deal._begin(single.pack_state(state), _chance_key(seed, 0), preamble, ())
         deal._hand_out_extras(extras)
         return deal
 
@@ -173,7 +173,7 @@ class Deal:
             True
         """
         instance(opening, Opening)
-        rules = checked_rules(rules)
+        rules = check_rules(rules)
         starter = starter_of(opening, rules)
         layout = lay_out(opening.hands, opening.centre, (), rules)
         state = state_of(layout, starter, starter, (None, None), (0, 0), rules)
@@ -182,14 +182,14 @@ class Deal:
         key = _chance_key(seed, number)
 
         deal: Self = cls.__new__(cls)
-        deal._begin(single.packed(state), key, Preamble(rules, starter, cuts), returned)
+        deal._begin(single.pack_state(state), key, Preamble(rules, starter, cuts), returned)
         deal._hand_out_extras(opening.extras, as_dealt=True)
         if not isinstance(moves, Iterable):
             raise ValueError(f"Expected the moves of a deal, not {brief(moves)}.")
         for move_number, move in enumerate(moves, start=1):
             instance(move, Move)
             with at("Move {number} ({action})", number=move_number, action=move.action):
-                deal._repeat(move)
+                deal.replay_move(move)
         return deal
 
     def _begin(
@@ -206,7 +206,7 @@ class Deal:
         self._given_cards = 0  # While a move is replayed, the cards that chance must bring.
         self._first_state = state
         self._state = state
-        self._movers_sight = single.seen(state, True)
+        self._movers_sight = single.packed_sight(state, True)
         self._to_move: int | None = self._seat_of_state
         self._outcome: Outcome | None = None
         self._logs = (b"", b"", b"")
@@ -248,17 +248,17 @@ class Deal:
     @property
     def hands(self) -> tuple[Cards, Cards]:
         """Return the hands of seats 0 and 1, each with its lowest card first."""
-        return self._hands_in(single.unpacked(self._state))
+        return self._hands_in(single.unpack_state(self._state))
 
     @property
     def centre(self) -> Cards:
         """Return the centre's left, face-up and right cards."""
-        return _centre_of(single.unpacked(self._state))
+        return _centre_of(single.unpack_state(self._state))
 
     @property
     def opening(self) -> Opening:
         """Return the cuts, hands, centre and extras that began the deal, as `replay` takes them."""
-        first_state = single.unpacked(self._first_state)
+        first_state = single.unpack_state(self._first_state)
         return Opening(
             cuts=self._preamble.cuts,
             returned=self._returned,
@@ -294,7 +294,7 @@ class Deal:
             sight = self._movers_sight
         else:
             seat = whole_number("The seat", seat, 0, 1)
-            sight = single.seen(self._state, seat == self._seat_of_state)
+            sight = single.packed_sight(self._state, seat == self._seat_of_state)
         log: bytes | ModeLog = self._logs[seat]
         if self._extras:
             _, observation = self._observe(seat, self._extras)
@@ -331,7 +331,7 @@ class Deal:
             kind_is_legal = (sight[SIGHT_LEGAL] >> kind) & 1
             if not kind_is_legal or (card and not card & sight[SIGHT_HAND]):
                 raise self._objection_to(action)
-            self._state, sight, seen_by_0, seen_by_1, full_event = single.advancer()(
+            self._state, sight, seen_by_0, seen_by_1, full_event = single.bound_advance_kernel()(
                 self._state, act, seat, self._key, self._given_cards, self._at_once
             )
             log_0, log_1, full_log = self._logs
@@ -345,7 +345,7 @@ class Deal:
             self._to_move = self._starter ^ (sight[SIGHT_TURN] & 1)
         else:
             # The state has turned to the other seat, so that seat's points come first.
-            rivals_points, movers_points = single.scored(self._state)
+            rivals_points, movers_points = single.packed_points(self._state)
             points = (rivals_points, movers_points) if seat == 1 else (movers_points, rivals_points)
             self._to_move = None
             self._outcome = Outcome(points, ENDINGS[sight[SIGHT_PHASE] - OVER])
@@ -359,10 +359,10 @@ class Deal:
             raise self._objection_to(action)
         bits = random_bits_at(self._key, extras.moves)
         chance_outcome = chance.ChanceOutcome(bits, self._given_cards)
-        before = single.unpacked(self._state)
+        before = single.unpack_state(self._state)
         after, self._extras, event = step_with(before, extras, Act(*action.act), chance_outcome)
         after = with_face_down_chosen(after, chance_outcome)
-        self._state = single.packed(after)
+        self._state = single.pack_state(after)
 
         raw_events = list(self._raw_events)
         raw_events[seat] += (event,)
@@ -394,7 +394,7 @@ class Deal:
         return self._extras
 
     @property
-    def _last_move(self) -> Move:
+    def last_move(self) -> Move:
         """Return the last of `moves`, without the cost of making the others. There must be one.
 
         @private
@@ -420,7 +420,7 @@ class Deal:
         """
         self._preamble = self._preamble._replace(shown=cards)
 
-    def _repeat(self, move: Move) -> None:
+    def replay_move(self, move: Move) -> None:
         """Play a recorded move, with chance bringing the cards that the record names.
 
         It raises InputError if the move cannot have happened. The deal may have moved by then, and
@@ -435,7 +435,7 @@ class Deal:
             self.play(move.action)
         finally:
             self._given_cards = 0
-        made = self._last_move
+        made = self.last_move
         if list(made.drew) != sorted(move.drew):
             raise InputError("It cannot have taken those cards.")
         if made.centre != tuple(move.centre):
@@ -460,10 +460,10 @@ class Deal:
 
     def _observe(self, seat: int, extras: Extras) -> tuple[Sight, ModeObservation]:
         """Return what a seat sees now of the cards, and of the extras."""
-        state = single.unpacked(self._state)
+        state = single.unpack_state(self._state)
         if seat == self._seat_of_state:
             return sight_of(state), cast(ModeObservation, observe_mode(extras, state))
-        return sight_of(turned(state)), observe_mode_off_turn(extras)
+        return sight_of(swap_sides(state)), observe_mode_off_turn(extras)
 
     def _objection_to(self, action: object) -> IllegalAction:
         return objection(self.view(self._to_move or 0), action)

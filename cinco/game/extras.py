@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from cinco.core.checks import brief, named
+from cinco.core.checks import brief, choose_by_name
 from cinco.core.errors import InputError
 from cinco.core.streams import StreamKey
 from cinco.engine.modes.catalogue import (
@@ -24,7 +24,7 @@ from cinco.engine.modes.state import (
     TRADE,
     Pools,
     RawEvent,
-    dealt_extras,
+    deal_extras,
 )
 from cinco.engine.state import DRAW, REFILL, STEAL
 from cinco.game.arranging import pair
@@ -65,7 +65,7 @@ def starting_extras(rules: Rules, key: StreamKey, names: Any, as_dealt: bool) ->
             raise InputError("The traditional mode has no extras.")
         return None
     if names is None:
-        return [dealt_extras(key, seat, pools[seat]) for seat in (0, 1)]
+        return [deal_extras(key, seat, pools[seat]) for seat in (0, 1)]
     names_by_seat = pair("extras", names)
     return [_read_extras(rules, seat, names_by_seat[seat], as_dealt) for seat in (0, 1)]
 
@@ -77,7 +77,7 @@ def _read_extras(rules: Rules, seat: int, names: Any, as_dealt: bool) -> int:
     """
     if not isinstance(names, list | tuple) or len(names) > 2:
         raise ValueError(f"A seat's extras are a list of up to two names, not {brief(names)}.")
-    known_names = [named("extra", name, EXTRA_NAMES) for name in names]
+    known_names = [choose_by_name("extra", name, EXTRA_NAMES) for name in names]
     held = bits_of(*known_names)
     pools = [pool for pool in pools_of(rules, seat) if pool]
     if not as_dealt and rules.mode is Mode.CHALLENGE and rules.characters is None:

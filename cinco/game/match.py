@@ -10,7 +10,7 @@ from enum import StrEnum
 from numbers import Integral
 from typing import Any, NamedTuple, Self
 
-from cinco.core.checks import brief, named, seed_or_secret, whole_number
+from cinco.core.checks import brief, choose_by_name, seed_or_secret, whole_number
 from cinco.core.documents import Json
 from cinco.core.errors import InputError, NewerFormat, at
 from cinco.engine.config import TARGETS
@@ -20,7 +20,7 @@ from cinco.game.actions import Action, IllegalAction, Kind
 from cinco.game.cards import Card
 from cinco.game.deal import Deal
 from cinco.game.moves import Cards, Move, Opening
-from cinco.game.rules import Outcome, Rules, checked_rules
+from cinco.game.rules import Outcome, Rules, check_rules
 from cinco.game.view import View
 
 _DONE = Action(Kind.DONE)
@@ -106,7 +106,7 @@ class Match:
         if not isinstance(target, Integral) or target not in TARGETS:
             raise InputError("A match is played to 15 or to 45, not {value}.", value=brief(target))
         self.target = int(target)
-        self.rules = checked_rules(rules)
+        self.rules = check_rules(rules)
         self.details = notation.read_details({} if details is None else details)
         self._seed = seed_or_secret(seed)
         self._deals: list[Deal] = []
@@ -268,7 +268,7 @@ class Match:
             self._journal.append({"done": seat})
             return
         self.deal.play(action)
-        self._note_move(self.deal._last_move)
+        self._note_move(self.deal.last_move)
 
     def done(self) -> None:
         """End the turn after its action, as the board's «Listo» does.
@@ -408,7 +408,7 @@ class Match:
 
     def _conclude_record(self, record: records.Record) -> None:
         """Apply a record's loss by time or resignation, and check the result that it states."""
-        finish = None if record.finish is None else named("finish", record.finish, Finish)
+        finish = None if record.finish is None else choose_by_name("finish", record.finish, Finish)
         if finish in (Finish.TIME, Finish.RESIGNATION):
             if not self._deals:
                 raise InputError("The record ends by {finish}, but has no deal.", finish=finish)
@@ -494,7 +494,7 @@ class Match:
             elif "done" in entry:
                 match.done()
             elif "lost" in entry:
-                match._lose(entry["lost"], named("finish", entry["by"], Finish))
+                match._lose(entry["lost"], choose_by_name("finish", entry["by"], Finish))
             else:
                 match._replay_move(notation.read_move(entry))
         if not match._deals:
@@ -517,7 +517,7 @@ class Match:
     def _replay_move(self, move: Move) -> None:
         if self._pause or self._loss:
             raise InputError("No move was due.")
-        self.deal._repeat(move)
+        self.deal.replay_move(move)
         self._note_move(move)
 
     def _deal_next(self) -> None:

@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Self
 
-from cinco.core.checks import flag, named, seed_number, whole_number
+from cinco.core.checks import choose_by_name, flag, seed_number, whole_number
 from cinco.core.errors import InputError
 from cinco.engine.config import MAX_SCORE, TARGETS
 from cinco.engine.state import ACTING, FACE_UP, Rank
@@ -20,7 +20,7 @@ from cinco.game.actions import Kind
 from cinco.game.arranging import CENTRE_SIZE, as_list, check_in_deck, pair
 from cinco.game.cards import DECK, RANKS, Card, cards_in, deck_with
 from cinco.game.deal import Deal
-from cinco.game.rules import Rules, traditional_rules
+from cinco.game.rules import Rules, check_traditional_rules
 from cinco.game.view import View, on_turn
 
 
@@ -80,7 +80,7 @@ class Position:
             last_actions=tuple(map(_last_action, pair("last_actions", self.last_actions))),
             empties=pair("empties", self.empties),
             starter=flag("starter", self.starter),
-            rules=traditional_rules(self.rules, "A position"),
+            rules=check_traditional_rules(self.rules, "A position"),
             score=None if self.score is None else _check_score(self.score, self.target),
         )
         self.deal()  # Dealing it makes the remaining checks.
@@ -248,7 +248,7 @@ def _sorted_ranks(what: str, cards: object) -> tuple[Rank, ...]:
 
 def _last_action(name: object) -> Kind | None:
     """Return the Kind that is named. A refill bans nothing, so it is None, like no last action."""
-    kind = None if name is None else named("last action", name, Kind)
+    kind = None if name is None else choose_by_name("last action", name, Kind)
     return None if kind is Kind.REFILL else kind
 
 

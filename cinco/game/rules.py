@@ -7,7 +7,7 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Any
 
-from cinco.core.checks import brief, named, whole_number
+from cinco.core.checks import brief, choose_by_name, whole_number
 from cinco.core.errors import InputError
 from cinco.core.texts import text
 from cinco.engine.config import HOUSE_RULES, USUAL, Scoring, scoring_of
@@ -95,8 +95,8 @@ class Rules:
         no_repeat: bool = True,
         forfeit_empties: int = USUAL["forfeit_empties"],
     ) -> None:
-        call = named("call rule", call, CallRule)
-        mode = named("mode", mode, Mode)
+        call = choose_by_name("call rule", call, CallRule)
+        mode = choose_by_name("mode", mode, Mode)
         if mode is not Mode.TRADITIONAL and call is not CallRule.OWN_TURN:
             raise InputError(
                 "The {mode} mode is played with the own_turn call rule only.", mode=mode
@@ -110,7 +110,7 @@ class Rules:
                 raise ValueError(
                     f"Give two characters, for seats 0 and 1, not {brief(characters)}."
                 )
-            characters = tuple(named("character", name, CHARACTERS) for name in characters)
+            characters = tuple(choose_by_name("character", name, CHARACTERS) for name in characters)
         vars(self).update(call=call, mode=mode, characters=characters)
         house_rules = {
             "lone_five": lone_five,
@@ -211,7 +211,7 @@ def spell_changes(rules: Rules) -> list[str]:
     return [f"{name}={spell(value)}" for name, value in rules.house_changes.items()]
 
 
-def house_in_words(rules: Rules, language: str) -> dict[str, str]:
+def describe_house_rules(rules: Rules, language: str) -> dict[str, str]:
     """Return a sentence in that language for each house rule that is not as usual, by its name."""
     return {
         name: text("house", language, f"house.says.{name}", count=int(value))
@@ -235,7 +235,7 @@ def read_house_value(name: str, typed: str) -> int:
     return _check_house_rule(name, int(word) if is_number else typed)
 
 
-def with_changes(rules: Rules, typed: Iterable[str]) -> Rules:
+def change_house_rules(rules: Rules, typed: Iterable[str]) -> Rules:
     """Return the rules with the house rules changed that the texts name, as in "deck=40".
 
     One text may have several changes, between commas. It raises InputError for a change that
@@ -251,7 +251,7 @@ def with_changes(rules: Rules, typed: Iterable[str]) -> Rules:
                 "Write a house rule as name=value, such as deck=40, not {value}.",
                 value=brief(change),
             )
-        name = named("house rule", typed_name, HOUSE_RULES)
+        name = choose_by_name("house rule", typed_name, HOUSE_RULES)
         value = read_house_value(name, typed_value)
         if name in changes and changes[name] != value:
             raise InputError("The house rule {name} is given two values.", name=name)
@@ -259,7 +259,7 @@ def with_changes(rules: Rules, typed: Iterable[str]) -> Rules:
     return replace(rules, **changes)
 
 
-def checked_rules(rules: object) -> Rules:
+def check_rules(rules: object) -> Rules:
     """Return the argument if it is a Rules, or the default for None, or else raise ValueError."""
     if rules is None:
         return _DEFAULT
@@ -268,12 +268,12 @@ def checked_rules(rules: object) -> Rules:
     return rules
 
 
-def traditional_rules(rules: object, what: str) -> Rules:
-    """Return the rules as `checked_rules` does, but raise ValueError for a mode with extras.
+def check_traditional_rules(rules: object, what: str) -> Rules:
+    """Return the rules as `check_rules` does, but raise ValueError for a mode with extras.
 
     `what` opens that error's message. It names what has no other mode, such as "A position".
     """
-    checked = checked_rules(rules)
+    checked = check_rules(rules)
     if checked.mode is not Mode.TRADITIONAL:
         raise ValueError(f"{what} is for the traditional mode only, not the {checked.mode} one.")
     return checked

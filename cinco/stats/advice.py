@@ -4,7 +4,7 @@ import pandas as pd
 
 from cinco.core.texts import language_named
 from cinco.stats.estimates import normal
-from cinco.stats.table_cache import table_of
+from cinco.stats.table_cache import load_table_for_call
 from cinco.strategy.players.advice import measured_rules
 
 __all__ = ["rules_of_thumb"]
@@ -29,13 +29,13 @@ def rules_of_thumb(call: str = "own_turn", language: str = "en") -> pd.DataFrame
         >>> rules_of_thumb()["rule"][0]
         'Call whenever you can.'
     """
-    measured = measured_rules(table_of("thumb", call))
+    measured = measured_rules(load_table_for_call("thumb", call))
     rules, shares, costs, errors, samples = zip(*measured, strict=True)
     language = language_named(language)
     return pd.DataFrame(
         {
             "number": range(1, len(rules) + 1),
-            "rule": [rule.told(language) for rule in rules],
+            "rule": [rule.describe(language) for rule in rules],
             "share": shares,
             "measure": "cost",
             **normal(costs, errors, samples),

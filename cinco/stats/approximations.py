@@ -10,10 +10,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from cinco.core.checks import named
+from cinco.core.checks import choose_by_name
 from cinco.core.tables import TableFile
 from cinco.stats.estimates import TIED, WON, Columns, estimates_frame, share
-from cinco.stats.table_cache import cached_frame, table_of
+from cinco.stats.table_cache import cached_frame, load_table_for_call
 
 __all__ = ["by_final", "by_late_position", "rarity"]
 
@@ -55,7 +55,7 @@ def rarity(call: str = "own_turn") -> pd.DataFrame:
         >>> round(row["estimate"].item(), 2)
         0.16
     """
-    return _rarity(table_of("approximation", call))
+    return _rarity(load_table_for_call("approximation", call))
 
 
 def by_final(by: str = "sum", call: str = "own_turn") -> pd.DataFrame:
@@ -77,8 +77,8 @@ def by_final(by: str = "sum", call: str = "own_turn") -> pd.DataFrame:
         >>> approximations.by_final("sum")["sum"].unique().tolist()
         ['0–3', '4', '5', '6', '7–9', '10–14', '15–19', '20–29', '30+']
     """
-    table = table_of("approximation", call)
-    return _by_final(table, named("column", by, ("sum", "cards")))
+    table = load_table_for_call("approximation", call)
+    return _by_final(table, choose_by_name("column", by, ("sum", "cards")))
 
 
 def by_late_position(call: str = "own_turn") -> pd.DataFrame:
@@ -102,7 +102,7 @@ def by_late_position(call: str = "own_turn") -> pd.DataFrame:
         >>> round(where(late, deck=1, sum="0–3", cards="any")["estimate"].item(), 2)
         0.95
     """
-    return _by_late_position(table_of("approximation", call))
+    return _by_late_position(load_table_for_call("approximation", call))
 
 
 @cached_frame

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from cinco.core.checks import count, named, seed_number
+from cinco.core.checks import choose_by_name, count, seed_number
 from cinco.core.run.loop import MAX_DEALS, run
 from cinco.core.tables import save_table
-from cinco.game.rules import Rules, traditional_rules
+from cinco.game.rules import Rules, check_traditional_rules
 from cinco.stats.tallies import TALLIES
 from cinco.strategy.players.registry import cuervo_identity
 from cinco.training import action_table, thumb
@@ -27,8 +27,8 @@ def build_table(
     The deals are shared evenly among the table's duels, rounding up. The file goes among the
     user's tables unless a folder is given, and Ctrl-C saves nothing. `running` goes to `run`.
     """
-    tally_type = TALLIES[named("table", name, TALLIES)]
-    tally = tally_type(traditional_rules(rules, "A table"), seed_number(seed))
+    tally_type = TALLIES[choose_by_name("table", name, TALLIES)]
+    tally = tally_type(check_traditional_rules(rules, "A table"), seed_number(seed))
     if deals is None:
         deals = tally.default_deals
     wanted = count("The number of deals", deals, 1, MAX_DEALS)

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from cinco.core.checks import named
+from cinco.core.checks import choose_by_name
 from cinco.core.tables import TableFile
 from cinco.engine.config import RESULTS, SCORING
 from cinco.game.rules import CallRule
@@ -24,7 +24,7 @@ from cinco.stats.estimates import (
     share,
 )
 from cinco.stats.games import check_target, game_measures
-from cinco.stats.table_cache import cached_frame, table_of
+from cinco.stats.table_cache import cached_frame, load_table_for_call
 
 __all__ = ["deal_lengths", "game_lengths", "results", "summary"]
 
@@ -129,12 +129,14 @@ def _for_each_call_rule(
     make_frame: Callable[..., pd.DataFrame], player: str, rival: str, *arguments: int
 ) -> pd.DataFrame:
     """Make a frame from each call rule's table, and stack them under a `call` column."""
-    known = _players_in(table_of("deals"))
-    player = named("player", player, known)
-    rival = named("player", rival, known)
+    known = _players_in(load_table_for_call("deals"))
+    player = choose_by_name("player", player, known)
+    rival = choose_by_name("player", rival, known)
     frames = {}
     for call in CallRule:
-        frames[str(call)] = make_frame(table_of("deals", call), player, rival, *arguments)
+        frames[str(call)] = make_frame(
+            load_table_for_call("deals", call), player, rival, *arguments
+        )
     stacked = pd.concat(frames, names=["call"])
     return stacked.reset_index(level="call").reset_index(drop=True)
 
@@ -200,7 +202,7 @@ class _PairCounts(NamedTuple):
 def _pair_counts(table: TableFile, player: str, rival: str) -> _PairCounts:
     """Return a pair's counts, turned round if need be: the table has each pair only one way."""
     known = _players_in(table)
-    pair = [named("player", name, known) for name in (player, rival)]
+    pair = [choose_by_name("player", name, known) for name in (player, rival)]
     pairs = table["players"].tolist()
     if pair in pairs:
         duel = pairs.index(pair)

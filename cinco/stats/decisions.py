@@ -20,7 +20,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cinco.core.checks import named, whole_number
+from cinco.core.checks import choose_by_name, whole_number
 from cinco.engine.state import FACE_UP, Rank
 from cinco.game.actions import Action, Kind
 from cinco.game.position import Position
@@ -77,7 +77,7 @@ def matrix(cards: int, across: str, call: str = "own_turn", **situation: Any) ->
         >>> cell[["call", "steal", "draw"]].idxmax(axis=1).item()
         'call'
     """
-    across = named("aspect", across, ASPECTS)
+    across = choose_by_name("aspect", across, ASPECTS)
     situations = situations_where(call, cards=cards, **situation).merge_by("hand", across)
     # Taking back a card that one laid face down is a face-down replacement like any other.
     kinds = np.array([move.replace("laid", "face_down") for move, _ in MOVES])

@@ -18,7 +18,7 @@ from cinco.engine.rules import approximation_scorers
 from cinco.engine.state import Rank
 from cinco.game.arranging import check_in_deck
 from cinco.game.cards import Card, deck_with
-from cinco.game.rules import Rules, checked_rules
+from cinco.game.rules import Rules, check_rules
 
 __all__ = [
     "approximation_grid",
@@ -47,7 +47,7 @@ CARDS = {
 
 def all_hands(rules: Rules | None = None) -> list[Ranks]:
     """List every set of ranks that can be dealt, each sorted, in lexicographic order."""
-    rules = checked_rules(rules)
+    rules = check_rules(rules)
     ranks = sorted({card.rank for card in deck_with(rules.deck)})
     candidates = combinations_with_replacement(ranks, rules.hand_size)
     return [hand for hand in candidates if ways(hand) > 0]
@@ -55,7 +55,7 @@ def all_hands(rules: Rules | None = None) -> list[Ranks]:
 
 def all_ways(rules: Rules | None = None) -> int:
     """Count the different hands of cards that can be dealt, with suits told apart."""
-    rules = checked_rules(rules)
+    rules = check_rules(rules)
     return comb(rules.deck, rules.hand_size)
 
 
@@ -88,7 +88,7 @@ def fewest_actions(hand: Ranks, rules: Rules | None = None) -> int:
         >>> exact.fewest_actions((1, 4, 12)), exact.fewest_actions((10, 11, 12))
         (1, 3)
     """
-    must_alternate = checked_rules(rules).no_repeat
+    must_alternate = check_rules(rules).no_repeat
     plan_lengths = []
     for kept in _subsets(hand):
         leaving = len(hand) - len(kept)
@@ -183,7 +183,7 @@ def opening_chances(rules: Rules | None = None) -> dict[str, Fraction]:
         >>> exact.opening_chances()["redeal"]
         Fraction(3, 1081)
     """
-    rules = checked_rules(rules)
+    rules = check_rules(rules)
     redealt = sum(ways(hand) for hand in all_hands(rules) if sum(hand) == GOAL)
     return {
         "cut_ties": Fraction(_SUITS - 1, rules.deck - 1),
@@ -213,7 +213,7 @@ def chance_of_holding(cards: Iterable[Card | Rank], rules: Rules | None = None) 
 
 def hands_holding(cards: Iterable[Card | Rank], rules: Rules | None = None) -> list[Ranks]:
     """List those of `all_hands` that have all these ranks, or raise ValueError if none can."""
-    rules = checked_rules(rules)
+    rules = check_rules(rules)
     listed = list(cards)
     check_in_deck(listed, rules)
     if len(listed) > rules.hand_size:

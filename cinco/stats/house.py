@@ -14,7 +14,7 @@ from cinco.core.checks import MAX_SEED, count, seed_number
 from cinco.core.run.loop import MAX_DEALS, Run, run
 from cinco.engine.config import HOUSE_RULES
 from cinco.engine.state import DONE, FACE_UP, REPLACE
-from cinco.game.rules import ENDINGS, Rules, traditional_rules
+from cinco.game.rules import ENDINGS, Rules, check_traditional_rules
 from cinco.stats.estimates import difference, share
 from cinco.stats.results import Counts, Simulation
 from cinco.stats.simulation import counts_of
@@ -169,8 +169,8 @@ def compare(
         >>> house.compare(Rules(), Rules(deck=40), 200).deals
         200
     """
-    a = traditional_rules(a, "A comparison")
-    b = traditional_rules(b, "A comparison")
+    a = check_traditional_rules(a, "A comparison")
+    b = check_traditional_rules(b, "A comparison")
     deals = count("The number of deals", deals, 1, MAX_DEALS)
     seed = seed_number(seed)
     # B has shuffles of its own, so that the two are independent samples.

@@ -11,17 +11,17 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from cinco.core.checks import count, named, seed_number
+from cinco.core.checks import choose_by_name, count, seed_number
 from cinco.core.run.loop import MAX_DEALS, run
 from cinco.core.statistics import Z95
 from cinco.core.tables import TableFile
 from cinco.engine.config import GOAL
 from cinco.engine.state import Rank
 from cinco.game.cards import Card
-from cinco.game.rules import Rules, checked_rules, traditional_rules
+from cinco.game.rules import Rules, check_rules, check_traditional_rules
 from cinco.stats import exact
 from cinco.stats.estimates import estimates_frame, outcome_measures, where
-from cinco.stats.table_cache import cached_frame, table_of
+from cinco.stats.table_cache import cached_frame, load_table_for_call
 
 __all__ = ["by_group", "by_hand", "by_seat", "holding", "ranking"]
 
@@ -49,7 +49,7 @@ def by_hand(call: str = "own_turn") -> pd.DataFrame:
         >>> round(where(hand, measure="net")["estimate"].item())
         2
     """
-    return _frame_from_table(table_of("opening", call), Openings.by_hand)
+    return _frame_from_table(load_table_for_call("opening", call), Openings.by_hand)
 
 
 def by_group(call: str = "own_turn") -> pd.DataFrame:
@@ -69,7 +69,7 @@ def by_group(call: str = "own_turn") -> pd.DataFrame:
         >>> openings.by_group()["hand"].nunique()
         54
     """
-    return _frame_from_table(table_of("opening", call), Openings.by_group)
+    return _frame_from_table(load_table_for_call("opening", call), Openings.by_group)
 
 
 def by_seat(call: str = "own_turn") -> pd.DataFrame:
@@ -91,7 +91,7 @@ def by_seat(call: str = "own_turn") -> pd.DataFrame:
         >>> round(edge["estimate"].item(), 1)
         0.3
     """
-    return _frame_from_table(table_of("opening", call), Openings.by_seat)
+    return _frame_from_table(load_table_for_call("opening", call), Openings.by_seat)
 
 
 def ranking(call: str = "own_turn", seat: str = "starter", measure: str = "net") -> pd.DataFrame:
@@ -113,7 +113,7 @@ def ranking(call: str = "own_turn", seat: str = "starter", measure: str = "net")
         >>> sorted(openings.ranking()["hand"][:2])
         ['1·4·6+', '2·3·6+']
     """
-    return ranked(by_group(call), seat, measure)
+    return rank_openings(by_group(call), seat, measure)
 
 
 def holding(
@@ -145,19 +145,19 @@ def holding(
         >>> round(net["estimate"].item())
         2
     """
-    rules = checked_rules(rules)
+    rules = check_rules(rules)
     cards = list(cards)
-    dealt_hands(cards, rules)  # refuses impossible cards before any deal is played
+    possible_openings(cards, rules)  # refuses impossible cards before any deal is played
     return Openings.under(rules, deals, seed).by_seat(cards)
 
 
-def ranked(groups: pd.DataFrame, seat: str, measure: str) -> pd.DataFrame:
+def rank_openings(groups: pd.DataFrame, seat: str, measure: str) -> pd.DataFrame:
     """Sort one seat and measure of a `by_group` frame, highest first, and add each `standing`.
 
     Hands with no estimate are left out.
     """
-    measure = named("measure", measure, groups["measure"].unique())
-    seat = named("seat", seat, SEATS)
+    measure = choose_by_name("measure", measure, groups["measure"].unique())
+    seat = choose_by_name("seat", seat, SEATS)
     frame = where(groups, seat=seat, measure=measure).dropna()
     frame = frame.drop(columns="seat").sort_values("estimate", ascending=False, ignore_index=True)
     frame.insert(1, "standing", np.where(_ties_for_best(frame), "best", "other"))
@@ -180,7 +180,7 @@ def _ties_for_best(frame: pd.DataFrame) -> NDArray[np.bool_]:
     return np.asarray(behind <= np.maximum(by_chance, negligible))
 
 
-def dealt_hands(cards: Iterable[Card | Rank], rules: Rules) -> list[exact.Ranks]:
+def possible_openings(cards: Iterable[Card | Rank], rules: Rules) -> list[exact.Ranks]:
     """List the hands with these cards that a deal can begin with, or raise ValueError if none."""
     hands = [hand for hand in exact.hands_holding(cards, rules) if sum(hand) != GOAL]
     if not hands:
@@ -200,7 +200,7 @@ class Openings:
         """Take counts by hand, in the order of `exact.all_hands`, then seat, ending and side."""
         self._rules = rules
         self._counts = dict(zip(exact.all_hands(rules), counts, strict=True))
-        self._dealt = dealt_hands((), rules)
+        self._dealt = possible_openings((), rules)
 
     @classmethod
     def under(cls, rules: Rules, deals: int | str, seed: int, **running: Any) -> "Openings":
@@ -210,8 +210,8 @@ class Openings:
         """
         deals = count("The number of deals", deals, 1, MAX_DEALS)
         seed = seed_number(seed)
-        if not traditional_rules(rules, "The opening odds").house_changes:
-            return cls(table_of("opening", rules.call)["outcomes"][0], rules)
+        if not check_traditional_rules(rules, "The opening odds").house_changes:
+            return cls(load_table_for_call("opening", rules.call)["outcomes"][0], rules)
 
         from cinco.stats.tallies import OpeningTally  # only this needs the engine
 
@@ -234,7 +234,7 @@ class Openings:
 
     def by_seat(self, cards: Iterable[Card | Rank] = ()) -> pd.DataFrame:
         """Estimate each measure for each seat, over all the hands that hold these cards."""
-        one_group = {"": dealt_hands(cards, self._rules)}
+        one_group = {"": possible_openings(cards, self._rules)}
         return self._estimate(one_group).drop(columns="hand")
 
     def _estimate(self, groups: dict[Any, list[exact.Ranks]]) -> pd.DataFrame:

@@ -18,8 +18,8 @@ from cinco.core.bits import WORD, signed
 from cinco.core.checks import brief
 from cinco.core.streams import stream_key
 from cinco.engine.chance import CHANCE_LANE, PLAYER_LANE
-from cinco.engine.single import unpacked
-from cinco.engine.state import Act, State, discards_of, turned
+from cinco.engine.single import unpack_state
+from cinco.engine.state import Act, State, discards_of, swap_sides
 from cinco.game.actions import KINDS, Action, IllegalAction
 from cinco.game.cards import cards_in, mask_of
 from cinco.game.deal import Deal
@@ -185,7 +185,7 @@ def _is_compiled(contender: Any) -> bool:
 def _deal_from_state(state: State, starter: int, seed: int, rules: Rules) -> Deal:
     """Arrange a deal from a state seen by its starter, with random face-down centre cards."""
     if starter == 1:
-        state = turned(state)  # so that `mine` is seat 0's
+        state = swap_sides(state)  # so that `mine` is seat 0's
     stock = cards_in(state.stock)
     left, right = np.random.default_rng(seed).permutation(len(stock))[:2]
     return Deal.arrange(
@@ -202,10 +202,10 @@ def _deal_from_state(state: State, starter: int, seed: int, rules: Rules) -> Dea
 
 def _play_and_trace(deal: Deal, action: Action) -> Trace:
     """Play an action, and return the record of it that a compiled duel would keep."""
-    before = unpacked(deal.packed_state)
+    before = unpack_state(deal.packed_state)
     extras = deal.extras_state
     deal.play(action)
-    after = unpacked(deal.packed_state)
+    after = unpack_state(deal.packed_state)
     return trace_of(before, extras, Act(*action.act), after)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from cinco.core.checks import flag
-from cinco.core.extras import needing
+from cinco.core.extras import requiring_extra
 from cinco.core.files import checked_path
 from cinco.stats.masks import ranks_of, sums_of
 from cinco.stats.parquet import DEALS, MOVES
@@ -77,7 +77,7 @@ def _read_folder(folder: Path, kind: str, dask: bool, remedy: str) -> Any:
         raise ValueError(f"There are no rows of {kind} in {folder}: {remedy}.")
     if not flag("dask", dask):
         return pd.concat(map(_read_file, files), ignore_index=True)
-    with needing("cluster"):
+    with requiring_extra("cluster"):
         from dask.dataframe import from_map
     absolute_paths = [file.resolve() for file in files]
     return from_map(_read_file, absolute_paths)  # type: ignore[no-untyped-call]

@@ -15,7 +15,7 @@ from cinco.core.run.loop import MAX_DEALS, Run, Sink, run, worker_count
 from cinco.engine.config import TURN_CAP
 from cinco.engine.state import ENDINGS
 from cinco.game.position import Position, position_under
-from cinco.game.rules import Rules, checked_rules, spell_changes
+from cinco.game.rules import Rules, check_rules, spell_changes
 from cinco.stats.players import PythonDuel, duel_of, identity_of, name_of
 from cinco.stats.results import Counts, Simulation
 from cinco.strategy.arena.duel import Duel, Rows
@@ -79,7 +79,7 @@ def simulate(
         raise ValueError(f"progress must be a function of a Simulation, not {brief(progress)}.")
     if flag("moves", moves) and out is None:
         raise ValueError("The moves are written to a folder: name one with out, or --out.")
-    start, rules = _reconcile_start(start, checked_rules(rules))
+    start, rules = _reconcile_start(start, check_rules(rules))
     duel = duel_of(players, rules, _choose_seed(seed, checkpoint), start)
     if isinstance(duel, PythonDuel) and scheduler is None:
         workers = min(1, worker_count(workers))  # threads would only queue for the GIL

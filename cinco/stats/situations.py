@@ -9,10 +9,10 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse import coo_array
 
-from cinco.core.checks import named
+from cinco.core.checks import choose_by_name
 from cinco.core.tables import TableFile
 from cinco.game.rules import Rules
-from cinco.stats.table_cache import table_of
+from cinco.stats.table_cache import load_table_for_call
 from cinco.strategy.features import situations
 from cinco.strategy.features.choices import CHOICE_NAMES
 from cinco.strategy.search.action_table import action_value_columns
@@ -116,14 +116,14 @@ def situations_where(call: str, **wanted: Any) -> Situations:
     Raises:
         ValueError: If the call rule, a key, or the value of an aspect or of `known` is unknown.
     """
-    everything = _turn_starts(table_of("values", call), Rules(call))
+    everything = _turn_starts(load_table_for_call("values", call), Rules(call))
     keep = np.ones(len(everything.keys), bool)
     for given_key, value in wanted.items():
-        key = named("aspect", given_key, everything.keys.columns)
+        key = choose_by_name("aspect", given_key, everything.keys.columns)
         listed = value if isinstance(value, list) else [value]
         values = [str(each) for each in listed]
         if key in _OPTIONS:
-            values = [named(key, each, _OPTIONS[key]) for each in values]
+            values = [choose_by_name(key, each, _OPTIONS[key]) for each in values]
         column: Any = everything.keys[key].array
         category_wanted = np.array([name in values for name in column.categories.tolist()])
         keep &= category_wanted[column.codes]

@@ -7,7 +7,7 @@ from cinco.core.tables import TableFile
 from cinco.game.rules import Rules
 from cinco.stats.estimates import estimates_frame, normal, share
 from cinco.stats.games import check_target
-from cinco.stats.table_cache import cached_frame, table_of
+from cinco.stats.table_cache import cached_frame, load_table_for_call
 from cinco.strategy.arena.equity import match_equity
 
 __all__ = ["arena", "calibration", "equity"]
@@ -31,7 +31,7 @@ def arena(call: str = "own_turn") -> pd.DataFrame:
         >>> round(where(strength.arena(), player="cuervo", rival="greedy")["estimate"].item())
         1
     """
-    table = table_of("arena", call)
+    table = load_table_for_call("arena", call)
     players = table.provenance["players"]
     net = normal(table["net"], table["error"], table.provenance["samples"])
     frame = estimates_frame({"player": players, "rival": players}, {"net": net})
@@ -62,7 +62,7 @@ def equity(call: str = "own_turn", target: int = 15) -> pd.DataFrame:
         >>> round(where(strength.equity(), score=7, rival_score=7)["estimate"].item(), 2)
         0.5
     """
-    return _equity(table_of("values", call), call, check_target(target))
+    return _equity(load_table_for_call("values", call), call, check_target(target))
 
 
 def calibration(call: str = "own_turn") -> pd.DataFrame:
@@ -83,7 +83,7 @@ def calibration(call: str = "own_turn") -> pd.DataFrame:
         >>> strength.calibration().columns[:4].tolist()
         ['forecast_of', 'tenth', 'forecast', 'measure']
     """
-    table = table_of("calibration", call)
+    table = load_table_for_call("calibration", call)
     cases = table["cases"]
     hits = np.rint(table["happened"] * cases)
     axes = {"forecast_of": table.provenance["measures"], "tenth": range(1, cases.shape[1] + 1)}

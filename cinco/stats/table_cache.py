@@ -6,7 +6,7 @@ from typing import Any, Concatenate, ParamSpec
 
 import pandas as pd
 
-from cinco.core.checks import named
+from cinco.core.checks import choose_by_name
 from cinco.core.tables import TableFile, load_table
 from cinco.game.rules import CallRule
 
@@ -14,12 +14,12 @@ Arguments = ParamSpec("Arguments")
 _FRAMES_KEPT = 64  # for each function
 
 
-def table_of(family: str, call: str = CallRule.OWN_TURN) -> TableFile:
+def load_table_for_call(family: str, call: str = CallRule.OWN_TURN) -> TableFile:
     """Load the table of a family, such as "opening", for one call rule.
 
     It is the user's rebuilt table if there is one, and the same object until its file changes.
     """
-    call = named("call rule", call, CallRule)
+    call = choose_by_name("call rule", call, CallRule)
     return load_table(f"{family}-{call}")
 
 

@@ -14,6 +14,7 @@ from typing import Any
 import psutil
 from filelock import FileLock, Timeout
 
+from cinco.core.errors import Phrase
 from cinco.core.files import replacing
 from cinco.core.texts import text
 from cinco.store.salvage import Salvage, salvage
@@ -42,20 +43,15 @@ _FAULTS = {
 }
 
 
-class StoreError(OSError):
-    """A failure of the store that the user can be told about, in either language.
+class StoreError(Phrase, OSError):
+    """A failure of the store that the user can be told about, by a key of the `store` catalogue."""
 
-    `code` is the message's key in the `store` catalogue, and the keywords fill its blanks.
-    """
+    def __init__(self, key: str, /, **values: object) -> None:
+        Phrase.__init__(self, key, **values)
+        OSError.__init__(self, str(self))
 
-    def __init__(self, code: str, **blanks: object) -> None:
-        self.code = code
-        self._blanks = blanks
-        super().__init__(self.render("en"))
-
-    def render(self, language: str) -> str:
-        """Return the error's message in a language."""
-        return text("store", language, self.code, **self._blanks)
+    def __str__(self) -> str:
+        return text("store", "en", self.key, **self.values)
 
 
 class DamagedStore(StoreError):
@@ -66,8 +62,8 @@ class DamagedStore(StoreError):
 
     def __init__(self, kept_as: Path, found: Salvage) -> None:
         self.lost = found.lost
-        code = "damaged" if found.whole or found.lost else "unreadable"
-        super().__init__(code, path=kept_as, whole=found.whole, lost=len(found.lost))
+        key = "damaged" if found.whole or found.lost else "unreadable"
+        super().__init__(key, path=kept_as, whole=found.whole, lost=len(found.lost))
 
 
 class Database:
@@ -112,22 +108,22 @@ class Database:
     def run(self, sql: str, *values: Any) -> list[Any]:
         """Run one SQL statement with these parameters, and return all its rows."""
         with self.transaction(), self._explaining_errors():
-            return self._opened().execute(sql, values).fetchall()
+            return self._open_connection().execute(sql, values).fetchall()
 
     def insert(self, sql: str, *values: Any) -> int:
         """Run one INSERT with these parameters, and return the new row's number."""
         with self.transaction(), self._explaining_errors():
-            return self._opened().execute(sql, values).lastrowid or 0
+            return self._open_connection().execute(sql, values).lastrowid or 0
 
     def update(self, sql: str, *values: Any) -> int:
         """Run one SQL statement with these parameters, and return how many rows it changed."""
         with self.transaction(), self._explaining_errors():
-            return self._opened().execute(sql, values).rowcount
+            return self._open_connection().execute(sql, values).rowcount
 
     def run_each(self, sql: str, rows: Sequence[Sequence[Any]]) -> None:
         """Run one SQL statement once for each row of parameters, all in one transaction."""
         with self.transaction(), self._explaining_errors():
-            self._opened().executemany(sql, rows)
+            self._open_connection().executemany(sql, rows)
 
     def close(self) -> None:
         """Close the connection, if it is open. The next use opens it again."""
@@ -148,7 +144,7 @@ class Database:
             unfinished.touch(mode=0o600)
             with closing(sqlite3.connect(unfinished)) as copy:
                 try:
-                    self._opened().backup(copy)
+                    self._open_connection().backup(copy)
                     copy.execute("PRAGMA journal_mode = DELETE")
                 except sqlite3.OperationalError as error:
                     raise OSError(f"Could not write {target}: {error}.") from error
@@ -162,7 +158,7 @@ class Database:
         with closing(_read_backup(backup)) as source, self.transaction(), self._explaining_errors():
             kept_as = self._spare_name("replaced")
             self.back_up(kept_as)
-            source.backup(self._opened())
+            source.backup(self._open_connection())
         return kept_as
 
     @contextmanager
@@ -179,7 +175,7 @@ class Database:
                 self.close()  # another file has taken its place
             synchronous = "FULL" if durable else "NORMAL"
             with self._explaining_errors():
-                self._opened().execute(f"PRAGMA synchronous = {synchronous}")
+                self._open_connection().execute(f"PRAGMA synchronous = {synchronous}")
             yield
             if self._connection:
                 with self._explaining_errors():
@@ -192,7 +188,7 @@ class Database:
         finally:
             self._file_lock.release()
 
-    def _opened(self) -> sqlite3.Connection:
+    def _open_connection(self) -> sqlite3.Connection:
         """Return the connection, first creating, opening and upgrading the file as needed."""
         if self._connection is None:
             try:

@@ -284,7 +284,7 @@ class Matches:
         sql = "SELECT 1 FROM seats WHERE id = ? AND owner = ?"
         return bool(self._database.run(sql, id, owner.id))
 
-    def listed(
+    def list_matches_of(
         self, owner: Owner, kind: GameType, finished: bool, limit: int = -1, offset: int = 0
     ) -> list[Listed]:
         """List the owner's finished or unfinished matches of a game, the latest first.
@@ -342,7 +342,7 @@ class Matches:
             self.set_aside(id)
             return None
         except StoreError as error:
-            if error.code != "newer":
+            if error.key != "newer":
                 raise
             return None
         self._database.run("UPDATE matches SET summary = ? WHERE id = ?", written, id)

@@ -26,7 +26,7 @@ class Values:
         except (ValueError, TypeError):  # a damaged note must not keep its match shut
             return default
 
-    def starting(self, prefix: str) -> dict[str, Any]:
+    def values_starting_with(self, prefix: str) -> dict[str, Any]:
         """Return the values whose keys start with `prefix`, by the rest of their keys.
 
         Any that is damaged is left out.

@@ -63,7 +63,7 @@ from cinco.strategy.players.policy import (
 )
 from cinco.strategy.players.registry import policy_named
 from cinco.strategy.players.regular import MODEL_ERROR_SHAPE, cells_of
-from cinco.strategy.players.values import Prediction, expected, new_prediction, predict
+from cinco.strategy.players.values import Prediction, expected_utility, new_prediction, predict
 from cinco.strategy.search.action_table import (
     ARRANGED,
     COMMON,
@@ -291,7 +291,7 @@ def _expect_points(
     if critic is not None:
         points_in(world, critic, decision, points)
     for choice in range(len(points)):
-        predicted = expected(prediction.chances[choice], POINTS)
+        predicted = expected_utility(prediction.chances[choice], POINTS)
         if critic is None:
             points[choice] = predicted
         else:

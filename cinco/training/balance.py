@@ -30,8 +30,8 @@ from cinco.strategy.players.play import (
     dealer_of,
     net_points,
     play_out,
-    reseeded,
     result_index,
+    with_seed_and_seats,
 )
 from cinco.strategy.players.policy import Policy, identity_of
 from cinco.strategy.players.registry import policy_named
@@ -93,7 +93,7 @@ def _play_meeting(tally: Tally, meeting: Meeting, first: int, stop: int) -> None
     for number in range(first, stop):
         shuffle = number >> 1
         swapped = number & 1
-        dealer = reseeded(meeting.dealer, meeting.dealer.seed, swapped)
+        dealer = with_seed_and_seats(meeting.dealer, meeting.dealer.seed, swapped)
         world, starter, streams = begin(dealer, shuffle, OPENING)
         policies = by_place(meeting.policies, starter)
         state, extras, _ = play_out(world, policies, streams, None, None)

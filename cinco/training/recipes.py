@@ -13,7 +13,7 @@ from typing import Any
 from cinco.core.checks import MAX_SEED, count, seed_number
 from cinco.core.folders import cache_folder
 from cinco.core.run.loop import MAX_DEALS, Run, run
-from cinco.game.rules import Rules, traditional_rules
+from cinco.game.rules import Rules, check_traditional_rules
 from cinco.strategy.arena.edges import Edge, edge
 from cinco.strategy.players.files import (
     Strategy,
@@ -189,7 +189,7 @@ def practise(rules: Rules, deals: int | str, seed: int) -> Policy:
     Raises:
         ValueError: If the mode is not the traditional one, or the deals or the seed are not valid.
     """
-    rules = traditional_rules(rules, "Relearning")
+    rules = check_traditional_rules(rules, "Relearning")
     seed = seed_number(seed)
     deals = count("The number of deals", deals, 1, MAX_DEALS)
     model, _ = train(relearning_task(rules, deals, seed, Design()))

@@ -43,7 +43,7 @@ from cinco.strategy.players.play import (
 from cinco.strategy.players.policy import THUMB, Policy, choose, policy_of
 from cinco.strategy.players.registry import cuervo_identity, policy_named
 from cinco.strategy.players.thumb import NO_CHOICE, choice_by, conditions_in, first_rule, pack
-from cinco.strategy.players.values import Prediction, expected, new_prediction, predict
+from cinco.strategy.players.values import Prediction, expected_utility, new_prediction, predict
 
 DEALS = 200_000  # that measure the finished list
 
@@ -279,7 +279,7 @@ def _record_positions(
                 for way in range(points.shape[1]):
                     choice = choice_by(way, decision)
                     if choice != NO_CHOICE:
-                        points[count, way] = expected(prediction.chances[choice], POINTS)
+                        points[count, way] = expected_utility(prediction.chances[choice], POINTS)
                 count += 1
             act = choose(policies[seat], decision, players_bits(world, streams))
             world = advance(world, act, chance_outcome_at(world, streams))

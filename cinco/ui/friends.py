@@ -11,8 +11,9 @@ from pydantic import AfterValidator, Field
 
 from cinco.core.checks import display_name
 from cinco.core.documents import Json
+from cinco.core.errors import InputError
 from cinco.store import Saved, Seat, open_store, seat_key
-from cinco.ui.page import Body, Page, Refusal, handler
+from cinco.ui.page import Body, Page, handler
 from cinco.ui.saves import MatchId, Saves
 from cinco.ui.server.presence import PRESENCE
 
@@ -231,7 +232,7 @@ class Friends:
         """Seat the host if their invitation is taken up, and return whether it is `pending`."""
         invitation = open_store().invitations.named(body.token)
         if invitation is None or invitation.owner != self._page.owner.id:
-            raise Refusal("friends.unknown")
+            raise InputError("friends.unknown")
         if invitation.match:
             self._wait_for_warm_up()
             self._sit_at(invitation.match)
@@ -279,7 +280,7 @@ class Friends:
         """Note whether this seat wants a rematch. Once both do, make it and sit at it."""
         saved = self._open_match(body)
         if not saved.game.over:
-            raise Refusal("friends.unfinished")
+            raise InputError("friends.unfinished")
         self._page.refresh(everywhere=True)
         if not saved.get(_REMATCH) and self.agree(saved, "rematch", body.wanted):
             game = self._game.rematch_of(saved.game)
@@ -313,7 +314,7 @@ class Friends:
         """Return the open match, or refuse unless it is the one named and has two people."""
         saved = self._page.saved
         if not (saved and saved.id == body.match and saved.seats):
-            raise Refusal("friends.no_table")
+            raise InputError("friends.no_table")
         return saved
 
     def _other_is_here(self, saved: Saved) -> bool:

@@ -6,7 +6,7 @@ is a plain object that holds its page, so that pages share a group of messages b
 """
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache, cached_property
 from typing import Any, ClassVar, NamedTuple, Protocol, TypeVar, overload
 
@@ -22,15 +22,6 @@ Result = TypeVar("Result")
 
 BEAT_SECONDS = 10  # at a match; elsewhere a tab beats twice as often, to hear of one
 LEASE_SECONDS = 14  # how long a page counts as watching after a beat
-
-
-class Refusal(ValueError):
-    """Refuses a message with a text of the page's catalogues."""
-
-    def __init__(self, key: str, /, **blanks: object) -> None:
-        super().__init__(key)
-        self.key = key
-        self.blanks = blanks
 
 
 class Body(Schema):
@@ -218,11 +209,15 @@ class Page:
 
     def text(self, key: str, /, **blanks: object) -> str:
         """Return a text in the tab's language with its blanks filled, or the key if unknown."""
-        for domain in (*self.domains, "shell"):
+        return fill(self.texts_with(key) or {key: key}, self.language, key, blanks)
+
+    def texts_with(self, key: str) -> Mapping[str, str] | None:
+        """Return the first of the page's catalogues that has a key, in the tab's language."""
+        for domain in (*self.domains, "shell", "store"):
             texts = catalogue(domain, self.language)
             if key in texts:
-                return fill(texts, self.language, key, blanks)
-        return fill({key: key}, self.language, key, blanks)
+                return texts
+        return None
 
     # The owner and their matches.
 
@@ -264,7 +259,9 @@ class Page:
 
     def matches(self, finished: bool, limit: int = 20, offset: int = 0) -> list[Listed]:
         """Return this owner's finished or unfinished matches, the latest first."""
-        return open_store().matches.listed(self.owner, self.game_type(), finished, limit, offset)
+        return open_store().matches.list_matches_of(
+            self.owner, self.game_type(), finished, limit, offset
+        )
 
     @handler
     def recover(self, body: Json) -> bool:

@@ -9,7 +9,7 @@ from cinco.core.documents import Json
 from cinco.core.errors import InputError
 from cinco.core.schemas import between
 from cinco.store import Listed, open_store
-from cinco.ui.page import Body, Page, Refusal, handler
+from cinco.ui.page import Body, Page, handler
 
 MATCHES_A_PAGE = 50
 _MOST_UNPACKED = 16_000_001  # bytes: past every game's own limit, so that it is the one to refuse
@@ -108,7 +108,7 @@ class Saves:
         """
         saved = self._page.find_match(body.match)
         if saved.seats and not saved.game.over:
-            raise Refusal("friends.unfinished")
+            raise InputError("friends.unfinished")
         return {"name": f"{self._page.game}-{saved.id}.json", "text": saved.game.to_json()}
 
     @handler(warm=True)

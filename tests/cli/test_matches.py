@@ -134,4 +134,4 @@ def test_progress_is_exported_and_imported_with_the_matches(matches, tmp_path):
     other = open_store().owners.of_browser("b")
     matches("import", *(tmp_path / "out").iterdir(), "--code", other.code)
     assert Progress(other).records() == Progress(owner).records() != {}
-    assert len(open_store().matches.listed(other, CINCO, False)) == 1
+    assert len(open_store().matches.list_matches_of(other, CINCO, False)) == 1

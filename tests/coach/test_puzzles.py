@@ -8,7 +8,7 @@ from hypothesis import given, settings
 
 from cinco import Rules
 from cinco.coach.mining import CLEAR_LEAD, mine
-from cinco.coach.mistakes import Evaluation, suitless
+from cinco.coach.mistakes import Evaluation, suitless_key
 from cinco.coach.puzzles import LEVELS, format_puzzles, load_puzzles, read_puzzles
 from cinco.core.tables import tables_folder
 from cinco.strategy.hints.reasons import Motive
@@ -19,9 +19,9 @@ SAMPLE = (Path(__file__).parent.parent / "samples" / "puzzles-1.json").read_text
 
 
 def assert_one_clear_best(puzzle):
-    best = suitless(puzzle.answers[0].action)[:2]
+    best = suitless_key(puzzle.answers[0].action)[:2]
     for action, _, cost in puzzle.answers:
-        assert cost >= CLEAR_LEAD or (cost == 0 and suitless(action)[:2] == best)
+        assert cost >= CLEAR_LEAD or (cost == 0 and suitless_key(action)[:2] == best)
     assert puzzle.theme in list(Motive)
 
 

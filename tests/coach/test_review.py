@@ -3,7 +3,14 @@ import pytest
 import cinco
 from cinco import Match
 from cinco.coach.mistakes import Verdict
-from cinco.coach.review import Review, moment_at, moments, move_counts, position_of, reviewable
+from cinco.coach.review import (
+    Review,
+    moment_at,
+    moments,
+    move_counts,
+    position_of,
+    require_finished_match,
+)
 from cinco.strategy.hints.ranking import REFINED
 from cinco.strategy.search import evidence
 from tests.coaching import BLUNDER, blundered, with_lone_five
@@ -71,7 +78,7 @@ def test_a_match_given_up_before_any_move_has_a_review():
 
 def test_an_unfinished_match_is_refused():
     with pytest.raises(ValueError, match="not over"):
-        reviewable(with_lone_five())
+        require_finished_match(with_lone_five())
 
 
 def test_a_late_move_of_a_long_deal_costs_no_more_to_judge(monkeypatch):

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cinco.core.checks import count, named, whole_number
+from cinco.core.checks import choose_by_name, count, whole_number
 from tests.processes import python
 
 fuzz = settings(max_examples=300)
@@ -48,13 +48,13 @@ def test_numpy_integers_are_whole_numbers():
 
 @pytest.mark.parametrize("typed", ["at_once", "At Once", " AT-ONCE\r\n", "\ufeffát  once"])
 def test_names_as_people_type_them(typed):
-    assert named("rule", typed, ["own_turn", "at_once"]) == "at_once"
+    assert choose_by_name("rule", typed, ["own_turn", "at_once"]) == "at_once"
 
 
 @pytest.mark.parametrize("typed", ["", "once", None, 3, "x" * 10**6])
 def test_an_unknown_name_lists_the_choices(typed):
     with pytest.raises(ValueError, match=r"^Unknown rule .{1,60}\. Choose from: a, b\.$"):
-        named("rule", typed, "ab")
+        choose_by_name("rule", typed, "ab")
 
 
 def test_outside_the_tests_nobody_can_foresee_a_seed():

@@ -39,8 +39,12 @@ def assert_share(flags, expected):
 def openings():
     def opened(number):
         shown = np.zeros((2, 64), np.int64)
-        state, starter, _ = single.opened(5, number, USUAL_HOUSE, shown)
-        return single.unpacked(state), starter, [mask.bit_count() for mask in shown[0, :8].tolist()]
+        state, starter, _ = single.open_packed_deal(5, number, USUAL_HOUSE, shown)
+        return (
+            single.unpack_state(state),
+            starter,
+            [mask.bit_count() for mask in shown[0, :8].tolist()],
+        )
 
     return [opened(number) for number in range(60_000)]
 
@@ -78,7 +82,9 @@ def test_steals_are_uniform():
 def test_what_is_taken_and_the_next_centre_are_uniform_together(hand, move, ways):
     deal = arranged(hand, [8], deck=[1, 2, 3], starter=1)
     act = Action(move).act
-    after = (single.advanced(deal._state, act, 0, key, 0, False)[0] for key in keys(20_000))
+    after = (
+        single.advance_packed(deal.packed_state, act, 0, key, 0, False)[0] for key in keys(20_000)
+    )
     assert_even(after, ways)
 
 

@@ -87,7 +87,7 @@ def compare(deal, rng, style):
     while not deal.outcome:
         action = any_action(deal, rng, style)
         deal.play(action)
-        twin.play(plain_action(action), EnginesChance(deal._last_move))
+        twin.play(plain_action(action), EnginesChance(deal.last_move))
         assert_same_position(deal, twin)
     assert_same_story(deal, twin)
     return deal.outcome.ending

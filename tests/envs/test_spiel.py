@@ -12,7 +12,7 @@ from open_spiel.python.bots import uniform_random
 
 from benchmarks.ismcts import Meeting
 from cinco import IllegalAction, envs
-from cinco.engine.single import unpacked
+from cinco.engine.single import unpack_state
 from cinco.game.cards import DECK, cards_in
 from tests.engine.playing import BOTH_RULES, ranks
 from tests.processes import ROOT, python
@@ -100,11 +100,11 @@ def test_a_resampled_state_looks_the_same_and_is_whole(rules):
             player = state.current_player()
             world = resample(state, player)
             assert told(world, player) == told(state, player)
-            s = unpacked(world._state)
+            s = unpack_state(world._state)
             places = (s.mine, s.theirs, s.left, s.face_up, s.right, s.stock)
             cards = [card for place in places for card in cards_in(place)]
             assert sorted([*cards, *state.view(player).discards]) == list(DECK)
-            assert s.stock.bit_count() == unpacked(state._state).stock.bit_count()
+            assert s.stock.bit_count() == unpack_state(state._state).stock.bit_count()
 
 
 def test_the_resampler_keeps_a_card_seen_to_move_and_spreads_the_rest():

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from cinco import Action, Card, Deal, IllegalAction, Kind, Rules
 from cinco.engine.modes.catalogue import EXTRA_NAMES
-from cinco.engine.single import unpacked
+from cinco.engine.single import unpack_state
 from cinco.game.cards import DECK, cards_in
 from tests.engine.playing import BOTH_RULES, any_action, arranged, play, played
 
@@ -40,7 +40,7 @@ def everything(deal):
 @quick
 @given(deals())
 def test_48_cards_are_always_accounted_for(deal):
-    deck, view = cards_in(unpacked(deal.packed_state).stock), deal.view(0)
+    deck, view = cards_in(unpack_state(deal.packed_state).stock), deal.view(0)
     assert sorted([*deal.hands[0], *deal.hands[1], *deal.centre, *view.discards, *deck]) == [*DECK]
     assert len(deck) == view.deck_size
 

@@ -50,7 +50,7 @@ def test_the_twin_agrees_with_every_move(deals):
         while not deal.outcome:
             action = any_action(deal, rng, STYLES[number % len(STYLES)])
             deal.play(action)
-            twin.play(plain_action(action), EnginesChance(deal._last_move))
+            twin.play(plain_action(action), EnginesChance(deal.last_move))
             assert_same_position(deal, twin)
             used[action.extra] += 1
         assert (deal.outcome.points, deal.outcome.ending) == twin.outcome

@@ -18,4 +18,6 @@ def reopened(store, id, token=ANA):
 
 
 def ids(store, token=ANA, finished=False):
-    return [m.id for m in store.matches.listed(store.owners.of_browser(token), CINCO, finished)]
+    return [
+        m.id for m in store.matches.list_matches_of(store.owners.of_browser(token), CINCO, finished)
+    ]

@@ -44,7 +44,7 @@ def test_whichever_page_is_lost_the_rest_is_salvaged(store, path, tmp_path):
             assert len(list(copy.parent.glob("*.damaged-*.sqlite3"))) == 1
         damaged.database.check()
         for owner in damaged.owners.with_matches():
-            kept = [listed.id for listed in damaged.matches.listed(owner, CINCO, False)]
+            kept = [listed.id for listed in damaged.matches.list_matches_of(owner, CINCO, False)]
             assert sorted(kept + lost) == sorted(journals)
             assert damaged.matches.open(owner, CINCO, kept[0]).game.journal == journals[kept[0]]
         losses.append(len(lost))
@@ -70,7 +70,7 @@ def test_a_server_goes_on_in_the_salvaged_file(store, path):
 def test_a_bad_summary_is_written_again(store, summary):
     saved = add(store)
     store.database.run(f"UPDATE matches SET summary = {summary}")
-    (listed,) = store.matches.listed(store.owners.of_browser(ANA), CINCO, False)
+    (listed,) = store.matches.list_matches_of(store.owners.of_browser(ANA), CINCO, False)
     assert listed.summary == saved.game.summary()
 
 

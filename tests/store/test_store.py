@@ -16,9 +16,9 @@ SAMPLE = Path(__file__).parent.parent / "samples" / "store-1.sqlite3"
 def steps_taken(store, work):
     """SQLite's own count of its work, which a busy machine does not disturb."""
     steps = []
-    store.database._opened().set_progress_handler(lambda: steps.append(1), 1)
+    store.database._open_connection().set_progress_handler(lambda: steps.append(1), 1)
     work()
-    store.database._opened().set_progress_handler(None, 1)
+    store.database._open_connection().set_progress_handler(None, 1)
     return len(steps)
 
 
@@ -48,7 +48,9 @@ def test_the_menu_costs_the_same_with_many_matches(store):
     for more in (10, 500):
         for _ in range(more):
             add(store)
-        costs.append(steps_taken(store, lambda: store.matches.listed(owner, CINCO, False, 5)))
+        costs.append(
+            steps_taken(store, lambda: store.matches.list_matches_of(owner, CINCO, False, 5))
+        )
     assert costs[1] <= costs[0] * 1.1
 
 

@@ -4,7 +4,8 @@ import sys
 from pathlib import Path
 
 from cinco import Action, Match
-from cinco.ui.page import Page, Refusal, handler
+from cinco.core.errors import InputError
+from cinco.ui.page import Page, handler
 
 
 class Bare(Page):
@@ -50,7 +51,7 @@ class Bare(Page):
 
     @handler
     def refuse(self, body):
-        raise Refusal("shell.too_large", megabytes=7)
+        raise InputError("shell.too_large", megabytes=7)
 
 
 def bare_page():
@@ -60,9 +61,9 @@ def bare_page():
 
 
 if __name__ == "__main__":
-    from cinco.ui.server.addresses import listening
+    from cinco.ui.server.addresses import open_listening_sockets
     from cinco.ui.server.app import serve
     from cinco.ui.server.routes import Route
 
     routes = {"/": Route("tests.ui.bare_page:bare_page", "Bare")}
-    serve(listening("127.0.0.1", int(sys.argv[-1])), routes=routes)
+    serve(open_listening_sockets("127.0.0.1", int(sys.argv[-1])), routes=routes)

@@ -13,7 +13,7 @@ from cinco import Match, Position, Rules
 from cinco.coach.progress import Progress, read_progress, trends
 from cinco.core.checks import display_name
 from cinco.game.position_text import ranks_in
-from cinco.game.rules import with_changes
+from cinco.game.rules import change_house_rules
 from cinco.stats import exact
 from cinco.store import open_store
 from cinco.ui.board.lobby import LobbyPage
@@ -77,7 +77,7 @@ def handlers_of(page):
 
 def likely_values(tab):
     """So that most messages get past the check of their shape."""
-    listed = open_store().matches.listed(tab.page.owner, LobbyPage.game_type(), True, 1, 0)
+    listed = open_store().matches.list_matches_of(tab.page.owner, LobbyPage.game_type(), True, 1, 0)
     return {
         "match": [tab.match or "", *(each.id for each in listed)],
         "code": [(tab.state.get("class") or {}).get("code", "")],
@@ -135,7 +135,7 @@ def test_a_progress_file_is_refused_or_can_be_kept_and_shown(source):
 
 
 def read_rule(text):
-    return with_changes(Rules(), [text])
+    return change_house_rules(Rules(), [text])
 
 
 READERS = {

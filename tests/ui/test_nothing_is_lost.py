@@ -26,7 +26,7 @@ def owner_of(guest, store):
 def saved_by(guest, served):
     store = store_of(served)
     owner = owner_of(guest, store)
-    (listed,) = store.matches.listed(owner, CINCO, finished=False)
+    (listed,) = store.matches.list_matches_of(owner, CINCO, finished=False)
     return store.matches.open(owner, CINCO, listed.id)
 
 

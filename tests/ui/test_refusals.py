@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from cinco import Action, Deal, IllegalAction, Match, Position
 from cinco.core.errors import InputError, Phrase
 from cinco.core.tables import tables_folder
-from cinco.core.texts import catalogue, render
+from cinco.core.texts import LOCALE_FOLDER, catalogue, render
 from cinco.cousins.game.deckfile import read_deck
 from cinco.ui.board.lobby import LobbyPage
 from cinco.ui.cousins.page import CousinsPage
@@ -109,7 +109,9 @@ def keys_in_the_source():
 
 def test_every_error_has_its_spanish_and_no_other_is_kept():
     spanish = catalogue("errors", "es")
-    assert keys_in_the_source() == spanish.keys()
+    domains = [file.stem for file in (LOCALE_FOLDER / "en").glob("*.po")]
+    keys_of_pages = {key for domain in domains for key in catalogue(domain, "en")}
+    assert keys_in_the_source() - keys_of_pages == spanish.keys() - keys_of_pages
     for english, told in spanish.items():
         assert set(re.findall(r"{\w+}", told)) <= set(re.findall(r"{\w+}", english))
 

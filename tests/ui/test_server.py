@@ -7,7 +7,7 @@ from tornado.websocket import WebSocketClosedError
 from benchmarks.tavern.session import Session
 from cinco.ui.server import app as server
 from cinco.ui.server.access import Access
-from cinco.ui.server.addresses import listening
+from cinco.ui.server.addresses import open_listening_sockets
 from cinco.ui.server.routes import Route
 
 
@@ -20,7 +20,7 @@ def test_no_answer_waits_for_nagles_algorithm(monkeypatch):
         connect(self, protocol, handler, *rest)
 
     async def visit():
-        sockets, routes = listening("127.0.0.1", 0), {"/": Route("panel:Spacer", "")}
+        sockets, routes = open_listening_sockets("127.0.0.1", 0), {"/": Route("panel:Spacer", "")}
         running = server._start(sockets, Access(frozenset(), None), routes)
         try:
             (await Session.open(f"http://127.0.0.1:{sockets[0].getsockname()[1]}")).close()

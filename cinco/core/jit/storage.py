@@ -4,6 +4,7 @@ As in `cinco.core.bits`, each function is its own definition in plain Python, an
 code in its place.
 """
 
+import ctypes
 import math
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -13,7 +14,6 @@ import numpy as np
 from numba import types
 from numpy.typing import NDArray
 
-from cinco.core.bits import signed
 from cinco.core.jit.compiling import lowered
 from cinco.core.jit.numba_internals import allocate_on_stack, array_at
 from cinco.core.totals import leaves, shaped_like
@@ -74,7 +74,8 @@ def _emit_store(context: Any, builder: Any, argument_types: Any, row: Any, value
 @lowered(lambda row, value: types.none, _emit_store)
 def store(row: NDArray[np.int64], value: object) -> None:
     """Write a nested tuple at the start of a row, with a column for each number or None in it."""
-    numbers = [0 if leaf is None else signed(leaf) for leaf in leaves(value)]
+    # Python's integers have no limit, so they are wrapped round as a kernel's are.
+    numbers = [ctypes.c_int64(int(leaf or 0)).value for leaf in leaves(value)]
     row[: len(numbers)] = numbers
 
 

@@ -10,12 +10,12 @@ from functools import lru_cache, reduce
 from typing import Any, NamedTuple
 
 from cinco.core.checks import brief
-from cinco.core.extras import needing
+from cinco.core.extras import requiring_extra
 from cinco.core.run.checkpoints import code_version, identity_of
 from cinco.core.run.pools import Job, Pool, chunks, threads, timed
 from cinco.core.totals import add_totals
 
-with needing("cluster"):
+with requiring_extra("cluster"):
     import cloudpickle
     from distributed import Client, KilledWorker, get_worker
     from distributed.comm import CommClosedError

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
-from cinco.core.checks import named
+from cinco.core.checks import choose_by_name
 from cinco.core.texts import LANGUAGES, language_named
 from cinco.cousins.engine import dice
 
@@ -54,7 +54,7 @@ SECONDARIES = ("marked", "always", "never")
 
 def house_named(name: object) -> House:
     """Return the house with this name, in any case, or raise ValueError."""
-    return named("house", name, House)
+    return choose_by_name("house", name, House)
 
 
 class Result(NamedTuple):

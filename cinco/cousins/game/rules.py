@@ -6,7 +6,7 @@ from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
-from cinco.core.checks import brief, named
+from cinco.core.checks import brief, choose_by_name
 from cinco.core.errors import InputError
 from cinco.cousins.engine import state as st
 from cinco.cousins.engine.single import Records, new_records
@@ -69,7 +69,7 @@ class Rules:
     deck: Deck = field(default_factory=load_deck, repr=False)
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "placing", named("placing rule", self.placing, PLACINGS))
+        object.__setattr__(self, "placing", choose_by_name("placing rule", self.placing, PLACINGS))
         if not isinstance(self.variant, bool):
             raise ValueError(f"variant must be True or False, not {brief(self.variant)}.")
         if not isinstance(self.deck, Deck):

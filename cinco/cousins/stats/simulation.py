@@ -166,7 +166,7 @@ def simulate(
     games = checks.count("The number of games", games, 1, MAX_DEALS)
     if isinstance(players, str) or not isinstance(players, Sequence) or len(players) != 2:
         raise ValueError(f"Name two players, York's and Lancaster's, not {checks.brief(players)}.")
-    york, lancaster = (checks.named("player", name, PLAYERS) for name in players)
+    york, lancaster = (checks.choose_by_name("player", name, PLAYERS) for name in players)
     if seed is None and running.get("checkpoint"):
         raise ValueError("A checkpoint needs a seed, so that the same games can be resumed.")
     seed = checks.seed_or_fresh(seed)

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from cinco.core.bits import popcount
 from cinco.core.jit.compiling import called
-from cinco.core.tables import load_table, unfit
+from cinco.core.tables import load_table, unfit_table_error
 from cinco.cousins.engine import board
 from cinco.cousins.engine import state as st
 from cinco.cousins.engine.state import LANCASTER, YORK, State
@@ -27,7 +27,7 @@ def load_weights() -> Weights:
     """Return the judge's weights from its table, or raise TableError if their shape is wrong."""
     table = load_table(TABLE)
     if table["weights"].shape != SHAPE:
-        raise unfit(table)
+        raise unfit_table_error(table)
     return np.array(table["weights"], np.float64)
 
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Sequence
 from typing import Any, Self
 
-from cinco.core.checks import MAX_SEED, named, seed_or_secret
+from cinco.core.checks import MAX_SEED, choose_by_name, seed_or_secret
 from cinco.core.documents import Json
 from cinco.core.errors import InputError
 from cinco.cousins.game import records
@@ -35,7 +35,7 @@ class Match:
         self._game = game
         self._seed = seed
         self.house = house_named(house)
-        self.rival = named("rival", rival, (*PLAYERS, FRIEND))
+        self.rival = choose_by_name("rival", rival, (*PLAYERS, FRIEND))
         self.resigned: House | None = None
         if resigned is not None:
             self.resign(house_named(resigned))

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cinco.core.tables import TableFile, load_table, unfit
+from cinco.core.tables import TableFile, load_table, unfit_table_error
 from cinco.cousins.engine.dice import RESULT_COUNT, THROW_COUNT
 from cinco.cousins.strategy.exchange import SHAPE
 
@@ -41,6 +41,6 @@ def _assemble(table: TableFile) -> Plans:
     plans = np.zeros(SHAPE, PLAN)
     for name in PLAN.names or ():
         if table[name].shape != plans[name].shape:
-            raise unfit(table)
+            raise unfit_table_error(table)
         plans[name] = table[name]
     return plans

@@ -1,7 +1,7 @@
 """The computer's players. Each gets a view, and nothing else."""
 
 from cinco.core.bits import signed
-from cinco.core.checks import brief, count, named, seed_or_secret
+from cinco.core.checks import brief, choose_by_name, count, seed_or_secret
 from cinco.core.streams import stream_key
 from cinco.cousins.engine.tape import PLAYER_LANE
 from cinco.cousins.game.actions import Action, decode_action
@@ -31,7 +31,7 @@ class Player:
     """
 
     def __init__(self, name: str, seed: int | None = None, budget: int = TABLE_BUDGET) -> None:
-        self.name = named("player", name, PLAYERS)
+        self.name = choose_by_name("player", name, PLAYERS)
         self.budget = check_budget(budget)
         self._seed = signed(seed_or_secret(seed))
         self._choices_made = 0

@@ -26,8 +26,8 @@ from cinco.engine.modes.state import (
     SWAP_HANDS,
     TRADE,
     USE,
-    Doing,
     Extras,
+    PendingEffect,
     RawEvent,
     Side,
     number_of,
@@ -171,8 +171,8 @@ def step_with(
 
 @called
 def _use(
-    state: State, doing: Doing, extra: int, outcome: ChanceOutcome
-) -> tuple[State, Doing, Shown]:
+    state: State, doing: PendingEffect, extra: int, outcome: ChanceOutcome
+) -> tuple[State, PendingEffect, Shown]:
     """Start an extra's effect: return the position, what it leaves pending, and what it showed.
 
     The turn does not end here, and a guard is left for the caller to set.
@@ -182,7 +182,7 @@ def _use(
     looked = doing.looked
     if effect == PEEK_CENTRE:
         state = with_face_down_chosen(state, outcome)
-        return state, Doing(NO_EXTRA, 0, 0, 1), (0, 0, state.left, state.right)
+        return state, PendingEffect(NO_EXTRA, 0, 0, 1), (0, 0, state.left, state.right)
     if effect == PEEK_HAND:
         saw = state.theirs if count == WHOLE_HAND else _pick_several(outcome, state.theirs, count)
         return state, doing, (0, 0, saw, 0)
@@ -198,22 +198,22 @@ def _use(
         return swapped, doing, (state.mine, state.theirs, 0, 0)
     if effect == SEARCH_DECK:
         saw = _pick_several(outcome, state.stock, count)
-        return state, Doing(extra, 1, saw, looked), (0, 0, saw, 0)
+        return state, PendingEffect(extra, 1, saw, looked), (0, 0, saw, 0)
     if effect == SEARCH_PILE:
         saw = _pick_several(outcome, state.stock, count)
         state = with_cards(state, state.mine, state.theirs, state.stock ^ saw)
-        return state, Doing(extra, 1, discards_of(state), looked), (0, 0, saw, 0)
+        return state, PendingEffect(extra, 1, discards_of(state), looked), (0, 0, saw, 0)
     if effect == DISCARD_SOME:
-        return state, Doing(extra, count, 0, looked), _NOTHING_SHOWN
+        return state, PendingEffect(extra, count, 0, looked), _NOTHING_SHOWN
     if effect == TRADE:
-        return state, Doing(extra, 1, 0, looked), _NOTHING_SHOWN
+        return state, PendingEffect(extra, 1, 0, looked), _NOTHING_SHOWN
     return state, doing, _NOTHING_SHOWN
 
 
 @called
 def _choose(
-    state: State, doing: Doing, act: Act, outcome: ChanceOutcome
-) -> tuple[State, Doing, Shown]:
+    state: State, doing: PendingEffect, act: Act, outcome: ChanceOutcome
+) -> tuple[State, PendingEffect, Shown]:
     """Make a choice that an extra awaits: return the position, what is pending, and the cards.
 
     The mover gives up `act.card` and takes the card `act.slot`, or in a trade one of the rival's
@@ -230,7 +230,7 @@ def _choose(
         stock ^= got ^ act.card
     after = with_cards(state, state.mine ^ act.card ^ got, theirs, stock)
     pending = doing.extra if doing.choices > 1 else NO_EXTRA
-    return after, Doing(pending, doing.choices - 1, 0, doing.looked), (act.card, got, 0, 0)
+    return after, PendingEffect(pending, doing.choices - 1, 0, doing.looked), (act.card, got, 0, 0)
 
 
 @inlined

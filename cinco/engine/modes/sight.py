@@ -13,8 +13,8 @@ from cinco.engine.modes.state import (
     PEEK_CENTRE,
     PEEK_HAND,
     SEARCH_DECK,
-    Doing,
     Extras,
+    PendingEffect,
     RawEvent,
     Side,
 )
@@ -28,7 +28,7 @@ class ModeObservation(NamedTuple):
     mine: Side
     theirs: Side  # its `held` has only the extras that are known to both
     their_hidden: int  # how many more extras the rival holds
-    doing: Doing
+    doing: PendingEffect
     left: CardMask  # the face-down cards if the seat has looked this turn, and otherwise 0
     right: CardMask
     usable: int  # a mask of the extras that the seat may play now
@@ -66,7 +66,7 @@ def observe_mode_off_turn(extras: Extras) -> ModeObservation:
         mine=extras.theirs,
         theirs=_open_part(extras.mine),
         their_hidden=popcount(extras.mine.held & ~OPEN),
-        doing=Doing(extras.doing.extra, extras.doing.choices, 0, 0),
+        doing=PendingEffect(extras.doing.extra, extras.doing.choices, 0, 0),
         left=0,
         right=0,
         usable=0,

@@ -72,7 +72,7 @@ class Side(NamedTuple):
     guard: int  # how many more of the rival's turns this player's guard lasts; 0 for none
 
 
-class Doing(NamedTuple):
+class PendingEffect(NamedTuple):
     """What the mover's extras have left pending, or have shown, so far in this turn."""
 
     extra: int  # the number of the extra that awaits a choice, or NO_EXTRA
@@ -86,7 +86,7 @@ class Extras(NamedTuple):
 
     mine: Side
     theirs: Side
-    doing: Doing
+    doing: PendingEffect
     moves: int  # in the deal so far: a turn may have several, and each needs its own random bits
 
 
@@ -107,7 +107,7 @@ class RawEvent(NamedTuple):
     rival_cards: int
 
 
-IDLE = Doing(extra=NO_EXTRA, choices=0, offer=0, looked=0)  # how a turn begins
+IDLE = PendingEffect(extra=NO_EXTRA, choices=0, offer=0, looked=0)  # how a turn begins
 _ANY_EVENT = RawEvent._make([0] * len(RawEvent._fields))
 
 
@@ -130,7 +130,7 @@ def first_extras(mine: int, theirs: int) -> Extras:
 
 
 @inlined
-def dealt_extras(key: StreamKey, seat: int, pools: Pools) -> int:
+def deal_extras(key: StreamKey, seat: int, pools: Pools) -> int:
     """Deal a seat one extra at random from each pool that is not empty, and return their mask.
 
     `key` is that of the deal's chance.

@@ -14,16 +14,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cinco.core.bits import popcount
-from cinco.core.checks import named, seed_number
+from cinco.core.checks import choose_by_name, seed_number
 from cinco.core.jit.compiling import inlined, kernel, uncached_kernel, users_kernel
 from cinco.core.streams import RandomBits
 from cinco.engine.config import TURN_CAP
 from cinco.engine.rules import points
 from cinco.engine.sight import Sight
-from cinco.engine.state import DISCARD, DONE, LEFT, OVER, REPLACE, RIGHT, Act, State, turned
+from cinco.engine.state import DISCARD, DONE, LEFT, OVER, REPLACE, RIGHT, Act, State, swap_sides
 from cinco.game.actions import IllegalAction
 from cinco.game.position import Position
-from cinco.game.rules import Rules, checked_rules, traditional_rules
+from cinco.game.rules import Rules, check_rules, check_traditional_rules
 from cinco.strategy.players.baselines import random_act
 from cinco.strategy.players.play import (
     GIVEN,
@@ -105,16 +105,16 @@ class Duel:
             raise ValueError("A deal needs two players.")
         fields = vars(self)  # the way to set those of a frozen dataclass
         fields["players"] = tuple(_check_player(player) for player in self.players)
-        fields["rules"] = checked_rules(self.rules)
+        fields["rules"] = check_rules(self.rules)
         fields["seed"] = seed_number(self.seed)
         if isinstance(self.start, Position):
-            traditional_rules(self.rules, "A position")
+            check_traditional_rules(self.rules, "A position")
         else:
-            fields["start"] = named("start", self.start, STARTS)
+            fields["start"] = choose_by_name("start", self.start, STARTS)
         if self.start == "late":
-            traditional_rules(self.rules, "A late start")
+            check_traditional_rules(self.rules, "A late start")
         if self._has_users_player:
-            traditional_rules(self.rules, "A compiled player")
+            check_traditional_rules(self.rules, "A compiled player")
 
     @property
     def identity(self) -> str:
@@ -255,9 +255,9 @@ def _write_row(row: Any, opening: State, last: State, starter: int, moves: int) 
     """Fill in a deal's ROW from its first and last states, turning each to seat 0's side."""
     points_a, points_b = points(last)
     if (opening.turn ^ starter) & 1:
-        opening = turned(opening)
+        opening = swap_sides(opening)
     if (last.turn ^ starter) & 1:
-        last = turned(last)
+        last = swap_sides(last)
         points_a, points_b = points_b, points_a
     row["hand_a"] = opening.mine
     row["hand_b"] = opening.theirs

@@ -33,7 +33,7 @@ from cinco.strategy.players.play import (
     dealer_of,
     decision_at,
     players_bits,
-    reseeded,
+    with_seed_and_seats,
 )
 from cinco.strategy.players.policy import Policy, choose
 from cinco.strategy.players.registry import cuervo_identity, policy_named
@@ -132,7 +132,7 @@ def _play_game_pairs(
     total = 0
     squares = 0
     for number in range(first, stop):
-        game_dealer = reseeded(dealer, random_bits_at(dealer.seed, number), 0)
+        game_dealer = with_seed_and_seats(dealer, random_bits_at(dealer.seed, number), 0)
         wins = 0
         for seat in range(2):
             if _wins_game(minder, game_dealer, seat):

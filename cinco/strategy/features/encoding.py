@@ -36,7 +36,7 @@ from cinco.strategy.features.groups import (
     rivals_secrets_features,
     table_features,
 )
-from cinco.strategy.features.memory import BLANK, Log, Memory, logged
+from cinco.strategy.features.memory import BLANK, Log, Memory, log_entry_at
 from cinco.strategy.features.one_hot import Features
 
 Numbers = NDArray[np.int32]
@@ -59,7 +59,7 @@ def _example_features() -> dict[str, Features]:
         "hand": hand_features(0, 0, 0),
         "table": table_features(decision),
         "known": 2 * known_features(0, 0, 0),
-        "log": 2 * _LOGGED_MOVES * move_features(logged(BLANK.my_log, 0, False)),
+        "log": 2 * _LOGGED_MOVES * move_features(log_entry_at(BLANK.my_log, 0, False)),
         "rivals_counts": hand_features(0, 0, 0),
         "rivals_secrets": rivals_secrets_features(state, BLANK.my_log),
         "rivals_hand": rivals_hand_features(state),
@@ -164,8 +164,8 @@ def _append_known(inputs: Numbers, count: int, start: int, seen: Sight, memory: 
 def _append_log(inputs: Numbers, count: int, start: int, my_log: Log, their_log: Log) -> int:
     """Append the group "log": the rival's moves and the mover's by turns, the newest first."""
     for age in range(_LOGGED_MOVES):
-        their_move = logged(their_log, age, True)
-        my_move = logged(my_log, age, False)
+        their_move = log_entry_at(their_log, age, True)
+        my_move = log_entry_at(my_log, age, False)
         if their_move.step < 0 and my_move.step < 0:  # the deal's start
             break
         count = _append(inputs, count, start, move_features(their_move))

@@ -34,7 +34,7 @@ from cinco.strategy.features.hands import (
     bucket_of,
     shape_of,
 )
-from cinco.strategy.features.memory import DEEDS, NO_SLOT, STEPS, Entry, Log, logged, note_at
+from cinco.strategy.features.memory import DEEDS, NO_SLOT, STEPS, Entry, Log, log_entry_at, note_at
 from cinco.strategy.features.one_hot import (
     Feature,
     Features,
@@ -267,9 +267,9 @@ def rivals_secrets_features(state: State, rivals_log: Log) -> Features:
 
     Those are the cards that the rival's last three moves gave up and took, seen or not.
     """
-    last = logged(rivals_log, 0, False)
-    second = logged(rivals_log, 1, False)
-    third = logged(rivals_log, 2, False)
+    last = log_entry_at(rivals_log, 0, False)
+    second = log_entry_at(rivals_log, 1, False)
+    third = log_entry_at(rivals_log, 2, False)
     return (
         nonzero(rank_of(state.left | state.right), BUCKETS),
         nonzero(last.gave, BUCKETS),

@@ -63,7 +63,7 @@ class Memory(NamedTuple):
     laid_slot: int  # where the starter has put a card face down in this round, or NO_SLOT
     laid: CardMask  # that card, if known. No feature reads it; it is shown once it is taken
     my_log: Log  # more about each move than its note has
-    their_log: Log  # may name cards that I did not see, which `logged` leaves out
+    their_log: Log  # may name cards that I did not see, which `log_entry_at` leaves out
 
 
 BLANK = Memory(0, 0, 0, 0, 0, 0, NO_SLOT, 0, (0, 0), (0, 0))
@@ -164,7 +164,7 @@ def note_at(recent: int, age: int) -> int:
 
 
 @inlined
-def logged(log: Log, age: int, as_rival_sees: bool) -> Entry:
+def log_entry_at(log: Log, age: int, as_rival_sees: bool) -> Entry:
     """Return the entry of a player's move: age 0 is the last one, and 7 the oldest that is kept.
 
     With `as_rival_sees`, the cards that only the mover saw are 0.
@@ -303,7 +303,7 @@ def _remember_as(memory: Memory, event: RawEvent, act: Act) -> Memory:
 
 @inlined
 def _pack_entry(event: RawEvent, act: Act, got: CardMask, took_laid: bool) -> int:
-    """Return a move's Entry as the one number that `logged` unpacks."""
+    """Return a move's Entry as the one number that `log_entry_at` unpacks."""
     face_down = (act.kind == REPLACE) & (act.slot != FACE_UP)
     step = select(face_down, _SWAPPED_DOWN, int(_STEP_OF_KIND[act.kind]))
     step = select(took_laid, _SWAPPED_LAID, step)

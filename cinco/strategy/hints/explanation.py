@@ -18,7 +18,7 @@ from cinco.strategy.features.choices import choice_of, decision_in
 from cinco.strategy.features.hands import BUCKETS, CARDS_OF_BUCKET
 from cinco.strategy.hints.reasons import Move, Reason, Scene, reason_against, reason_for
 from cinco.strategy.players.advice import Rule, measured_rules, thumb_table
-from cinco.strategy.players.files import learned_for
+from cinco.strategy.players.files import nearest_learned_rules
 from cinco.strategy.players.thumb import pack, rule_at
 from cinco.strategy.search.estimates import (
     BEYOND_ERROR,
@@ -53,7 +53,7 @@ class Explanation:
     ) -> None:
         self._view, self._e, self._standings, self._refined = view, e, standings, refined
         self._first = next(iter(standings))
-        self.for_other_rules = learned_for(view.rules) != view.rules
+        self.for_other_rules = nearest_learned_rules(view.rules) != view.rules
         self._outlooks: dict[Action, Outlook] = {}
 
     @cached_property
@@ -165,7 +165,7 @@ class Explanation:
         if self.rule:
             number, rule = self.rule
             remarks["rule"] = text(
-                "hints", language, "rule", number=number, rule=rule.told(language)
+                "hints", language, "rule", number=number, rule=rule.describe(language)
             )
         return remarks
 

@@ -35,22 +35,22 @@ class _Figures(NamedTuple):
 class ActionValue(_Figures):
     """An action's figures, and what is worked out only for whoever asks."""
 
-    _explanation: Explanation
+    explanation: Explanation
 
     @property
     def motive(self) -> Motive:
         """The theme of what speaks for it."""
-        return self._explanation.merit(self.action).motive
+        return self.explanation.merit(self.action).motive
 
     @property
     def reply(self) -> dict[Kind, float]:
         """The rival's next action, the likeliest first. Empty if this one ends the deal."""
-        return dict(self._explanation.outlook(self.action).reply)
+        return dict(self.explanation.outlook(self.action).reply)
 
     @property
     def exploits(self) -> bool:
         """It scores well only because El Cuervo answers it badly."""
-        return self._explanation.exploits(self.action)
+        return self.explanation.exploits(self.action)
 
 
 @dataclass(frozen=True)
@@ -64,24 +64,24 @@ class Hint:
     @property
     def rival_hands(self) -> Hands:
         """Ranks and their chance, the likeliest first. 6 stands for any card above 5."""
-        return self._explanation.rival_hands
+        return self.explanation.rival_hands
 
     @property
     def for_other_rules(self) -> bool:
         """El Cuervo has not learned these house rules, and the advice rests on his play."""
-        return self._explanation.for_other_rules
+        return self.explanation.for_other_rules
 
     def why(self, language: str = "en", action: Action | None = None) -> str:
         """Why the first action is best; or why another is worse, or as good."""
-        return self._explanation.why(language, action)
+        return self.explanation.why(language, action)
 
     def remarks(self, language: str = "en") -> dict[str, str]:
         """Any sentences on the "mix" to play, a "trick", the "rule" of thumb, "other_rules"."""
-        return self._explanation.remarks(language)
+        return self.explanation.remarks(language)
 
     @property
-    def _explanation(self) -> Explanation:
-        return self.actions[0]._explanation
+    def explanation(self) -> Explanation:
+        return self.actions[0].explanation
 
     def _repr_html_(self) -> str:
         rows = [_cells(value, not n) for n, value in enumerate(self.actions)]
@@ -130,7 +130,7 @@ def hint(
     standings = {v.action: Standing(n, v.loss, v.loss_error, v.about_as_good) for n, v in ranked}
     explanation = Explanation(view, e, standings, refined=rollouts > 0)
     for _, valued in ranked:
-        valued._explanation = explanation
+        valued.explanation = explanation
     return Hint(tuple(valued for _, valued in ranked), e.rival_five, e.coarse, rollouts, view)
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from babel.lists import format_list
 
-from cinco.core.tables import TableFile, load_table, unfit
+from cinco.core.tables import TableFile, load_table, unfit_table_error
 from cinco.core.texts import language_named, text
 
 MOST_RULES = 10
@@ -87,7 +87,7 @@ class Rule(NamedTuple):
     conditions: tuple[str, ...]
     way: str
 
-    def told(self, language: str) -> str:
+    def describe(self, language: str) -> str:
         """Return the rule as one sentence in a language, "en" or "es"."""
         language = language_named(language)
         move = text("thumb", language, f"way.{self.way}")
@@ -125,9 +125,9 @@ def measured_rules(table: TableFile) -> tuple[Measured, ...]:
         measured = tuple(Measured(*line) for line in zip(rules, *columns, strict=True))
         all_known = all(_is_known(rule) for rule in rules)
     except (LookupError, TypeError, ValueError):
-        raise unfit(table) from None
+        raise unfit_table_error(table) from None
     if not (all_known and rules):
-        raise unfit(table)
+        raise unfit_table_error(table)
     return measured
 
 

@@ -21,7 +21,7 @@ from cinco.core.tables import (
     read_table,
     save_table,
     table_path,
-    unfit,
+    unfit_table_error,
 )
 from cinco.engine.modes.catalogue import EXTRA_NAMES
 from cinco.game.rules import Mode, Rules, spell_changes
@@ -39,7 +39,7 @@ CRITIC = "critic"
 VALUES = "appraiser"
 
 # The shapes that all networks of layout 1 have. The unused lines served exploiters and critics.
-FIRST_SHAPES = {
+LAYOUT_1_SHAPES = {
     "traditional": Shape((("own", 6668), ("unused", 7507), ("outputs", 30)), widths=(64,)),
     "extras": Shape(
         (("own", 6668), ("unused", 7507), ("outputs", 46), ("extras", 10628), ("unused", 640)),
@@ -80,7 +80,7 @@ def table_name(kind: str, rules: Rules) -> str:
     return "-".join([kind, variant, *changes])
 
 
-def learned_for(rules: Rules) -> Rules:
+def nearest_learned_rules(rules: Rules) -> Rules:
     """Return the nearest rules that El Cuervo has a strategy file for.
 
     Those are these rules, or else the usual ones with this deck, or else the usual ones.
@@ -99,7 +99,7 @@ def table_of(kind: str, rules: Rules) -> TableFile:
     Under house rules only El Cuervo's strategy is learned anew. Any other table is the usual one.
     """
     if rules.house_changes:
-        rules = learned_for(rules) if kind == "cuervo" else Rules(rules.call)
+        rules = nearest_learned_rules(rules) if kind == "cuervo" else Rules(rules.call)
     return load_table(table_name(kind, rules))
 
 
@@ -126,10 +126,10 @@ def integer_array(table: TableFile, name: str, *shape: int | None) -> NDArray[An
     """
     array = table[name]
     if array.dtype.kind not in "iu" or array.ndim != len(shape):
-        raise unfit(table)
+        raise unfit_table_error(table)
     for wanted, length in zip(shape, array.shape, strict=True):
         if wanted is not None and wanted != length:
-            raise unfit(table)
+            raise unfit_table_error(table)
     return array
 
 
@@ -142,13 +142,13 @@ def upgrade_strategy(table: TableFile) -> TableFile:
     if layout == STRATEGY_LAYOUT:
         return table
     if layout != 1:
-        raise unfit(table)
+        raise unfit_table_error(table)
     arrays = dict(table.arrays)
     variant = "extras" if "extras" in table.provenance else "traditional"
-    shapes = {POLICY: asdict(FIRST_SHAPES[variant])}
+    shapes = {POLICY: asdict(LAYOUT_1_SHAPES[variant])}
     if VALUES in arrays:
         # Layout 1 has the two rows of each line in two arrays, where layout 2 has them together.
-        shape = FIRST_SHAPES["values"]
+        shape = LAYOUT_1_SHAPES["values"]
         halves = integer_array(table, VALUES, 2, shape.rows // 2, WIDTH)
         arrays[VALUES] = halves.swapaxes(0, 1).reshape(-1, WIDTH)
         shapes[VALUES] = asdict(shape)
@@ -182,7 +182,7 @@ def policy_weights(table: TableFile, rules: Rules) -> Weights:
     shape = weights.shape
     cheats = any(group in HIDDEN_GROUPS for group in shape.groups)
     if shape.outputs < choices_in(rules) or shape.unit != UNIT or cheats:
-        raise unfit(table)
+        raise unfit_table_error(table)
     return weights
 
 
@@ -229,14 +229,14 @@ def _critic_weights(table: TableFile) -> Weights | None:
         return None
     weights = _read_weights(table, CRITIC)
     if weights.shape.outputs != _read_shape(table, POLICY).outputs + 1:
-        raise unfit(table)
+        raise unfit_table_error(table)
     return weights
 
 
 def _value_weights(table: TableFile) -> Weights:
     weights = _read_weights(table, VALUES)
     if weights.shape.outputs != value_outputs(PLAIN_CHOICES):
-        raise unfit(table)
+        raise unfit_table_error(table)
     return weights
 
 
@@ -253,7 +253,7 @@ def _read_shape(table: TableFile, name: str) -> Shape:
         widths = tuple(int(width) for width in stored["widths"])
         shape = Shape(parts, widths, int(stored["unit"]))
     except (LookupError, TypeError, ValueError, OverflowError):
-        raise unfit(table) from None
+        raise unfit_table_error(table) from None
     if not shape.is_sound():
-        raise unfit(table)
+        raise unfit_table_error(table)
     return shape

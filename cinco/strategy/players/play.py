@@ -42,7 +42,7 @@ from cinco.engine.modes.state import (
     Extras,
     Pools,
     RawEvent,
-    dealt_extras,
+    deal_extras,
     first_extras,
 )
 from cinco.engine.opening import open_deal
@@ -277,7 +277,7 @@ def dealer_of(
 
 
 @inlined
-def reseeded(dealer: Dealer, seed: int, swapped: int) -> Dealer:
+def with_seed_and_seats(dealer: Dealer, seed: int, swapped: int) -> Dealer:
     """Return the same dealer with another `seed` and `swapped`. Kernels have no `_replace`."""
     return Dealer(seed, dealer.at_once, dealer.pools, swapped, dealer.given, dealer.known)
 
@@ -316,8 +316,8 @@ def begin(dealer: Dealer, number: int, start: int) -> tuple[World, int, Streams]
 def _deal_extras(pools: tuple[Pools, Pools], key: StreamKey, mover: int) -> Extras:
     """Deal each seat its extras, told from the side of seat `mover`. With no pools, return None."""
     other = 1 - mover
-    movers_extras = dealt_extras(key, mover, pools[mover])
-    others_extras = dealt_extras(key, other, pools[other])
+    movers_extras = deal_extras(key, mover, pools[mover])
+    others_extras = deal_extras(key, other, pools[other])
     return first_extras(movers_extras, others_extras)
 
 

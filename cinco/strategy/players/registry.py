@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from cinco.core.checks import named
+from cinco.core.checks import choose_by_name
 from cinco.core.tables import TableFile
 from cinco.engine.modes.catalogue import EXTRA_NAMED, LADDER, Manner
 from cinco.game.actions import KINDS, Kind
@@ -43,7 +43,7 @@ _MANNERS = {
 
 def player_name(name: object) -> str:
     """Return a player's name in its own spelling. It raises ValueError if no player has it."""
-    return named("player", name, (*PLAYERS, "thumb", *_ANIMALS))
+    return choose_by_name("player", name, (*PLAYERS, "thumb", *_ANIMALS))
 
 
 def policy_named(name: str, rules: Rules) -> Policy:

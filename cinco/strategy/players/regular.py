@@ -8,7 +8,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from cinco.core.tables import TableFile, unfit
+from cinco.core.tables import TableFile, unfit_table_error
 from cinco.strategy.features.choices import PLAIN_CHOICES
 from cinco.strategy.players.files import Arrays, integer_array
 from cinco.strategy.players.network import UNIT
@@ -47,7 +47,7 @@ def table_player(table: TableFile) -> Policy:
 def check_action_layout(table: TableFile) -> None:
     """Raise TableError unless an action table's file has the layout that this Cinco reads."""
     if table.provenance.get("layout") != ACTION_TABLE_LAYOUT:
-        raise unfit(table)
+        raise unfit_table_error(table)
 
 
 def action_arrays(table: TableFile) -> Arrays:

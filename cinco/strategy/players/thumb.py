@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from cinco.core.bits import popcount, select
 from cinco.core.jit.compiling import brief_kernel, called, inlined
 from cinco.engine.config import GOAL
-from cinco.engine.house import LAST_STRIKE, barred, strikes
+from cinco.engine.house import LAST_STRIKE, barred_after, strikes
 from cinco.engine.sight import Sight
 from cinco.engine.state import CALL, DISCARD, DRAW, LONE_FIVES, PASS, REPLACE, STEAL, Rank, rank_of
 from cinco.strategy.features.choices import (
@@ -36,7 +36,7 @@ from cinco.strategy.features.hands import (
     makings_in,
     shape_of,
 )
-from cinco.strategy.features.memory import SWAPPED_UP, Memory, logged
+from cinco.strategy.features.memory import SWAPPED_UP, Memory, log_entry_at
 from cinco.strategy.players.advice import CONDITIONS, WAYS, Rule
 
 NO_CHOICE = -1
@@ -145,9 +145,9 @@ def _rivals_conditions(seen: Sight, memory: Memory) -> tuple[bool, ...]:
     least_sum = int(SMALL_SUM[shape_of(shown)]) + unknown  # if each unknown card is a 1
     can_sum_to_five = least_sum == GOAL or (unknown > 0 and least_sum < GOAL)
     may_hold = (shown & BIG_CARDS) == 0 and can_sum_to_five
-    last_move = logged(memory.their_log, 0, True)
+    last_move = log_entry_at(memory.their_log, 0, True)
     took_small = last == REPLACE and last_move.step == SWAPPED_UP and last_move.got <= GOAL
-    steal_spent = barred(seen.house, last) == (1 << STEAL) or seen.rival_cards == 0
+    steal_spent = barred_after(seen.house, last) == (1 << STEAL) or seen.rival_cards == 0
     return (
         steal_spent,  # steal_spent
         not steal_spent,  # steal_free

@@ -218,7 +218,7 @@ def tactic_of(decision: Decision, choice: int) -> tuple[int, float]:
 
 
 @inlined
-def expected(chances: Floats, utilities: Utilities) -> float:
+def expected_utility(chances: Floats, utilities: Utilities) -> float:
     """Return the expected utility, given the chance and the utility of each of the RESULTS."""
     total = 0.0
     for result in range(OUTCOMES):
@@ -250,7 +250,7 @@ def _sway_mix(prediction: Prediction, legal: int, certain: int, utilities: Utili
     remaining = legal
     while remaining:
         choice = lowest_index(remaining)
-        utility = expected(chances[choice], utilities)
+        utility = expected_utility(chances[choice], utilities)
         best = max(best, utility)
         is_certain = (certain >> choice) & 1
         if is_certain and utility >= utilities[_BEST_RESULT]:
@@ -260,11 +260,11 @@ def _sway_mix(prediction: Prediction, legal: int, certain: int, utilities: Utili
     remaining = legal
     while remaining:
         choice = lowest_index(remaining)
-        utility = expected(chances[choice], utilities)
+        utility = expected_utility(chances[choice], utilities)
         if utility < best - tolerance:
             mix[choice] = _DROPPED_LOGIT
         else:
-            gain = utility - expected(chances[choice], POINTS)
+            gain = utility - expected_utility(chances[choice], POINTS)
             mix[choice] = math.log(mix[choice]) + gain / _SWAY
         remaining &= remaining - 1
     softmax(mix, legal)

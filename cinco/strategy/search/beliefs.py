@@ -43,12 +43,12 @@ from cinco.engine.modes.state import (
     Extras,
     RawEvent,
     Side,
-    dealt_extras,
+    deal_extras,
     event_at,
     first_extras,
 )
 from cinco.engine.sight import some_position
-from cinco.engine.state import DONE, OFFERED, REFILL, REPLACE, Act, CardMask, State, turned
+from cinco.engine.state import DONE, OFFERED, REFILL, REPLACE, Act, CardMask, State, swap_sides
 from cinco.strategy.features.choices import Decision, choice_of, discreet_card
 from cinco.strategy.features.hands import BUCKETS, CARDS_OF_BUCKET, bucket_of
 from cinco.strategy.features.memory import swap_seats
@@ -162,13 +162,13 @@ def _first_world(evidence: Evidence, bits: RandomBits) -> World:
     rivals_memory = swap_seats(evidence.memory)
     if own_move:
         return World(state, extras, evidence.memory, rivals_memory, evidence.at_once)
-    return World(turned(state), extras, rivals_memory, evidence.memory, evidence.at_once)
+    return World(swap_sides(state), extras, rivals_memory, evidence.memory, evidence.at_once)
 
 
 @unless_none
 def _first_extras(known: KnownExtras, bits: RandomBits, own_move: bool) -> Extras:
     """Return both players' extras, with a random guess for those that the rival hides."""
-    rivals = dealt_extras(bits, 0, known.rivals_pools)
+    rivals = deal_extras(bits, 0, known.rivals_pools)
     if known.rivals_hidden == 1:  # an arranged position may give him one of the two
         rivals = any_bit(random_bits_at(bits, -2), rivals)
     if own_move:

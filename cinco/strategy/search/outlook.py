@@ -13,7 +13,7 @@ from cinco.core.bits import lowest_index, popcount
 from cinco.core.jit.compiling import called, inlined, kernel
 from cinco.core.streams import StreamKey, fraction, random_bits_at
 from cinco.engine.config import GOAL
-from cinco.engine.house import barred
+from cinco.engine.house import barred_after
 from cinco.engine.modes.state import USE
 from cinco.engine.state import CALL, DISCARD, OFFERED, OVER, REPLACE, STEAL, Act, State
 from cinco.game.actions import KINDS, Action, Kind
@@ -151,8 +151,8 @@ def _add_reply(
 @inlined
 def _add_next_turn(totals: Totals, state: State, weight: float) -> None:
     """Count how things stand once it is the mover's turn again."""
-    my_barred = barred(state.house, state.my_last)
-    his_barred = barred(state.house, state.their_last)
+    my_barred = barred_after(state.house, state.my_last)
+    his_barred = barred_after(state.house, state.their_last)
     shape = shape_of(state.mine)
     by_discard = my_barred != (1 << DISCARD) and FIVE_BY_DISCARD[shape] > 0
     by_swap = my_barred != (1 << REPLACE) and FIVE_BY_SWAP[shape, bucket_of(state.face_up)] > 0

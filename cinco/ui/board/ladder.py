@@ -5,9 +5,9 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from cinco.core.documents import Json
+from cinco.core.errors import InputError
 from cinco.engine.modes.catalogue import GUEST, LADDER
 from cinco.store import Owner, Saved
-from cinco.ui.page import Refusal
 
 if TYPE_CHECKING:
     from cinco.game.rules import Rules
@@ -35,7 +35,7 @@ class Ladder:
         }
 
     def admit(self, rules: "Rules") -> None:
-        """Raise a Refusal if the rules are a challenge that the owner has not earned."""
+        """Raise a InputError if the rules are a challenge that the owner has not earned."""
         if rules.mode != "challenge":
             return
         earned = self.state()
@@ -43,9 +43,9 @@ class Ladder:
         character = characters[self.seat]
         rival = characters[1 - self.seat]
         if rival not in earned["rivals"]:
-            raise Refusal("ladder.locked_rival")
+            raise InputError("ladder.locked_rival")
         if character not in earned["characters"]:
-            raise Refusal("ladder.locked_character")
+            raise InputError("ladder.locked_character")
 
     def note(self, saved: Saved) -> None:
         """Record the win, if the owner beat an animal in this match."""

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from cinco.core.checks import named
+from cinco.core.checks import choose_by_name
 from cinco.core.documents import Json
+from cinco.core.errors import InputError
 from cinco.game.actions import Action
 from cinco.game.cards import DECK
 from cinco.game.deal import Deal
@@ -13,7 +14,6 @@ from cinco.game.view import View
 from cinco.ui.board.menu import LESSON_NAMES
 from cinco.ui.board.practice import Practice
 from cinco.ui.board.serialise import serialise_action
-from cinco.ui.page import Refusal
 
 _PUPIL = 0  # the seat for which the lessons are arranged
 
@@ -114,15 +114,15 @@ class LessonSession(Practice):
     """A session at the lesson called `name`, which takes only the lesson's own moves."""
 
     def __init__(self, name: Any) -> None:
-        name = named("lesson", name, LESSON_NAMES)
+        name = choose_by_name("lesson", name, LESSON_NAMES)
         lesson = LESSONS[name]
         self.lesson = lesson
         super().__init__("lesson", name, lambda _: lesson.deal(), seed=0, rival=lesson.expected)
 
     def play(self, action: Action) -> None:
-        """Make the pupil's move, or raise a Refusal if it is not the script's next one."""
+        """Make the pupil's move, or raise a InputError if it is not the script's next one."""
         if self.deciding and not self.lesson.steps[_moves_made(self.view)].fits(action):
-            raise Refusal("refusal.lesson")
+            raise InputError("refusal.lesson")
         super().play(action)
 
     def state(self) -> Json:

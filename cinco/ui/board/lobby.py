@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from cinco.coach.progress import Progress, ProgressFile, read_progress
 from cinco.core.documents import Json
+from cinco.core.errors import InputError
 from cinco.game.summary import Summary
 from cinco.store import Listed, Saved
 from cinco.ui.board.for_two import CincoForTwo
@@ -17,7 +18,7 @@ from cinco.ui.board.menu import LEARNED, LESSON_NAMES, NewMatch, serialise_summa
 from cinco.ui.board.page import Board, BoardPage, Move
 from cinco.ui.board.timekeeper import Timekeeper
 from cinco.ui.friends import Friends, both_wish, wishes
-from cinco.ui.page import Refusal, handler
+from cinco.ui.page import handler
 from cinco.ui.saves import MatchId, Saves
 from cinco.ui.server import background
 
@@ -53,7 +54,7 @@ class LobbyPage(BoardPage):
         from cinco.ui.board.matches import warm_up_engine, warm_up_lessons
 
         warm_up_lessons()
-        background.warmed(warm_up_engine)
+        background.start_warm_up(warm_up_engine)
 
     @staticmethod
     def restore(header: Any, journal: Any) -> "Match":
@@ -161,7 +162,7 @@ class LobbyPage(BoardPage):
 
         saved = self.saved
         if saved is None or not saved.game.over or saved.seats:
-            raise Refusal("refusal.no_match")
+            raise InputError("refusal.no_match")
         self._begin(rematch_of(saved.game))
 
     @handler(warm=True)

@@ -8,7 +8,7 @@ from cinco.core.templates import template
 from cinco.core.texts import catalogue, language_named, render
 from cinco.engine.modes.catalogue import EXTRA_NAMED, LADDER, POWER_CARDS, QUICK_CARDS
 from cinco.game.cards import SUITS
-from cinco.game.rules import Rules, checked_rules, house_in_words
+from cinco.game.rules import Rules, check_rules, describe_house_rules
 from cinco.ui.board.extras import words_for
 from cinco.ui.board.thumb import thumb_html
 
@@ -16,12 +16,12 @@ from cinco.ui.board.thumb import thumb_html
 def manual_html(language: str, rules: Rules | None = None) -> str:
     """Return the whole manual in Spanish ("es") or English ("en"), with any house rules given."""
     language = language_named(language)
-    rules = checked_rules(rules)
+    rules = check_rules(rules)
     describe = partial(words_for, language=language)
     manual: str = template("ui/assets/board/manual.html").render(
         language=language,
         texts={**catalogue("manual", language), **catalogue("house", language)},
-        house=house_in_words(rules, language),
+        house=describe_house_rules(rules, language),
         suits=SUITS,
         thumb=_rules_of_thumb(language),
         points=rules.scoring.endings,

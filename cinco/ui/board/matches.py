@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import Any
 
-from cinco.core.checks import named
+from cinco.core.checks import choose_by_name
 from cinco.core.documents import Json
 from cinco.core.tables import TableError
 from cinco.engine.modes.catalogue import LADDER
@@ -27,11 +27,11 @@ def new_match(wanted: NewMatch, seat: int) -> Match:
     mode = wanted.mode
     details: Json = {"mode": mode}
     if mode == Mode.CHALLENGE:
-        details["rival"] = named("rival", wanted.rival, LADDER)
+        details["rival"] = choose_by_name("rival", wanted.rival, LADDER)
         characters = own_first((wanted.character, details["rival"]), seat)
         rules = Rules(mode=mode, characters=characters)
     else:
-        details["rival"] = named("level", wanted.level, LEVELS)
+        details["rival"] = choose_by_name("level", wanted.level, LEVELS)
         rules = rules_of(wanted)
     if rules.mode is not Mode.TRADITIONAL:
         details["hints"] = wanted.hints

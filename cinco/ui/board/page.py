@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING, Annotated, ClassVar
 from pydantic import Field
 
 from cinco.core.documents import Json
+from cinco.core.errors import InputError
 from cinco.core.schemas import between
 from cinco.core.texts import LANGUAGES
 from cinco.game.pictures import deck_sprite
 from cinco.ui.board.extras import extras_constants
 from cinco.ui.board.manual import manual_html
 from cinco.ui.board.menu import MAX_NOTES, MENU
-from cinco.ui.page import Body, Page, Refusal, handler
+from cinco.ui.page import Body, Page, handler
 
 if TYPE_CHECKING:
     from cinco.ui.board.session import Session
@@ -82,10 +83,10 @@ class BoardPage(Page):
         raise NotImplementedError
 
     def require_session(self) -> "Session":
-        """Return the session that the tab is playing, or raise a Refusal if there is none."""
+        """Return the session that the tab is playing, or raise a InputError if there is none."""
         session = self.session
         if session is None:
-            raise Refusal("refusal.no_match")
+            raise InputError("refusal.no_match")
         return session
 
     def make_move(self, move: Move, ends_turn: bool) -> None:
@@ -146,7 +147,7 @@ class Board:
         """Replace the reader's notes, or refuse if they were written at another match."""
         session = self._page.require_session()
         if body.match != session.kept.id:
-            raise Refusal("refusal.no_match")
+            raise InputError("refusal.no_match")
         session.write_notes(body.text)
         self._page.keep_changes()
         self._page.refresh(everywhere=True)

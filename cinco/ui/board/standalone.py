@@ -8,6 +8,7 @@ from typing import Any
 
 from cinco.core.checks import brief
 from cinco.core.documents import Json
+from cinco.core.errors import InputError
 from cinco.game.actions import Action
 from cinco.game.deal import Deal
 from cinco.game.match import Match
@@ -16,15 +17,17 @@ from cinco.game.view import View
 from cinco.strategy.player import Player, player
 from cinco.ui.board.page import Board, BoardPage, Move
 from cinco.ui.board.session import Session, Unsaved
-from cinco.ui.page import Refusal, handler
+from cinco.ui.page import handler
 
 
-class RivalFailed(Refusal):
+class RivalFailed(InputError):
     """The user's own rival raised an error, or chose something that is not a legal action."""
 
     def __init__(self, reason: str) -> None:
         super().__init__("rival.failed", reason=reason)
-        self.args = (f"The rival could not move: {reason}",)
+
+    def __str__(self) -> str:
+        return f"The rival could not move: {self.values['reason']}"
 
 
 @dataclass
@@ -133,7 +136,7 @@ class StandalonePage(BoardPage):
         try:
             move(self._session)
         except RivalFailed as failure:
-            self.push("trouble", self.text(failure.key, **failure.blanks))
+            self.push("trouble", self.text(failure.key, **failure.values))
 
     @handler(move=True)
     def rematch(self, body: Json) -> None:

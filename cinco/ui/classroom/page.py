@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING, Any
 from cinco.coach.progress import Progress
 from cinco.core.checks import seed_or_secret
 from cinco.core.documents import Json
+from cinco.core.errors import InputError
 from cinco.store import Class, Pupil, Saved, Seat, StoreError, open_store
 from cinco.ui.board.lobby import LobbyPage
 from cinco.ui.board.menu import LESSON_NAMES, NewMatch
-from cinco.ui.classroom.report import Standing, commonest, csv_of
+from cinco.ui.classroom.report import Standing, count_class_mistakes, csv_of
 from cinco.ui.coach.page import CoachPage
 from cinco.ui.friends import Name
-from cinco.ui.page import Body, Page, Refusal, handler
+from cinco.ui.page import Body, Page, handler
 from cinco.ui.server.sharing import shared_link
 
 if TYPE_CHECKING:
@@ -79,7 +80,7 @@ class ClassPage(Page):
             rows = self._rows(asked)
             state["class"] = _serialise_class(asked)
             state["pupils"] = rows
-            state["mistakes"] = commonest(rows)
+            state["mistakes"] = count_class_mistakes(rows)
         elif attended and asked in (None, attended):
             (me,) = (pupil for pupil in classes.pupils(attended) if pupil.owner.id == owner.id)
             state["class"] = _serialise_class(attended)
@@ -111,7 +112,7 @@ class ClassPage(Page):
     def create(self, body: _New) -> None:
         """Make a class with this owner as its teacher, and turn to it."""
         if not body.name:
-            raise Refusal("class.needs_title")
+            raise InputError("class.needs_title")
         self.spend("classes")
         self._code = open_store().classes.create(self.owner, body.name).code
         self.refresh()
@@ -121,13 +122,13 @@ class ClassPage(Page):
         """Make this owner a pupil of the class with that code, under the name given."""
         classes = open_store().classes
         if not body.name:
-            raise Refusal("class.needs_name")
+            raise InputError("class.needs_name")
         self.spend("classes")
         group = classes.named(body.code)
         if group is None:
-            raise Refusal("class.unknown")
+            raise InputError("class.unknown")
         if group.teacher == self.owner.id:
-            raise Refusal("class.own")
+            raise InputError("class.own")
         classes.join(group, self.owner, body.name)
         self._code = group.code
         self.refresh()
@@ -194,7 +195,7 @@ class ClassPage(Page):
         """
         group = open_store().classes.named(body.code)
         if group is None or group.teacher != self.owner.id:
-            raise Refusal("class.unknown")
+            raise InputError("class.unknown")
         return group
 
     def _rows(self, group: Class) -> list[Json]:

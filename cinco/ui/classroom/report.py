@@ -47,7 +47,7 @@ class Standing:
             "id": owner.id,
             "name": self.pupil.name,
             "here": PRESENCE.is_here(owner.id),
-            "lessons": len(owner.starting(LEARNED)),
+            "lessons": len(owner.values_starting_with(LEARNED)),
             "puzzles": len(solved),
             "rating": rating(records) if records else None,
             "won": len(won),
@@ -69,14 +69,16 @@ class Standing:
 
     def _matches(self, finished: bool) -> list[Listed]:
         kind = LobbyPage.game_type()
-        return open_store().matches.listed(self.pupil.owner, kind, finished, _MATCHES_COUNTED)
+        return open_store().matches.list_matches_of(
+            self.pupil.owner, kind, finished, _MATCHES_COUNTED
+        )
 
     def _counts(self, match: Listed) -> bool:
         """Tell whether a match is the pupil's own play since joining the class."""
         return match.updated >= self.pupil.joined and not match.imported and not match.together
 
 
-def commonest(rows: Sequence[Json]) -> list[tuple[str, int]]:
+def count_class_mistakes(rows: Sequence[Json]) -> list[tuple[str, int]]:
     """Add up the mistakes in the pupils' rows, and list motives and counts, commonest first."""
     total: Counter[str] = Counter()
     for row in rows:
@@ -89,7 +91,7 @@ def csv_of(rows: Sequence[Json], text: Callable[[str], str], language: str) -> s
 
     `text` translates a message's key into `language`.
     """
-    motives = [motive for motive, _ in commonest(rows)]
+    motives = [motive for motive, _ in count_class_mistakes(rows)]
     headings = [text(f"class.column.{name}") for name in _COLUMNS]
     for motive in motives:
         theme = text(f"theme.{motive}")

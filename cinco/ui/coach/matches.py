@@ -7,7 +7,7 @@ from cinco.core.documents import Json
 from cinco.core.errors import InputError
 from cinco.ui.board.lobby import LobbyPage
 from cinco.ui.coach.page import CoachPage
-from cinco.ui.page import Body, Refusal, handler
+from cinco.ui.page import Body, handler
 
 if TYPE_CHECKING:
     from cinco.ui.coach.reviewer import Reviewer
@@ -104,7 +104,7 @@ class MatchesPage(CoachPage):
 
         saved = self.find_match(id)
         if not saved.game.over:
-            raise Refusal("review.unfinished")
+            raise InputError("review.unfinished")
         if not saved.shares_a_device:
             seat = self.seat_in(saved)
         known = self._reviewers.get(purpose)

@@ -3,8 +3,9 @@
 from cinco.coach.progress import trends
 from cinco.core.checks import whole_number
 from cinco.core.documents import Json
+from cinco.core.errors import InputError
 from cinco.ui.coach.matches import MATCHES_REVIEWED, MatchesPage, Place
-from cinco.ui.page import Refusal, handler
+from cinco.ui.page import handler
 from cinco.ui.server.background import PENDING
 
 
@@ -61,7 +62,7 @@ class ReviewPage(MatchesPage):
         }
 
     def _latest(self) -> str:
-        """Return the id of the latest finished match, or raise a Refusal if there is none."""
+        """Return the id of the latest finished match, or raise a InputError if there is none."""
         if latest := self.matches(True, limit=1):
             return latest[0].id
-        raise Refusal("review.none")
+        raise InputError("review.none")

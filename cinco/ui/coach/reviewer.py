@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from cinco import __version__
 from cinco.coach.mistakes import Verdict
 from cinco.coach.progress import Progress, Tally
-from cinco.coach.review import Moment, Review, moments, move_counts, reviewable
+from cinco.coach.review import Moment, Review, moments, move_counts, require_finished_match
 from cinco.core.documents import Json
 from cinco.game.rules import Rules
 from cinco.store import Saved, seat_key
@@ -42,7 +42,7 @@ class Reviewer:
 
     def __init__(self, saved: Saved, seat: int, progress: Callable[[], Progress]) -> None:
         self.saved = saved
-        self.match = reviewable(saved.game)
+        self.match = require_finished_match(saved.game)
         self.seat = seat
         self.review: Review | None = None
         self._owner_progress = progress

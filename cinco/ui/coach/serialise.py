@@ -83,7 +83,7 @@ def serialise_puzzle(puzzle: Puzzle) -> Json:
     """
     view = puzzle.position.view()
     best = puzzle.answers[0].action
-    explanation = hint(view)._explanation
+    explanation = hint(view).explanation
     runner_up = next((answer.action for answer in puzzle.answers if answer.cost), best)
     actions = []
     for action, value, cost in puzzle.answers:

@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from pydantic import Base64Bytes, Field
 
-from cinco.core.checks import named
+from cinco.core.checks import choose_by_name
 from cinco.core.documents import Json
+from cinco.core.errors import InputError
 from cinco.cousins.game.summary import Summary
 from cinco.store import Listed, Saved
 from cinco.ui.friends import Friends, both_wish
-from cinco.ui.page import Body, Page, Refusal, handler
+from cinco.ui.page import Body, Page, handler
 from cinco.ui.saves import MatchId, Saves
 
 if TYPE_CHECKING:
@@ -46,7 +47,7 @@ class _CousinsForTwo:
         """Check the options of a game between friends, and return those to keep for it."""
         wanted = _NewGame.read(setup)
         self.rules_of(wanted)
-        named("house", wanted.house, ("york", "lancaster"))
+        choose_by_name("house", wanted.house, ("york", "lancaster"))
         return wanted.model_dump(mode="json", include={"house", "variant", "placing", "deck"})
 
     def new_game(self, setup: Json) -> "Match":
@@ -154,7 +155,7 @@ class CousinsPage(Page):
     def _match(self) -> "Match":
         """The open match. Without one, the request is refused."""
         if self.saved is None:
-            raise Refusal("refusal.no_game")
+            raise InputError("refusal.no_game")
         match: Match = self.saved.game
         return match
 
@@ -164,7 +165,7 @@ class CousinsPage(Page):
         from cinco.cousins.strategy.match import Match
         from cinco.cousins.strategy.players import PLAYERS
 
-        rival = named("rival", body.rival, PLAYERS)
+        rival = choose_by_name("rival", body.rival, PLAYERS)
         saved = self.start_match(Match.start(self._rules(body), body.house, rival))
         if body.guided:
             saved.set("guided", True)
@@ -185,7 +186,7 @@ class CousinsPage(Page):
         match = self._match
         legal = [str(action) for action in match.view(self._seat).legal_actions]
         if body.get("action") not in legal:
-            raise Refusal("refusal.illegal")
+            raise InputError("refusal.illegal")
         match.act(body["action"], self._seat)
 
     @handler(move=True)
@@ -204,7 +205,7 @@ class CousinsPage(Page):
         from cinco.ui.cousins.serialise import serialise_hint
 
         if self.saved and self.saved.seats and not both_wish(self.saved, "hints"):
-            raise Refusal("friends.no_hints")
+            raise InputError("friends.no_hints")
         view = self._match.view(self._seat)
         if not view.legal_actions:
             return
@@ -215,13 +216,13 @@ class CousinsPage(Page):
             lambda found: self.push("hint", asked_at | found),
         )
         if not started:
-            raise Refusal("refusal.busy")
+            raise InputError("refusal.busy")
 
     @handler(warm=True)
     def record(self, body: Json) -> str:
         """Return the record of the match, or refuse until it is over."""
         if not self._match.over:
-            raise Refusal("refusal.unfinished")  # it would show the rival's hand
+            raise InputError("refusal.unfinished")  # it would show the rival's hand
         return self._match.to_json()
 
     @handler

@@ -38,7 +38,7 @@ def battle_odds(frame: pd.DataFrame, language: str = "en") -> figure:
         fill_heat_map(_as_estimates(frame))
         source.data["detail"] = [words.say("exact")] * len(frame)
 
-    return canvas.filled(plot, fill, frame)
+    return canvas.attach_fill(plot, fill, frame)
 
 
 def _as_estimates(frame: pd.DataFrame) -> pd.DataFrame:

@@ -6,7 +6,7 @@ from markupsafe import Markup
 from cinco.core.tables import TableFile
 from cinco.stats import approximations, exact
 from cinco.stats.estimates import where
-from cinco.stats.table_cache import table_of
+from cinco.stats.table_cache import load_table_for_call
 from cinco.strategy.player import PLAYERS
 from cinco.strategy.players.play import LATE_HAND
 from cinco.ui import plots
@@ -55,7 +55,7 @@ class Approximation(Topic):
 
     def sources(self) -> list[TableFile]:
         """List the approximation table of the chosen call rule."""
-        return [table_of("approximation", self.call)]
+        return [load_table_for_call("approximation", self.call)]
 
     def _rarity(self) -> Query:
         return Query(approximations.rarity, self.call)

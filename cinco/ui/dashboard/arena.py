@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from cinco.core.tables import TableFile
 from cinco.stats import strength
-from cinco.stats.table_cache import table_of
+from cinco.stats.table_cache import load_table_for_call
 from cinco.ui import plots
 from cinco.ui.dashboard import markup
 from cinco.ui.dashboard.blocks import Block, Chart, Sheet
@@ -44,7 +44,7 @@ class Arena(Topic):
 
     def sources(self) -> list[TableFile]:
         """List the arena table of the chosen call rule."""
-        return [table_of("arena", self.call)]
+        return [load_table_for_call("arena", self.call)]
 
     def _arena(self) -> Query:
         return Query(strength.arena, self.call)

@@ -5,7 +5,7 @@ from markupsafe import Markup
 
 from cinco.core.tables import TableFile
 from cinco.stats import strength
-from cinco.stats.table_cache import table_of
+from cinco.stats.table_cache import load_table_for_call
 from cinco.ui import plots
 from cinco.ui.dashboard import markup
 from cinco.ui.dashboard.blocks import Block, Chart, Sheet
@@ -44,7 +44,7 @@ class Calibration(Topic):
 
     def sources(self) -> list[TableFile]:
         """List the calibration table of the chosen call rule."""
-        return [table_of("calibration", self.call)]
+        return [load_table_for_call("calibration", self.call)]
 
     def _calibration(self) -> Query:
         return Query(strength.calibration, self.call)

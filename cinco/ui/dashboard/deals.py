@@ -8,7 +8,7 @@ from cinco.engine.config import TARGETS
 from cinco.game.rules import ENDINGS, CallRule
 from cinco.stats import deals
 from cinco.stats.estimates import where
-from cinco.stats.table_cache import table_of
+from cinco.stats.table_cache import load_table_for_call
 from cinco.strategy.player import PLAYERS
 from cinco.ui import plots
 from cinco.ui.dashboard import markup
@@ -61,7 +61,7 @@ class Deals(Topic):
 
     def sources(self) -> list[TableFile]:
         """List the deals table of each call rule."""
-        return [table_of("deals", call) for call in CallRule]
+        return [load_table_for_call("deals", call) for call in CallRule]
 
     def _summary(self) -> Query:
         return Query(deals.summary, self.player, self.rival, self.target)

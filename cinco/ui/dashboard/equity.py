@@ -3,7 +3,7 @@
 from cinco.core.tables import TableFile
 from cinco.engine.config import TARGETS
 from cinco.stats import strength
-from cinco.stats.table_cache import table_of
+from cinco.stats.table_cache import load_table_for_call
 from cinco.ui import plots
 from cinco.ui.dashboard.blocks import Block, Chart
 from cinco.ui.dashboard.query import Query
@@ -32,7 +32,7 @@ class Equity(Topic):
 
     def sources(self) -> list[TableFile]:
         """List the action-value table of the chosen call rule, which has the deals' results."""
-        return [table_of("values", self.call)]
+        return [load_table_for_call("values", self.call)]
 
     def _equity(self) -> Query:
         return Query(strength.equity, self.call, self.target)

@@ -7,7 +7,7 @@ import threading
 from collections import deque
 from dataclasses import dataclass, field
 
-from cinco.core.checks import count, named, seed_number
+from cinco.core.checks import choose_by_name, count, seed_number
 from cinco.core.errors import InputError
 from cinco.core.run.loop import worker_count
 from cinco.game.rules import Rules
@@ -210,7 +210,10 @@ def _parse_run(url_text: str) -> Experiment:
     number, player, rival, call, deals, seed = url_text.split("-")
     return Experiment(
         number=count("The run's number", number, 1, _HIGHEST_RUN_NUMBER),
-        players=(named("player", player, PLAYERS), named("player", rival, PLAYERS)),
+        players=(
+            choose_by_name("player", player, PLAYERS),
+            choose_by_name("player", rival, PLAYERS),
+        ),
         call=str(Rules(call).call),
         deals=count("The number of deals", deals, 1, most_deals()),
         seed=seed_number(int(seed)),

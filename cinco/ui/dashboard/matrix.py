@@ -8,7 +8,7 @@ from cinco.core.tables import TableFile
 from cinco.game.position import Position
 from cinco.stats import decisions
 from cinco.stats.situations import ASPECTS, BIG, BUCKETS
-from cinco.stats.table_cache import table_of
+from cinco.stats.table_cache import load_table_for_call
 from cinco.ui import plots
 from cinco.ui.dashboard import markup
 from cinco.ui.dashboard.blocks import Block, Chart, Setup, Sheet
@@ -70,7 +70,7 @@ class Matrix(PositionTopic):
 
     def sources(self) -> list[TableFile]:
         """List the action-value table of the chosen call rule."""
-        return [table_of("values", self.call)]
+        return [load_table_for_call("values", self.call)]
 
     def position(self) -> Position:
         """Make up a position in the situation that the filters describe."""

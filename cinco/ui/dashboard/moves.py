@@ -34,7 +34,7 @@ class PositionTopic(Topic):
     def __init__(self, language: str) -> None:
         super().__init__(language)
         self.lifted = "0"
-        self._compiled = background.warmed(warm_up)
+        self._compiled = background.start_warm_up(warm_up)
         if not self._compiled.is_set():
             self.repaint_until(self._compiled)
 

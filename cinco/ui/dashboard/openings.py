@@ -12,7 +12,7 @@ from cinco.game.position import Position
 from cinco.game.rules import Rules
 from cinco.stats import decisions, exact, openings
 from cinco.stats.estimates import where
-from cinco.stats.table_cache import table_of
+from cinco.stats.table_cache import load_table_for_call
 from cinco.ui import plots
 from cinco.ui.dashboard import markup
 from cinco.ui.dashboard.blocks import Block, Chart, Setup, Sheet
@@ -51,7 +51,7 @@ class Openings(PositionTopic):
             hands.append(self.say("more", count=len(best) - len(hands)))
         surest = first_row(best.nlargest(1, "lower"))
         worth = self.say(f"worth.{self.measure}", value=self.words.plain(surest))
-        return self.say("answer", count=len(best), hands=self.words.listed(hands), worth=worth)
+        return self.say("answer", count=len(best), hands=self.words.join_names(hands), worth=worth)
 
     def blocks(self) -> list[Block]:
         """Build the ranking, the cards to set out, their tables, and the charts of exact odds."""
@@ -78,7 +78,7 @@ class Openings(PositionTopic):
 
     def sources(self) -> list[TableFile]:
         """List the opening table of the chosen call rule."""
-        return [table_of("opening", self.call)]
+        return [load_table_for_call("opening", self.call)]
 
     def position(self) -> Position:
         """Return the position at the player's first turn. A rival who stole took the third card."""

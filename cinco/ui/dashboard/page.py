@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 import panel as pn
 from markupsafe import Markup
 
-from cinco.core.checks import brief, named
+from cinco.core.checks import brief, choose_by_name
 from cinco.core.tables import TableError
 from cinco.core.texts import language_named, render
 from cinco.ui.component import request_language
@@ -190,7 +190,7 @@ class Dashboard:
         self.language = language_named(text)
 
     def _set_view(self, text: str) -> None:
-        self.key = named("view", text, TOPICS)
+        self.key = choose_by_name("view", text, TOPICS)
 
     def _show_view(self, query: Mapping[str, str]) -> None:
         """Show the current view, building it with the query's filters if it is not yet built."""

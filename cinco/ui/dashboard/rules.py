@@ -11,7 +11,7 @@ from cinco.engine.config import HOUSE_RULES
 from cinco.game.rules import Rules, rule_options, spell
 from cinco.stats import house
 from cinco.stats.estimates import where
-from cinco.strategy.players.files import learned_for
+from cinco.strategy.players.files import nearest_learned_rules
 from cinco.ui import plots
 from cinco.ui.dashboard import markup
 from cinco.ui.dashboard.blocks import Block, Chart, Setup, Sheet
@@ -164,7 +164,7 @@ class HouseRules(Topic):
         if done < self.deals:
             pieces.append(markup.macro("progress", done, self.deals))
         for side, rules in zip(house.SIDES, self._rules, strict=True):
-            if learned_for(rules) != rules:
+            if nearest_learned_rules(rules) != rules:
                 pieces.append(markup.paragraph(self.say("unlearned", side=side), "small"))
                 pieces.append(markup.macro("command", f"cinco train {rule_options(rules)}"))
         return markup.join(pieces)

@@ -5,7 +5,7 @@ from typing import Any
 from cinco.core.tables import TableFile
 from cinco.stats import decisions
 from cinco.stats.situations import ASPECTS, KNOWN
-from cinco.stats.table_cache import table_of
+from cinco.stats.table_cache import load_table_for_call
 from cinco.ui import plots
 from cinco.ui.dashboard.blocks import Block, Chart
 from cinco.ui.dashboard.query import Query
@@ -54,7 +54,7 @@ class Steals(Topic):
 
     def sources(self) -> list[TableFile]:
         """List the action-value table of the chosen call rule."""
-        return [table_of("values", self.call)]
+        return [load_table_for_call("values", self.call)]
 
     def _best_gain(self) -> Any:
         gains = self.frame(self._gains())

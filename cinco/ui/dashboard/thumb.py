@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from cinco.core.tables import TableFile
 from cinco.stats.advice import rules_of_thumb
-from cinco.stats.table_cache import table_of
+from cinco.stats.table_cache import load_table_for_call
 from cinco.ui import plots
 from cinco.ui.dashboard import markup
 from cinco.ui.dashboard.blocks import Block, Chart, Sheet
@@ -46,7 +46,7 @@ class Thumb(Topic):
 
     def sources(self) -> list[TableFile]:
         """List the table of rules of thumb for the chosen call rule."""
-        return [table_of("thumb", self.call)]
+        return [load_table_for_call("thumb", self.call)]
 
     def _rules(self) -> Query:
         return Query(rules_of_thumb, self.call, self.words.language)

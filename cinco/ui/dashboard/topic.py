@@ -16,7 +16,7 @@ import panel as pn
 import param
 from panel.io.state import set_curdoc
 
-from cinco.core.checks import named
+from cinco.core.checks import choose_by_name
 from cinco.core.tables import TableFile
 from cinco.game.rules import CallRule
 from cinco.stats.estimates import where
@@ -156,5 +156,5 @@ class Topic(param.Parameterized):
             return
         option_by_text = {str(option): option for option in parameter.objects}
         if text not in option_by_text:
-            text = named(name, text, option_by_text)  # which forgives case and spaces
+            text = choose_by_name(name, text, option_by_text)  # which forgives case and spaces
         setattr(self, name, option_by_text[text])

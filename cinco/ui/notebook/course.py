@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cinco.core.documents import Json
-from cinco.core.extras import needing
+from cinco.core.extras import requiring_extra
 from cinco.core.files import checked_path
 from cinco.core.texts import LANGUAGES, text
 from cinco.ui.notebook.exercises import ANSWERS
@@ -101,7 +101,7 @@ def results(course: str | PathLike[str] = ".") -> "pd.DataFrame":
     path = checked_path("The course's folder", course) / "gradebook.db"
     if not path.is_file():
         raise ValueError(f"There is no {path}. Run `nbgrader autograde` in that folder first.")
-    with needing("teach"):
+    with requiring_extra("teach"):
         from nbgrader.api import Gradebook
     rows = []
     with Gradebook(f"sqlite:///{path}") as book:

@@ -12,7 +12,7 @@ from fractions import Fraction
 from itertools import product
 from typing import NamedTuple
 
-from cinco.core.checks import brief, named
+from cinco.core.checks import brief, choose_by_name
 from cinco.game.scenes import paper, say
 
 # The right answer, and how far from it an answer may be.
@@ -217,7 +217,7 @@ def grade(exercise: str) -> None:
 
 def _find(exercise: str) -> tuple[str, Exercise]:
     """Return an exercise's exact name and its state. One of the course's is set on first use."""
-    name = named("exercise", exercise, {**ANSWERS, **_exercises})
+    name = choose_by_name("exercise", exercise, {**ANSWERS, **_exercises})
     if name not in _exercises:
         answer, tolerance = ANSWERS[name]
         _exercises[name] = Exercise(_read_right_answer(answer), tolerance)
@@ -246,7 +246,7 @@ def _read_right_answer(answer: object) -> float | bool:
 def _read_yes_or_no(answer: object) -> list[float]:
     """Return [True] for a yes, [False] for a no, and [] for anything else."""
     try:
-        word = named("answer", str(answer), (*_YES, *_NO))
+        word = choose_by_name("answer", str(answer), (*_YES, *_NO))
     except ValueError:
         return []
     return [word in _YES]

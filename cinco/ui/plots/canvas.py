@@ -1,8 +1,8 @@
 """What every plot shares: its colours, hover and legend, and a way to show another frame in place.
 
 A plot is built in two steps. Its function first lays out a figure with empty data sources. It then
-hands `filled` a *fill*: a function that puts a frame's data in those sources. The figure keeps the
-fill, and `redraw` calls it again when a filter of the dashboard changes.
+hands `attach_fill` a *fill*: a function that puts a frame's data in those sources. The figure keeps
+the fill, and `redraw` calls it again when a filter of the dashboard changes.
 """
 
 from collections.abc import Callable
@@ -79,7 +79,7 @@ def blank_figure(height: int, **options: Any) -> Any:
     return plot
 
 
-def filled(plot: figure, fill: Fill, frame: pd.DataFrame) -> figure:
+def attach_fill(plot: figure, fill: Fill, frame: pd.DataFrame) -> figure:
     """Put a first frame in a plot with `fill`, keep `fill` for `redraw`, and return the plot."""
     fill(frame)
     setattr(plot, _FILL_ATTRIBUTE, fill)

@@ -94,7 +94,7 @@ def bars(
             **canvas.hover_columns(frame, words, *keys),
         }
 
-    return canvas.filled(plot, fill, frame)
+    return canvas.attach_fill(plot, fill, frame)
 
 
 def lines(
@@ -148,7 +148,7 @@ def lines(
             **canvas.hover_columns(frame, words, *keys),
         }
 
-    return canvas.filled(plot, fill, frame)
+    return canvas.attach_fill(plot, fill, frame)
 
 
 def heat_map(
@@ -204,7 +204,7 @@ def heat_map(
             **canvas.hover_columns(frame, words, *x_columns, y),
         }
 
-    return canvas.filled(plot, fill, frame)
+    return canvas.attach_fill(plot, fill, frame)
 
 
 def blank_grid(height: int, x_label: str, y_label: str, **options: Any) -> Any:

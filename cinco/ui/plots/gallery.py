@@ -214,7 +214,7 @@ def approximation_grid(frame: pd.DataFrame, language: str = "en") -> figure:
             "detail": [words.say("exact")] * len(frame),
         }
 
-    return canvas.filled(plot, fill, frame)
+    return canvas.attach_fill(plot, fill, frame)
 
 
 def approximation_by(frame: pd.DataFrame, language: str = "en") -> figure:

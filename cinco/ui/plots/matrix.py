@@ -90,7 +90,7 @@ def strategy_matrix(frame: pd.DataFrame, language: str = "en") -> figure:
             "detail": [f"n = {words.number(samples)}" for samples in frame["samples"]],
         }
 
-    return canvas.filled(plot, fill, frame)
+    return canvas.attach_fill(plot, fill, frame)
 
 
 def _describe_mix(shares: list[float], words: Words) -> str:

@@ -97,7 +97,7 @@ class Words:
         """Name the move of a row that has the columns `move` and `card`."""
         return self.say(f"move.{row.move}", card=row.card)
 
-    def listed(self, names: list[str]) -> str:
+    def join_names(self, names: list[str]) -> str:
         """Join names as the language does, as in "a, b, and c"."""
         return format_list(names, locale=self.language)
 

@@ -32,7 +32,7 @@ def is_private_to_this_machine(host: str) -> bool:
     return host == "localhost"
 
 
-def listening(host: str, port: int) -> list[socket.socket]:
+def open_listening_sockets(host: str, port: int) -> list[socket.socket]:
     """Return sockets that listen on the host and port.
 
     Raise PortInUse if the port is taken, or else an OSError that names the cause.

@@ -27,7 +27,7 @@ from tornado.web import RequestHandler
 from tornado.websocket import WebSocketClosedError
 
 from cinco import __version__
-from cinco.core.checks import named
+from cinco.core.checks import choose_by_name
 from cinco.core.documents import compact
 from cinco.core.texts import LANGUAGE_COOKIE, language_named, preferred_language, render
 from cinco.ui.resources import ASSETS, asset
@@ -209,7 +209,9 @@ class _ThumbSheet(RequestHandler):
         language = preferred_language(self.request.headers.get("Accept-Language"))
         try:
             language = language_named(self.get_argument("lang", language))
-            call = named("call rule", self.get_argument("call", CallRule.OWN_TURN), CallRule)
+            call = choose_by_name(
+                "call rule", self.get_argument("call", CallRule.OWN_TURN), CallRule
+            )
             thumb_html = resolve_name(THUMB_SHEET)
             self.write(thumb_html(language, call, sheet=True))
         except ValueError as error:

@@ -99,7 +99,7 @@ def after(future: Future[Result], then: Callable[[Future[Result]], None]) -> Non
     future.add_done_callback(hand_over)
 
 
-def warmed(warm_up: Callable[[], None]) -> threading.Event:
+def start_warm_up(warm_up: Callable[[], None]) -> threading.Event:
     """Return an event that is set once `warm_up` has run, or failed.
 
     The first call for each `warm_up` in the process starts it, in a thread.

@@ -21,10 +21,11 @@ from pydantic import Field
 
 from cinco.core.checks import brief
 from cinco.core.documents import Json, compact, parse_json
+from cinco.core.errors import Phrase
 from cinco.core.schemas import Schema
 from cinco.core.texts import language_named, render
 from cinco.store import DamagedMatch, DamagedStore, Saved, StoreError, UnknownMatch, open_store
-from cinco.ui.page import LEASE_SECONDS, Body, Page, Refusal
+from cinco.ui.page import LEASE_SECONDS, Body, Page
 from cinco.ui.server import background, limits
 from cinco.ui.server.presence import PRESENCE
 
@@ -150,7 +151,7 @@ class TabConnection:
     @property
     def warm(self) -> bool:
         """Return whether all of this page's warm-ups have run. Asking starts them."""
-        return all(background.warmed(warm_up).is_set() for warm_up in self._warm_ups)
+        return all(background.start_warm_up(warm_up).is_set() for warm_up in self._warm_ups)
 
     def wait_for(self, warm_up: Callable[[], None]) -> None:
         """Add a warm-up to the page's, and have the message sent again unless all have run."""
@@ -330,7 +331,7 @@ class TabConnection:
                     keep_receipt(value)
         except Exception as error:
             self._undo(before, changed)
-            if isinstance(error, StoreError) and error.code == "stale":
+            if isinstance(error, StoreError) and error.key == "stale":
                 self.show_state()
             raise
         self._publish(before, changed)
@@ -385,9 +386,8 @@ class TabConnection:
         """Return the `code` and `text` that tell the tab of an error. A fault is only logged."""
         if isinstance(error, StoreError):
             self._recover_from(error)
-            return {"code": error.code, "text": error.render(self.page.language)}
-        if isinstance(error, Refusal):
-            return {"code": error.key, "text": self.page.text(error.key, **error.blanks)}
+        if isinstance(error, Phrase) and self.page.texts_with(error.key):
+            return {"code": error.key, "text": self.page.text(error.key, **error.values)}
         if isinstance(error, ValueError):
             reason = render(error, self.page.language)
             return {"code": "refused", "text": self.page.text("shell.refused", reason=reason)}

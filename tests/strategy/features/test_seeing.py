@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import cinco
-from cinco.engine.single import unpacked
+from cinco.engine.single import unpack_state
 from cinco.engine.state import Act
 from cinco.game.actions import action_of
 from cinco.game.cards import cards_in
@@ -18,7 +18,7 @@ from cinco.strategy.features.choices import (
     discreet_card,
 )
 from cinco.strategy.features.encoding import GROUPS, UNREAD, encode, encode_hidden, most_inputs
-from cinco.strategy.features.memory import Entry, logged, recall, swap_seats
+from cinco.strategy.features.memory import Entry, log_entry_at, recall, swap_seats
 from cinco.strategy.features.situations import FULL, situation_key, unpack
 from tests.strategy.playthrough import BOTH_RULES, decisions
 
@@ -30,10 +30,10 @@ def test_the_log_has_each_move_as_its_reader_saw_it():
     deal.play(cinco.Action("replace", deal.view(0).hand[1], 0))
     deal.play(cinco.Action("discard", deal.view(1).hand[0]))
     m = recall(deal.view(0))
-    assert logged(m.my_log, 0, False) == Entry(step=2, gave=7, got=3, face_up=6, cards=3)
-    assert logged(m.my_log, 0, True) == Entry(step=2, gave=0, got=0, face_up=6, cards=3)
-    assert logged(m.their_log, 0, True) == Entry(step=0, gave=4, got=0, face_up=6, cards=2)
-    assert logged(m.my_log, 1, False) == Entry(-1, 0, 0, 0, 0)
+    assert log_entry_at(m.my_log, 0, False) == Entry(step=2, gave=7, got=3, face_up=6, cards=3)
+    assert log_entry_at(m.my_log, 0, True) == Entry(step=2, gave=0, got=0, face_up=6, cards=3)
+    assert log_entry_at(m.their_log, 0, True) == Entry(step=0, gave=4, got=0, face_up=6, cards=2)
+    assert log_entry_at(m.my_log, 1, False) == Entry(-1, 0, 0, 0, 0)
 
 
 def test_a_discreet_player_gives_up_the_card_that_the_rival_knows_of():
@@ -84,7 +84,7 @@ def test_each_group_stays_within_its_own_inputs(names):
             inputs = np.zeros(most_inputs([group]), int)
             count = encode(inputs, starts, d, None)
             count = encode_hidden(
-                inputs, count, starts, unpacked(deal.packed_state), None, swap_seats(d.memory)
+                inputs, count, starts, unpack_state(deal.packed_state), None, swap_seats(d.memory)
             )
             on = inputs[:count].tolist()
             assert on == sorted(set(on)) and all(0 <= n < GROUPS[group] for n in on)

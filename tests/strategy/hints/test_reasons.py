@@ -48,7 +48,7 @@ def test_every_claim_of_every_reason_is_true(names, rules, every, count):
     count //= 3 if rules.mode != "traditional" else 1
     for deal, view in islice(decisions(names, 10**6, rules), 0, count * every, every):
         hint = cinco.hint(view, sound=True)
-        explanation, first = hint._explanation, hint.actions[0]
+        explanation, first = hint.explanation, hint.actions[0]
         runner_up = next((m for m in hint.actions if not m.about_as_good), hint.actions[-1])
         for move in distinct(hint):
             if move.about_as_good:
@@ -93,7 +93,7 @@ def test_the_reason_is_the_cause(text, move, motive, sentence):
 
 def test_outs_leave_out_the_cards_that_were_seen():
     hint = hinted("hand 2 9 / up 7 / rival 3 / discards 3 / last discard steal")
-    reason = hint._explanation.merit(valued(hint, "replace 9").action)
+    reason = hint.explanation.merit(valued(hint, "replace 9").action)
     assert (reason.key, reason.facts["outs"], reason.facts["unseen"]) == ("outs.safe", 3, 44)
 
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import cinco
-from cinco.engine.single import unpacked
+from cinco.engine.single import unpack_state
 from cinco.game.actions import action_of
 from cinco.strategy.features.choices import decision_in
 from cinco.strategy.features.encoding import GROUPS, encode, most_inputs
@@ -49,7 +49,9 @@ def test_a_kernels_player_is_told_nothing_that_a_view_lacks(rules, name):
         )
         assert starter == deal.starter
         while not deal.outcome and len(deal.moves) < 40:
-            w = w._replace(state=unpacked(deal.packed_state))  # a Deal lays out the whole centre
+            w = w._replace(
+                state=unpack_state(deal.packed_state)
+            )  # a Deal lays out the whole centre
             view, d, word = deal.view(deal.to_move), decision_at(w), players_bits(w, streams)
             assert d.sight == view.sight and inputs_of(d) == inputs_of(decision_in(view))
             act = compiled_choice(policy, d, word)

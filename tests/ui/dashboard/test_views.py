@@ -27,7 +27,7 @@ from tests.processes import wait_until
 
 @pytest.fixture(scope="module", autouse=True)
 def _compiled():
-    background.warmed(warm_up).wait()
+    background.start_warm_up(warm_up).wait()
 
 
 def opened(language="en", **query):

@@ -120,6 +120,6 @@ def test_the_odd_one_plays_el_cuervo_and_leaving_or_deleting_takes_every_name():
     teacher.send("delete", code=code)
     pupils[1].send("look")
     assert pupils[1].state["gone"] and teacher.state["teaching"] == []
-    dump = "\n".join(open_store().database._opened().iterdump())
+    dump = "\n".join(open_store().database._open_connection().iterdump())
     assert not any(word in dump for word in ("Anabella", "Bernardo", "Celestina", "5.º B", code))
     assert Tab(LobbyPage, pupils[1].token).state["unfinished"]

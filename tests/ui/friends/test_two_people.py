@@ -259,7 +259,7 @@ def test_a_store_of_each_version_opens_whole(version, name, tmp_path):
     assert len(store.database.run("SELECT * FROM seats")) == {1: 0, 2: 4}[version]
     for owner in store.owners.with_matches():
         for page in GAMES:
-            for listed in store.matches.listed(owner, page.game_type(), False):
+            for listed in store.matches.list_matches_of(owner, page.game_type(), False):
                 assert not store.matches.open(owner, page.game_type(), listed.id).game.over
 
 
