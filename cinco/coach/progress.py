@@ -135,7 +135,7 @@ class KeyValueStore(Protocol):
     def set(self, key: str, value: Any) -> None:
         """Store a value under a key, in place of any that is there."""
 
-    def starting(self, prefix: str) -> dict[str, Any]:
+    def values_starting_with(self, prefix: str) -> dict[str, Any]:
         """Return the values whose keys start with `prefix`, by the rest of each key."""
 
 

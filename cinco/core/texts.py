@@ -125,8 +125,6 @@ def fill(texts: Mapping[str, str], language: str, key: str, blanks: Mapping[str,
     count = blanks.get("count")
     if isinstance(message, PluralMessage) and isinstance(count, Integral):
         message = message.form_for(int(count))
-    elif isinstance(count, Integral) and abs(int(count)) == 1:
-        message = texts.get(f"{key}.one", message)  # hints.po writes its singulars so
     return _fill_blanks(message, language, blanks)
 
 
