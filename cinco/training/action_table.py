@@ -62,7 +62,7 @@ from cinco.strategy.players.policy import (
     policy_of,
 )
 from cinco.strategy.players.registry import policy_named
-from cinco.strategy.players.regular import MODEL_ERROR_SHAPE, cells_of
+from cinco.strategy.players.regular import ACTION_TABLE_LAYOUT, MODEL_ERROR_SHAPE, cells_of
 from cinco.strategy.players.values import Prediction, expected_utility, new_prediction, predict
 from cinco.strategy.search.action_table import (
     ARRANGED,
@@ -87,7 +87,6 @@ from cinco.training.experience import (
 
 DEALS = 500_000
 RESULTS_A_DEAL = 8  # plain deals, for match equity, for each one whose choices are played out
-_LAYOUT = 1  # the version of the numbering of situations and choices
 
 # The survey.
 _MOST_ROWS = (30_000, 6_000, 100)  # by level of detail
@@ -168,7 +167,11 @@ def save_action_table(
     arrays: Arrays, rules: Rules, policy: Policy, folder: Path | None, **provenance: Any
 ) -> Path:
     """Save an action table's arrays, marked with the policy that they describe; return the path."""
-    provenance |= {"rules": rules.call, "layout": _LAYOUT, "identity": identity_of(policy, policy)}
+    provenance |= {
+        "rules": rules.call,
+        "layout": ACTION_TABLE_LAYOUT,
+        "identity": identity_of(policy, policy),
+    }
     return save_table(table_name("values", rules), arrays, folder, **provenance)
 
 
