@@ -20,6 +20,7 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
         "game.actions": ["Action", "IllegalAction", "Kind"],
         "game.cards": ["Card", "Suit"],
         "game.deal": ["Deal"],
+        "game.lines.line": ["Line"],
         "game.match": ["Match"],
         "game.position": ["Position"],
         "game.rules": ["Ending", "Mode", "Outcome", "Rules"],

@@ -7,5 +7,5 @@ score over several deals. A deal has three helpers: `arranging` checks a positio
 
 The rest are forms of those objects. `position` and `position_text` give a position as a line of
 text; `notation`, `records` and `summary` give a match as JSON; `scenes` and `pictures` draw it.
-`clock` is the turn clock.
+`lines` gives a deal as one seat saw it, also as text. `clock` is the turn clock.
 """

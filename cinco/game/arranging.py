@@ -154,6 +154,27 @@ def check_in_deck(cards: Sequence[Any], rules: Rules) -> None:
             )
 
 
+def check_known_cards(known: int, held: int) -> None:
+    """Raise InputError if more of the rival's cards are known than he holds."""
+    if known > held:
+        raise InputError(
+            "{known} of the rival's cards are known, but the rival holds {held}.",
+            known=known,
+            held=held,
+        )
+
+
+def check_leaves_deck(outside_deck: int, rules: Rules) -> None:
+    """Raise InputError if so many cards in the hands, the centre and the pile leave no deck."""
+    if outside_deck >= rules.deck:
+        raise InputError(
+            "The hands, the centre and the discards take {taken} of the {size} cards, "
+            "which leaves no deck.",
+            taken=outside_deck,
+            size=rules.deck,
+        )
+
+
 def _check_cuts(cuts: Sequence[tuple[Card, Card]], rules: Rules) -> None:
     """Raise InputError unless each cut is of two different cards, and only the last is no tie."""
     ties = [first.rank == second.rank for first, second in cuts]

@@ -17,7 +17,14 @@ from cinco.engine.config import MAX_SCORE, TARGETS
 from cinco.engine.state import ACTING, FACE_UP, Rank
 from cinco.game import position_text
 from cinco.game.actions import Kind
-from cinco.game.arranging import CENTRE_SIZE, as_list, check_in_deck, pair
+from cinco.game.arranging import (
+    CENTRE_SIZE,
+    as_list,
+    check_in_deck,
+    check_known_cards,
+    check_leaves_deck,
+    pair,
+)
 from cinco.game.cards import DECK, RANKS, Card, cards_in, deck_with
 from cinco.game.deal import Deal
 from cinco.game.rules import Rules, check_traditional_rules
@@ -67,10 +74,7 @@ class Position:
 
     def __post_init__(self) -> None:
         """Check each value and give it one spelling, so that equal positions compare equal."""
-        if whole_number("The target", self.target, 1, MAX_SCORE) not in TARGETS:
-            raise InputError(
-                "A game goes to 15 points and a series to 45, not {target}.", target=self.target
-            )
+        check_target(self.target)
         vars(self).update(
             hand=_sorted_ranks("The hand", self.hand),
             face_up=_sorted_ranks("The face-up card", [self.face_up])[0],
@@ -81,7 +85,7 @@ class Position:
             empties=pair("empties", self.empties),
             starter=flag("starter", self.starter),
             rules=check_traditional_rules(self.rules, "A position"),
-            score=None if self.score is None else _check_score(self.score, self.target),
+            score=None if self.score is None else check_score(self.score, self.target),
         )
         self.deal()  # Dealing it makes the remaining checks.
 
@@ -206,20 +210,9 @@ class Position:
         """Return the rank of each card that the mover has not seen, after checking the counts."""
         seen = [*self.hand, self.face_up, *self.known, *self.discards]
         check_in_deck(seen, self.rules)
-        if len(self.known) > self.rival_cards:
-            raise InputError(
-                "{known} of the rival's cards are known, but the rival holds {held}.",
-                known=len(self.known),
-                held=self.rival_cards,
-            )
+        check_known_cards(len(self.known), self.rival_cards)
         outside_deck = len(self.hand) + self.rival_cards + len(self.discards) + CENTRE_SIZE
-        if outside_deck >= self.rules.deck:
-            raise InputError(
-                "The hands, the centre and the discards take {taken} of the {size} cards, "
-                "which leaves no deck.",
-                taken=outside_deck,
-                size=self.rules.deck,
-            )
+        check_leaves_deck(outside_deck, self.rules)
         deck = Counter(card.rank for card in deck_with(self.rules.deck))
         unseen = deck - Counter(seen)
         return list(unseen.elements())
@@ -252,7 +245,15 @@ def _last_action(name: object) -> Kind | None:
     return None if kind is Kind.REFILL else kind
 
 
-def _check_score(score: object, target: int) -> tuple[int, int]:
+def check_target(target: int) -> None:
+    """Raise ValueError unless a match can be played to so many points."""
+    if whole_number("The target", target, 1, MAX_SCORE) not in TARGETS:
+        raise InputError(
+            "A game goes to 15 points and a series to 45, not {target}.", target=target
+        )
+
+
+def check_score(score: object, target: int) -> tuple[int, int]:
     """Return a score as a pair, or raise ValueError if a match cannot go on from it."""
     mine, theirs = pair("score", score)
     mine = whole_number("A score", mine, 0, MAX_SCORE)

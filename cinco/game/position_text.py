@@ -27,12 +27,12 @@ _USUAL_TARGET = 15
 EXAMPLE = "hand 1 4 / up 7 / rival 3 / last draw steal"
 
 
-def _by_word(spellings: Mapping[Any, str]) -> dict[str, Any]:
+def by_word(spellings: Mapping[Any, str]) -> dict[str, Any]:
     """Turn each meaning's spellings, with spaces between them, into the meaning of each word."""
     return {word: meaning for meaning, words in spellings.items() for word in words.split()}
 
 
-_PARTS = _by_word(
+PARTS = by_word(
     {
         "hand": "hand mano",
         "up": "up faceup bocaarriba centre center centro",
@@ -52,7 +52,7 @@ _PARTS = _by_word(
         "forfeit_empties": "forfeitempties topevacias",
     }
 )
-_FLAGS = _by_word(
+FLAGS = by_word(
     {
         ("starter", True): "first starter primero primera",
         ("starter", False): "second segundo segunda",
@@ -60,8 +60,8 @@ _FLAGS = _by_word(
         ("call", CallRule.AT_ONCE): "atonce alinstante",
     }
 )
-_FIGURES = _by_word({1: "as ace", 10: "sota jack", 11: "caballo knight", 12: "rey king"})
-_KINDS = _by_word(
+FIGURES = by_word({1: "as ace", 10: "sota jack", 11: "caballo knight", 12: "rey king"})
+_KINDS = by_word(
     {
         None: "none nada ninguna refill reponer",
         Kind.DRAW: "draw tomar",
@@ -72,12 +72,12 @@ _KINDS = _by_word(
     }
 )
 _SUITS = ("oros", "copas", "espadas", "bastos")
-_WORDS_FOR_CARDS = ("cards", "cartas", "card", "carta")
-_FILLERS = {"de", "of", "y", "and", *_SUITS, *_WORDS_FOR_CARDS}
+WORDS_FOR_CARDS = ("cards", "cartas", "card", "carta")
+FILLERS = {"de", "of", "y", "and", *_SUITS, *WORDS_FOR_CARDS}
 _NO_CARDS = (["none"], ["nada"], ["ninguna"])
 # A "?" or a minus sign is a word, to be refused: dropping it would name another position.
 _WORD = re.compile(r"(?<![\w-])-[0-9]+|[0-9]+|[^\W0-9_]+|\?")
-_CARD_COUNT = re.compile(rf"\W*([0-9]+)\s*(?:{'|'.join(_WORDS_FOR_CARDS)})\b")  # "3 cards"
+_CARD_COUNT = re.compile(rf"\W*([0-9]+)\s*(?:{'|'.join(WORDS_FOR_CARDS)})\b")  # "3 cards"
 _OF_A_SUIT = re.compile(rf"\b(?:de|of)\W+(?={'|'.join(_SUITS)})")  # The "de" of "5 de oros".
 _BETWEEN_CARDS = re.compile(r"[\s,;+&·'\"“”‘’«»_–—/|-]*|\.\s+")
 _PART_BREAK = re.compile(r"[/|\n]")
@@ -99,29 +99,46 @@ def text_of(fields: Mapping[str, Any]) -> str:
     The hand, the face-up card and the rival's count are always there. The other parts follow only
     if they differ from the start of a usual deal.
     """
-    rules = fields["rules"]
     hand = fields["hand"] or ["none"]
-    parts = [("hand", *hand), ("up", fields["face_up"]), ("rival", fields["rival_cards"])]
+    parts = [_write_part("hand", *hand), _write_part("up", fields["face_up"])]
+    parts += situation_parts(fields)
+    if not fields["starter"]:
+        parts.append("second")
+    parts += setting_parts(fields["rules"], fields["score"], fields["target"])
+    return " / ".join(parts)
+
+
+def situation_parts(fields: Mapping[str, Any]) -> list[str]:
+    """Return the part for the rival's count, and any for what has happened in the deal so far."""
+    parts = [_write_part("rival", fields["rival_cards"])]
     if fields["known"]:
-        parts.append(("known", *fields["known"]))
+        parts.append(_write_part("known", *fields["known"]))
     if fields["discards"]:
-        parts.append(("discards", *fields["discards"]))
+        parts.append(_write_part("discards", *fields["discards"]))
     if any(fields["last_actions"]):
         kinds = [kind or "none" for kind in fields["last_actions"]]
-        parts.append(("last", *kinds))
+        parts.append(_write_part("last", *kinds))
     if any(fields["empties"]):
-        parts.append(("empties", *fields["empties"]))
-    if not fields["starter"]:
-        parts.append(("second",))
+        parts.append(_write_part("empties", *fields["empties"]))
+    return parts
+
+
+def setting_parts(rules: Rules, score: tuple[int, int] | None, target: int) -> list[str]:
+    """Return a part for each rule that is not as usual, and any for the match's score."""
+    parts = []
     if rules.call is CallRule.AT_ONCE:
-        parts.append((CallRule.AT_ONCE,))
+        parts.append(_write_part(CallRule.AT_ONCE))
     for name, value in rules.house_changes.items():
-        parts.append((name, spell(value)))
-    if fields["score"]:
-        parts.append(("score", *fields["score"]))
-    if fields["target"] != _USUAL_TARGET:
-        parts.append(("to", fields["target"]))
-    return " / ".join(" ".join(map(str, part)) for part in parts)
+        parts.append(_write_part(name, spell(value)))
+    if score:
+        parts.append(_write_part("score", *score))
+    if target != _USUAL_TARGET:
+        parts.append(_write_part("to", target))
+    return parts
+
+
+def _write_part(*words: object) -> str:
+    return " ".join(map(str, words))
 
 
 def fields_in(text: object, rules: Rules) -> dict[str, Any]:
@@ -138,17 +155,27 @@ def fields_in(text: object, rules: Rules) -> dict[str, Any]:
         raise InputError(
             "The position does not name the face-up card. Write it like: {example}", example=EXAMPLE
         )
+    fields = _read_fields(parts, flags, rules)
+    return {"rival_cards": fields["rules"].hand_size, **fields}
+
+
+def read_parts(text: str, rules: Rules) -> dict[str, Any]:
+    """Return the fields that any parts of a position set, as `fields_in` does for a whole one."""
+    parts, flags = _split(_normalise(text))
+    return _read_fields(parts, flags, rules)
+
+
+def _read_fields(parts: dict[str, str], flags: dict[str, Any], rules: Rules) -> dict[str, Any]:
     fields = dict(flags)
     for part, values_text in parts.items():
         fields[_READERS[part].field] = _read_part(part, values_text)
     changes = {name: fields.pop(name) for name in ("call", *HOUSE_RULES) if name in fields}
-    rules = replace(rules, **changes)
-    return {"rival_cards": rules.hand_size, **fields, "rules": rules}
+    return {**fields, "rules": replace(rules, **changes)}
 
 
 def ranks_in(text: str) -> list[Rank]:
     """Return the ranks in a list of cards such as "1, 4 y Rey", or raise ValueError."""
-    return [_read_rank(word) for word in _card_words(_normalise(text))]
+    return [read_rank(word) for word in _card_words(_normalise(text))]
 
 
 def _read_part(part: str, text: str) -> object:
@@ -175,7 +202,7 @@ def _read_part(part: str, text: str) -> object:
 
 
 def _normalise(text: object) -> str:
-    """Return a text in lower case and without accents, with two-word keywords run together."""
+    """Return a position's text as `fold` does, after checking that it is a text, and short."""
     if not isinstance(text, str):
         raise ValueError(f"A position is a text such as {EXAMPLE!r}, not {brief(text)}.")
     if len(text) > MAX_LENGTH:
@@ -184,6 +211,11 @@ def _normalise(text: object) -> str:
             most=MAX_LENGTH,
             given=len(text),
         )
+    return fold(text)
+
+
+def fold(text: str) -> str:
+    """Return a text in lower case and without accents, with two-word keywords run together."""
     decomposed = unicodedata.normalize("NFKD", text).casefold()
     plain = "".join(
         letter
@@ -195,7 +227,7 @@ def _normalise(text: object) -> str:
 
 def _words(text: str) -> list[str]:
     """Return the words and numbers of a text, without fillers such as suits and "and"."""
-    return [word for word in _WORD.findall(text) if word not in _FILLERS]
+    return [word for word in _WORD.findall(text) if word not in FILLERS]
 
 
 def _card_words(text: str) -> list[str]:
@@ -206,7 +238,7 @@ def _card_words(text: str) -> list[str]:
     count = _CARD_COUNT.match(text)
     after_count = text[count.end() :] if count else text
     listed = _OF_A_SUIT.sub("", after_count)
-    cards = [word for word in _WORD.finditer(listed) if word[0] not in _FILLERS]
+    cards = [word for word in _WORD.finditer(listed) if word[0] not in FILLERS]
     if count and int(count[1]) != len(cards):
         raise InputError(
             "{stated} cards are announced, but {given} are named.",
@@ -233,7 +265,7 @@ def _is_plain_list(text: str, cards: list[re.Match[str]]) -> bool:
         return False
     # The 2 of "1 4, 2 cards" is a count.
     trailing_words = _WORD.findall(text[cards[-1].end() :])
-    return not any(word in _WORDS_FOR_CARDS for word in trailing_words)
+    return not any(word in WORDS_FOR_CARDS for word in trailing_words)
 
 
 def _bare_gap(text: str) -> str:
@@ -247,22 +279,22 @@ def _split(text: str) -> tuple[dict[str, str], dict[str, Any]]:
     """Return the text that follows each part's keyword, and the fields that the flags set."""
     parts: dict[str, str] = {}
     flags: dict[str, Any] = {}
-    keywords = [word for word in _WORD.finditer(text) if word[0] in _PARTS or word[0] in _FLAGS]
+    keywords = [word for word in _WORD.finditer(text) if word[0] in PARTS or word[0] in FLAGS]
     boundaries = [keyword.start() for keyword in keywords] + [len(text)]
     strays = _words(text[: boundaries[0]])
     for keyword, end in zip(keywords, boundaries[1:], strict=True):
         word = keyword[0]
         rest = text[keyword.end() : end].removeprefix("-")  # In "up-7" it is a hyphen, not a minus.
-        if word in _FLAGS:
-            name, value = _FLAGS[word]
+        if word in FLAGS:
+            name, value = FLAGS[word]
             if name in flags and flags[name] != value:
                 raise InputError('"{word}" contradicts an earlier word of the position.', word=word)
             flags[name] = value
             strays += _words(rest)
-        elif _PARTS[word] in parts:
-            raise InputError('The position says "{part}" twice.', part=_PARTS[word])
+        elif PARTS[word] in parts:
+            raise InputError('The position says "{part}" twice.', part=PARTS[word])
         else:
-            parts[_PARTS[word]] = rest
+            parts[PARTS[word]] = rest
     if strays:
         raise InputError(
             "{word} is no part of a position. Write it like: {example}",
@@ -278,9 +310,9 @@ def _read_number(word: str) -> int:
     return int(word)
 
 
-def _read_rank(word: str) -> Rank:
+def read_rank(word: str) -> Rank:
     is_number = re.fullmatch(r"[0-9]+", word)
-    rank: Rank = int(word) if is_number else _FIGURES.get(word, 0)
+    rank: Rank = int(word) if is_number else FIGURES.get(word, 0)
     if not 1 <= rank <= RANKS:
         raise InputError(
             "{word} is not a card: write 1 to 12, Sota, Caballo or Rey.", word=brief(word)
@@ -307,11 +339,11 @@ class _Reader(NamedTuple):
 
 
 _READERS = {
-    "hand": _Reader("hand", _read_rank, None),
-    "up": _Reader("face_up", _read_rank, 1),
+    "hand": _Reader("hand", read_rank, None),
+    "up": _Reader("face_up", read_rank, 1),
     "rival": _Reader("rival_cards", _read_number, 1),
-    "known": _Reader("known", _read_rank, None),
-    "discards": _Reader("discards", _read_rank, None),
+    "known": _Reader("known", read_rank, None),
+    "discards": _Reader("discards", read_rank, None),
     "last": _Reader("last_actions", _read_kind, 2),
     "empties": _Reader("empties", _read_number, 2),
     "score": _Reader("score", _read_number, 2),
