@@ -36,8 +36,8 @@ STUDIES = (
 )
 ALSO = (  # what public functions return, and functions that stand alone in their modules
     "cinco.strategy.player:Player",
-    "cinco.strategy.hints.ranking:Hint",
-    "cinco.strategy.hints.ranking:ActionValue",
+    "cinco.strategy.hints.answers:Hint",
+    "cinco.strategy.hints.answers:ActionValue",
     "cinco.cousins.strategy.players:Player",
     "cinco.cousins.strategy.guide:Hint",
     "cinco.cousins.strategy.guide:Option",

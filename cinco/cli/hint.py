@@ -11,7 +11,7 @@ from cinco.cli.options import AsJson, FixedSeed, HouseRules, argument
 
 if TYPE_CHECKING:
     from cinco.game.actions import Action
-    from cinco.strategy.hints.ranking import ActionValue, Hint
+    from cinco.strategy.hints.answers import ActionValue, Hint
 
 _SLOT_NAMES = ("left", "face-up", "right")
 

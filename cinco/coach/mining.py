@@ -17,7 +17,7 @@ from cinco.game.actions import Kind
 from cinco.game.deal import Deal
 from cinco.game.position import Position
 from cinco.game.rules import Rules
-from cinco.strategy.hints.ranking import ActionValue, Hint
+from cinco.strategy.hints.answers import ActionValue, Hint
 from cinco.strategy.player import player
 
 # The solution leads every other move by so many points, and by so many standard errors. The second

@@ -12,8 +12,9 @@ from typing import NamedTuple
 from cinco.core.errors import InputError
 from cinco.game.actions import Action
 from cinco.game.view import View
-from cinco.strategy.hints.ranking import REFINED, ActionValue, Hint, hint
-from cinco.strategy.search.estimates import BEYOND_ERROR, LEAST_COST, MIXED_FROM
+from cinco.strategy.hints.answers import ActionValue, Hint
+from cinco.strategy.hints.ranking import REFINED, hint
+from cinco.strategy.search.estimates import BEYOND_ERROR, LEAST_COST
 
 # The least cost of each severity, in points. A slip begins at LEAST_COST.
 _MISTAKE_COST = 0.3
@@ -71,7 +72,7 @@ class Evaluation:
     """
 
     def __init__(self, view: View, score: tuple[int, int] | None = None, target: int = 15) -> None:
-        self._ask_for_hint = partial(hint, view, score=score, target=target, sound=True)
+        self._ask_for_hint = partial(hint, view, score=score, target=target)
         self._refined: Hint | None = None
         self.quick = self._ask_for_hint()
 
@@ -85,9 +86,8 @@ class Evaluation:
         return self._refined
 
     def recommends(self, action: Action) -> bool:
-        """Return whether the instant hint shows the action as best, as good, or one to mix in."""
-        valued = value_in(self.quick, action)
-        return valued.about_as_good or valued.mix >= MIXED_FROM
+        """Return whether the instant hint shows the action as the best, or as good."""
+        return value_in(self.quick, action).about_as_good
 
     def knows(self, action: Action) -> bool:
         """Return whether `verdict` can judge the action without running more play-outs."""

@@ -13,7 +13,7 @@ from cinco.strategy.features.choices import Decision, decision_in
 from cinco.strategy.players.policy import NETWORK, Policy, choose
 from cinco.strategy.players.registry import LEVELS, PLAYERS, player_name, policy_named
 from cinco.strategy.players.values import choose_for_the_game, new_prediction
-from cinco.strategy.search.estimates import knowledge_of
+from cinco.strategy.search.knowledge import knowledge_of
 
 __all__ = ["LEVELS", "PLAYERS", "Player", "player"]
 
@@ -80,9 +80,8 @@ class Player:
             return action_by(policy, view, bits)
 
         game_chances, utilities = stakes
-        tables = knowledge_of(view.rules).tables
-        if tables:
-            value_network = tables[0]
+        value_network = knowledge_of(view.rules).value_network
+        if value_network:
             decision = decision_in(view)
             prediction = new_prediction()
             act = choose_for_the_game(value_network, policy, decision, prediction, utilities, bits)

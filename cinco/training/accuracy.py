@@ -22,7 +22,8 @@ from cinco.strategy.hints.ranking import hint
 from cinco.strategy.player import player
 from cinco.strategy.players.play import POINTS
 from cinco.strategy.players.policy import Policy
-from cinco.strategy.search.estimates import LEAST_COST, Knowledge, estimate, knowledge_of
+from cinco.strategy.search.estimates import LEAST_COST, blank_estimates, instant_estimates
+from cinco.strategy.search.knowledge import Knowledge, belief_in, knowledge_of
 from cinco.strategy.search.rollouts import play_outs
 
 # Who plays against El Cuervo to reach the positions on which hints are judged.
@@ -91,7 +92,7 @@ class _AccuracyJob:
         """Return the samples for each field of Accuracy. Only the first view's moves count."""
         knowledge = knowledge_of(self.rules)
         view = views[0]
-        estimates = estimate(view, knowledge)
+        estimates = instant_estimates(view, knowledge)
         hinted = int(np.argmax(estimates.values))
 
         # There is a row of points for each move, and a column for each play-out.
@@ -140,7 +141,7 @@ def _gains_over(points: NDArray[np.float64], move: int) -> NDArray[np.float64]:
 
 def _error_in_rival_five(view: View, knowledge: Knowledge, seed: int) -> float:
     """Return the instant chance that the rival holds 5, less that from a far larger sample."""
-    instant = estimate(view, knowledge).rival_five
+    instant = belief_in(view, knowledge, 1).rival_five
     return instant - play_outs(view, [], knowledge.policy, ROLLOUTS, seed).rival_five
 
 
@@ -175,7 +176,7 @@ class _FirstMoveJob:
     def _gain(self, number: int) -> float:
         deal = Deal(self.seed, number, self.rules)
         view = deal.view(deal.starter)
-        estimates = estimate(view, Knowledge(self.policy, None), rollouts=1)  # for moves and mix
+        estimates = blank_estimates(view, self.policy)
         picking = play_outs(view, estimates.acts, self.policy, ROLLOUTS // 2, 2 * number)
         best = int(np.argmax(picking.chances @ POINTS))
 

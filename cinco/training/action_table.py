@@ -39,7 +39,7 @@ from cinco.strategy.features.situations import (
 )
 from cinco.strategy.player import action_by
 from cinco.strategy.players.files import Arrays, Strategy, strategy_in, table_name, table_of
-from cinco.strategy.players.network import Floats, Network
+from cinco.strategy.players.network import Floats
 from cinco.strategy.players.play import (
     OUTCOMES,
     POINTS,
@@ -60,20 +60,18 @@ from cinco.strategy.players.policy import (
     identity_of,
     network_act,
     policy_of,
+    probabilities,
 )
 from cinco.strategy.players.registry import policy_named
 from cinco.strategy.players.regular import ACTION_TABLE_LAYOUT, MODEL_ERROR_SHAPE, cells_of
-from cinco.strategy.players.values import Prediction, expected_utility, new_prediction, predict
 from cinco.strategy.search.action_table import (
     ARRANGED,
-    COMMON,
     MIX_STEPS,
     MODEL_ERROR_STEPS,
-    RESIDUAL_STEPS,
     action_table_from,
 )
-from cinco.strategy.search.critic import points_in
-from cinco.strategy.search.estimates import CRITICS_SHARE, UNLIKELY, Estimates, Knowledge, estimate
+from cinco.strategy.search.estimates import UNLIKELY, Estimates, instant_estimates
+from cinco.strategy.search.knowledge import Knowledge
 from cinco.strategy.search.rollouts import play_outs
 from cinco.training.balance import among_the_field
 from cinco.training.experience import (
@@ -95,13 +93,10 @@ _FEWEST_VISITS = 5  # of a situation that gets a row
 _SURVEY_CHUNK = 5_000  # deals in one call of the kernel, which Ctrl-C cannot interrupt
 _SURVEY_PLACES = 2**21  # in its hash table
 
-# A cell's tally is a count of each result, and then the sums of the expected points and of the mix.
-_EXPECTED = OUTCOMES
-_MIX = OUTCOMES + 1
-_TALLY_COLUMNS = OUTCOMES + 2
-_FIXED_POINT = 4096  # the steps in a unit of those sums, since a job's totals must be whole numbers
-_CRITICS_SHARE = CRITICS_SHARE[COMMON]
-_LARGEST_RESIDUAL = 127  # in steps, so that it fits in a byte
+# A cell's tally is a count of each result, and then the sum of the mix.
+_MIX = OUTCOMES
+_TALLY_COLUMNS = OUTCOMES + 1
+_FIXED_POINT = 4096  # the steps in a unit of that sum, since a job's totals must be whole numbers
 
 # The model error. The views of each kind grow in number with the table's deals.
 _FEWEST_VIEWS = 3
@@ -114,7 +109,7 @@ _ROLLOUTS = 2000
 _PRIOR_ERROR = 0.2  # of the spread. It counts as one sample, all that a very small build may have
 _OF_VALUE, _OF_LOSS = range(2)  # the first axis of the model error
 
-_new_points_by_choice = stack_array(np.float32, ALL_CHOICES)
+_new_mix = stack_array(np.float32, ALL_CHOICES)
 Integers = NDArray[np.int64]
 
 
@@ -127,18 +122,16 @@ class TallyJob(NamedTuple):
     keys: Keys  # a hash table of the situations that have a row
     cells: NDArray[np.int32]  # by place in that table and by choice; -1 where there is no cell
     source: Source
-    value_network: Network
-    critic: Network | None
 
     @property
     def identity(self) -> str:
         """The text by which a checkpoint or a cluster recognises this job."""
-        return f"values {self.source.dealer} {len(self.keys)} {identity_of(self.source.host)}"
+        return f"actions {self.source.dealer} {len(self.keys)} {identity_of(self.source.host)}"
 
     def __call__(self, first: int, stop: int) -> Integers:
         cell_count = self.cells.max(initial=-1) + 1
         tallies = np.zeros((cell_count, _TALLY_COLUMNS), np.int64)
-        _tally_deals(tallies, self, self.critic, new_prediction(), first, stop)
+        _tally_deals(tallies, self, first, stop)
         return tallies
 
 
@@ -191,26 +184,22 @@ def action_table_arrays(
     cells = np.full((len(hashed_keys), cells_by_row.shape[1]), -1, np.int32)
     cells[places] = cells_by_row
 
-    job = TallyJob(hashed_keys, cells, source, value_network, critic)
+    job = TallyJob(hashed_keys, cells, source)
     tallies = run(job, deals, **run_options).whole()
     results = tallies[:, :OUTCOMES]
     samples = np.maximum(results.sum(axis=1), 1)
-    residuals = (results @ POINTS - tallies[:, _EXPECTED] / _FIXED_POINT) / samples
-    residual_steps = np.rint(residuals * RESIDUAL_STEPS).clip(-_LARGEST_RESIDUAL, _LARGEST_RESIDUAL)
     mix = tallies[:, _MIX] / _FIXED_POINT / samples
     plain_deals = run(among_the_field(rules, policy, seed), RESULTS_A_DEAL * deals).whole()
 
-    # In the file the residuals are called "surplus", and the model error "coarseness".
     arrays = {
         "keys": keys,
         "legal": legal,
         "counts": results.T.astype(np.min_scalar_type(results.max())),
-        "surplus": residual_steps.astype(np.int8),
         "mix": np.rint(mix * MIX_STEPS).astype(np.uint8),
         "deal_results": plain_deals.results,
         "coarseness": np.zeros(MODEL_ERROR_SHAPE, np.int64),
     }
-    knowledge = Knowledge(policy, (value_network, action_table_from(arrays)), critic)
+    knowledge = Knowledge(policy, value_network, action_table_from(arrays), critic)
     views = min(_MOST_VIEWS, _FEWEST_VIEWS + deals // _DEALS_A_VIEW)
     error = _model_error(knowledge, rules, views, seed)
     return {**arrays, "coarseness": np.rint(error * MODEL_ERROR_STEPS).astype(np.int64)}
@@ -257,48 +246,18 @@ def _survey_deals(
 
 
 @kernel
-def _tally_deals(
-    tallies: Integers,
-    job: TallyJob,
-    critic: Network | None,
-    prediction: Prediction,
-    first: int,
-    stop: int,
-) -> None:
-    """Tally each recorded decision of the numbered deals. `prediction` is room to work in.
-
-    The critic is passed apart from the job, since numba drops a test for None only on an argument.
-    """
-    points = _new_points_by_choice()
+def _tally_deals(tallies: Integers, job: TallyJob, first: int, stop: int) -> None:
+    """Tally each recorded decision of the numbered deals."""
+    mix = _new_mix()
     for number in range(first, stop):
         world, visit = begin_visit(job.source, number)
         while world.state.phase < OVER:
             decision = decision_at(world)
             if is_recorded(visit, world):
-                predict(job.value_network, job.source.host, decision, prediction)
-                _expect_points(points, critic, prediction, world, decision)
-                bits = play_out_bits(visit, world)
-                _tally_choices(tallies, job, prediction.mix, points, world, decision, bits)
+                probabilities(job.source.host, decision, mix)
+                _tally_choices(tallies, job, mix, world, decision, play_out_bits(visit, world))
             act = next_act(job.source, visit, world, decision)
             world = advance(world, act, chance_outcome_at(world, visit.streams))
-
-
-@called
-def _expect_points(
-    points: Floats, critic: Network | None, prediction: Prediction, world: World, decision: Decision
-) -> None:
-    """Fill in each choice's expected points, blending the value network with any critic.
-
-    An instant hint does the same, but here the rival's true hand is the one sample of the belief.
-    """
-    if critic is not None:
-        points_in(world, critic, decision, points)
-    for choice in range(len(points)):
-        predicted = expected_utility(prediction.chances[choice], POINTS)
-        if critic is None:
-            points[choice] = predicted
-        else:
-            points[choice] = predicted + _CRITICS_SHARE * (points[choice] - predicted)
 
 
 @called
@@ -306,7 +265,6 @@ def _tally_choices(
     tallies: Integers,
     job: TallyJob,
     mix: Floats,
-    expected_points: Floats,
     world: World,
     decision: Decision,
     bits: RandomBits,
@@ -316,14 +274,13 @@ def _tally_choices(
     while remaining:
         choice = lowest_index(remaining)
         remaining &= remaining - 1
-        act = network_act(job.source.host.network, choice, decision)
+        act = network_act(choice, decision, bits)
         result = result_of(world, act, job.source.host, streams_from(bits))
         for level in range(LEVELS_OF_DETAIL):
             key = situation_key(decision.sight, decision.memory, level)
             cell = job.cells[place_of(job.keys, key), choice]
             if cell >= 0:
                 tallies[cell, result] += 1
-                tallies[cell, _EXPECTED] += round(expected_points[choice] * _FIXED_POINT)
                 tallies[cell, _MIX] += round(mix[choice] * _FIXED_POINT)
 
 
@@ -375,7 +332,7 @@ def _sample_views(
         arranges = wanted_by_kind[ARRANGED] > 0 and generator.random() < _ARRANGED_SHARE
         if arranges and view.sight.phase == ACTING:
             view = Position.of(view).view()
-        estimates = estimate(view, knowledge)
+        estimates = instant_estimates(view, knowledge)
         if wanted_by_kind[estimates.kind_of_view]:
             wanted_by_kind[estimates.kind_of_view] -= 1
             yield view, estimates

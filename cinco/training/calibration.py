@@ -20,7 +20,8 @@ from cinco.game.deal import Deal
 from cinco.game.rules import Rules
 from cinco.game.view import View
 from cinco.strategy.arena.edges import Edge, edge_of_pairs
-from cinco.strategy.hints.ranking import Hint, hint
+from cinco.strategy.hints.answers import Hint
+from cinco.strategy.hints.ranking import hint
 from cinco.strategy.player import player
 from cinco.strategy.players.files import table_name
 from cinco.strategy.players.registry import cuervo_identity
@@ -160,7 +161,7 @@ class _FollowHintsJob:
             view = deal.view(deal.to_move)
             if view.seat == seat:
                 hint_seed = (number << _TURN_BITS) | view.turn
-                advice = hint(view, self.rollouts, hint_seed, sound=True)
+                advice = hint(view, self.rollouts, hint_seed)
                 deal.play(advice.actions[0].action)
             else:
                 deal.play(cuervo.choose(view))

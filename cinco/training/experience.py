@@ -231,7 +231,7 @@ def _fill(
                 choice = _record(batch, row, source, visit, world, decision)
                 row += 1
             if choice != _NO_CHOICE and _mover(visit, world) == HOST:
-                act = network_act(source.host.network, choice, decision)
+                act = network_act(choice, decision, players_bits(world, visit.streams))
             else:
                 act = next_act(source, visit, world, decision)
             world = advance(world, act, chance_outcome_at(world, visit.streams))
@@ -277,7 +277,7 @@ def _record(
             bits = play_out_bits(visit, world)
             is_sampled = fraction(random_bits_at(bits, -1 - choice)) < _UNLIKELY_SHARE
             if mix[choice] >= _LIKELY or is_sampled:
-                act = network_act(source.host.network, choice, decision)
+                act = network_act(choice, decision, bits)
                 batch.results[row, choice] = result_of(world, act, source.host, streams_from(bits))
                 tactic, tactics_chance = tactic_of(decision, choice)
                 batch.tactics[row, choice] = tactic

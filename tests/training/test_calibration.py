@@ -10,7 +10,7 @@ from cinco.core.tables import load_table, read_table, save_table
 from cinco.strategy.features.choices import decision_in
 from cinco.strategy.features.encoding import encode
 from cinco.strategy.players.files import strategy_in
-from cinco.strategy.search.estimates import estimate
+from cinco.strategy.search.estimates import instant_estimates
 from cinco.training import accuracy
 from tests.processes import ROOT
 from tests.strategy.playthrough import printed
@@ -48,7 +48,7 @@ def mean_loss(positions):
 
 
 def estimate_with_the_best_two_swapped(view, knowledge):
-    estimates = estimate(view, knowledge)
+    estimates = instant_estimates(view, knowledge)
     best_two = np.argsort(-estimates.values)[:2]
     chances = estimates.chances.copy()
     chances[best_two] = chances[best_two[::-1]]
@@ -59,7 +59,7 @@ def estimate_with_the_best_two_swapped(view, knowledge):
 def test_instant_hints_give_up_little_and_a_worse_hint_would_be_caught(monkeypatch):
     monkeypatch.setattr(accuracy, "_BELIEFS_A_POSITION", 1)  # only the moves are judged here
     assert mean_loss(50) < MOST_LOSS
-    monkeypatch.setattr(accuracy, "estimate", estimate_with_the_best_two_swapped)
+    monkeypatch.setattr(accuracy, "instant_estimates", estimate_with_the_best_two_swapped)
     assert mean_loss(10) > MOST_LOSS
 
 

@@ -179,17 +179,20 @@ def act_of(choice: int, decision: Decision) -> Act:
 
 
 @inlined
-def discreet_card(card: CardMask, decision: Decision) -> CardMask:
-    """Return the card to give up in place of `card`, so as to leave the rival knowing less.
+def cards_to_give_up(card: CardMask, decision: Decision) -> CardMask:
+    """Return the cards of `card`'s bucket from which El Cuervo gives up any, each as likely.
 
-    That is the highest of its bucket that the rival knows to be in the hand. It is `card` itself
-    if there is none, or if the deck is so low that the exact sum matters more.
+    He gives up one that the rival knows of if there is one, and otherwise any of the bucket, so
+    that the card says nothing about the rest of his hand. Once the deck is so low that the exact
+    sum matters more, it is the highest. For no card the mask is empty.
     """
+    if not card:
+        return 0
     same_bucket = decision.sight.hand & int(CARDS_OF_BUCKET[bucket_of(card)])
+    if decision.sight.deck_size < SUMS_MATTER:
+        return highest_bit(same_bucket)
     shown = same_bucket & decision.memory.my_shown
-    if card and shown and decision.sight.deck_size >= SUMS_MATTER:
-        return highest_bit(shown)
-    return card
+    return highest_bit(shown) if shown else same_bucket
 
 
 @inlined

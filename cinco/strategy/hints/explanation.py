@@ -20,14 +20,8 @@ from cinco.strategy.hints.reasons import Move, Reason, Scene, reason_against, re
 from cinco.strategy.players.advice import Rule, measured_rules, thumb_table
 from cinco.strategy.players.files import nearest_learned_rules
 from cinco.strategy.players.thumb import pack, rule_at
-from cinco.strategy.search.estimates import (
-    BEYOND_ERROR,
-    LEAST_COST,
-    Estimates,
-    belief_in,
-    knowledge_of,
-    tricks_among,
-)
+from cinco.strategy.search.estimates import BEYOND_ERROR, LEAST_COST, Estimates
+from cinco.strategy.search.knowledge import belief_in, knowledge_of
 from cinco.strategy.search.outlook import Outlook, outlook_of
 
 Hands = tuple[tuple[tuple[int, ...], float], ...]
@@ -39,7 +33,7 @@ _WORLDS = {False: (1, 300), True: (2, 1500)}
 class Standing(NamedTuple):
     """A group of actions that are worth the same, as the hint ranked it."""
 
-    group: int  # its line in the Estimates
+    move: int  # its line in the Estimates
     loss: float
     loss_error: float
     about_as_good: bool
@@ -49,10 +43,16 @@ class Explanation:
     """`standings` has every legal action, in the hint's order."""
 
     def __init__(
-        self, view: View, e: Estimates, standings: dict[Action, Standing], refined: bool
+        self,
+        view: View,
+        e: Estimates,
+        standings: dict[Action, Standing],
+        tricks: Any,
+        refined: bool,
     ) -> None:
         self._view, self._e, self._standings, self._refined = view, e, standings, refined
         self._first = next(iter(standings))
+        self._tricks = tricks
         self.for_other_rules = nearest_learned_rules(view.rules) != view.rules
         self._outlooks: dict[Action, Outlook] = {}
 
@@ -74,7 +74,7 @@ class Explanation:
         return self._outlooks[action]
 
     def exploits(self, action: Action) -> bool:
-        return bool(self._tricks[self._standings[action].group])
+        return bool(self._tricks[self._standings[action].move])
 
     def merit(self, action: Action) -> Reason:
         """Against the best move that is plainly worse than the first; a worse one, against that."""
@@ -170,12 +170,6 @@ class Explanation:
         return remarks
 
     @cached_property
-    def _tricks(self) -> Any:
-        if self._e.tricks is not None:
-            return self._e.tricks
-        return tricks_among(self._e, self._view, knowledge_of(self._view.rules))
-
-    @cached_property
     def _next(self) -> Action:
         """Between moves that are as good as each other, what differs is only noise."""
         worse = (action for action, each in self._standings.items() if not each.about_as_good)
@@ -187,7 +181,7 @@ class Explanation:
         return Scene(self._view, self._e.rival_five, float(five_card))
 
     def _move(self, action: Action) -> Move:
-        chances = tuple(self._e.chances[self._standings[action].group].tolist())
+        chances = tuple(self._e.chances[self._standings[action].move].tolist())
         return Move(self._scene, action, chances, self.outlook)
 
     def _names(self, action: Action, language: str) -> dict[str, str]:

@@ -1,109 +1,47 @@
-"""Hints: what each action is worth, how sure that is, and why the best one is best."""
+"""Hints: every legal action in order, with the one to recommend first.
 
-from dataclasses import dataclass, field
-from typing import NamedTuple
+`hint` works in three steps:
 
-from cinco.core.checks import flag, seed_number, whole_number
-from cinco.game.actions import Action, Kind
-from cinco.game.scenes import READER, action_name, number, paper, percent, say
+1. It estimates each move (see `search.estimates`): at once, and again with play-outs if asked to.
+2. It picks the move to *star*, by the rules of `pick_star`. That is nearly always the one with the
+   greatest equity, but it need not be, and no figure is altered to make it look so.
+3. It lists the star first and the other moves by equity, each with what it gives up against the
+   star. That loss is negative for a move that came out ahead of it.
+
+A move's *equity* is its expected points in this deal or, given a score, its chance of winning the
+game put on the scale of points.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cinco.core.checks import seed_number, whole_number
 from cinco.game.view import View, on_turn
 from cinco.strategy.arena.equity import Chances, stakes_at
-from cinco.strategy.hints.explanation import Explanation, Hands, Standing
-from cinco.strategy.hints.reasons import Motive
-from cinco.strategy.players.values import FOR_THE_DEAL
-from cinco.strategy.search.estimates import LEAST_COST, Estimates, estimate, knowledge_of
+from cinco.strategy.hints.answers import ActionValue, Hint
+from cinco.strategy.hints.explanation import Explanation, Standing
+from cinco.strategy.players.values import FOR_THE_DEAL, Utilities
+from cinco.strategy.search.estimates import (
+    BEYOND_ERROR,
+    LEAST_COST,
+    MIXED_FROM,
+    Estimates,
+    blank_estimates,
+    instant_estimates,
+    refine,
+)
+from cinco.strategy.search.knowledge import knowledge_of
+from cinco.strategy.search.rollouts import play_outs
+from cinco.strategy.search.tricks import tricks_among
 
-REFINED = 2500  # play-outs an action that the table asks for
+REFINED = 2500  # the play-outs of each move that the board asks for
 MAX_ROLLOUTS = 10**7
+QUICK_ROLLOUTS = 256  # make the instant hint of rules that have no value network
+TIE = 0.02  # points: moves that are closer than this are level
+_QUICK_WORLDS = 250
 _SURE_ENOUGH = 1.28  # standard errors: nine times in ten
 
-
-class _Figures(NamedTuple):
-    action: Action
-    value: float  # the mover's expected points less the rival's, in this deal
-    error: float  # its standard error
-    samples: int  # play-outs: of the table's row, or of this very view once refined
-    chances: tuple[float, ...]  # of each net result that the rules allow, the worst first
-    win_deal: float
-    win_game: float | None  # given a score
-    mix: float  # how often El Cuervo plays this, or an action that he holds to be the same
-    loss: float  # against the first action, in points; given a score, in points' worth of the game
-    loss_error: float
-    about_as_good: bool  # as the first action: its loss is known to be under LEAST_COST
-
-
-class ActionValue(_Figures):
-    """An action's figures, and what is worked out only for whoever asks."""
-
-    explanation: Explanation
-
-    @property
-    def motive(self) -> Motive:
-        """The theme of what speaks for it."""
-        return self.explanation.merit(self.action).motive
-
-    @property
-    def reply(self) -> dict[Kind, float]:
-        """The rival's next action, the likeliest first. Empty if this one ends the deal."""
-        return dict(self.explanation.outlook(self.action).reply)
-
-    @property
-    def exploits(self) -> bool:
-        """It scores well only because El Cuervo answers it badly."""
-        return self.explanation.exploits(self.action)
-
-
-@dataclass(frozen=True)
-class Hint:
-    actions: tuple[ActionValue, ...]  # best first
-    rival_five: float  # the chance that the rival's hand sums to 5 now
-    coarse: bool  # the situation is rare, so a coarser row of the table was read
-    rollouts: int
-    view: View = field(repr=False)
-
-    @property
-    def rival_hands(self) -> Hands:
-        """Ranks and their chance, the likeliest first. 6 stands for any card above 5."""
-        return self.explanation.rival_hands
-
-    @property
-    def for_other_rules(self) -> bool:
-        """El Cuervo has not learned these house rules, and the advice rests on his play."""
-        return self.explanation.for_other_rules
-
-    def why(self, language: str = "en", action: Action | None = None) -> str:
-        """Why the first action is best; or why another is worse, or as good."""
-        return self.explanation.why(language, action)
-
-    def remarks(self, language: str = "en") -> dict[str, str]:
-        """Any sentences on the "mix" to play, a "trick", the "rule" of thumb, "other_rules"."""
-        return self.explanation.remarks(language)
-
-    @property
-    def explanation(self) -> Explanation:
-        return self.actions[0].explanation
-
-    def _repr_html_(self) -> str:
-        rows = [_cells(value, not n) for n, value in enumerate(self.actions)]
-        headings = [say(f"hint.{column}") for column in rows[0]]
-        return paper(
-            self.why(READER.language),
-            *self.remarks(READER.language).values(),
-            say("hint.about_as_good"),
-            say("hint.rival_five", chance=percent(self.rival_five)),
-            *[say("hint.coarse")] * self.coarse,
-            table=[headings, *(row.values() for row in rows)],
-        )
-
-
-def _cells(value: ActionValue, first: bool) -> dict[str, str]:
-    mark = " ★" if first else " ?!" if value.exploits else " ≈" * value.about_as_good
-    chances = {"win_deal": value.win_deal, "win_game": value.win_game, "mix": value.mix}
-    return {
-        "move": action_name(value.action) + mark,
-        "value": f"{number(value.value, 2, sign=True)} ± {number(value.error, 2)}",
-        **{name: percent(chance, 1) for name, chance in chances.items() if chance is not None},
-    }
+Flags = NDArray[np.bool_]  # one for each move
 
 
 def hint(
@@ -112,47 +50,118 @@ def hint(
     seed: int = 0,
     score: tuple[int, int] | None = None,
     target: int = 15,
-    sound: bool = False,
 ) -> Hint:
-    """Every legal action, best first: from the tables, refined by `rollouts` play-outs an action.
+    """Value every legal action of a view, and put first the one that the board's guide stars.
 
-    The other modes and house rules have no tables, so they always take a few play-outs.
-    Given the score (seat 0, seat 1), the best is the likeliest to win a game to `target`.
-    With `sound`, as in Tutorial, the first is the best of those that are no trick.
+    Args:
+        view: What the player on turn has seen.
+        rollouts: How many times to play each move out, up to 10 million. With 0 the answer is
+            instant; the modes and house rules then take a few play-outs all the same.
+        seed: Fixes the luck of the play-outs.
+        score: The points of seats 0 and 1. With it, moves are ranked by the chance of winning the
+            game, and not by the points of this deal.
+        target: The points that win the game, 15 or 45.
+
+    Raises:
+        ValueError: It is not this seat's turn, an argument is out of range, or the score says that
+            the game is over.
+
+    Example:
+        >>> import cinco
+        >>> view = cinco.Position.parse("hand 1 4 / up 7").view()
+        >>> best = cinco.hint(view).actions[0]
+        >>> str(best.action), best.value
+        ('call', 2.0)
     """
-    view, seed = on_turn(view), seed_number(seed)
+    view = on_turn(view)
+    seed = seed_number(seed)
     rollouts = whole_number("The number of rollouts", rollouts, 0, MAX_ROLLOUTS)
-    games, utilities = None, FOR_THE_DEAL
+    game_chances = None
+    utilities = FOR_THE_DEAL
     if score is not None:
-        games, utilities = stakes_at(view.rules, view.seat, score, target)
-    e = estimate(view, knowledge_of(view.rules), utilities, rollouts, seed, flag("sound", sound))
-    ranked = _rank(e, games, e.points if games is None else utilities)
-    standings = {v.action: Standing(n, v.loss, v.loss_error, v.about_as_good) for n, v in ranked}
-    explanation = Explanation(view, e, standings, refined=rollouts > 0)
-    for _, valued in ranked:
-        valued.explanation = explanation
-    return Hint(tuple(valued for _, valued in ranked), e.rival_five, e.coarse, rollouts, view)
+        game_chances, utilities = stakes_at(view.rules, view.seat, score, target)
+
+    estimates, tricks, star = _estimate_and_star(view, utilities, rollouts, seed)
+
+    actions = []
+    standings = {}
+    for move in _in_order(estimates, star):
+        standing = _standing_of(move, star, estimates)
+        for action in estimates.moves[move]:
+            standings[action] = standing
+    explanation = Explanation(view, estimates, standings, tricks, refined=rollouts > 0)
+    for action, standing in standings.items():
+        actions.append(ActionValue.of(action, standing, estimates, game_chances, explanation))
+    return Hint(tuple(actions), estimates.rival_five, estimates.coarse, rollouts, view)
 
 
-def _rank(e: Estimates, games: Chances | None, utilities: Chances) -> list[tuple[int, ActionValue]]:
-    """Each action with its line in the estimates."""
-    worth, best = e.chances @ utilities, e.best(utilities)
-    order = sorted(range(len(worth)), key=lambda n: (n != best, -worth[n]))
-    losses, loss_errors = worth[best] - worth, e.loss_errors.copy()
-    loss_errors[best] = 0
-    lines = list(
-        zip(
-            e.values.tolist(),
-            e.errors.tolist(),
-            e.samples.tolist(),
-            map(tuple, e.chances.tolist()),
-            (e.chances @ (e.points > 0)).clip(max=1).tolist(),
-            [None] * len(e.moves) if games is None else (e.chances @ games).clip(max=1).tolist(),
-            e.mix.tolist(),
-            losses.tolist(),
-            loss_errors.tolist(),
-            (losses + _SURE_ENOUGH * loss_errors < LEAST_COST).tolist(),
-            strict=True,
-        )
-    )
-    return [(n, ActionValue(action, *lines[n])) for n in order for action in e.moves[n]]
+def _estimate_and_star(
+    view: View, utilities: Utilities, rollouts: int, seed: int
+) -> tuple[Estimates, Flags, int]:
+    """Return the figures, which moves are tricks, and the move to star.
+
+    A refined hint works the instant one out first, so that it can keep the same star.
+    """
+    knowledge = knowledge_of(view.rules)
+    if knowledge.value_network:
+        prior = instant_estimates(view, knowledge, utilities, played_out=rollouts > 0)
+        instant = prior
+        instant_rollouts = 0
+    else:
+        prior = blank_estimates(view, knowledge.policy, utilities)
+        instant_rollouts = min(rollouts or QUICK_ROLLOUTS, QUICK_ROLLOUTS)
+        quick = play_outs(view, prior.acts, knowledge.policy, instant_rollouts, seed, _QUICK_WORLDS)
+        instant = refine(prior, quick)
+    tricks = tricks_among(instant, view, knowledge)
+    star = pick_star(instant, tricks)
+    if rollouts <= instant_rollouts:
+        return instant, tricks, star
+
+    refined = refine(prior, play_outs(view, prior.acts, knowledge.policy, rollouts, seed))
+    tricks = tricks_among(refined, view, knowledge)
+    return refined, tricks, pick_star(refined, tricks, starred_before=star)
+
+
+def pick_star(estimates: Estimates, tricks: Flags, starred_before: int | None = None) -> int:
+    """Return the index of the move to recommend. It has the greatest equity, but for three rules.
+
+    1. A trick is never starred.
+    2. A move that was `starred_before` keeps the star, unless another is better beyond error. So
+       the star does not jump by chance when a hint is refined.
+    3. A sure win, such as a call, takes the star from a move that is only level with it.
+    """
+    equities = np.where(tricks, -np.inf, estimates.equities)
+    star = int(np.argmax(equities))
+
+    if starred_before is not None and not tricks[starred_before]:
+        leads = equities - equities[starred_before]
+        surely_better = leads > BEYOND_ERROR * estimates.gap_errors[starred_before]
+        star = _best_among(surely_better, equities) if surely_better.any() else starred_before
+
+    sure_wins = (estimates.spread == 0) & (estimates.values > 0)
+    if sure_wins.any():
+        sure_win = _best_among(sure_wins, equities)
+        doubt = BEYOND_ERROR * estimates.gap_errors[sure_win, star]
+        if equities[star] - equities[sure_win] <= np.clip(doubt, TIE, LEAST_COST / 2):
+            star = sure_win
+    return star
+
+
+def _best_among(candidates: Flags, equities: Chances) -> int:
+    return int(np.argmax(np.where(candidates, equities, -np.inf)))
+
+
+def _in_order(estimates: Estimates, star: int) -> list[int]:
+    """Return the moves' indexes: the star, and then the others from the greatest equity down."""
+    by_equity = np.argsort(-estimates.equities, kind="stable").tolist()
+    return [star, *(move for move in by_equity if move != star)]
+
+
+def _standing_of(move: int, star: int, estimates: Estimates) -> Standing:
+    """Return what a move gives up against the star, and whether that is too little to matter."""
+    loss = float(estimates.equities[star] - estimates.equities[move])
+    error = float(estimates.gap_errors[star, move])
+    surely_small = loss + _SURE_ENOUGH * error < LEAST_COST
+    # That El Cuervo mixes a move in is evidence too, since he mixes only what he holds to be level.
+    mixed_and_small = estimates.mix[move] >= MIXED_FROM and loss < LEAST_COST / 2
+    return Standing(move, loss, error, bool(loss < TIE or surely_small or mixed_and_small))

@@ -15,9 +15,9 @@ from numpy.typing import NDArray
 from cinco.core.bits import lowest_index, popcount
 from cinco.core.jit.compiling import called, inlined
 from cinco.core.jit.vectors import WIDTH, Rows, align
-from cinco.core.streams import RandomBits, below, random_bits_at
+from cinco.core.streams import RandomBits, any_bit, below, random_bits_at
 from cinco.engine.state import Act
-from cinco.strategy.features.choices import PLAIN_CHOICES, Decision, act_of, discreet_card
+from cinco.strategy.features.choices import PLAIN_CHOICES, Decision, act_of, cards_to_give_up
 from cinco.strategy.features.encoding import encode
 from cinco.strategy.features.situations import (
     COARSE,
@@ -52,6 +52,7 @@ _NOISE = np.rint(-UNIT * np.log(-np.log(_QUANTILES))).astype(np.int16)
 _CHOICE_BITS = 6
 _CHOICE_MASK = (1 << _CHOICE_BITS) - 1
 _LOWEST_MARK = -(1 << 40)
+_CARD_PICK = -20  # where picking a card reads a decision's bits; the choices' noise is from 0 on
 
 
 class Policy(NamedTuple):
@@ -100,7 +101,7 @@ def identity_of(*policies: Policy) -> str:
 def choose(policy: Policy, decision: Decision, bits: RandomBits) -> Act:
     """Return the action that a policy takes. The same random bits give the same action."""
     if policy.kind == NETWORK or policy.kind == ARGMAX:
-        return network_act(policy.network, _network_choice(policy, decision, bits), decision)
+        return network_act(_network_choice(policy, decision, bits), decision, bits)
     if policy.kind == TABLE:
         return _table_act(policy.keys, policy.network.weights, decision, bits)
     if policy.kind == THUMB and not decision.choosing:
@@ -114,10 +115,11 @@ def choose(policy: Policy, decision: Decision, bits: RandomBits) -> Act:
 
 
 @inlined
-def network_act(net: Network, choice: int, decision: Decision) -> Act:
-    """Return the action that any network takes for a choice: it gives up the `discreet_card`."""
+def network_act(choice: int, decision: Decision, bits: RandomBits) -> Act:
+    """Return the action that a network takes for a choice. The bits pick among like cards."""
     act = act_of(choice, decision)
-    return Act(act.kind, discreet_card(act.card, decision), act.slot)
+    cards = cards_to_give_up(act.card, decision)
+    return Act(act.kind, any_bit(random_bits_at(bits, _CARD_PICK), cards), act.slot)
 
 
 @called

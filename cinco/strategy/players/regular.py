@@ -60,7 +60,6 @@ def action_arrays(table: TableFile) -> Arrays:
         "keys": keys,
         "legal": legal,
         "counts": integer_array(table, "counts", OUTCOMES, cells),
-        "surplus": integer_array(table, "surplus", cells),
         "mix": integer_array(table, "mix", cells),
         "coarseness": integer_array(table, "coarseness", *MODEL_ERROR_SHAPE),
     }

@@ -49,7 +49,7 @@ from cinco.strategy.players.network import (
     softmax,
 )
 from cinco.strategy.players.play import OUTCOMES, POINTS, net_points, result_index
-from cinco.strategy.players.policy import Policy, gumbel, probabilities
+from cinco.strategy.players.policy import Policy, gumbel, network_act, probabilities
 
 Utilities = NDArray[np.float64]  # of each result, on the scale of points
 FOR_THE_DEAL = np.zeros(0)  # in place of utilities: play for points
@@ -140,7 +140,7 @@ def choose_for_the_game(
             chosen = choice
             best = noisy_logit
         remaining &= remaining - 1
-    return act_of(chosen, decision)
+    return network_act(chosen, decision, bits)
 
 
 @called

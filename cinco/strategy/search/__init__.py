@@ -1,8 +1,9 @@
 """What a move is worth, given only what its player has seen.
 
 Read `evidence` and `beliefs` first: they turn a view into a sample of the whole deals that may lie
-behind it, with the help of `placing` and `memo`. Each of the next three values a move over that
-sample in its own way: `rollouts` plays the deal out, `critic` asks a network that sees both hands,
-and `action_table` looks up what happened in like situations. `estimates` joins them into the
-figures of a hint. `outlook` looks one move ahead, for the hint's reasons.
+behind it, with the help of `placing` and `memo`. `rollouts` values a move over that sample by
+playing the deal out, and `critic` by asking a network that sees both hands. `estimates` joins those
+into the figures of a hint, for each of the view's `moves`, from the `knowledge` that was computed
+beforehand; the `action_table` tells it how far off it may be. `tricks` finds the moves that work
+only while the rival misreads them, and `outlook` looks one move ahead, for the hint's reasons.
 """

@@ -1,7 +1,8 @@
 """The action table: what came of each choice in each situation, as El Cuervo played on.
 
-A *row* is a situation, and a *cell* is one choice in it. In the table's file the residuals are
-called `surplus`, and the model error `coarseness`.
+A *row* is a situation, and a *cell* is one choice in it. A hint takes from the table how
+well its situation is known, and how far off its figures may be: the *model error*, which the file
+calls `coarseness`.
 """
 
 from dataclasses import dataclass
@@ -21,9 +22,8 @@ from cinco.strategy.players.files import Arrays, table_of
 from cinco.strategy.players.play import POINTS
 from cinco.strategy.players.regular import action_arrays, cells_of
 
-# The file holds whole numbers: so many steps make a chance of 1, a point, and a model error of 1.
+# The file holds whole numbers: so many steps make a chance of 1, and a model error of 1.
 MIX_STEPS = 255
-RESIDUAL_STEPS = 128
 MODEL_ERROR_STEPS = 10_000
 
 COMMON, RARE, ARRANGED = range(3)  # the kinds of view whose model error is measured apart
@@ -39,7 +39,6 @@ class ActionTable:
     legal: NDArray[np.int64]  # by row: the choices that it has cells for, as a mask
     cells: NDArray[np.int32]  # by row and choice: the cell's number
     samples: NDArray[np.int64]  # by cell: its play-outs
-    residuals: NDArray[np.float64]  # by cell: their mean result, less what the networks expected
     model_error: NDArray[np.float64]  # a hint's error, as a share of the spread of its results
 
 
@@ -52,7 +51,6 @@ def action_table_from(arrays: Arrays) -> ActionTable:
         legal=legal,
         cells=cells_of(legal),
         samples=np.append(samples, 0),
-        residuals=np.append(arrays["surplus"], 0) / RESIDUAL_STEPS,
         model_error=arrays["coarseness"] / MODEL_ERROR_STEPS,
     )
 

@@ -23,7 +23,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cinco.core.bits import bit_length, highest_bit, lowest_bit, popcount
+from cinco.core.bits import bit_length, lowest_bit, popcount
 from cinco.core.jit.compiling import called, inlined, kernel, unless_none
 from cinco.core.jit.storage import columns_for, load, store
 from cinco.core.streams import RandomBits, StreamKey, any_bit, fraction, random_bits_at
@@ -49,7 +49,7 @@ from cinco.engine.modes.state import (
 )
 from cinco.engine.sight import some_position
 from cinco.engine.state import DONE, OFFERED, REFILL, REPLACE, Act, CardMask, State, swap_sides
-from cinco.strategy.features.choices import Decision, choice_of, discreet_card
+from cinco.strategy.features.choices import Decision, cards_to_give_up, choice_of
 from cinco.strategy.features.hands import BUCKETS, CARDS_OF_BUCKET, bucket_of
 from cinco.strategy.features.memory import swap_seats
 from cinco.strategy.players.network import Floats
@@ -70,6 +70,7 @@ _LEAST_EFFECTIVE_SHARE = 0.5  # of the particles; below it, they are resampled
 _SEEN_COLUMN = -1  # after a particle's World: those of its hidden cards that the viewer once saw
 _HAND_COLUMN = State._fields.index("theirs")
 _SUM_COLUMN = State._fields.index("their_sum")
+_CARD_PICK = -20  # where guessing a card reads a move's bits
 _BITS_A_GIVEN_CARD = 6  # in ChanceOutcome.given
 
 
@@ -303,10 +304,10 @@ def _chance_of_open_act(act: Act, decision: Decision, mix: Floats) -> float:
     alike = 1  # the cards that this choice might have given up
     if act.card:
         alike = popcount(decision.sight.hand & int(CARDS_OF_BUCKET[bucket_of(act.card)]))
-    share = 1 / alike
-    preferred = discreet_card(act.card, decision)
-    if preferred & decision.memory.my_shown:  # he gives up a card that the viewer knows of first
-        share = 1.0 if preferred == act.card else 0.0
+    share = 1.0  # of the times that he makes this choice, those in which this card goes
+    if act.card:
+        candidates = cards_to_give_up(act.card, decision)
+        share = 1 / popcount(candidates) if act.card & candidates else 0.0
     intended = mix[choice] * share if decision.legal & (1 << choice) else 0.0
     return intended + EPSILON / popcount(decision.legal) / alike
 
@@ -323,10 +324,11 @@ def _guess_hidden_act(
     slot = decision.card if event.kind == CHOOSE else event.slot
     total = 0.0
     for bucket in range(BUCKETS):
-        card = highest_bit(decision.sight.hand & int(CARDS_OF_BUCKET[bucket]))
-        if not card:
+        cards = decision.sight.hand & int(CARDS_OF_BUCKET[bucket])
+        if not cards:
             continue
-        guess = Act(event.kind, discreet_card(card, decision), slot)
+        candidates = cards_to_give_up(lowest_bit(cards), decision)
+        guess = Act(event.kind, any_bit(random_bits_at(bits, _CARD_PICK), candidates), slot)
         choice = choice_of(guess, decision)
         intended = mix[choice] if decision.legal & (1 << choice) else 0.0
         likelihood = intended + EPSILON / popcount(decision.legal)

@@ -100,7 +100,8 @@ def _look_ahead_in(
 
         decision = decision_at(world)
         probabilities(policy, decision, mix)
-        choice = _draw_choice(mix, decision.legal, fraction(random_bits_at(key, -moves)))
+        bits = random_bits_at(key, -moves)
+        choice = _draw_choice(mix, decision.legal, fraction(bits))
         if state.turn == turn and choice == _CALL_CHOICE:
             choice = lowest_index(decision.legal & ~(1 << _CALL_CHOICE))
             weight = _NEGLIGIBLE
@@ -110,7 +111,7 @@ def _look_ahead_in(
             replied = True
         elif state.turn > turn and state.phase == OFFERED:  # he has made 5, and may call it at once
             totals[_HE_MAKES] += weight
-        act = network_act(policy.network, choice, decision)
+        act = network_act(choice, decision, bits)
 
     if state.phase < OVER and not world.at_once:
         _add_next_turn(totals, state, weight)

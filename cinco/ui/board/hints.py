@@ -14,7 +14,7 @@ from cinco.core.documents import Json
 from cinco.core.errors import InputError
 from cinco.core.texts import LANGUAGES
 from cinco.game.actions import Action
-from cinco.strategy.hints.ranking import ActionValue, Hint
+from cinco.strategy.hints.answers import ActionValue, Hint
 from cinco.ui.board.serialise import serialise_action
 from cinco.ui.board.session import Session
 from cinco.ui.server import background

@@ -13,7 +13,7 @@ from cinco.game.rules import CallRule, Mode, Rules
 from cinco.game.view import View
 from cinco.strategy.hints.ranking import hint
 from cinco.strategy.player import LEVELS, player
-from cinco.strategy.search.estimates import warm_up_tricks
+from cinco.strategy.search.tricks import warm_up_tricks
 from cinco.ui.board.hints import serialise_hint
 from cinco.ui.board.lessons import LessonSession
 from cinco.ui.board.menu import FRIEND, LESSON_NAMES, NewMatch, mode_of, rival_among, rules_of

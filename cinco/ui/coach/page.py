@@ -38,7 +38,7 @@ class CoachPage(Page):
         """Compile and load what an evaluation needs, by making one."""
         from cinco.coach.mistakes import Evaluation
         from cinco.game.position import Position
-        from cinco.strategy.search.estimates import warm_up_tricks
+        from cinco.strategy.search.tricks import warm_up_tricks
         from cinco.ui.board.hints import serialise_hint
         from cinco.ui.coach.serialise import serialise_decision
 

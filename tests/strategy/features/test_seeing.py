@@ -13,9 +13,9 @@ from cinco.game.cards import cards_in
 from cinco.strategy.features.choices import (
     PLAIN_CHOICES,
     act_of,
+    cards_to_give_up,
     choice_of,
     decision_in,
-    discreet_card,
 )
 from cinco.strategy.features.encoding import GROUPS, UNREAD, encode, encode_hidden, most_inputs
 from cinco.strategy.features.memory import Entry, log_entry_at, recall, swap_seats
@@ -41,7 +41,7 @@ def test_a_discreet_player_gives_up_the_card_that_the_rival_knows_of():
     deal.play(cinco.Action("replace", deal.view(0).hand[0], 1))
     deal.play(cinco.Action("pass"))
     seven, king = (1 << card.index for card in deal.view(0).hand)
-    assert discreet_card(king, decision_in(deal.view(0))) == seven
+    assert cards_to_give_up(king, decision_in(deal.view(0))) == seven
 
 
 @pytest.mark.parametrize("rules", BOTH_RULES)

@@ -47,7 +47,7 @@ def test_every_claim_of_every_reason_is_true(names, rules, every, count):
     told = set()
     count //= 3 if rules.mode != "traditional" else 1
     for deal, view in islice(decisions(names, 10**6, rules), 0, count * every, every):
-        hint = cinco.hint(view, sound=True)
+        hint = cinco.hint(view)
         explanation, first = hint.explanation, hint.actions[0]
         runner_up = next((m for m in hint.actions if not m.about_as_good), hint.actions[-1])
         for move in distinct(hint):
@@ -175,7 +175,7 @@ def test_a_trick_is_labelled_never_starred_and_never_a_mistake():
 
 def test_only_a_trick_has_a_higher_value_than_the_star():
     for _, view in decisions(("novice", "cuervo"), 15):
-        star, *others = cinco.hint(view, sound=True).actions
+        star, *others = cinco.hint(view).actions
         assert all(move.value <= star.value or move.exploits for move in others)
 
 

@@ -131,7 +131,7 @@ def test_a_server_busy_with_messages_sends_the_hint_after_the_move(
     [(work, future)] = jobs
     future.set_result(work())
     shown = wait_until(lambda: tab.state.get("hint"), "the hint")
-    best = cinco.hint(tab.page.saved.game.view(0), score=(0, 0), sound=True).actions[0]
+    best = cinco.hint(tab.page.saved.game.view(0), score=(0, 0)).actions[0]
     assert shown["actions"][0].items() >= serialise_action(best.action).items()
     assert (shown["status"], len(jobs)) == ("busy", 1)
 
