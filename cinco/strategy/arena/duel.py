@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from cinco.core.bits import popcount
 from cinco.core.checks import choose_by_name, seed_number
-from cinco.core.jit.compiling import inlined, kernel, uncached_kernel, users_kernel
+from cinco.core.jit.compiling import inlined, kernel, uncached_kernel, unless_none, users_kernel
 from cinco.core.streams import RandomBits
 from cinco.engine.config import TURN_CAP
 from cinco.engine.rules import points
@@ -24,6 +24,7 @@ from cinco.engine.state import DISCARD, DONE, LEFT, OVER, REPLACE, RIGHT, Act, S
 from cinco.game.actions import IllegalAction
 from cinco.game.position import Position
 from cinco.game.rules import Rules, check_rules, check_traditional_rules
+from cinco.strategy.arena.stakes import Games, Stakes, is_over, play_for_game, stakes_of
 from cinco.strategy.players.baselines import random_act
 from cinco.strategy.players.play import (
     GIVEN,
@@ -35,7 +36,7 @@ from cinco.strategy.players.play import (
     dealer_of,
     play_out,
 )
-from cinco.strategy.players.policy import RANDOM, Policy, identity_of, policy_of
+from cinco.strategy.players.policy import NETWORK, RANDOM, Policy, identity_of, policy_of
 from cinco.strategy.players.registry import player_name, policy_named
 
 CompiledPlayer = Callable[[Sight, RandomBits], Act]
@@ -83,6 +84,7 @@ MOVE = np.dtype(
 )
 _MOST_MOVES = 3 * TURN_CAP  # in a deal: a turn may have an offer to call, and a few have extras
 _TRACES_AT_A_TIME = 2**15
+_BEGUN = -1  # in a ROW's moves while its deal is being played
 _USER_KINDS = (-1, -2)  # of the policies that stand for users' players in seats 0 and 1
 
 
@@ -121,34 +123,43 @@ class Duel:
         """A digest of the two strategies, which changes when one is retrained."""
         return identity_of(*self._policies)
 
-    def rows(self, first: int, stop: int) -> Rows:
-        """Play the deals numbered from `first` up to but not `stop`, and return a ROW for each."""
+    def rows(self, first: int, stop: int, games: Games | None = None) -> Rows:
+        """Play the deals numbered from `first` up to but not `stop`, and return a ROW for each.
+
+        With `games`, each is played for its game, and its ROW is zeros if that game is over.
+        """
         rows = np.zeros(stop - first, ROW)
-        self._fill(rows, first, None)
+        self._fill(rows, first, None, games)
         return rows
 
-    def rows_and_moves(self, first: int, stop: int) -> tuple[Rows, Rows]:
+    def rows_and_moves(
+        self, first: int, stop: int, games: Games | None = None
+    ) -> tuple[Rows, Rows]:
         """Play the same deals as `rows`, and return their ROWs and a MOVE for each move made."""
         rows = np.zeros(stop - first, ROW)
         traces = np.empty((_TRACES_AT_A_TIME, len(Trace._fields)), np.int64)
         batches: list[Rows] = []
         done = 0
         while not batches or done < len(rows):  # even no deals compile the kernel
-            count = self._fill(rows[done:], first + done, traces)
+            games_left = None if games is None else Games(games.scores[done:], games.target)
+            count = self._fill(rows[done:], first + done, traces, games_left)
             batches.append(moves_of(rows[done : done + count], first + done, traces))
             done += count
         return rows, np.concatenate(batches)
 
-    def _fill(self, rows: Rows, first: int, traces: Traces | None) -> int:
+    def _fill(self, rows: Rows, first: int, traces: Traces | None, games: Games | None) -> int:
         """Fill in the rows, or as many as the traces have room for, and return how many."""
+        stakes = None if games is None else stakes_of(games, self._minders, self.rules)
         if self._has_users_player:
-            return self._fill_with_users(rows, first, traces)
+            return self._fill_with_users(rows, first, traces, stakes)
         policies = self._policies
         both_random = all(policy.kind == RANDOM for policy in policies)
-        seated = None if both_random else policies
-        return _play(rows, first, self._dealer, self._start_number, seated, None, traces)
+        seated = None if both_random and stakes is None else policies
+        return _play(rows, first, self._dealer, self._start_number, seated, None, traces, stakes)
 
-    def _fill_with_users(self, rows: Rows, first: int, traces: Traces | None) -> int:
+    def _fill_with_users(
+        self, rows: Rows, first: int, traces: Traces | None, stakes: Stakes | None
+    ) -> int:
         functions: list[CompiledPlayer | None] = [None, None]
         policies = list(self._policies)
         for seat, player in enumerate(self.players):
@@ -158,10 +169,17 @@ class Duel:
         users = _compile_users(*functions)
         try:
             return _play_with_users(
-                rows, first, self._dealer, self._start_number, tuple(policies), users, traces
+                rows,
+                first,
+                self._dealer,
+                self._start_number,
+                tuple(policies),
+                users,
+                traces,
+                stakes,
             )
         except IllegalAction:
-            number = first + np.count_nonzero(rows["turns"])  # the first that was not finished
+            number = first + np.flatnonzero(rows["moves"] == _BEGUN)[0]
             raise IllegalAction(
                 f"A compiled player's action in deal {number} is illegal."
             ) from None
@@ -169,6 +187,15 @@ class Duel:
     @property
     def _has_users_player(self) -> bool:
         return any(callable(player) for player in self.players)
+
+    @property
+    def _minders(self) -> tuple[bool, bool]:
+        """By seat, whether the player minds a game's score, as the named networks do."""
+        minds_a, minds_b = (
+            isinstance(player, str) and policy.kind == NETWORK
+            for player, policy in zip(self.players, self._policies, strict=True)
+        )
+        return minds_a, minds_b
 
     @cached_property
     def _dealer(self) -> Dealer:
@@ -225,6 +252,7 @@ def _play_deals(
     policies: Any,
     users: UserPlayers | None,
     traces: Traces | None,
+    stakes: Stakes | None,
 ) -> int:
     """Play a deal for each row, numbered from `first`, and return how many were played.
 
@@ -235,12 +263,20 @@ def _play_deals(
     for index in range(len(rows)):
         if traces is not None and len(traces) - traces_used < _MOST_MOVES:
             return index
+        if stakes is not None:
+            score = stakes.games.scores[index]
+            if is_over(score[0], score[1], stakes.games.target):
+                continue
         opening, starter, streams = begin(dealer, first + index, start)
         places = by_place(policies, starter)
-        if traces is None:
-            last, _, moves = play_out(opening, places, streams, users, None)
+        room = _rows_from(traces, traces_used)
+        rows[index]["moves"] = _BEGUN
+        if stakes is None:
+            last, _, moves = play_out(opening, places, streams, users, room)
         else:
-            last, _, moves = play_out(opening, places, streams, users, traces[traces_used:])
+            last, moves = play_for_game(
+                opening, places, streams, users, room, stakes, starter, score
+            )
         _write_row(rows[index], opening.state, last, starter, moves)
         traces_used += moves
     return len(rows)
@@ -248,6 +284,11 @@ def _play_deals(
 
 _play = kernel(_play_deals)
 _play_with_users = uncached_kernel(_play_deals)
+
+
+@unless_none
+def _rows_from(traces: Traces, first: int) -> Traces:
+    return traces[first:]
 
 
 @inlined
@@ -293,6 +334,22 @@ def _compile_users(player_a: CompiledPlayer | None, player_b: CompiledPlayer | N
         return act
 
     return users
+
+
+@cache
+def compile_alone(player: CompiledPlayer) -> CompiledPlayer:
+    """Compile a user's player for Python to call. An illegal action raises IllegalAction."""
+    compiled = _compile_player(player)
+
+    @uncached_kernel
+    def checked(seen: Sight, bits: RandomBits) -> Act:
+        """Return the player's action, if it is legal."""
+        act = _as_act(*compiled(seen, bits))
+        if not _is_legal(seen, act):
+            raise IllegalAction
+        return act
+
+    return checked
 
 
 def _compile_player(player: CompiledPlayer | None) -> CompiledPlayer:
