@@ -151,8 +151,8 @@ def test_each_way_makes_the_move_that_its_words_say():
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_every_condition_and_way_has_words(language):
-    assert all(Rule((c,), "pass").told(language).endswith(".") for c in CONDITIONS)
-    assert len({Rule((), way).told(language) for way in WAYS}) == len(WAYS)
+    assert all(Rule((c,), "pass").describe(language).endswith(".") for c in CONDITIONS)
+    assert len({Rule((), way).describe(language) for way in WAYS}) == len(WAYS)
 
 
 @pytest.mark.parametrize("rules", BOTH_RULES)
