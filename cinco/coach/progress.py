@@ -1,99 +1,81 @@
 """A learner's progress: attempts at puzzles, a rating, what is due again, and kinds of mistake.
 
 Only what happened is kept, as a small value for each puzzle and each reviewed match. The rest is
-worked out from that, so two copies of a person's progress are joined by taking the union.
+worked out from that, so two copies of a person's progress are joined by taking the union, which
+gives the same history in any order and any number of times.
 """
 
 import math
+import time
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from typing import Annotated, Any, NamedTuple, Protocol, TypeVar
+from typing import Annotated, Any, NamedTuple, Protocol, Self, TypeVar
 
 from pydantic import Field
 
+from cinco.coach.attempts import (
+    DIFFICULTY,
+    FAILED,
+    FIRST_TRY,
+    LATEST_TIME,
+    MISSED,
+    SOLVED,
+    Record,
+    Time,
+)
 from cinco.core.documents import Json, compact, parse_json
 from cinco.core.errors import InputError, NewerFormat
-from cinco.core.schemas import Schema, between, one_of
+from cinco.core.schemas import Schema, between
 
 FORMAT = "cinco-progress"
-VERSION = 1
+VERSION = 2
 MAX_BYTES = 16_000_000
 
 PREFIX = "progress."  # of every key under which progress is stored
 _PUZZLE_PREFIX = f"{PREFIX}puzzle."
 _MATCH_PREFIX = f"{PREFIX}match."
 
-# How an attempt can end. "missed" is a wrong try with the answer still unseen. "solved" is found in
-# stored progress that does not tell a first try from a later one, and is not rated.
-RESULTS = ("first_try", "later", "failed", "missed", "solved")
-_ATTEMPTS_KEPT = 12  # of each puzzle: the first attempt, and the latest ones
-
 # The Elo rating. Its step, the K-factor, shrinks with each puzzle until it reaches the last step.
-DIFFICULTY = {"easy": 900, "medium": 1200, "hard": 1500}  # the rating of each level of puzzle
 FIRST_RATING = 1000
-_SCORES = {"first_try": 1.0, "later": 0.25, "failed": 0.0, "missed": 0.0}
+_LATER_SCORE = 0.25  # of a puzzle solved after a wrong move; a first try scores 1
 _ELO_SCALE = 400
 _FIRST_STEP = 80
 _LAST_STEP = 24
 _STEP_DECREASE = 2
 
-# The seconds until a puzzle is due again, by the number of first-try solves in a row.
-_DAY = 24 * 3600
-_WAITS = (600, _DAY, 3 * _DAY, 7 * _DAY, 21 * _DAY, 60 * _DAY)
-
 _BEYOND_CHANCE = 1.64  # standard errors: luck alone gives such a change one time in ten
 _CONTINUITY_CORRECTION = 0.5
-_LATEST_TIME = 2**35  # in seconds since 1970
 
-_Time = Annotated[float, Field(ge=0, le=_LATEST_TIME)]
 _Name = Annotated[str, Field(min_length=1, max_length=1000)]
 _Count = Annotated[int, between(0, 10**7)]
 _Motive = Annotated[str, Field(max_length=40)]
 _Cost = Annotated[float, Field(ge=0, le=100)]
-_Attempt = tuple[_Time, Annotated[str, one_of("result", RESULTS)]]
 _Mistake = tuple[_Count, _Count, _Motive, _Cost]
-_Stored = TypeVar("_Stored", bound=Schema)
-
-
-class Record(Schema):
-    """A learner's attempts at one puzzle, each a time and a result, the oldest first.
-
-    A puzzle made from the learner's own mistake has no level, and is not rated.
-    """
-
-    level: Annotated[str, one_of("level", DIFFICULTY)] | None
-    attempts: list[Annotated[_Attempt, Field(strict=False)]] = Field(
-        min_length=1, max_length=_ATTEMPTS_KEPT
-    )
-
-    @property
-    def due(self) -> float:
-        """The time when the puzzle comes back, in seconds since 1970.
-
-        The wait grows with each first-try solve in a row, as in Leitner's boxes. A puzzle whose
-        last attempt is an unfinished miss is due at once.
-        """
-        last_time, last_result = self.attempts[-1]
-        if last_result == "missed":
-            return last_time
-        streak = 0
-        for _, result in reversed(self.attempts):
-            if result != "first_try":
-                break
-            streak += 1
-        return last_time + _WAITS[min(streak, len(_WAITS) - 1)]
 
 
 class Tally(Schema):
     """What the review of one match found: when it was played, its decisions and its mistakes.
 
     Each mistake is the number of its deal, the number of its move, its motive and its cost.
+    `judged` is when the review was made, which `Progress.note` fills in.
     """
 
-    when: _Time
+    when: Time
     decisions: _Count
     mistakes: list[Annotated[_Mistake, Field(strict=False)]] = Field(max_length=5000)
+    judged: Time = 0.0
+
+    def union(self, other: Self) -> Self:
+        """Return the later of two reviews of one match. The order of the two does not matter.
+
+        The earlier `when` is kept, since an imported match is dated by its import.
+        """
+        later = max(self, other, key=lambda tally: (tally.judged, tally.decisions, tally.mistakes))
+        return later.model_copy(update={"when": min(self.when, other.when)})
+
+
+_Stored = TypeVar("_Stored", Record, Tally)
 
 
 class ProgressFile(Schema):
@@ -154,47 +136,47 @@ class Progress:
         return _read_undamaged(Tally, self._values.values_starting_with(_MATCH_PREFIX))
 
     def attempt(self, puzzle: str, level: str | None, result: str, now: float) -> None:
-        """Store an attempt at a puzzle, which ended in one of RESULTS at the time `now`.
+        """Store an attempt at a puzzle, which ended in one of `attempts.RESULTS` at the time `now`.
 
-        An attempt that follows a miss replaces it, even after a reload, and a solve then counts as
-        "later" and not as "first_try".
+        A "first_try" is stored as one only if the puzzle has no earlier attempt.
         """
-        known = self._stored(Record, _PUZZLE_PREFIX + puzzle)
-        attempts = list(known.attempts) if known else []
-        if attempts and attempts[-1][1] == "missed":
-            attempts.pop()
-            if result == "first_try":
-                result = "later"
-        attempts.append((now, result))
-        self._store_attempts(puzzle, level, attempts)
+        key = _PUZZLE_PREFIX + puzzle
+        known = self._stored(Record, key)
+        attempt = known.followed_by(result, now) if known else (now, result)
+        self._add(key, Record(level=level, attempts=[attempt]))
 
     def note(self, match: str, tally: Tally) -> None:
-        """Store the tally of a reviewed match, in place of any that the match has.
-
-        The earlier of the two times is kept, so a match that was imported with its progress keeps
-        the time when it was played.
-        """
+        """Store the tally of a match that has just been reviewed, in place of any that it has."""
         key = _MATCH_PREFIX + match
         known = self._stored(Tally, key)
-        when = min(tally.when, known.when) if known else tally.when
-        self._values.set(key, tally.model_dump() | {"when": when})
+        judged = time.time()
+        if known and (known.decisions, known.mistakes) == (tally.decisions, tally.mistakes):
+            judged = known.judged
+        elif known:
+            judged = max(judged, math.nextafter(known.judged, LATEST_TIME))
+        self._add(key, tally.model_copy(update={"judged": judged}))
+
+    def export(self) -> ProgressFile:
+        """Return all of the progress, which `join` adds to another person's."""
+        return ProgressFile(
+            format=FORMAT, version=VERSION, puzzles=self.records(), matches=self.tallies()
+        )
 
     def to_json(self) -> str:
         """Return all of the progress as the text of a file that `read_progress` reads."""
-        file = ProgressFile(
-            format=FORMAT, version=VERSION, puzzles=self.records(), matches=self.tallies()
-        )
-        return compact(file.model_dump())
+        return compact(self.export().model_dump())
 
     def join(self, other: ProgressFile) -> None:
         """Add a file's attempts and tallies to this progress, counting nothing twice."""
-        records = self.records()
         for puzzle, record in other.puzzles.items():
-            known = records.get(puzzle, record)
-            attempts = sorted({*known.attempts, *record.attempts})
-            self._store_attempts(puzzle, known.level, attempts)
+            self._add(_PUZZLE_PREFIX + puzzle, record)
         for match, tally in other.matches.items():
-            self.note(match, tally)
+            self._add(_MATCH_PREFIX + match, tally)
+
+    def _add(self, key: str, value: _Stored) -> None:
+        """Store the union of a value and whatever is under its key."""
+        known = self._stored(type(value), key) or value
+        self._values.set(key, known.union(value).model_dump())
 
     def _stored(self, schema: type[_Stored], key: str) -> _Stored | None:
         """Return the value under a key, or None if it is missing or damaged."""
@@ -202,14 +184,6 @@ class Progress:
             return schema.read(self._values.get(key))
         except ValueError:
             return None
-
-    def _store_attempts(
-        self, puzzle: str, level: str | None, attempts: list[tuple[float, str]]
-    ) -> None:
-        """Store the first attempt, which the rating needs, and as many of the latest as fit."""
-        first, *later = attempts
-        latest = later[-(_ATTEMPTS_KEPT - 1) :]
-        self._values.set(_PUZZLE_PREFIX + puzzle, {"level": level, "attempts": [first, *latest]})
 
 
 def read_progress(source: bytes) -> ProgressFile | None:
@@ -235,17 +209,30 @@ def read_progress(source: bytes) -> ProgressFile | None:
 
 
 def rating(records: Iterable[Record]) -> int:
-    """Return a learner's Elo rating, from the first attempt at each puzzle, in order of time."""
-    first_attempts = [(*record.attempts[0], record.level) for record in records if record.level]
+    """Return a learner's Elo rating, from how each puzzle went when first met, in order of time."""
+    games = []
+    for record in records:
+        first_time, first_result = record.attempts[0]
+        if record.level and first_result != SOLVED:
+            games.append((first_time, DIFFICULTY[record.level], _score_of(record)))
+
     current = float(FIRST_RATING)
     step = _FIRST_STEP
-    for _, result, level in sorted(first_attempts):
-        if result not in _SCORES:
-            continue
-        expected = 1 / (1 + 10 ** ((DIFFICULTY[level] - current) / _ELO_SCALE))
-        current += step * (_SCORES[result] - expected)
+    for _, difficulty, score in sorted(games):
+        expected = 1 / (1 + 10 ** ((difficulty - current) / _ELO_SCALE))
+        current += step * (score - expected)
         step = max(step - _STEP_DECREASE, _LAST_STEP)
     return round(current)
+
+
+def _score_of(record: Record) -> float:
+    """Return 1 for a first try, a part of that for a later one, and 0 if the answer came first."""
+    if record.outcome == FIRST_TRY:
+        return 1.0
+    endings = [result for _, result in record.attempts if result != MISSED]
+    if not endings or endings[0] == FAILED:
+        return 0.0
+    return _LATER_SCORE
 
 
 def trends(tallies: Sequence[Tally]) -> list[Trend]:

@@ -67,10 +67,7 @@ class PuzzlePage(MatchesPage):
         for key, mistake in own.items():
             mistake["wait"] = max(records[key].due - now, 0) if key in records else 0
         by_due = sorted(own.values(), key=lambda mistake: (mistake["wait"], -mistake["cost"]))
-        results = {}
-        for key, record in records.items():
-            latest_attempt = record.attempts[-1]
-            results[key] = latest_attempt[1]
+        results = {key: record.outcome for key, record in records.items()}
         return {
             "rating": rating(records.values()),
             "results": results,
