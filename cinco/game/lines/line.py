@@ -252,10 +252,17 @@ class Line:
         self._check_not_public()
         for index, step in enumerate(self.steps):
             if isinstance(step, LineMove) and step.seat == ME:
-                yield (
-                    viewing.view_at(self.start, self._stages[: index + 1], self._cards, None),
-                    index,
-                )
+                yield self._view_before(index), index
+
+    def views(self) -> Iterator[View]:
+        """Yield my view before each move of either seat. They agree with `view` in their suits.
+
+        @private
+        """
+        self._check_not_public()
+        for index, step in enumerate(self.steps):
+            if isinstance(step, LineMove):
+                yield self._view_before(index)
 
     def deal(self, rival_hand: CardsOrRanks, seed: int = 0) -> Deal:
         """Return a deal whose history is this line, and in which seat 1 now holds these cards.
@@ -272,6 +279,9 @@ class Line:
         ranks = [card.rank if isinstance(card, Card) else card for card in cards]
         check_in_deck([rank for rank in ranks if rank != BIG], self.rules)
         return deal_along(self.start, self._stages, tuple(sorted(ranks)), seed_number(seed))
+
+    def _view_before(self, index: int) -> View:
+        return viewing.view_at(self.start, self._stages[: index + 1], self._cards, None)
 
     def _with_steps(self, steps: tuple[Step, ...]) -> Self:
         if steps == self.steps:
