@@ -13,6 +13,7 @@ from cinco.cli import (  # noqa: F401 - each registers its command
     balance,
     calibrate,
     cousins,
+    exploit,
     hint,
     matches,
     notebooks,

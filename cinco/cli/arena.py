@@ -1,4 +1,4 @@
-"""`cinco arena` and `cinco exploit`: how strong a player is."""
+"""`cinco arena`: how strong a player is."""
 
 import json
 from pathlib import Path
@@ -10,7 +10,6 @@ from cinco.cli.app import app
 from cinco.cli.options import (
     AsJson,
     Call,
-    FixedSeed,
     HouseRules,
     ModeName,
     Seed,
@@ -18,13 +17,11 @@ from cinco.cli.options import (
     argument,
     warn_if_unlearned,
 )
-from cinco.cli.train import import_recipes
 
 if TYPE_CHECKING:
     from cinco.game.rules import Rules
     from cinco.strategy.arena.edges import Edge
 
-_MOST_OPENINGS = 100_000
 _GAME_TARGET = 15  # points
 
 
@@ -119,75 +116,6 @@ def _print_arena(
     if won:
         low, high = won.interval
         print(f"Minding the score wins {won.mean:.2%} of games ({low:.2%} to {high:.2%}).")
-
-
-@app.command()
-def exploit(
-    player: Annotated[str, argument("PLAYER")] = "cuervo",
-    deals: Annotated[str, Option(metavar="N", help="To train the best response on.")] = "3M",
-    test_deals: Annotated[str, Option(metavar="N", help="Fresh ones, to measure it.")] = "1M",
-    openings: Annotated[
-        str | None,
-        Option(metavar="N", help="Train nothing: change only his first move, in N openings."),
-    ] = None,
-    call: Call = "own_turn",
-    mode: ModeName = "traditional",
-    seed: FixedSeed = 1,
-    as_json: AsJson = False,
-) -> None:
-    """Measure how far a player can be exploited.
-
-    It trains a best response to PLAYER, a name or a strategy file (by default, cuervo), and
-    reports what that wins. If it is stopped, the same command resumes it.
-    """
-    from cinco.cli.progress import progress_bar
-    from cinco.core.checks import count, seed_number
-    from cinco.core.run.loop import MAX_DEALS
-    from cinco.game.rules import Rules
-    from cinco.strategy.players.registry import player_or_file
-
-    name = player_or_file(player)
-    rules = Rules(call, mode)
-    if openings is not None:
-        opening_count = count("The number of openings", openings, 2, _MOST_OPENINGS)
-        _exploit_first_moves(name, rules, opening_count, seed_number(seed), as_json)
-        return
-
-    training_deals = count("The number of deals", deals, 1, MAX_DEALS)
-    fresh_deals = count("The number of test deals", test_deals, 2, MAX_DEALS)
-    recipes = import_recipes()
-    edge = recipes.exploit(
-        name, rules, training_deals, fresh_deals, seed_number(seed), progress_bar
-    )
-    if as_json:
-        asked = {"player": name, "call": rules.call, "mode": rules.mode, "seed": seed}
-        print(json.dumps({**asked, "training_deals": training_deals, **_edge_fields(edge)}))
-        return
-    rules_text = rules.mode if rules.has_extras else rules.call
-    print(f"After {training_deals:,} deals, a best response to {name} ({rules_text}) wins a deal:")
-    print(f"{_format_edge(edge)}, on {edge.samples:,} fresh deals.")
-    print("This is a lower bound: a better response may exist.")
-
-
-def _exploit_first_moves(
-    name: str, rules: "Rules", openings: int, seed: int, as_json: bool
-) -> None:
-    """Print what a player would gain by changing only its first move of a deal."""
-    from cinco.cli.progress import progress_bar
-    from cinco.strategy.players.policy import NETWORK
-    from cinco.strategy.players.registry import policy_for
-    from cinco.training.accuracy import first_move_gains
-
-    policy = policy_for(name, rules)
-    if policy.kind != NETWORK:
-        raise ValueError(f"--openings needs a network, such as cuervo, and {name} is not one.")
-    with progress_bar("Openings", "openings") as show:
-        mean, most = first_move_gains(policy, rules, openings, seed, progress=show)
-    if as_json:
-        print(json.dumps({"player": name, "seed": seed, "most": most, **_edge_fields(mean)}))
-    else:
-        print(f"Changing only the first move of {name} gains {_format_edge(mean)} points a deal,")
-        print(f"and {most:+.2f} in the worst of {openings:,} openings.")
 
 
 def _edge_fields(edge: "Edge") -> dict[str, object]:

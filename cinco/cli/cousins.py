@@ -157,7 +157,7 @@ def exploit() -> None:
 def train(deck: DeckFile = None, placing: Placing = "strict", out: Out = None) -> None:
     """Fit the judge of standings again.
 
-    The rival and the guide use it.
+    The rival and the guide use it, with these cards and this placing rule only.
     """
     from cinco.cousins import Rules, load_deck
     from cinco.cousins.strategy import training

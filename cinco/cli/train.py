@@ -3,7 +3,6 @@
 import math
 from collections.abc import Mapping
 from pathlib import Path
-from types import ModuleType
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
@@ -13,8 +12,8 @@ from cinco.cli.options import Call, FixedSeed, HouseRules, ModeName
 
 if TYPE_CHECKING:
     from cinco.game.rules import Rules
-    from cinco.strategy.arena.edges import Edge
     from cinco.strategy.players.files import Strategy
+    from cinco.training.recipes import Trained
 
 _MOST_WORK = 10**7
 
@@ -34,10 +33,12 @@ def train(
     seed: FixedSeed = 1,
     start: Annotated[
         Path | None,
-        Option(
-            metavar="FILE", help="Go on from this strategy. A mode starts from the traditional."
-        ),
+        Option(metavar="FILE", help="Go on from this strategy, and not from the shipped one."),
     ] = None,
+    from_nothing: Annotated[
+        bool,
+        Option("--from-nothing", help="Begin at random, or for a mode as the traditional network."),
+    ] = False,
     teacher: Annotated[
         Path | None, Option(metavar="FILE", help="Imitate this strategy, in place of self-play.")
     ] = None,
@@ -55,28 +56,39 @@ def train(
     ] = None,
     out: Annotated[
         Path | None,
-        Option(metavar="DIR", help="By default your own tables, which the game then uses."),
+        Option(metavar="DIR", help="By default your own tables, which the game uses."),
     ] = None,
 ) -> None:
     """Train El Cuervo and his hints. If it is stopped, the same command resumes it.
 
+    He goes on from the shipped strategy, and the game uses the result only if it wins a trial.
     With --rule he relearns for those house rules, and keeps his usual strategy beside.
     """
     from cinco.cli.progress import progress_bar
     from cinco.core.checks import count, seed_number
+    from cinco.core.extras import requiring_extra
     from cinco.core.run.loop import MAX_DEALS
     from cinco.core.tables import tables_folder
     from cinco.game.rules import Rules, change_house_rules
+    from cinco.strategy.players.files import strategy_in
+    from cinco.training.trials import shipped_strategy
 
     rules = change_house_rules(Rules(call, mode), house or ())
     seed = seed_number(seed)
     deal_count = None if deals is None else count("The number of deals", deals, 1, MAX_DEALS)
+    if from_nothing and (start or teacher or rules.house_changes):
+        raise ValueError("--from-nothing cannot go with --start, --teacher or --rule.")
     start_strategy = _read_strategy(start)
     teacher_strategy = _read_strategy(teacher)
     most_work = math.inf if work is None else count("The work", work, 1, _MOST_WORK)
 
-    recipes = import_recipes()
-    from cinco.training.tasks import Design  # JAX is known to be there by now
+    if not (start or teacher or from_nothing):
+        shipped = shipped_strategy(rules)
+        start_strategy = strategy_in(shipped) if shipped else None
+
+    with requiring_extra("train"):
+        from cinco.training import recipes
+        from cinco.training.tasks import Design
 
     design = Design(
         start=start_strategy,
@@ -86,7 +98,7 @@ def train(
         work=most_work,
     )
     deal_count = deal_count or recipes.default_deals(rules)
-    folder = out or tables_folder()
+    folder = (out or tables_folder()).expanduser()
     folder.mkdir(parents=True, exist_ok=True)  # fail now, not in an hour
 
     options = {
@@ -97,15 +109,13 @@ def train(
         "work": most_work if work else None,
         "deals": deal_count,
     }
-    provenance = {"seed": seed, "command": _command_line(rules, options, seed)}
-    if rules.house_changes:
-        path, gain = recipes.relearn(rules, deal_count, design, out, progress_bar, **provenance)
-        _print_gain(gain)
-        paths = [path]
-    else:
-        paths = recipes.train_cuervo(rules, deal_count, design, out, progress_bar, **provenance)
-    for path in paths:
-        print(f"Wrote {path}")
+    command = _command_line(rules, options, seed)
+    if from_nothing:
+        command += " --from-nothing"
+    trained = recipes.train_cuervo(
+        rules, deal_count, design, folder, progress_bar, seed=seed, command=command
+    )
+    _report(trained)
 
 
 def _read_strategy(path: Path | None) -> "Strategy | None":
@@ -124,33 +134,25 @@ def _command_line(rules: "Rules", options: Mapping[str, object], seed: int) -> s
     return f"cinco train {' '.join(words)} --seed {seed}"
 
 
-def _print_gain(gain: "Edge") -> None:
-    low, high = gain.interval
-    print(
-        f"He takes {gain.mean:+.3f} points a deal from his former self "
-        f"(95% interval {low:+.3f} to {high:+.3f})."
-    )
-    if high < 0:
-        print("His former play is the better under these rules, so that is what was kept.")
+def _report(trained: "Trained") -> None:
+    """Print the result of the trial, the files that were written, and whether they are in use."""
+    from cinco.training.trials import has_won
 
-
-def import_recipes() -> ModuleType:
-    """Import and return `cinco.training.recipes`, which brings in JAX.
-
-    Raises:
-        ValueError: If JAX or Optax is not installed, as on the platforms that JAX is not made for.
-    """
-    try:
-        from cinco.training import recipes
-    except ModuleNotFoundError as error:
-        if error.name not in ("jax", "jaxlib", "optax"):
-            raise
-        raise ValueError(
-            f"Training needs {error.name}, which is not installed. JAX is made for Linux on x86-64 "
-            "or ARM64, Macs with Apple silicon, and Windows on x86-64: there, "
-            "run `pip install jax optax`."
-        ) from None
-    return recipes
+    trial = trained.trial
+    if trial:
+        low, high = trial.interval
+        print(
+            f"He takes {trial.mean:+.3f} points a deal from his former self "
+            f"(95% interval {low:+.3f} to {high:+.3f})."
+        )
+    for path in trained.paths:
+        print(f"Wrote {path}")
+    if trained.in_use:
+        print("The game now uses this strategy. `cinco tables` lists what was made for another.")
+    elif has_won(trial):
+        print("The game does not read that folder, so El Cuervo is unchanged.")
+    else:
+        print("That does not show him to be stronger, so El Cuervo is unchanged.")
 
 
 def _parse_groups(typed: str) -> tuple[str, ...]:

@@ -5,13 +5,14 @@ import pandas as pd
 from cinco.core.tables import TableFile, load_table
 from cinco.engine.modes.catalogue import CHARACTERS
 from cinco.stats.estimates import estimates_frame, normal
+from cinco.stats.provenance import warn_if_of_another_cuervo
 
 __all__ = ["extras", "ladder", "modes"]
 
 
 def table() -> TableFile:
     """Return the balance table in use: the user's rebuilt one, or else the shipped one."""
-    return load_table("balance")
+    return warn_if_of_another_cuervo(load_table("balance"))
 
 
 def extras() -> pd.DataFrame:

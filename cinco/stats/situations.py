@@ -7,7 +7,6 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.sparse import coo_array
 
 from cinco.core.checks import choose_by_name
 from cinco.core.tables import TableFile
@@ -93,15 +92,10 @@ class Situations:
         combined_codes = np.ravel_multi_index(codes, sizes)
         _, firsts, group_of = np.unique(combined_codes, return_index=True, return_inverse=True)
 
-        # Multiplying by this matrix of ones adds up the situations of each group.
-        count = len(group_of)
-        ones_at = (group_of, np.arange(count))
-        membership = coo_array((np.ones(count, int), ones_at), (len(firsts), count)).tocsr()
-        totals = membership @ self.totals.reshape(count, _SUM_COUNT * len(MOVES))
         return type(self)(
             pd.DataFrame({name: column[firsts] for name, column in columns.items()}),
-            membership @ self.visits,
-            totals.reshape(len(firsts), _SUM_COUNT, len(MOVES)),
+            _add_up_groups(self.visits, group_of),
+            _add_up_groups(self.totals, group_of),
         )
 
     def values_of(self, moves: int | NDArray[Any]) -> MoveValues:
@@ -167,3 +161,10 @@ def _keys(columns: dict[str, NDArray[Any]]) -> pd.DataFrame:
         "rival_empties": columns["rival_empties"],
     }
     return pd.DataFrame(keys).astype(str).astype("category")
+
+
+def _add_up_groups(rows: NDArray[Any], group_of: NDArray[np.intp]) -> NDArray[Any]:
+    """Return the sum of the rows of each group, given each row's. No group may be empty."""
+    order = np.argsort(group_of, kind="stable")
+    starts = np.flatnonzero(np.diff(group_of[order], prepend=-1))
+    return np.add.reduceat(rows[order], starts)

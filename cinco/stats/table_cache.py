@@ -9,6 +9,7 @@ import pandas as pd
 from cinco.core.checks import choose_by_name
 from cinco.core.tables import TableFile, load_table
 from cinco.game.rules import CallRule
+from cinco.stats.provenance import warn_if_of_another_cuervo
 
 Arguments = ParamSpec("Arguments")
 _FRAMES_KEPT = 64  # for each function
@@ -20,7 +21,7 @@ def load_table_for_call(family: str, call: str = CallRule.OWN_TURN) -> TableFile
     It is the user's rebuilt table if there is one, and the same object until its file changes.
     """
     call = choose_by_name("call rule", call, CallRule)
-    return load_table(f"{family}-{call}")
+    return warn_if_of_another_cuervo(load_table(f"{family}-{call}"))
 
 
 def cached_frame(

@@ -108,7 +108,7 @@ _CARELESSNESS_DRAW = -11
 _LIKELY = 0.003
 _UNLIKELY_SHARE = 0.25
 _NO_CHOICE = -1
-_END_OF_INPUTS = -1
+END_OF_INPUTS = -1
 
 
 class Source(NamedTuple):
@@ -190,10 +190,18 @@ def collect(
         The batch, and the number of deals that were begun. The last may have been cut short.
     """
     shape, critics_shape = shapes
+    batch = empty_batch(size, choices, shapes)
+    next_deal = _fill(batch, source, first, input_starts(shape), input_starts(critics_shape))
+    return batch, next_deal - first
+
+
+def empty_batch(size: int, choices: int, shapes: tuple[Shape, Shape]) -> Batch:
+    """Return a batch with room for `size` decisions. The other arguments are as in `collect`."""
+    shape, critics_shape = shapes
     by_choice = (size, choices)
-    batch = Batch(
-        inputs=np.full((size, most_inputs(shape.groups)), _END_OF_INPUTS, np.int32),
-        critics_inputs=np.full((size, most_inputs(critics_shape.groups)), _END_OF_INPUTS, np.int32),
+    return Batch(
+        inputs=np.full((size, most_inputs(shape.groups)), END_OF_INPUTS, np.int32),
+        critics_inputs=np.full((size, most_inputs(critics_shape.groups)), END_OF_INPUTS, np.int32),
         mix=np.zeros(by_choice, np.float32),
         choice=np.zeros(size, np.int32),
         behaviour=np.zeros(size, np.float32),
@@ -205,8 +213,6 @@ def collect(
         tactics=np.zeros(by_choice, np.int8),
         tactics_chances=np.zeros(by_choice, np.float32),
     )
-    next_deal = _fill(batch, source, first, input_starts(shape), input_starts(critics_shape))
-    return batch, next_deal - first
 
 
 @kernel
@@ -247,7 +253,7 @@ def _encode(inputs: Numbers, starts: Numbers, world: World, decision: Decision) 
     count = encode(inputs, starts, decision, decision.observation)
     count = encode_hidden(inputs, count, starts, world.state, world.extras, world.rivals_memory)
     if count < len(inputs):
-        inputs[count] = _END_OF_INPUTS  # an input that is off may have been left there
+        inputs[count] = END_OF_INPUTS  # an input that is off may have been left there
 
 
 @called

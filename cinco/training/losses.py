@@ -5,8 +5,9 @@ critic that sees both hands values every choice, learning by Retrace (Munos et a
 move towards those values as in NeuRD (Hennes et al. 2020), held back by an entropy bonus and by a
 magnet: the network's own running average, which is also what is kept at the end.
 
-`distillation_loss` imitates a teacher, and `value_loss` trains the value network. `work_loss` is
-added to each of them. A loss's name is part of the name of its checkpoints: see `trainer.Task`.
+`distillation_loss` imitates a teacher's mix, `imitation_loss` a player's choices, and `value_loss`
+trains the value network. `work_loss` is added to each of them. A loss's name is part of the name of
+its checkpoints: see `trainer.Task`.
 """
 
 from collections.abc import Callable
@@ -128,6 +129,12 @@ def distillation_loss(
     logit_gap = log_ratio - _weighted_mean(log_ratio, weight)
     mismatch = weight * optax.huber_loss(logit_gap, delta=_HUBER_DELTA)
     return _total(divergence + _MATCHING_WEIGHT * mismatch).mean()
+
+
+def imitation_loss(networks: Networks, average: Params, batch: Batch, settings: Settings) -> Array:
+    """Return the model's cross-entropy on the choices that were made, whoever made them."""
+    log_policy = _log_softmax(forward(networks["model"], batch.inputs), batch.mix > 0)
+    return -jnp.take_along_axis(log_policy, batch.choice[:, None], axis=1).mean()
 
 
 def value_loss(networks: Networks, average: Params, batch: Batch, settings: Settings) -> Array:

@@ -69,6 +69,7 @@ BEST_RESPONSE = Hyperparameters(
 DISTILLATION = Hyperparameters(
     rate=(2.5e-3, 2e-3, 1.4e-3, 9e-4, 4e-4, 5e-5), batch=1024, averaging=0.02, exploration=(0.03,)
 )
+IMITATION = Hyperparameters(rate=(3e-3, 2e-3, 2e-4), batch=512)
 VALUE_NETWORK = Hyperparameters(rate=(1.5e-3, 1.5e-4), averaging=0.2)
 
 # A trained policy that starts on a new problem is softened so much, so that it tries other choices.

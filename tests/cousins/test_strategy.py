@@ -111,7 +111,7 @@ def test_uncompiled_kernels_play_the_same_games():
 def test_the_judge_is_calibrated_on_games_it_has_not_seen():
     rows = Duel(("greedy", "greedy"), Rules(), 77, 1).rows(0, 8000, detailed=True)
     rows = rows[rows["rounds"] > 3]
-    for weights in (load_weights(), fit_judge(Rules(), 8000)):
+    for weights in (load_weights(Rules()), fit_judge(Rules(), 8000)):
         chance = 1 / (1 + np.exp(-rows["standings"][:, 2] @ weights[2]))
         for band in (chance < 0.4, chance > 0.6):
             assert (rows["winner"][band] == 0).mean() == pytest.approx(

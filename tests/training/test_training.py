@@ -1,4 +1,3 @@
-import json
 import signal
 from dataclasses import replace
 
@@ -8,12 +7,13 @@ from typer.testing import CliRunner
 
 import cinco
 from cinco.cli import app
+from cinco.core.homemade import homemade_files
 from cinco.core.tables import load_table, read_table
 from cinco.strategy.arena.edges import edge
 from cinco.strategy.players.files import Strategy, strategy_in, table_of
 from cinco.strategy.players.network import Shape
 from cinco.strategy.players.policy import NETWORK, policy_of
-from cinco.strategy.players.registry import policy_named
+from cinco.strategy.players.registry import policy_for, policy_named
 from cinco.training.experience import ADVICE, collect
 from cinco.training.model import dequantise, forward, hidden_layers, initialise, quantise
 from cinco.training.tasks import Design, best_response_task, policy_task, source_of, value_task
@@ -109,6 +109,7 @@ def test_new_inputs_begin_by_changing_nothing():
         (["--start", "nowhere.npz"], "no strategy file at nowhere.npz"),
         (["--start", str(ROOT / "tests/samples/table-1.npz")], "is not a strategy"),
         (["--start", str(FIRST), "--widths", "128"], "cannot be pruned"),
+        (["--from-nothing", "--start", str(FIRST)], "cannot go with --start"),
         (["--teacher", str(TEACHER), "--mode", "standard"], "knows no extras"),
     ],
 )
@@ -141,25 +142,39 @@ def test_distillation_mends_a_pruned_teacher_within_its_limit_of_work():
 
 
 @pytest.mark.slow
-def test_the_exploiter_punishes_fixed_habits():
-    arguments = "exploit", "novice", "--deals", "150k", "--test-deals", "40k", "--json"
-    found = json.loads(printed(*arguments))
-    assert found["interval"][0] > edge("cuervo", "novice", RULES, 40_000, 1).interval[1]
+@pytest.mark.parametrize("rules", [(), ("--mode", "standard"), ("--rule", "lone_five=1")])
+def test_a_weaker_strategy_is_kept_but_never_used(home, rules):
+    said = printed("train", "--start", str(FIRST), "--deals", "300", *rules)
+    assert "El Cuervo is unchanged" in said
+    assert homemade_files() == []
+    (kept,) = home.glob("unused-tables/1/*")
+    assert strategy_in(read_table(kept)).policy.shape.widths == (64,)
 
 
 @pytest.mark.slow
-def test_what_a_user_trains_is_what_then_plays_and_hints(home):
+def test_training_goes_on_from_the_shipped_strategy(tmp_path):
+    printed("train", "--call", "at_once", "--deals", "1000", "--out", str(tmp_path))
+    rules = cinco.Rules("at_once")
+    trained = policy_for(str(tmp_path / "cuervo-at_once.npz"), rules)
+    assert edge(trained, "cuervo", rules, 20_000, 1).mean > -0.05
+
+
+@pytest.mark.slow
+def test_a_stronger_strategy_then_plays_and_hints_with_tables_of_the_full_size(home, monkeypatch):
+    monkeypatch.setattr("cinco.training.recipes._TRADITIONAL_DEALS", 20_000)
     view = cinco.Position.parse("hand 2 9 / up 4").view()
     shipped = cinco.hint(view)
-    printed("train", "--deals", "20k", "--seed", "5")
+    assert "now uses" in printed("train", "--start", str(TEACHER), "--deals", "10", "--seed", "5")
     assert load_table("cuervo-own_turn").path.is_relative_to(home)
-    assert load_table("values-own_turn").provenance["command"].endswith("--deals 20000 --seed 5")
+    assert (load_table("cuervo-own_turn")["critic"] == read_table(TEACHER)["critic"]).all()
+    assert load_table("values-own_turn").provenance["samples"] == 20_000 // 40
     assert cinco.hint(view) != shipped and not list(home.glob("cache/training/*"))
 
 
 @pytest.mark.slow
-def test_training_in_a_mode_improves_on_its_start_and_is_what_then_plays(home):
+def test_training_in_a_mode_improves_on_its_start(tmp_path):
     untrained = policy_task(STANDARD, 1, 1, Design(start=strategy_in(read_table(FIRST)))).model
-    printed("train", "--mode", "standard", "--start", str(FIRST), "--deals", "100k")
-    assert load_table("cuervo-standard").path.is_relative_to(home)
-    assert edge("cuervo", playing(untrained), STANDARD, 40_000, 1).interval[0] > 0
+    words = ["--mode", "standard", "--start", str(FIRST), "--deals", "100k", "--out", str(tmp_path)]
+    printed("train", *words)
+    trained = policy_for(str(tmp_path / "cuervo-standard.npz"), STANDARD)
+    assert edge(trained, playing(untrained), STANDARD, 40_000, 1).interval[0] > 0

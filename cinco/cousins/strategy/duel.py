@@ -31,7 +31,7 @@ class Duel:
         `standings`. `weights` replace those of the stored judge.
         """
         if weights is None:
-            weights = load_weights()
+            weights = load_weights(self.rules)
         workspace = new_workspace(load_plans(), weights)
         york, lancaster = map(PLAYERS.index, self.players)
         rows = new_records(kernels.ROW, stop - first)
@@ -51,6 +51,6 @@ class Duel:
     def identity(self) -> str:
         """A digest of all that decides the games, the players' tables included."""
         digest = hashlib.sha256(repr((self.players, self.seed, self.budget)).encode())
-        for array in (self.rules.boxes, load_plans(), load_weights()):
+        for array in (self.rules.boxes, load_plans(), load_weights(self.rules)):
             digest.update(array.tobytes())
         return digest.hexdigest()

@@ -1,18 +1,22 @@
 """The judge: a logistic model of York's chance of winning, from the standing between two rounds."""
 
+import hashlib
 import math
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cinco.core.bits import popcount
 from cinco.core.jit.compiling import called
-from cinco.core.tables import load_table, unfit_table_error
+from cinco.core.tables import load_table, table_path, unfit_table_error
 from cinco.cousins.engine import board
 from cinco.cousins.engine import state as st
 from cinco.cousins.engine.state import LANCASTER, YORK, State
+from cinco.cousins.game.rules import Rules
 
 TABLE = "cousins-judge"
+_NAME_DIGITS = 8
 # The first features are York's lead in each region, clipped to each of these sizes in turn.
 _LEAD_LIMITS = (1, 2, 3, 12)
 _REGION_FEATURES = len(_LEAD_LIMITS) * st.REGIONS
@@ -23,9 +27,25 @@ SHAPE = (st.ROUNDS - 1, FEATURES)  # of the weights: a row for each round but th
 Weights = NDArray[np.float64]
 
 
-def load_weights() -> Weights:
-    """Return the judge's weights from its table, or raise TableError if their shape is wrong."""
-    table = load_table(TABLE)
+@lru_cache(maxsize=8)
+def judge_name(rules: Rules) -> str:
+    """Return the name of the table of a judge that is fitted to these cards and placing rule.
+
+    Other cards or another rule get a judge of their own, so that the usual game never loses its.
+    """
+    fitted_to = Rules(placing=rules.placing, deck=rules.deck).boxes.tobytes()
+    if fitted_to == Rules().boxes.tobytes():
+        return TABLE
+    return f"{TABLE}-{hashlib.sha256(fitted_to).hexdigest()[:_NAME_DIGITS]}"
+
+
+def load_weights(rules: Rules) -> Weights:
+    """Return the weights of the judge that was fitted to these rules, or else of the usual one.
+
+    It raises TableError if their shape is wrong.
+    """
+    name = judge_name(rules)
+    table = load_table(name if table_path(name).is_file() else TABLE)
     if table["weights"].shape != SHAPE:
         raise unfit_table_error(table)
     return np.array(table["weights"], np.float64)

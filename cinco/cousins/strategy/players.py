@@ -97,6 +97,6 @@ def workspace_for(view: View) -> Workspace:
     if not view.packed_actions:
         reason = "The game is over" if view.outcome else f"It is not {view.house.title()}'s turn"
         raise ValueError(f"{reason}: there is nothing to choose.")
-    workspace = new_workspace(load_plans(), load_weights())
+    workspace = new_workspace(load_plans(), load_weights(view.rules))
     workspace.states[SIGHT] = view.state
     return workspace

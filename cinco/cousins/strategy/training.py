@@ -5,14 +5,13 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import expit
 
+from cinco.core.extras import requiring_extra
 from cinco.core.tables import save_table
 from cinco.cousins.engine.state import ROUNDS, YORK
 from cinco.cousins.game.rules import Rules
 from cinco.cousins.strategy import judging, plans
 from cinco.cousins.strategy.duel import Duel
-from cinco.cousins.strategy.solving import solve_battle
 
 JUDGE_GAMES = 200_000
 JUDGE_SEED = 1455
@@ -22,6 +21,9 @@ _NEWTON_STEPS = 10
 
 def build_battle(folder: Path | None, progress: Callable[[], object] = lambda: None) -> Path:
     """Solve the battle, save its table in `folder` or among the user's own, and return the path."""
+    with requiring_extra("train"):  # for SciPy
+        from cinco.cousins.strategy.solving import solve_battle
+
     arrays = plans.as_arrays(solve_battle(progress=progress))
     command = "cinco cousins solve"
     return save_table(plans.TABLE, arrays, folder, seed=None, rules="", command=command, samples=0)
@@ -30,7 +32,7 @@ def build_battle(folder: Path | None, progress: Callable[[], object] = lambda: N
 def build_judge(folder: Path | None, rules: Rules, games: int = JUDGE_GAMES) -> Path:
     """Fit the judge, save its table in `folder` or among the user's own, and return the path."""
     return save_table(
-        judging.TABLE,
+        judging.judge_name(rules),
         {"weights": fit_judge(rules, games).round(6)},
         folder,
         seed=JUDGE_SEED,
@@ -57,7 +59,7 @@ def _fit_logistic(standings: NDArray[np.int8], won: NDArray[np.bool_]) -> judgin
     features = standings.astype(float)
     weights = np.zeros(judging.FEATURES)
     for _ in range(_NEWTON_STEPS):
-        chance = expit(features @ weights)
+        chance = 1 / (1 + np.exp(-features @ weights))
         gradient = features.T @ (won - chance) - _RIDGE * weights
         curvature = (features.T * chance * (1 - chance)) @ features + _RIDGE * np.eye(len(weights))
         weights += np.linalg.solve(curvature, gradient)

@@ -144,7 +144,8 @@ def relearn(rules: Rules, deals: int | str = 30_000, seed: int = 1) -> Any:
         seed: The seed of those deals.
 
     Raises:
-        ValueError: If the rules are of another mode, or `deals` or `seed` is out of range.
+        ValueError: If the rules are of another mode, or `deals` or `seed` is out of range, or
+            the `train` extra is not installed.
 
     Example:
         >>> import cinco
@@ -154,6 +155,9 @@ def relearn(rules: Rules, deals: int | str = 30_000, seed: int = 1) -> Any:
         >>> cinco.simulate(1000, (practised, "cuervo"), rules=rules, seed=1).deals  # doctest: +SKIP
         1000
     """
-    from cinco.training import recipes
+    from cinco.core.extras import requiring_extra
+
+    with requiring_extra("train"):
+        from cinco.training import recipes
 
     return recipes.practise(rules, deals, seed)
