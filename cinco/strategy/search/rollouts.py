@@ -20,7 +20,7 @@ from cinco.strategy.players.play import points_after, streams_from
 from cinco.strategy.players.policy import Policy
 from cinco.strategy.players.values import Utilities
 from cinco.strategy.search.beliefs import Particles, possible_worlds, world_at
-from cinco.strategy.search.evidence import evidence_in
+from cinco.strategy.search.evidence import Evidence, evidence_in
 
 # Play-outs come in batches with beliefs of their own, whose disagreement counts in the error.
 _BATCHES = 8
@@ -37,6 +37,18 @@ class PlayOuts(NamedTuple):
     points: NDArray[np.float64]  # what a deal can be worth under its rules
     rival_five: float  # the chance that the rival holds 5
     hands: NDArray[np.int64]  # the rival's hand in each world
+
+    @classmethod
+    def of(
+        cls, net_points: NDArray[np.int8], points: NDArray[np.float64], beliefs: list[Particles]
+    ) -> "PlayOuts":
+        """Gather the mover's net points, by action and play-out, and the beliefs behind them."""
+        return cls(
+            results=np.searchsorted(points, net_points).astype(np.int8),
+            points=points,
+            rival_five=float(np.mean([particles.rival_five for particles in beliefs])),
+            hands=np.concatenate([particles.hands for particles in beliefs]),
+        )
 
     @property
     def chances(self) -> NDArray[np.float64]:
@@ -87,26 +99,33 @@ def play_outs(
     `most_worlds` bounds the particles of each batch's belief, for a caller in a hurry.
     """
     evidence = evidence_in(view)
-    act_rows = np.array(acts, np.int64).reshape(-1, len(Act._fields))
-    affordable = _MOST_STEPS // (len(evidence.history) + 1)
-    worlds = min(max(FEWEST_WORLDS, count // 4), most_worlds, affordable)
-
-    net_points = np.zeros((count, len(acts)), np.int8)
+    worlds = min(worlds_for(evidence, count), most_worlds)
+    batches = []
     beliefs = []
-    for number, batch in enumerate(np.array_split(net_points, _BATCHES)):
+    for number in range(_BATCHES):
         key = stream_key(signed(seed), number, 0)
         particles = possible_worlds(evidence, policy, worlds, random_bits_at(key, -1))
         beliefs.append(particles)
-        for first in range(0, len(batch), _AT_A_TIME):
-            _play(batch, first, particles, act_rows, policy, key)
+        size = len(range(number, count, _BATCHES))
+        batches.append(play_batch(particles, acts, policy, size, key))
+    return PlayOuts.of(np.hstack(batches), points_of(view.rules), beliefs)
 
-    points = points_of(view.rules)
-    return PlayOuts(
-        results=np.searchsorted(points, net_points.T).astype(np.int8),
-        points=points,
-        rival_five=float(np.mean([particles.rival_five for particles in beliefs])),
-        hands=np.concatenate([particles.hands for particles in beliefs]),
-    )
+
+def worlds_for(evidence: Evidence, count: int) -> int:
+    """Return how many worlds each belief should have, behind `count` play-outs of each action."""
+    affordable = _MOST_STEPS // (len(evidence.history) + 1)
+    return min(max(FEWEST_WORLDS, count // 4), affordable)
+
+
+def play_batch(
+    particles: Particles, acts: list[Act], policy: Policy, count: int, key: StreamKey
+) -> NDArray[np.int8]:
+    """Play each action out `count` times from one belief, and return net points by action."""
+    act_rows = np.array(acts, np.int64).reshape(-1, len(Act._fields))
+    net_points = np.zeros((count, len(acts)), np.int8)
+    for first in range(0, count, _AT_A_TIME):
+        _play(net_points, first, particles, act_rows, policy, key)
+    return net_points.T
 
 
 @kernel
