@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from cinco.core.bits import popcount
 from cinco.core.checks import choose_by_name, seed_number
-from cinco.core.jit.compiling import inlined, kernel, uncached_kernel, unless_none, users_kernel
+from cinco.core.jit.compiling import inlined, kernel, uncached_kernel, users_kernel
 from cinco.core.streams import RandomBits
 from cinco.engine.config import TURN_CAP
 from cinco.engine.rules import points
@@ -269,7 +269,7 @@ def _play_deals(
                 continue
         opening, starter, streams = begin(dealer, first + index, start)
         places = by_place(policies, starter)
-        room = _rows_from(traces, traces_used)
+        room = None if traces is None else traces[traces_used:]
         rows[index]["moves"] = _BEGUN
         if stakes is None:
             last, _, moves = play_out(opening, places, streams, users, room)
@@ -284,11 +284,6 @@ def _play_deals(
 
 _play = kernel(_play_deals)
 _play_with_users = uncached_kernel(_play_deals)
-
-
-@unless_none
-def _rows_from(traces: Traces, first: int) -> Traces:
-    return traces[first:]
 
 
 @inlined
