@@ -41,7 +41,8 @@ def pettingzoo_env(rules: Rules | None = None, render_mode: str | None = None) -
 
     Args:
         rules: Rules of the traditional mode. By default they are `Rules()`.
-        render_mode: With "ansi", `render()` returns the mover's view as a line of text.
+        render_mode: With "ansi", `render()` returns the mover's view as a line of text. With
+            "human", it is printed after each step.
 
     Raises:
         ImportError: If the `pettingzoo` extra is not installed.

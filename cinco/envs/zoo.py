@@ -18,6 +18,7 @@ with requiring_extra("pettingzoo"):
     from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
 AGENTS = ("player_0", "player_1")  # By seat.
+RENDER_MODES = ["ansi", "human"]
 
 
 def make_env(rules: Rules, render_mode: str | None) -> Any:
@@ -31,16 +32,21 @@ class CincoEnv(AECEnv):  # type: ignore[misc]
     The only reward comes at the end: an agent's points less its rival's.
     """
 
-    metadata: ClassVar = {"name": "cinco_v0", "render_modes": ["ansi"], "is_parallelizable": False}
+    metadata: ClassVar = {
+        "name": "cinco_v0",
+        "render_modes": RENDER_MODES,
+        "is_parallelizable": False,
+    }
 
     def __init__(self, rules: Rules, render_mode: str | None) -> None:
         super().__init__()
         if render_mode is not None:
-            render_mode = choose_by_name("render mode", render_mode, ["ansi"])
+            render_mode = choose_by_name("render mode", render_mode, RENDER_MODES)
         self.render_mode = render_mode
         self.possible_agents = list(AGENTS)
         self._observation_spaces = {agent: _observation_space() for agent in AGENTS}
         self._action_spaces = {agent: spaces.Discrete(ACTION_COUNT) for agent in AGENTS}
+        self.state_space = spaces.Box(0, TURN_CAP, (len(AGENTS) * OBSERVATION_SIZE,), np.float32)
         self._rules = rules
         self._seed = seed_or_secret()
         self._next_deal_number = 0
@@ -62,11 +68,14 @@ class CincoEnv(AECEnv):  # type: ignore[misc]
         self._next_deal_number += 1
         self.agents = list(AGENTS)
         self.agent_selection = AGENTS[self._deal.starter]
+        self._skip_agent_selection = None  # PettingZoo's, which an abandoned episode leaves set
         self.rewards = dict.fromkeys(AGENTS, 0)
         self._cumulative_rewards = dict.fromkeys(AGENTS, 0)
         self.terminations = dict.fromkeys(AGENTS, False)
         self.truncations = dict.fromkeys(AGENTS, False)
         self.infos: dict[str, dict[str, str]] = {agent: {} for agent in AGENTS}
+        if self.render_mode == "human":
+            self.render()
 
     def view(self, agent: str) -> View:
         """Return the agent's `View`, which `cinco.player` and `cinco.hint` take."""
@@ -77,19 +86,30 @@ class CincoEnv(AECEnv):  # type: ignore[misc]
         view = self.view(agent)
         return {"observation": observation(view), "action_mask": action_mask(view)}
 
+    def state(self) -> Any:
+        """Return both agents' observations end to end, for a critic that may see both hands."""
+        return np.concatenate([observation(self.view(agent)) for agent in AGENTS])
+
     def step(self, number: int) -> None:
         """Play the selected agent's action, by its number, or raise IllegalAction.
 
-        Once the deal is over, each agent steps once more with None, and leaves.
+        Once the deal is over, or a wrapper has cut it short, each agent steps once more with None,
+        and leaves.
         """
-        if self._deal.outcome:
+        agent = self.agent_selection
+        if self.terminations[agent] or self.truncations[agent]:
+            for other in self.agents:
+                if not self.terminations[other]:  # nobody can play on alone
+                    self.truncations[other] = True
             self._was_dead_step(number)
             return
-        self._deal.play(action(self.view(self.agent_selection), number))
+        self._deal.play(action(self.view(agent), number))
         if self._deal.to_move is not None:
             self.agent_selection = AGENTS[self._deal.to_move]
         else:
             self._finish()
+        if self.render_mode == "human":
+            self.render()
 
     def _finish(self) -> None:
         """End the episode, and give each agent its reward and the deal's ending."""
@@ -101,8 +121,11 @@ class CincoEnv(AECEnv):  # type: ignore[misc]
         self._accumulate_rewards()
 
     def render(self) -> str | None:
-        """Return the selected agent's view as a line of text, or None without a render mode."""
-        return repr(self.view(self.agent_selection)) if self.render_mode else None
+        """Show the selected agent's view as text: "ansi" returns it, "human" prints it."""
+        text = repr(self.view(self.agent_selection))
+        if self.render_mode == "human":
+            print(text)
+        return text if self.render_mode == "ansi" else None
 
     def close(self) -> None:
         """Do nothing, since there is nothing to release."""
