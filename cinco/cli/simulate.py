@@ -2,6 +2,7 @@
 
 import json
 import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -30,7 +31,10 @@ def simulate(
     deals: Annotated[str, Option(metavar="N", help="How many: 1000000, 1e6 or 1M.")],
     players: Annotated[
         tuple[str, str],
-        Option(metavar="A B", help="random, novice, greedy, regular or cuervo. A has seat 0."),
+        Option(
+            metavar="A B",
+            help="random, novice, greedy, regular, cuervo or FILE.py:NAME. A has seat 0.",
+        ),
     ] = ("cuervo", "cuervo"),
     call: Call = "own_turn",
     house: HouseRules = None,
@@ -45,7 +49,8 @@ def simulate(
         Option(
             metavar="WHERE",
             help="opening; late, for random positions with a low deck; "
-            'or a position that A moves in, such as "hand 5 9 / up 7".',
+            'or a position that A moves in, such as "hand 5 9 / up 7". '
+            "With a score, the game is played to its end.",
         ),
     ] = "opening",
     workers: Workers = None,
@@ -55,7 +60,7 @@ def simulate(
         Path | None, Option(metavar="DIR", help="Write one row a deal here, as Parquet.")
     ] = None,
     moves: Annotated[
-        bool, Option("--moves", help="With --out, write one row a move too, in DIR/moves.")
+        bool, Option("--moves", help="With --out, write one row a move too, in DIR/_moves.")
     ] = False,
     as_json: AsJson = False,
 ) -> None:
@@ -66,7 +71,8 @@ def simulate(
     from cinco.stats import simulation
 
     rules = change_house_rules(Rules(call, mode, characters), house or ())
-    with progress_bar("Simulating") as show:
+    # What a user's player prints must not spoil the report.
+    with progress_bar("Simulating") as show, redirect_stdout(sys.stderr):
 
         def show_progress(so_far: "Simulation") -> None:
             show(Run(None, so_far.deals, so_far.wanted, so_far.seconds))
@@ -123,6 +129,8 @@ def _heading(result: "Simulation") -> str:
 
 def _print_figures(result: "Simulation") -> None:
     """Print the speed, the endings and the points of a simulation of at least one deal."""
+    from cinco.core.statistics import share_estimate
+
     deals = result.deals
     speed = result.turns / result.seconds
     print(f"{deals:,} deals in {result.seconds:.2f} s, {speed:,.0f} turns a second")
@@ -140,3 +148,9 @@ def _print_figures(result: "Simulation") -> None:
     print(f"Turns a deal   {result.turns / deals:.2f}")
     print("Points a deal  A {:.4f}, B {:.4f}; starter {:.4f}, other {:.4f}".format(*means))
     print(f"A less B       {result.net:+.4f}{margin}")
+    if result.games_won:
+        won_by_a, won_by_b = (won / deals for won in result.games_won)
+        chance = share_estimate(result.games_won[0], deals)
+        interval = f"95% interval {chance.lower:.2%} to {chance.upper:.2%}"
+        label = f"Games to {result.target}"
+        print(f"{label:<15}A wins {won_by_a:.2%} ({interval}), B {won_by_b:.2%}")

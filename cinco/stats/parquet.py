@@ -3,6 +3,9 @@
 A file takes its name only when it is whole, so a reader never meets a broken one. The name has the
 number of its first deal, and a file of moves has the same deals as the file of deals of that
 number.
+
+Whoever reads the folder must find the deals alone. pandas and Arrow skip a subfolder whose name
+begins with "_". Dask looks inside it, but only for the usual suffixes, so the moves have another.
 """
 
 import json
@@ -18,13 +21,15 @@ import pyarrow.parquet as pq
 
 from cinco.core.files import checked_path, claim, put_in_place
 from cinco.engine.modes.catalogue import EXTRA_NAMES
-from cinco.game.actions import KINDS
+from cinco.game.actions import KINDS, Kind
 from cinco.game.rules import ENDINGS
-from cinco.strategy.arena.duel import Rows
+from cinco.strategy.arena.duel import MOVE, Rows
 
-FORMAT = 1
+FORMAT = 2
 DEALS = "deals"
 MOVES = "moves"
+MOVES_FOLDER = "_moves"
+SUFFIX_OF = {DEALS: ".parquet", MOVES: ".pqt"}
 _METADATA_KEY = b"cinco"
 _ROWS_PER_GROUP = 2**17
 _LARGEST_CHUNK_WITH_MOVES = 4096  # in deals
@@ -42,15 +47,31 @@ _NUMERIC_DEAL_COLUMNS = (
     "hand_a",
     "hand_b",
 )
+_JOINED_MOVE = np.dtype([*MOVE.descr, ("rival_last", "i1"), ("ending", "i1"), ("net", "i1")])
+# What a turn is spent on. Declining to call, or playing an extra, comes on top of one of these.
+_ACTIONS = [
+    KINDS.index(kind)
+    for kind in (Kind.DRAW, Kind.STEAL, Kind.REPLACE, Kind.DISCARD, Kind.PASS, Kind.REFILL)
+]
+_NO_KIND = len(KINDS)
+
+LastActions = tuple[Kind | None, Kind | None]
 
 
 class ParquetFolder:
     """This `Sink` for the run loop writes deals to a folder, and their moves to a subfolder.
 
     Every file is stamped with the run's `identity`, so that no run resumes from another's files.
+    `last_actions` are those that seats 0 and 1 made before each deal's first row.
     """
 
-    def __init__(self, folder: str | PathLike[str], identity: str, moves: bool = False) -> None:
+    def __init__(
+        self,
+        folder: str | PathLike[str],
+        identity: str,
+        moves: bool = False,
+        last_actions: LastActions = (None, None),
+    ) -> None:
         self._folder = checked_path("The output folder", folder)
         stamp = json.dumps({"format": FORMAT, "run": identity}).encode()
         self._deals = _FileSeries(self._folder, DEALS, stamp, _deals_table)
@@ -58,9 +79,10 @@ class ParquetFolder:
         self._series = [self._deals]
         self.largest_chunk: int | None = None
         if moves:
-            self._moves = _FileSeries(self._folder / MOVES, MOVES, stamp, _moves_table)
+            self._moves = _FileSeries(self._folder / MOVES_FOLDER, MOVES, stamp, _moves_table)
             self._series.append(self._moves)
             self.largest_chunk = _LARGEST_CHUNK_WITH_MOVES
+        self._last_actions = last_actions
         self._deals_settled = 0  # in finished files
         self._deals_taken = 0
 
@@ -103,9 +125,11 @@ class ParquetFolder:
 
     def write(self, rows: tuple[Rows, ...]) -> None:
         """Take the rows of the next deals, followed by those of their moves if moves are kept."""
-        self._deals_taken += len(rows[0])
-        for series, its_rows in zip(self._series, rows, strict=True):
-            series.write(its_rows)
+        deals = rows[0]
+        self._deals.write(deals)
+        if self._moves:
+            self._moves.write(_join_moves(rows[1], deals, self._deals_taken, self._last_actions))
+        self._deals_taken += len(deals)
 
     def settle(self) -> None:
         """Put all rows taken so far into finished files, so that a checkpoint may count them."""
@@ -120,8 +144,9 @@ class ParquetFolder:
     def _existing_files(self) -> list[Path]:
         files = self._deals.list_files()
         if self._moves:
-            files = [file for file in files if file != self._moves.folder]
             files += self._moves.list_files()
+        elif any((self._folder / MOVES_FOLDER).glob(f"{MOVES}-*")):
+            files.append(self._folder / MOVES_FOLDER)  # another run's, which must not pass for ours
         return files
 
     def _check_nothing_is_missing(self, row_counts: dict[Path, int], deals: int) -> None:
@@ -166,7 +191,7 @@ class _FileSeries:
 
     def path_for(self, first_deal: int) -> Path:
         """Return the path of the file that begins with this deal."""
-        return self.folder / f"{self._kind}-{first_deal:015}.parquet"
+        return self.folder / f"{self._kind}-{first_deal:015}{SUFFIX_OF[self._kind]}"
 
     def check_writable(self) -> None:
         """Create the folder, and raise OSError now rather than later if it is read-only."""
@@ -240,7 +265,30 @@ def _deals_table(rows: Rows, first_deal: int) -> Any:
     }
     for name in _NUMERIC_DEAL_COLUMNS:
         columns[name] = _widen(rows[name])
+    if "win_game" in (rows.dtype.names or ()):
+        columns["win_game"] = np.ascontiguousarray(rows["win_game"])
     return pa.table(columns)
+
+
+def _join_moves(moves: Rows, deals: Rows, first_deal: int, last_actions: LastActions) -> Rows:
+    """Return moves, each with the rival's previous action and its deal's result for the mover."""
+    joined = np.empty(len(moves), _JOINED_MOVE)
+    joined[list(MOVE.names or ())] = moves
+    its_deal = deals[moves["deal"] - first_deal]
+    net_of_a = its_deal["points_a"] - its_deal["points_b"]
+    joined["net"] = np.where(moves["seat"] == 0, net_of_a, -net_of_a)
+    joined["ending"] = its_deal["ending"]
+
+    places = np.arange(len(moves))
+    first_of_its_deal = places - moves["move"]
+    is_action = np.isin(moves["kind"], _ACTIONS)
+    for rival, kind in enumerate(last_actions):
+        by_rival = moves["seat"] == rival
+        latest = np.maximum.accumulate(np.where(by_rival & is_action, places, -1))
+        before_the_rows = _NO_KIND if kind is None else KINDS.index(kind)
+        previous = np.where(latest >= first_of_its_deal, moves["kind"][latest], before_the_rows)
+        joined["rival_last"][~by_rival] = previous[~by_rival]
+    return joined
 
 
 def _moves_table(moves: Rows, _rows_before: int) -> Any:
@@ -252,6 +300,9 @@ def _moves_table(moves: Rows, _rows_before: int) -> Any:
         columns[name] = _widen(moves[name])
     columns["gave"] = moves["hand"] & ~moves["hand_after"]
     columns["got"] = moves["hand_after"] & ~moves["hand"]
+    columns["rival_last"] = _categorical(moves["rival_last"], KINDS)
+    columns["ending"] = _categorical(moves["ending"], ENDINGS)
+    columns["net"] = _widen(moves["net"])
     return pa.table(columns)
 
 

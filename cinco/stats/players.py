@@ -1,229 +1,127 @@
-"""A simulation's players are told apart here, and those in plain Python are given their deals.
+"""The players of a run are checked and paired here, and their games are played to the end.
 
-A player is a built-in one's name, a function `(sight, random_bits)` for numba to compile, or
-plain Python: a function of a `View`, or an object with such a `choose` method. The first two
-kinds play inside one kernel, in a `Duel`. The third needs a `PythonDuel`.
+A player is a built-in one's name, a strategy file's `Policy`, or a user's own: see
+`cinco.strategy.arena.custom`. All but plain Python play inside one kernel, in a `Duel`. That kind
+needs a `PythonDuel`.
 """
 
 import hashlib
-import inspect
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from types import CodeType
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cinco.core.bits import WORD, signed
 from cinco.core.checks import brief
 from cinco.core.streams import stream_key
-from cinco.engine.chance import CHANCE_LANE, PLAYER_LANE
-from cinco.engine.single import unpack_state
-from cinco.engine.state import Act, State, discards_of, swap_sides
-from cinco.game.actions import KINDS, Action, IllegalAction
-from cinco.game.cards import cards_in, mask_of
-from cinco.game.deal import Deal
-from cinco.game.position import Position
-from cinco.game.rules import ENDINGS, Rules
-from cinco.game.view import View
-from cinco.strategy.arena.duel import ROW, Duel, Rows, moves_of
-from cinco.strategy.player import Player, player
-from cinco.strategy.players.play import LATE, Trace, begin, dealer_of, trace_of
+from cinco.game.rules import Rules
+from cinco.stats.fingerprints import fingerprint_of
+from cinco.stats.python_duel import PythonDuel
+from cinco.strategy.arena.custom import contender_for, takes_a_view
+from cinco.strategy.arena.duel import Duel, Rows, Start
+from cinco.strategy.arena.stakes import Games
+from cinco.strategy.player import Player
 from cinco.strategy.players.policy import Policy
 from cinco.strategy.players.registry import player_name
 
+AnyDuel = Duel | PythonDuel
+
 _IDENTITY_DIGITS = 16
+_LATER_DEALS = -2  # in place of a deal's number, for the seeds of a game's deals
+# Where an approximation scores nothing, a game between two players who never call has no end.
+_MOST_DEALS_A_GAME = 500
+
+# The digest of players that changed their own data in a run, such as a cache, and what it was.
+_digests_before_play: dict[str, str] = {}
 
 
-@dataclass(frozen=True)
-class PythonDuel:
-    """This plays deals as a `Duel` does, but a move at a time through `Deal`."""
-
-    players: tuple[Any, ...]
-    rules: Rules
-    seed: int
-    start: str | Position
-
-    def rows(self, first: int, stop: int) -> Rows:
-        """Play the deals numbered from `first` up to `stop`, and return a row for each."""
-        return self._play_deals(first, stop, None)
-
-    def rows_and_moves(self, first: int, stop: int) -> tuple[Rows, Rows]:
-        """Play the deals from `first` up to `stop`, and return their rows and their moves'."""
-        traces: list[Trace] = []
-        rows = self._play_deals(first, stop, traces)
-        trace_array = np.array(traces, np.int64).reshape(-1, len(Trace._fields))
-        return rows, moves_of(rows, first, trace_array)
-
-    def _play_deals(self, first: int, stop: int, traces: list[Trace] | None) -> Rows:
-        # The run loop asks for no deals before it starts its clock, which is the time to compile.
-        if first == stop:
-            deal = Deal(0, 0, self.rules)
-            action = player("random", 0).choose(deal.view(deal.starter))
-            deal.play(action)
-        return np.array([self._play_deal(number, traces) for number in range(first, stop)], ROW)
-
-    def _play_deal(self, number: int, traces: list[Trace] | None) -> tuple[int, ...]:
-        """Play one deal and return its row, adding its moves to `traces` unless that is None."""
-        deal = self._start_deal(number)
-        opening = deal.view(0)
-        choosers = [self._chooser(seat, number) for seat in (0, 1)]
-        moves = 0
-        while deal.to_move is not None:
-            seat = deal.to_move
-            action = choosers[seat](deal.view(seat))
-            moves += 1
-            try:
-                if traces is None:
-                    deal.play(action)
-                else:
-                    traces.append(_play_and_trace(deal, action))
-            except IllegalAction as error:
-                who = name_of(self.players[seat])
-                raise IllegalAction(
-                    f"{who}, in deal {number} of seed {self.seed}: {error}"
-                ) from None
-        return _row_of(deal, opening, moves)
-
-    def _start_deal(self, number: int) -> Deal:
-        if self.start == "opening":
-            return Deal(self.seed, number, self.rules)
-        chance_seed = self._seed_for(number, CHANCE_LANE)
-        if isinstance(self.start, Position):
-            return self.start.deal_with_known(chance_seed)
-        world, starter, _ = begin(dealer_of(self.rules, self.seed), number, LATE)
-        return _deal_from_state(world.state, starter, chance_seed, self.rules)
-
-    def _chooser(self, seat: int, number: int) -> Callable[[View], Action]:
-        """Return the function that picks a seat's actions in the deal of this number."""
-        contender = self.players[seat]
-        if isinstance(contender, str):
-            contender = player(contender, self._seed_for(number, PLAYER_LANE + seat))
-        choose: Callable[[View], Action] = getattr(contender, "choose", contender)
-        return choose
-
-    def _seed_for(self, number: int, lane: int) -> int:
-        """Derive an unsigned seed from the key of one random stream of one deal."""
-        key = stream_key(signed(self.seed), number, lane)
-        return int(key) & WORD
+def check_player(player: Any, rules: Rules) -> Any:
+    """Return a player as a duel takes it, loading any file that it names, or raise ValueError."""
+    if isinstance(player, str):
+        return contender_for(player, rules)
+    if type(player) is Player:  # a subclass may choose otherwise
+        return player.name
+    if is_users(player) or isinstance(player, Policy):
+        return player
+    return player_name(player)
 
 
-def duel_of(
-    players: Sequence[Any], rules: Rules, seed: int, start: str | Position
-) -> Duel | PythonDuel:
+def is_users(contender: Any) -> bool:
+    """Tell whether a checked player is a user's code, compiled or not."""
+    return callable(contender) or hasattr(contender, "choose")
+
+
+def duel_of(players: Sequence[Any], rules: Rules, seed: int, start: Start) -> AnyDuel:
     """Pair two players in a compiled `Duel`, or in a `PythonDuel` if either is plain Python.
 
     Raises:
-        ValueError: If there are not two valid players, or a compiled one meets a plain one.
+        ValueError: If there are not two valid players.
     """
     is_list = isinstance(players, Sequence) and not isinstance(players, str | bytes)
     if not is_list or len(players) != 2:
         raise ValueError(f"Give two players, as in ('cuervo', 'greedy'), not {brief(players)}.")
-    first, second = (each.name if isinstance(each, Player) else each for each in players)
-    if not _takes_a_view(first) and not _takes_a_view(second):
+    first, second = (check_player(each, rules) for each in players)
+    if not takes_a_view(first) and not takes_a_view(second):
         return Duel((first, second), rules, seed, start)
-    if _is_compiled(first) or _is_compiled(second):
-        raise ValueError("A compiled player cannot meet a plain Python one.")
     # A Duel checks and normalises the other arguments.
-    checked = Duel(("random", "random"), rules, seed, start)
-    pair = tuple(each if _takes_a_view(each) else player_name(each) for each in (first, second))
-    return PythonDuel(pair, checked.rules, checked.seed, checked.start)
+    stand_in_a, stand_in_b = ("random" if takes_a_view(each) else each for each in (first, second))
+    checked = Duel((stand_in_a, stand_in_b), rules, seed, start)
+    return PythonDuel((first, second), checked.rules, checked.seed, checked.start)
 
 
-def name_of(contender: Any) -> str:
-    """Return a player's name: the text itself, or the name of its function or class."""
-    if isinstance(contender, str):
-        return contender
-    return str(getattr(contender, "__name__", type(contender).__name__))
+def add_points(games: Games, rows: Rows) -> Games:
+    """Return the games as they stand after one more deal each."""
+    points = np.column_stack([rows["points_a"], rows["points_b"]])
+    return Games(games.scores + points, games.target)
 
 
-def identity_of(duel: Duel | PythonDuel) -> str:
-    """Return a hash that changes when a strategy is retrained or a player's own code is edited."""
-    first, second = (each if isinstance(each, str | Policy) else "random" for each in duel.players)
-    strategies = Duel((first, second), duel.rules, 0).identity
-    digest = hashlib.sha256(strategies.encode())
-    for contender in duel.players:
-        uncompiled = getattr(contender, "py_func", contender)
-        function = getattr(contender, "choose", uncompiled)
-        if hasattr(function, "__code__"):
-            digest.update(_describe_code(function.__code__).encode())
+def finish_games(duel: AnyDuel, first: int, games: Games) -> NDArray[np.int64]:
+    """Play the games numbered from `first` to their ends, and return 1, or -1 where A lost.
+
+    Each deal has its own cut. A game that 500 deals have not ended goes to whoever leads, and
+    gives 0 if it is level.
+    """
+    stop = first + len(games.scores)
+    for count in range(_MOST_DEALS_A_GAME):
+        seed = stream_key(signed(duel.seed), _LATER_DEALS, count) & WORD
+        rows = replace(duel, seed=seed, start="opening").rows(first, stop, games)
+        if not rows["moves"].any():
+            break
+        games = add_points(games, rows)
+    points_a, points_b = games.scores.T
+    return np.asarray(np.sign(points_a - points_b))
+
+
+def identity_of(players: Sequence[Any], rules: Rules) -> str:
+    """Return a hash that changes when a strategy is retrained or a user's code is edited."""
+    digest = hashlib.sha256()
+    for contender in players:
+        # A Python player may well ask El Cuervo, or his hints.
+        strategy = "cuervo" if takes_a_view(contender) else contender
+        digest.update(Duel((strategy, "random"), rules, 0).identity.encode())
+        if is_users(contender):
+            digest.update(fingerprint_of(contender).code.encode())
     return digest.hexdigest()[:_IDENTITY_DIGITS]
 
 
-def _describe_code(code: Any) -> str:
-    """Describe a code object, or one of its constants, in the same way in every process."""
-    if isinstance(code, CodeType):
-        constants = "".join(map(_describe_code, code.co_consts))
-        return code.co_code.hex() + str(code.co_names) + constants
-    if isinstance(code, frozenset):  # whose order varies from one process to the next
-        return repr(sorted(map(repr, code)))
-    return repr(code)
+@contextmanager
+def digest_of_data(players: Sequence[Any]) -> Iterator[str]:
+    """Yield a hash of all that the users' players hold and read, or "" if there are none.
 
-
-def _takes_a_view(contender: Any) -> bool:
-    if hasattr(contender, "choose"):
-        return True
-    return callable(contender) and not _is_compiled(contender)
-
-
-def _is_compiled(contender: Any) -> bool:
-    """Tell whether this is a `Policy` or a function to compile.
-
-    Such a function has two required parameters, where a function of a view has one.
+    What they change in themselves during the block is no edit. So a later block in this process
+    gets the same hash, as one in a new process does.
     """
-    if not callable(contender) or hasattr(contender, "choose"):
-        return isinstance(contender, Policy)
-    required = [
-        parameter
-        for parameter in inspect.signature(contender).parameters.values()
-        if parameter.default is parameter.empty
-        and parameter.kind <= parameter.POSITIONAL_OR_KEYWORD
-    ]
-    return len(required) == 2
 
+    def digest_now() -> str:
+        """Join the digests of the users' players."""
+        return " ".join(fingerprint_of(each).whole for each in players if is_users(each))
 
-def _deal_from_state(state: State, starter: int, seed: int, rules: Rules) -> Deal:
-    """Arrange a deal from a state seen by its starter, with random face-down centre cards."""
-    if starter == 1:
-        state = swap_sides(state)  # so that `mine` is seat 0's
-    stock = cards_in(state.stock)
-    left, right = np.random.default_rng(seed).permutation(len(stock))[:2]
-    return Deal.arrange(
-        hands=(cards_in(state.mine), cards_in(state.theirs)),
-        centre=(stock[left], *cards_in(state.face_up), stock[right]),
-        discards=cards_in(discards_of(state)),
-        starter=starter,
-        to_move=starter,
-        last_actions=(KINDS[state.my_last], KINDS[state.their_last]),
-        seed=seed,
-        rules=rules,
-    )
-
-
-def _play_and_trace(deal: Deal, action: Action) -> Trace:
-    """Play an action, and return the record of it that a compiled duel would keep."""
-    before = unpack_state(deal.packed_state)
-    extras = deal.extras_state
-    deal.play(action)
-    after = unpack_state(deal.packed_state)
-    return trace_of(before, extras, Act(*action.act), after)
-
-
-def _row_of(deal: Deal, opening: View, moves: int) -> tuple[int, ...]:
-    """Return a finished deal's fields in the order of `ROW`, given seat 0's first view."""
-    assert deal.outcome
-    final = deal.view(0)
-    fields = {
-        "starter": deal.starter,
-        "ending": ENDINGS.index(deal.outcome.ending),
-        "turns": final.turn - opening.turn,
-        "moves": moves,
-        "first_deck": opening.deck_size,
-        "deck": final.deck_size,
-    }
-    for seat, letter in enumerate("ab"):
-        fields[f"hand_{letter}"] = mask_of(deal.opening.hands[seat])
-        fields[f"points_{letter}"] = deal.outcome.points[seat]
-        fields[f"sum_{letter}"] = sum(card.rank for card in deal.hands[seat])
-        fields[f"cards_{letter}"] = len(deal.hands[seat])
-    return tuple(fields[name] for name in ROW.names or ())
+    found = digest_now()
+    first_digest = _digests_before_play.get(found, found)
+    try:
+        yield first_digest
+    finally:
+        _digests_before_play[digest_now()] = first_digest

@@ -20,6 +20,7 @@ class Counts(NamedTuple):
 
     outcomes: NDArray[np.int64]  # by the starter's seat, the ending, and A lost, tied or won
     lengths: NDArray[np.int64]  # by the number of turns
+    games: NDArray[np.int64]  # by A lost, left level or won; zeros unless the start has a score
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +32,7 @@ class Simulation:
         rules: The rules that they played under.
         seed: The seed, with which the run can be repeated.
         start: "opening", "late", or the text of the position that each deal began from.
+        target: The points that end the game if the start has a score, and otherwise None.
 
     Example:
         >>> import cinco
@@ -44,6 +46,7 @@ class Simulation:
     seed: int
     start: str
     _run: Run[Counts]
+    target: int | None = None
 
     @property
     def deals(self) -> int:
@@ -81,6 +84,14 @@ class Simulation:
         return self._total_points(self._outcomes_of_starter)
 
     @property
+    def games_won(self) -> tuple[int, int] | None:
+        """Return the games that A won and those that B won, or None if the start has no score."""
+        if self.target is None:
+            return None
+        lost, _, won = self._run.totals.games.tolist()
+        return won, lost
+
+    @property
     def net(self) -> float:
         """Return A's mean points a deal less B's, or NaN if no deal has finished."""
         if self.deals == 0:
@@ -103,9 +114,10 @@ class Simulation:
         """Return a frame with each measure's estimate, standard error, 95% interval and samples.
 
         The measures, which are its index, are `net`, `points_a`, `points_b`, `win_a`,
-        `starter_net`, `turns` and the chance of each ending.
+        `starter_net`, `turns` and the chance of each ending. All are of one deal.
+        From a score there is also `win_game`, A's chance of winning the game.
         """
-        from cinco.stats.estimates import mean, outcome_measures
+        from cinco.stats.estimates import mean, outcome_measures, share
 
         scoring = self.rules.scoring
         of_a = outcome_measures(self._outcomes_of_a, scoring)
@@ -119,6 +131,8 @@ class Simulation:
         }
         for ending in map(str, ENDINGS):
             measures[ending] = of_a[ending]
+        if self.games_won:
+            measures["win_game"] = share(self.games_won[0], self.deals)
         return _measures_frame(measures)
 
     @property
@@ -142,7 +156,8 @@ class Simulation:
             other: The other simulation. The errors take the two runs as independent.
 
         Returns:
-            A frame like `summary`, whose samples are the deals of both runs.
+            A frame like `summary`, with the measures that both have. Its samples are the deals
+            of both runs.
 
         Raises:
             ValueError: If `other` is not a Simulation.
@@ -158,8 +173,8 @@ class Simulation:
 
         if not isinstance(other, Simulation):
             raise ValueError(f"Expected another Simulation, not {type(other).__name__}.")
-        ours = self.summary
-        return ours.assign(**difference(ours, other.summary))
+        ours, theirs = self.summary.align(other.summary, join="inner", axis="index")
+        return ours.assign(**difference(ours, theirs))
 
     def to_dict(self) -> dict[str, Any]:
         """Return the settings and totals as the plain values that `cinco simulate --json` prints.
@@ -192,6 +207,7 @@ class Simulation:
             "starter_points": list(self.starter_points),
             "net": None if math.isnan(self.net) else self.net,
             "net_error": None if math.isnan(self.net_error) else self.net_error,
+            "games_won": list(self.games_won) if self.games_won else None,
         }
 
     def __repr__(self) -> str:
@@ -204,10 +220,13 @@ class Simulation:
     @property
     def _headline(self) -> str:
         out_of = "" if self.complete else f" of {self.wanted:,}"
-        return (
+        headline = (
             f"{self.deals:,}{out_of} deals, {' against '.join(self.players)}, seed {self.seed}: "
             f"net {self.net:+.4f} ± {self.net_error:.4f}"
         )
+        if self.games_won and self.deals:
+            headline += f"; A wins {self.games_won[0] / self.deals:.2%} of games to {self.target}"
+        return headline
 
     @property
     def _outcomes(self) -> NDArray[np.int64]:

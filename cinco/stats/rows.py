@@ -10,7 +10,7 @@ from cinco.core.checks import flag
 from cinco.core.extras import requiring_extra
 from cinco.core.files import checked_path
 from cinco.stats.masks import ranks_of, sums_of
-from cinco.stats.parquet import DEALS, MOVES
+from cinco.stats.parquet import DEALS, MOVES, MOVES_FOLDER, SUFFIX_OF
 
 __all__ = ["deals", "moves"]
 
@@ -44,12 +44,13 @@ def moves(folder: str | PathLike[str], dask: bool = False) -> Any:
     """Read the row of each move that a simulation wrote.
 
     Args:
-        folder: The folder that was given to `simulate` as `out`, or its subfolder `moves`.
+        folder: The folder that was given to `simulate` as `out`, or its subfolder of moves.
         dask: Whether to return a Dask frame, which reads a file at a time, and not a pandas one.
 
     Returns:
         A frame with the cards as they were before each move, the mover's `sum`, the
-        `rival_sum`, and what the mover `gave` and `got`.
+        `rival_sum`, and what the mover `gave` and `got`. `rival_last` is the rival's previous
+        action, and `ending` and the mover's `net` points are the deal's result.
 
     Raises:
         ValueError: If the folder has no rows of moves, or a file is damaged.
@@ -66,13 +67,15 @@ def moves(folder: str | PathLike[str], dask: bool = False) -> Any:
         ['5', 'call']
     """
     folder = checked_path("The folder", folder)
-    if (folder / MOVES).is_dir():
-        folder = folder / MOVES
+    for subfolder in (folder / MOVES_FOLDER, folder / MOVES):  # of formats 2 and 1
+        if subfolder.is_dir():
+            folder = subfolder
+            break
     return _read_folder(folder, MOVES, dask, "`cinco simulate --out` writes them only with --moves")
 
 
 def _read_folder(folder: Path, kind: str, dask: bool, remedy: str) -> Any:
-    files = sorted(folder.glob(f"{kind}-*.parquet"))
+    files = sorted(file for file in folder.glob(f"{kind}-*") if file.suffix in SUFFIX_OF.values())
     if not files:
         raise ValueError(f"There are no rows of {kind} in {folder}: {remedy}.")
     if not flag("dask", dask):

@@ -2,26 +2,39 @@
 
 import threading
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from os import PathLike
 from typing import Any
 
 import numpy as np
+from numpy.lib.recfunctions import append_fields
 
 from cinco.core.checks import brief, count, flag, seed_or_fresh
 from cinco.core.jit.compiling import kernel
 from cinco.core.run.checkpoints import read_checkpoint
 from cinco.core.run.loop import MAX_DEALS, Run, Sink, run, worker_count
+from cinco.core.totals import add_totals
 from cinco.engine.config import TURN_CAP
 from cinco.engine.state import ENDINGS
 from cinco.game.position import Position, position_under
 from cinco.game.rules import Rules, check_rules, spell_changes
-from cinco.stats.players import PythonDuel, duel_of, identity_of, name_of
+from cinco.stats.players import (
+    AnyDuel,
+    add_points,
+    digest_of_data,
+    duel_of,
+    finish_games,
+    identity_of,
+)
+from cinco.stats.python_duel import PythonDuel, name_of
 from cinco.stats.results import Counts, Simulation
-from cinco.strategy.arena.duel import Duel, Rows
+from cinco.strategy.arena.duel import Rows, Start
+from cinco.strategy.arena.stakes import Games
 
 _ROWS_AT_A_TIME = 8192
 _SEATS = 2
+_USUAL_TARGET = 15
 # These are the sides of `cinco.stats.estimates`, which is not imported because it loads pandas.
 _SIDES = 3
 _LOST, _TIED, _WON = range(_SIDES)
@@ -33,7 +46,7 @@ def simulate(
     *,
     rules: Rules | None = None,
     seed: int | None = None,
-    start: str | Position = "opening",
+    start: Start = "opening",
     workers: int | None = None,
     progress: Callable[[Simulation], object] | None = None,
     cancel: threading.Event | None = None,
@@ -48,13 +61,16 @@ def simulate(
 
     Args:
         deals: How many deals to play, as a number or a text such as "2M".
-        players: A and B. Each is a built-in player's name, a function of a `View` that returns
-            an `Action`, or a function `(sight, random_bits)` for numba to compile.
+        players: A and B. Each is a built-in player's name, a strategy file, a function of a
+            `View` that returns an `Action`, a function `(sight, random_bits)` for numba to
+            compile, or "FILE.py:NAME" for either. A `cinco.player` stands for its name, since
+            the run's seed decides its choices too.
         rules: The rules. None means the usual ones, or those of the starting position.
         seed: The seed of the deals. None takes the checkpoint's, or else a fresh one.
         start: "opening", "late" for random positions with a low deck, or a `Position` or its
-            text, in which A moves first.
-        workers: The number of threads. None means one for each core.
+            text, in which A moves first. If it has a score, the deal is played for the game,
+            which then goes on to its end.
+        workers: The number of threads. None means one for each core; Python players use one.
         progress: A function that is given the results so far, ten times a second.
         cancel: An event that, once set, makes this return what was finished.
         scheduler: A Dask address or `Client`, to play on a cluster instead of on threads.
@@ -83,27 +99,31 @@ def simulate(
     duel = duel_of(players, rules, _choose_seed(seed, checkpoint), start)
     if isinstance(duel, PythonDuel) and scheduler is None:
         workers = min(1, worker_count(workers))  # threads would only queue for the GIL
-    job = _SimulationJob(duel, with_rows=out is not None, with_moves=moves)
-    name_a, name_b = map(name_of, duel.players)
+    name_a, name_b = map(name_of, players)
+    games = _games_at(duel.start, 0)
+    target = None if games is None else games.target
 
     def results_of(so_far: Run[Counts]) -> Simulation:
         """Label the run's counts so far with its settings."""
-        return Simulation((name_a, name_b), duel.rules, duel.seed, str(duel.start), so_far)
+        return Simulation((name_a, name_b), duel.rules, duel.seed, str(duel.start), so_far, target)
 
-    finished = run(
-        job,
-        deals,
-        workers=workers,
-        progress=None if progress is None else lambda so_far: progress(results_of(so_far)),
-        cancel=cancel,
-        scheduler=scheduler,
-        checkpoint=checkpoint,
-        sink=None if out is None else _parquet_sink(out, job.identity, moves),
-    )
+    is_kept = checkpoint is not None or out is not None
+    with digest_of_data(duel.players) if is_kept else nullcontext("") as data:
+        job = _SimulationJob(duel, data, with_rows=out is not None, with_moves=moves)
+        finished = run(
+            job,
+            deals,
+            workers=workers,
+            progress=None if progress is None else lambda so_far: progress(results_of(so_far)),
+            cancel=cancel,
+            scheduler=scheduler,
+            checkpoint=checkpoint,
+            sink=None if out is None else _parquet_sink(out, job),
+        )
     return results_of(finished)
 
 
-def _reconcile_start(start: str | Position, rules: Rules) -> tuple[str | Position, Rules]:
+def _reconcile_start(start: Start, rules: Rules) -> tuple[Start, Rules]:
     """Return the start, parsed if it is a position's text, and the rules to play it under.
 
     A position has rules of its own. They may differ from the run's only if one set is the usual,
@@ -118,8 +138,23 @@ def _reconcile_start(start: str | Position, rules: Rules) -> tuple[str | Positio
     # The name of a start is one word, and a position's text is more.
     if isinstance(start, str) and len(start.split()) + start.count("/") > 1:
         position = position_under(rules, start)
+        if not _changes_in(rules) <= _changes_in(position.rules):
+            raise ValueError(f"The position is under {position.rules}, and the run under {rules}.")
         return position, position.rules
     return start, rules
+
+
+def _changes_in(rules: Rules) -> set[str]:
+    """Return the ways in which some rules differ from the usual ones."""
+    return {rules.call, *spell_changes(rules)} - {Rules().call}
+
+
+def _games_at(start: Start, count: int) -> Games | None:
+    """Return so many games at a start's score, or None if its deal stands on its own."""
+    if isinstance(start, str) or (start.score is None and start.target == _USUAL_TARGET):
+        return None
+    score = start.score or (0, 0)
+    return Games(np.full((count, _SEATS), score, np.int64), start.target)
 
 
 @dataclass(frozen=True)
@@ -129,7 +164,8 @@ class _SimulationJob:
     With rows, it returns the counts and the rows for the sink; without, just the counts.
     """
 
-    duel: Duel | PythonDuel
+    duel: AnyDuel
+    data: str  # the digest of what users' players held as the run began, if it is to be kept
     with_rows: bool
     with_moves: bool = False
 
@@ -147,26 +183,41 @@ class _SimulationJob:
             " against ".join(map(name_of, duel.players)),
             _describe_rules(duel.rules),
             str(duel.start),
-            f"strategies {identity_of(duel)}",
+            f"strategies {identity_of(duel.players, duel.rules)}",
         ]
+        if self.data:
+            parts.append(f"data {self.data}")
         if self.with_moves:
             parts.append("with moves")
         return ", ".join(parts)
 
     def __call__(self, first: int, stop: int) -> Any:
-        if self.with_moves:
-            rows, moves = self.duel.rows_and_moves(first, stop)
-            return counts_of(rows), (rows, moves)
         if self.with_rows:
-            rows = self.duel.rows(first, stop)
-            return counts_of(rows), (rows,)
+            return self._play(first, stop)
         # Playing no deals gives counts of zero, and compiles the kernels.
-        counts = counts_of(self.duel.rows(first, first))
+        counts, _ = self._play(first, first)
         # Chunks vary in size, and arrays of many sizes would leave holes in the heap.
         for batch_first in range(first, stop, _ROWS_AT_A_TIME):
             batch_stop = min(batch_first + _ROWS_AT_A_TIME, stop)
-            _add_rows(self.duel.rows(batch_first, batch_stop), counts.outcomes, counts.lengths)
+            batch_counts, _ = self._play(batch_first, batch_stop)
+            counts = add_totals(counts, batch_counts)
         return counts
+
+    def _play(self, first: int, stop: int) -> tuple[Counts, tuple[Rows, ...]]:
+        """Play some deals, and any games that they begin. Return the counts, rows and moves."""
+        games = _games_at(self.duel.start, stop - first)
+        moves: list[Rows] = []
+        if self.with_moves:
+            rows, *moves = self.duel.rows_and_moves(first, stop, games)
+        else:
+            rows = self.duel.rows(first, stop, games)
+        counts = counts_of(rows)
+        if games is not None:
+            sides = _TIED + finish_games(self.duel, first, add_points(games, rows))
+            counts = counts._replace(games=np.bincount(sides, minlength=_SIDES))
+            if self.with_rows:
+                rows = append_fields(rows, "win_game", sides == _WON, usemask=False)
+        return counts, (rows, *moves)
 
 
 def counts_of(rows: Rows) -> Counts:
@@ -174,12 +225,12 @@ def counts_of(rows: Rows) -> Counts:
     outcomes = np.zeros((_SEATS, ENDINGS, _SIDES), np.int64)
     lengths = np.zeros(TURN_CAP + 1, np.int64)
     _add_rows(rows, outcomes, lengths)
-    return Counts(outcomes, lengths)
+    return Counts(outcomes, lengths, np.zeros(_SIDES, np.int64))
 
 
 @kernel
 def _add_rows(rows: Rows, outcomes: Any, lengths: Any) -> None:
-    """Add each row's deal to the two arrays of a `Counts`, in place."""
+    """Add each row's deal to the outcomes and lengths of a `Counts`, in place."""
     for index in range(len(rows)):
         row = rows[index]
         if row["points_a"] > row["points_b"]:
@@ -209,7 +260,9 @@ def _choose_seed(seed: int | None, checkpoint: str | PathLike[str] | None) -> in
     return seed_or_fresh(saved.seed if saved else None)
 
 
-def _parquet_sink(folder: str | PathLike[str], identity: str, moves: bool) -> Sink:
+def _parquet_sink(folder: str | PathLike[str], job: _SimulationJob) -> Sink:
     from cinco.stats.parquet import ParquetFolder  # only this needs pyarrow
 
-    return ParquetFolder(folder, identity, moves)
+    start = job.duel.start
+    last_actions = (None, None) if isinstance(start, str) else start.last_actions
+    return ParquetFolder(folder, job.identity, job.with_moves, last_actions)

@@ -3,6 +3,7 @@
 import shutil
 from pathlib import Path
 
+import dask.dataframe as dd
 import pandas as pd
 import pytest
 
@@ -79,9 +80,45 @@ def test_what_is_missing_is_named(tmp_path):
         rows.moves(tmp_path)
 
 
-def test_the_stored_samples_open(tmp_path):
-    for name in ("deals-1.parquet", "moves-1.parquet"):
-        shutil.copy(SAMPLES / name, tmp_path)
+def test_other_readers_find_the_deals_alone(tmp_path):
+    cinco.simulate(20, PLAYERS, seed=1, out=tmp_path, moves=True)
+    on_dask = dd.read_parquet(tmp_path).compute(scheduler="synchronous")
+    assert list(pd.read_parquet(tmp_path)["deal"]) == list(on_dask["deal"]) == list(range(20))
+    moves = len(rows.moves(tmp_path))
+    assert (
+        len(pd.read_parquet(tmp_path / "_moves")) == len(rows.moves(tmp_path / "_moves")) == moves
+    )
+    assert len(dd.read_parquet(tmp_path / "_moves/*").compute(scheduler="synchronous")) == moves
+
+
+@pytest.mark.parametrize("players", [PLAYERS, (hasty, "greedy")], ids=["compiled", "python"])
+@pytest.mark.parametrize("start", ["opening", "hand 5 9 / up 7 / last pass draw / second"])
+def test_a_move_has_the_rivals_previous_action_and_the_deals_result(players, start, tmp_path):
+    asked = {"rules": Rules("at_once"), "seed": 1, "start": start}
+    cinco.simulate(40, players, out=tmp_path, moves=True, **asked)
+    deals = rows.deals(tmp_path).set_index("deal")
+    for number, moves in rows.moves(tmp_path).groupby("deal"):
+        deal = deals.loc[number]
+        points = (deal.points_a, deal.points_b)
+        last = [None, None] if start == "opening" else ["pass", "draw"]
+        for move in moves.itertuples():
+            assert (None if pd.isna(move.rival_last) else move.rival_last) == last[1 - move.seat]
+            assert (move.ending, move.net) == (
+                deal.ending,
+                points[move.seat] - points[1 - move.seat],
+            )
+            if move.kind != "done":
+                last[move.seat] = move.kind
+
+
+@pytest.mark.parametrize(
+    ("deals", "moves", "subfolder"),
+    [("deals-1.parquet", "moves-1.parquet", "moves"), ("deals-2.parquet", "moves-2.pqt", "_moves")],
+)
+def test_the_stored_samples_open(deals, moves, subfolder, tmp_path):
+    (tmp_path / subfolder).mkdir()
+    shutil.copy(SAMPLES / deals, tmp_path)
+    shutil.copy(SAMPLES / moves, tmp_path / subfolder)
     assert {len(cards(hand)) for hand in rows.deals(tmp_path)["hand_a"]} == {3}
     moves = rows.moves(tmp_path)
     assert moves["sum"].tolist() == [sum(cards(hand)) for hand in moves["hand"]] != []

@@ -9,6 +9,7 @@ import cinco
 from cinco import Action, IllegalAction, Rules
 from cinco.core.bits import bit_length, lowest_bit
 from cinco.engine.state import DISCARD, REPLACE, Act
+from cinco.strategy.arena.equity import match_equity
 from tests.processes import python
 
 RANDOM = ("random", "random")
@@ -155,7 +156,9 @@ def test_an_illegal_action_names_its_player_and_deal():
         ({"players": "cuervo"}, "two players"),
         ({"players": ("random", 3)}, "Unknown player"),
         ({"players": (first_action, "nobody")}, "Unknown player"),
-        ({"players": (first_action, lambda seen, word: None)}, "cannot meet"),
+        ({"players": ("nowhere.py:player", "random")}, "no file nowhere.py"),
+        ({"start": "hand 5 / up 7 / deck 48", "rules": Rules(deck=40)}, "position is under"),
+        ({"start": "hand 5 / up 7 / own_turn", "rules": Rules("at_once")}, "position is under"),
         ({"rules": "at_once"}, "cinco.Rules"),
         ({"rules": Rules(), "seed": -1}, "seed"),
         ({"start": "middle"}, "opening, late"),
@@ -178,3 +181,47 @@ def test_a_processor_without_special_instructions_plays_the_same_deals():
         "for p in 'random', 'cuervo': print(cinco.simulate(5000, (p, p), seed=1).lengths.to_csv())"
     )
     assert python("-c", script, NUMBA_CPU_NAME="generic").stdout == python("-c", script).stdout
+
+
+def test_a_subclass_of_a_named_player_chooses_for_itself():
+    class Stubborn(type(cinco.player("greedy"))):
+        def choose(self, view):
+            raise KeyError("mine")
+
+    with pytest.raises(KeyError, match="mine") as raised:
+        cinco.simulate(1, (Stubborn("greedy"), "random"), seed=1)
+    assert raised.value.__notes__ == ["The player Stubborn raised this, in deal 0 of seed 1."]
+
+
+def test_a_score_is_played_out_to_the_games_end(tmp_path):
+    sure = cinco.simulate(50, start="hand 5 / up 7 / score 10 13", seed=1)
+    assert sure.games_won == (50, 0) and sure.to_dict()["games_won"] == [50, 0]
+    assert "100.00% of games to 15" in repr(sure)
+    assert cinco.simulate(5, start="hand 5 / up 7").games_won is None
+
+    # After the call it is 12 to 13, and his table of match equity ignores the score.
+    behind = cinco.simulate(4000, start="hand 1 4 / up 7 / score 10 13", seed=1, out=tmp_path)
+    won = behind.summary.loc["win_game"]
+    assert won["estimate"] == pytest.approx(match_equity()[0][12, 13], abs=0.05)
+    assert pd.read_parquet(tmp_path)["win_game"].sum() == behind.games_won[0]
+    assert "win_game" not in behind.minus(cinco.simulate(5)).index
+    series = cinco.simulate(500, start="hand 5 / up 7 / score 10 13 / to 45", seed=1)
+    assert series.target == 45 and 200 < series.games_won[0] < 400
+
+
+@pytest.mark.parametrize("house", ["", " / deck 40"])
+def test_el_cuervo_takes_a_call_that_wins_the_game(house):
+    start = f"hand 1 4 / up 5 / rival 9 / score 13 14{house}"
+    for rival in ("cuervo", first_action):
+        assert cinco.simulate(40, ("cuervo", rival), start=start, seed=1).games_won == (40, 0)
+
+
+def test_a_python_player_that_asks_for_the_score_is_told_it():
+    scores = []
+
+    def minder(view, score, target):
+        scores.append((score, target))
+        return first_action(view)
+
+    cinco.simulate(1, (minder, "greedy"), start="hand 1 4 / up 7 / score 3 9", seed=1)
+    assert scores[0] == ((3, 9), 15) and scores[1][0] == (5, 9)

@@ -3,5 +3,5 @@
 Read `duel` first: it plays numbered deals between two players, and every simulation runs on it.
 `equity` works out the chance of winning a game from each score, and `stakes` plays a deal for its
 game. `edges` measures how much one player takes from another, with its standard error. `custom`
-loads the players that users write, and `fingerprints` tells when one has been changed.
+loads the players that users write.
 """

@@ -41,6 +41,7 @@ from cinco.strategy.players.registry import player_name, policy_named
 
 CompiledPlayer = Callable[[Sight, RandomBits], Act]
 Contender = str | Policy | CompiledPlayer
+Start = str | Position
 Rows = NDArray[np.void]  # of ROWs or of MOVEs
 Traces = NDArray[np.int64]  # a Trace in each row
 STARTS = ("opening", "late")  # in the order of the kernels' numbers
@@ -99,7 +100,7 @@ class Duel:
     players: tuple[Contender, Contender]
     rules: Rules
     seed: int
-    start: str | Position = "opening"
+    start: Start = "opening"
     swapped: bool = False
 
     def __post_init__(self) -> None:

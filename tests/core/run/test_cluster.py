@@ -66,6 +66,35 @@ def test_a_cluster_plays_by_house_rules_from_a_position_and_gives_its_moves(clie
     assert there.equals(here) and not there["face_up"].isin([8, 9]).any()
 
 
+PUPIL = """
+from dataclasses import dataclass
+import helpers
+
+@dataclass
+class Pupil:
+    end: int = -1
+
+    def choose(self, view):
+        return helpers.pick(view, self.end)
+
+def late(view):
+    assert view.turn < 30, "too long"
+    return view.legal_actions[0]
+"""
+
+
+@pytest.mark.slow
+def test_a_cluster_holds_an_arena_of_files_that_its_workers_lack(client, tmp_path):
+    (tmp_path / "helpers.py").write_text("def pick(view, end): return view.legal_actions[end]")
+    (tmp_path / "pupil.py").write_text(PUPIL)
+    players = ["greedy", f"{tmp_path}/pupil.py:Pupil", f"{tmp_path}/pupil.py:late", "random"]
+    there = cinco.arena(players, deals=100, games=4, seed=1, scheduler=client)
+    here = cinco.arena(players, deals=100, games=4, seed=1)
+    assert list(there.attrs["faults"]) == [players[2]]
+    assert "too long" in there.attrs["faults"][players[2]]
+    pd.testing.assert_frame_equal(there.drop(columns="fault"), here.drop(columns="fault"))
+
+
 def test_waits_that_keep_running_out_lose_nothing(client, monkeypatch):
     monkeypatch.setattr(pools, "_WAIT_SECONDS", 1e-4)
     there = cinco.simulate(20_000, PLAYERS, seed=1, scheduler=client)

@@ -39,6 +39,7 @@ def test_an_edges_error_is_its_spread_over_seeds():
 
 @pytest.mark.slow
 def test_minding_the_score_wins_games():
-    arguments = "arena", "random", "novice", "--deals", "2", "--games", "20k", "--seed", "1"
-    games = json.loads(printed(*arguments, "--json"))["games"]
+    for_points = str(ROOT / "cinco/data/cuervo-own_turn.npz")
+    arguments = "arena", "cuervo", for_points, "--deals", "0", "--games", "20k", "--seed", "1"
+    (games,) = json.loads(printed(*arguments, "--json"))["games"]
     assert 0 < games["error"] < 0.01 and games["won"] > 0.5 + 3 * games["error"]

@@ -7,7 +7,6 @@ import pytest
 
 import cinco
 from cinco.strategy.arena.duel import Duel
-from cinco.strategy.arena.edges import games_won
 from cinco.strategy.features.choices import decision_in
 from cinco.strategy.players.files import table_of, value_network
 from cinco.strategy.players.registry import policy_named
@@ -34,7 +33,8 @@ def chances():
 
 
 def results():
-    return json.dumps([deals(), games_won(RULES, 15, 2, 1, workers=1), chances()])
+    games = cinco.arena(["cuervo", "regular"], deals=0, games=2, seed=1, workers=1)
+    return json.dumps([deals(), games["estimate"].tolist(), chances()])
 
 
 @pytest.mark.slow
