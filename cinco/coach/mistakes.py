@@ -6,14 +6,13 @@ mistake only if its loss is both large enough to matter and beyond the play-outs
 """
 
 from enum import StrEnum
-from functools import partial
 from typing import NamedTuple
 
 from cinco.core.errors import InputError
 from cinco.game.actions import Action
 from cinco.game.view import View
 from cinco.strategy.hints.answers import ActionValue, Hint
-from cinco.strategy.hints.ranking import REFINED, hint
+from cinco.strategy.hints.ranking import hint, raced_hint
 from cinco.strategy.search.estimates import BEYOND_ERROR, LEAST_COST
 
 # The least cost of each severity, in points. A slip begins at LEAST_COST.
@@ -72,9 +71,10 @@ class Evaluation:
     """
 
     def __init__(self, view: View, score: tuple[int, int] | None = None, target: int = 15) -> None:
-        self._ask_for_hint = partial(hint, view, score=score, target=target)
+        self._score = score
+        self._target = target
         self._refined: Hint | None = None
-        self.quick = self._ask_for_hint()
+        self.quick = hint(view, score=score, target=target)
 
     def refined(self) -> Hint:
         """Return the hint refined by play-outs, which are run on the first call.
@@ -82,7 +82,7 @@ class Evaluation:
         Their seed is fixed, so whoever asks about this view is told the same.
         """
         if self._refined is None:
-            self._refined = self._ask_for_hint(REFINED)
+            self._refined = raced_hint(self.quick.view, self._score, self._target)
         return self._refined
 
     def recommends(self, action: Action) -> bool:
@@ -95,21 +95,24 @@ class Evaluation:
 
     def verdict(self, action: Action) -> Verdict:
         """Judge a legal action, running play-outs unless the instant hint recommends it."""
-        seat = self.quick.view.seat
-        forced = len(self.quick.actions) == 1
-        if self.recommends(action):
-            chance = _winning_chance(value_in(self.quick, action))
-            return Verdict(seat, forced, cost=0.0, error=0.0, before=chance, after=chance)
+        return verdict_by(self.quick if self.recommends(action) else self.refined(), action)
 
-        refined = self.refined()
-        played = value_in(refined, action)
-        before = _winning_chance(refined.actions[0])
-        after = _winning_chance(played)
-        is_mistake = played.loss >= LEAST_COST and played.loss > BEYOND_ERROR * played.loss_error
-        if not is_mistake:
-            return Verdict(seat, forced, cost=0.0, error=0.0, before=before, after=after)
-        motive = str(refined.explanation.fault(action).motive)
-        return Verdict(seat, forced, played.loss, played.loss_error, before, after, motive)
+
+def verdict_by(hint: Hint, action: Action) -> Verdict:
+    """Judge a legal action by a refined hint, or by an instant one that recommends it."""
+    seat = hint.view.seat
+    forced = len(hint.actions) == 1
+    played = value_in(hint, action)
+    after = _winning_chance(played)
+    if not hint.rollouts:
+        return Verdict(seat, forced, cost=0.0, error=0.0, before=after, after=after)
+
+    before = _winning_chance(hint.actions[0])
+    is_mistake = played.loss >= LEAST_COST and played.loss > BEYOND_ERROR * played.loss_error
+    if not is_mistake:
+        return Verdict(seat, forced, cost=0.0, error=0.0, before=before, after=after)
+    motive = str(hint.explanation.fault(action).motive)
+    return Verdict(seat, forced, played.loss, played.loss_error, before, after, motive)
 
 
 def value_in(hint: Hint, action: Action) -> ActionValue:

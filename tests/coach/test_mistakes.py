@@ -17,10 +17,12 @@ def opinion_given(monkeypatch, quick, refined):
     real = cinco.hint(Position.parse(LONE_FIVE).view())
     call, draw = (mistakes.value_in(real, action) for action in (CALL, DRAW))
 
-    def hint(view, rollouts=0, **_):
-        return replace(real, actions=(call, draw._replace(**(refined if rollouts else quick))))
+    def saying(figures, rollouts):
+        told = replace(real, actions=(call, draw._replace(**figures)), rollouts=rollouts)
+        return lambda *_, **__: told
 
-    monkeypatch.setattr(mistakes, "hint", hint)
+    monkeypatch.setattr(mistakes, "hint", saying(quick, 0))
+    monkeypatch.setattr(mistakes, "raced_hint", saying(refined, REFINED))
     return Evaluation(real.view)
 
 
@@ -48,7 +50,7 @@ def test_not_calling_a_lone_five_costs_what_the_play_outs_say():
     view = Position.parse(LONE_FIVE).view()
     evaluation = Evaluation(view)
     assert evaluation.verdict(CALL).cost == 0 and not evaluation.knows(DRAW)
-    drawing = mistakes.value_in(cinco.hint(view, REFINED), DRAW)
+    drawing = mistakes.value_in(evaluation.refined(), DRAW)
     assert evaluation.verdict(DRAW).cost == pytest.approx(5 - drawing.value)
     assert severity_of(evaluation.verdict(DRAW).cost) == "blunder"
 

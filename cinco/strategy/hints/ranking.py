@@ -12,10 +12,13 @@ A move's *equity* is its expected points in this deal or, given a score, its cha
 game put on the scale of points.
 """
 
+from functools import partial
+
 import numpy as np
 from numpy.typing import NDArray
 
 from cinco.core.checks import seed_number, whole_number
+from cinco.game.actions import Action
 from cinco.game.view import View, on_turn
 from cinco.strategy.arena.equity import Chances, stakes_at
 from cinco.strategy.hints.answers import ActionValue, Hint
@@ -30,11 +33,12 @@ from cinco.strategy.search.estimates import (
     instant_estimates,
     refine,
 )
-from cinco.strategy.search.knowledge import knowledge_of
+from cinco.strategy.search.knowledge import Knowledge, knowledge_of
+from cinco.strategy.search.racing import STAGES, race
 from cinco.strategy.search.rollouts import play_outs
 from cinco.strategy.search.tricks import tricks_among
 
-REFINED = 2500  # the play-outs of each move that the board asks for
+REFINED = sum(STAGES)  # the most play-outs that the board's refined hint gives a move
 MAX_ROLLOUTS = 10**7
 QUICK_ROLLOUTS = 256  # make the instant hint of rules that have no value network
 TIE = 0.02  # points: moves that are closer than this are level
@@ -76,50 +80,94 @@ def hint(
     view = on_turn(view)
     seed = seed_number(seed)
     rollouts = whole_number("The number of rollouts", rollouts, 0, MAX_ROLLOUTS)
-    game_chances = None
-    utilities = FOR_THE_DEAL
-    if score is not None:
-        game_chances, utilities = stakes_at(view.rules, view.seat, score, target)
+    game_chances, utilities = _stakes_of(view, score, target)
+    knowledge = knowledge_of(view.rules)
 
-    estimates, tricks, star = _estimate_and_star(view, utilities, rollouts, seed)
+    # A refined hint works the instant one out first, so that it can keep the same star.
+    prior, estimates = _prior_and_instant(view, knowledge, utilities, rollouts, seed)
+    pick = partial(_pick_sound_star, view, knowledge)
+    star = pick(estimates)
+    instant_rollouts = 0 if knowledge.value_network else QUICK_ROLLOUTS
+    if rollouts > instant_rollouts:
+        estimates = refine(prior, play_outs(view, prior.acts, knowledge.policy, rollouts, seed))
+        star = pick(estimates, starred_before=star)
+    return _answer(view, knowledge, estimates, star, game_chances, rollouts, refined=rollouts > 0)
 
-    actions = []
+
+def raced_hint(
+    view: View, score: tuple[int, int] | None, target: int, about: Action | None = None
+) -> Hint:
+    """Return a hint that is refined by only as many play-outs as its verdicts need.
+
+    Each move gets at most REFINED (see `search.racing`). Given an action to be `about`, the
+    play-outs stop as soon as the verdict on that one is known. If the instant hint shows it as
+    good there are none, and the hint's `rollouts` is 0.
+    """
+    view = on_turn(view)
+    game_chances, utilities = _stakes_of(view, score, target)
+    knowledge = knowledge_of(view.rules)
+    prior, instant = _prior_and_instant(view, knowledge, utilities, REFINED, seed=0)
+    star = _pick_sound_star(view, knowledge, instant)
+    move = next((move for move, alike in enumerate(prior.moves) if about in alike), None)
+    if move is not None and _standing_of(move, star, instant).about_as_good:
+        return _answer(view, knowledge, instant, star, game_chances, 0, refined=False)
+
+    pick = partial(_pick_sound_star, view, knowledge, starred_before=star)
+    raced, star = race(view, knowledge, prior, instant, pick, move)
+    return _answer(view, knowledge, raced, star, game_chances, REFINED, refined=about is None)
+
+
+def _stakes_of(
+    view: View, score: tuple[int, int] | None, target: int
+) -> tuple[Chances | None, Utilities]:
+    """Return each result's chance of winning the game, if there is a score, and its utility."""
+    if score is None:
+        return None, FOR_THE_DEAL
+    return stakes_at(view.rules, view.seat, score, target)
+
+
+def _prior_and_instant(
+    view: View, knowledge: Knowledge, utilities: Utilities, rollouts: int, seed: int
+) -> tuple[Estimates, Estimates]:
+    """Return the figures that play-outs are averaged with, and those of the instant hint."""
+    if knowledge.value_network:
+        prior = instant_estimates(view, knowledge, utilities, played_out=rollouts > 0)
+        return prior, prior
+    prior = blank_estimates(view, knowledge.policy, utilities)
+    count = min(rollouts or QUICK_ROLLOUTS, QUICK_ROLLOUTS)
+    quick = play_outs(view, prior.acts, knowledge.policy, count, seed, _QUICK_WORLDS)
+    return prior, refine(prior, quick)
+
+
+def _pick_sound_star(
+    view: View, knowledge: Knowledge, estimates: Estimates, starred_before: int | None = None
+) -> int:
+    tricks = tricks_among(estimates, view, knowledge)
+    return pick_star(estimates, tricks, starred_before)
+
+
+def _answer(
+    view: View,
+    knowledge: Knowledge,
+    estimates: Estimates,
+    star: int,
+    game_chances: Chances | None,
+    rollouts: int,
+    refined: bool,
+) -> Hint:
+    """Return the hint that lists a view's actions by these figures, with the star first."""
     standings = {}
     for move in _in_order(estimates, star):
         standing = _standing_of(move, star, estimates)
         for action in estimates.moves[move]:
             standings[action] = standing
-    explanation = Explanation(view, estimates, standings, tricks, refined=rollouts > 0)
-    for action, standing in standings.items():
-        actions.append(ActionValue.of(action, standing, estimates, game_chances, explanation))
+    tricks = tricks_among(estimates, view, knowledge)
+    explanation = Explanation(view, estimates, standings, tricks, refined=refined)
+    actions = [
+        ActionValue.of(action, standing, estimates, game_chances, explanation)
+        for action, standing in standings.items()
+    ]
     return Hint(tuple(actions), estimates.rival_five, estimates.coarse, rollouts, view)
-
-
-def _estimate_and_star(
-    view: View, utilities: Utilities, rollouts: int, seed: int
-) -> tuple[Estimates, Flags, int]:
-    """Return the figures, which moves are tricks, and the move to star.
-
-    A refined hint works the instant one out first, so that it can keep the same star.
-    """
-    knowledge = knowledge_of(view.rules)
-    if knowledge.value_network:
-        prior = instant_estimates(view, knowledge, utilities, played_out=rollouts > 0)
-        instant = prior
-        instant_rollouts = 0
-    else:
-        prior = blank_estimates(view, knowledge.policy, utilities)
-        instant_rollouts = min(rollouts or QUICK_ROLLOUTS, QUICK_ROLLOUTS)
-        quick = play_outs(view, prior.acts, knowledge.policy, instant_rollouts, seed, _QUICK_WORLDS)
-        instant = refine(prior, quick)
-    tricks = tricks_among(instant, view, knowledge)
-    star = pick_star(instant, tricks)
-    if rollouts <= instant_rollouts:
-        return instant, tricks, star
-
-    refined = refine(prior, play_outs(view, prior.acts, knowledge.policy, rollouts, seed))
-    tricks = tricks_among(refined, view, knowledge)
-    return refined, tricks, pick_star(refined, tricks, starred_before=star)
 
 
 def pick_star(estimates: Estimates, tricks: Flags, starred_before: int | None = None) -> int:

@@ -18,7 +18,7 @@ from hypothesis import strategies as st
 import cinco
 from cinco.core.texts import catalogue
 from cinco.game.records import MAX_RECORD_BYTES
-from cinco.strategy.hints.ranking import REFINED
+from cinco.strategy.hints.ranking import REFINED, raced_hint
 from cinco.strategy.player import LEVELS, Player
 from cinco.ui.board import lessons, matches
 from cinco.ui.board.lobby import LobbyPage
@@ -102,7 +102,8 @@ def test_the_tables_hint_comes_at_once_and_is_then_refined(jobs, call, reader_st
     assert view.rules.call == call
 
     def assert_shows(status, rollouts):
-        best = cinco.hint(view, rollouts, score=(0, 0)).actions[0]
+        hint = raced_hint(view, (0, 0), 15) if rollouts else cinco.hint(view, score=(0, 0))
+        best = hint.actions[0]
         shown = tab.state["hint"]
         assert (shown["status"], shown["rollouts"]) == (status, rollouts)
         assert shown["actions"][0].items() >= serialise_action(best.action).items()
