@@ -31,10 +31,11 @@ from cinco.core.schemas import Schema, between
 FORMAT = "cinco-progress"
 VERSION = 2
 MAX_BYTES = 16_000_000
+LONGEST_KEY = 1000  # characters in the name of a puzzle or a match
 
 PREFIX = "progress."  # of every key under which progress is stored
-_PUZZLE_PREFIX = f"{PREFIX}puzzle."
-_MATCH_PREFIX = f"{PREFIX}match."
+PUZZLE_PREFIX = f"{PREFIX}puzzle."
+MATCH_PREFIX = f"{PREFIX}match."
 
 # The Elo rating. Its step, the K-factor, shrinks with each puzzle until it reaches the last step.
 FIRST_RATING = 1000
@@ -47,7 +48,7 @@ _STEP_DECREASE = 2
 _BEYOND_CHANCE = 1.64  # standard errors: luck alone gives such a change one time in ten
 _CONTINUITY_CORRECTION = 0.5
 
-_Name = Annotated[str, Field(min_length=1, max_length=1000)]
+_Name = Annotated[str, Field(min_length=1, max_length=LONGEST_KEY)]
 _Count = Annotated[int, between(0, 10**7)]
 _Motive = Annotated[str, Field(max_length=40)]
 _Cost = Annotated[float, Field(ge=0, le=100)]
@@ -129,25 +130,25 @@ class Progress:
 
     def records(self) -> dict[str, Record]:
         """Return the record of each puzzle that was tried, leaving out any that is damaged."""
-        return _read_undamaged(Record, self._values.values_starting_with(_PUZZLE_PREFIX))
+        return _read_undamaged(Record, self._values.values_starting_with(PUZZLE_PREFIX))
 
     def tallies(self) -> dict[str, Tally]:
         """Return the tally of each reviewed match by its id, leaving out any that is damaged."""
-        return _read_undamaged(Tally, self._values.values_starting_with(_MATCH_PREFIX))
+        return _read_undamaged(Tally, self._values.values_starting_with(MATCH_PREFIX))
 
     def attempt(self, puzzle: str, level: str | None, result: str, now: float) -> None:
         """Store an attempt at a puzzle, which ended in one of `attempts.RESULTS` at the time `now`.
 
         A "first_try" is stored as one only if the puzzle has no earlier attempt.
         """
-        key = _PUZZLE_PREFIX + puzzle
+        key = PUZZLE_PREFIX + puzzle
         known = self._stored(Record, key)
         attempt = known.followed_by(result, now) if known else (now, result)
         self._add(key, Record(level=level, attempts=[attempt]))
 
     def note(self, match: str, tally: Tally) -> None:
         """Store the tally of a match that has just been reviewed, in place of any that it has."""
-        key = _MATCH_PREFIX + match
+        key = MATCH_PREFIX + match
         known = self._stored(Tally, key)
         judged = time.time()
         if known and (known.decisions, known.mistakes) == (tally.decisions, tally.mistakes):
@@ -169,9 +170,9 @@ class Progress:
     def join(self, other: ProgressFile) -> None:
         """Add a file's attempts and tallies to this progress, counting nothing twice."""
         for puzzle, record in other.puzzles.items():
-            self._add(_PUZZLE_PREFIX + puzzle, record)
+            self._add(PUZZLE_PREFIX + puzzle, record)
         for match, tally in other.matches.items():
-            self._add(_MATCH_PREFIX + match, tally)
+            self._add(MATCH_PREFIX + match, tally)
 
     def _add(self, key: str, value: _Stored) -> None:
         """Store the union of a value and whatever is under its key."""

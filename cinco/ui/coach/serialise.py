@@ -1,16 +1,13 @@
 """What the coach's pages are told of positions, hints and replays."""
 
 from cinco.coach.mistakes import Evaluation, distinct, severity_of
-from cinco.coach.puzzles import Puzzle
 from cinco.coach.review import Moment, Review, moments, position_of, score_before
 from cinco.core.documents import Json
-from cinco.core.texts import LANGUAGES
 from cinco.game.actions import Kind
 from cinco.game.cards import Card, cards_in
 from cinco.game.deal import Deal
 from cinco.game.view import View
 from cinco.strategy.features.memory import recall
-from cinco.strategy.hints.ranking import hint
 from cinco.ui.board.hints import serialise_hint
 from cinco.ui.board.menu import rival_among
 from cinco.ui.board.serialise import (
@@ -74,26 +71,6 @@ def serialise_moment(moment: Moment) -> Json:
         "text": position and str(position),
         "standing": {"mine": mine, "theirs": theirs, "target": moment.target},
     }
-
-
-def serialise_puzzle(puzzle: Puzzle) -> Json:
-    """Return a puzzle's decision and its answers, the best first.
-
-    The values are those of the puzzles' file, and the reasons come from the instant hint.
-    """
-    view = puzzle.position.view()
-    best = puzzle.answers[0].action
-    explanation = hint(view).explanation
-    runner_up = next((answer.action for answer in puzzle.answers if answer.cost), best)
-    actions = []
-    for action, value, cost in puzzle.answers:
-        why = {
-            language: explanation.contrast(language, action, best, runner_up)
-            for language in LANGUAGES
-        }
-        judgement = {"value": value, "about_as_good": not cost, "why": why}
-        actions.append(serialise_action(action) | serialise_cost(cost) | judgement)
-    return serialise_decision(view) | {"actions": actions, "why": actions[0]["why"]}
 
 
 def serialise_review(review: Review) -> Json:

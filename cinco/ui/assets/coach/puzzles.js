@@ -1,161 +1,263 @@
 // The puzzles: one at a time on the felt, all of them to choose from, or the reader's own mistakes.
-import { addressAs, button, linkTo, createLayout, redraw, switches } from "cinco/coach/layout";
+import { addressAs, createLayout, redraw, switches } from "cinco/coach/layout";
 import { createPositionView } from "cinco/coach/position_view";
-import { drawQuiz, newQuiz } from "cinco/coach/quiz";
-import { circumstances } from "cinco/coach/values";
-import { fill, h } from "cinco/common/dom";
+import { createReplay, createReplayBar, markStep } from "cinco/coach/puzzle_history";
+import { isSolved, ownList, themeMenu, tiles, withTheme } from "cinco/coach/puzzle_lists";
+import { analysisOf, puzzleSheet, ratingLine } from "cinco/coach/puzzle_sheet";
+import { newQuiz } from "cinco/coach/quiz";
+import { fill, h, set } from "cinco/common/dom";
 import { pressed } from "cinco/common/keys";
 import { latestOnly, poll } from "cinco/common/polling";
+import { createSettings } from "cinco/common/settings";
 
-const LEVELS = ["easy", "medium", "hard"];
-const EARLIER = "puzzles.solved.1"; // where a browser kept the solved positions' texts, before the store did
-const SIGNS = { first_try: "✓", solved: "✓", later: "↻", failed: "✗", missed: "✗" };
+/** @typedef {import("cinco/coach/puzzle_lists").Puzzle} Puzzle */
+/** @typedef {import("cinco/coach/puzzle_lists").Mistake} Mistake */
+/** @typedef {{ t: (key: string, blanks?: object) => string, words: any, language: string }} Context */
+/**
+ * The open puzzle, and how far the reader has got with it.
+ * @typedef {object} Sitting
+ * @property {Puzzle | Mistake} puzzle
+ * @property {{ question: any, result: string | null }} quiz
+ * @property {import("cinco/coach/puzzle_history").Replay} replay
+ * @property {number} ratingBefore The reader's rating when it was opened.
+ */
+
+const EARLIER = "puzzles.solved.1"; // where a browser kept solved positions, before the store did
+const MOST_EARLIER = 2000;
 const REVIEW_PAUSE_MS = 500;
-const WAITS = [["day", 86400], ["hour", 3600], ["minute", 60]];
+const SETTLING_MS = 600; // a tap meant for the replay's controls must not play a move
+/** @type {Record<string, string>} What the server is told of each end of a quiz. */
+const RESULTS = { solved: "first_try", shown: "failed" };
+const NO_FELT = { show() {} };
 
+/** @param {any} link */
 export function start(link) {
-  let [puzzles, current, quiz, trouble, draw] = [[], null, null, null, null];
-  let [standing, gained] = [{ results: {}, own: [] }, 0];
-  let [tab, theme] = ["one", link.query.get("theme") ?? ""];
+  /** @type {Puzzle[]} */
+  let puzzles = [];
+  /** @type {import("cinco/coach/puzzle_lists").Standing} */
+  let standing = { rating: 0, results: {}, retired: 0, own: [], due: 0, left: 0 };
+  /** @type {Sitting | null} */
+  let sitting = null;
+  /** @type {string | null} */
+  let trouble = null;
+  let tab = "one";
+  let theme = link.query.get("theme") ?? "";
+  /** The parts of the page, which are built again when the language changes. */
+  let draw = { all() {}, paper() {}, step() {}, answer() {} };
   const newest = latestOnly();
 
-  const resultOf = (puzzle) => standing.results[puzzle.text];
-  const solved = (puzzle) => ["first_try", "later", "solved"].includes(resultOf(puzzle));
-  const chosen = () => puzzles.filter((puzzle) => !theme || puzzle.theme === theme);
+  /** @param {Puzzle} puzzle */
+  const solved = (puzzle) => isSolved(standing.results[puzzle.text]);
   const due = () => standing.own.filter((mistake) => !mistake.wait);
 
-  /** After a mistake of one's own, the next that is due; else the next puzzle still unsolved. */
+  /** Returns the next mistake that is due after one's own, or else the next unsolved puzzle. */
   function following() {
-    const own = current?.match && due().find((mistake) => mistake.text !== current.text);
-    const later = (puzzle) => puzzle.number > (current?.number ?? 0);
-    const round = [...chosen().filter(later), ...chosen().filter((puzzle) => !later(puzzle))];
-    return own || (round.find((puzzle) => !solved(puzzle)) ?? round[0]);
+    const current = sitting?.puzzle;
+    if (current && "match" in current) {
+      const others = due().filter((mistake) => mistake.text !== current.text);
+      const place = Math.max(
+        due().findIndex((mistake) => mistake.text === current.text),
+        0,
+      );
+      if (others.length > 0) return others[place % others.length];
+    }
+    const number = current && "number" in current ? current.number : 0;
+    const chosen = withTheme(puzzles, theme);
+    const later = chosen.filter((puzzle) => puzzle.number > number);
+    const round = [...later, ...chosen.filter((puzzle) => puzzle.number <= number)];
+    const untried = round.find((puzzle) => !standing.results[puzzle.text]);
+    return untried ?? round.find((puzzle) => !solved(puzzle)) ?? round[0];
   }
 
+  /** @param {Puzzle | Mistake} puzzle */
   async function open(puzzle) {
-    const wanted = newest();
-    const answer = await poll(link, puzzle.match ? "study" : "puzzle", puzzle, { wanted });
+    const isOwn = "match" in puzzle;
+    const wanted = /** @type {any} */ (newest());
+    const answer = await poll(link, isOwn ? "mistake" : "puzzle", puzzle, { wanted });
     if (answer && !answer.ok) link.toast(answer.text);
     if (!answer?.ok) return;
-    [current, quiz, tab, gained] = [puzzle, newQuiz(answer.value), "one", 0];
-    addressAs({ ...(puzzle.match ? { own: puzzle.text } : { number: puzzle.number }), ...(theme && { theme }) });
-    draw();
+
+    const speed = createSettings(link, () => {}).get("speed");
+    const replay = createReplay(answer.value.history, speed, () => draw.step());
+    sitting?.replay.stop();
+    sitting = { puzzle, quiz: newQuiz(answer.value), replay, ratingBefore: standing.rating };
+    tab = "one";
+    const place = isOwn ? { own: puzzle.text } : { number: puzzle.number };
+    addressAs(theme ? { ...place, theme } : place);
+    if (speed !== "none" && replay.frames.length > 0) replay.play();
+    draw.all();
   }
 
-  async function update() {
+  const next = () => open(following());
+
+  /** Shows and records a wrong move, a right one or giving up, and resolves to whether it is kept. */
+  async function answered() {
+    const attempted = sitting;
+    if (!attempted) return false;
+    attempted.replay.stop();
+    tab = "one";
+    draw.answer();
+    const result = RESULTS[attempted.quiz.result ?? ""] ?? "missed";
+    const { ok } = await link.send("attempt", { key: attempted.puzzle.text, result });
+    await updateStanding();
+    draw.paper();
+    return ok;
+  }
+
+  /** Opens the analysis board, once it is on record that the answer has been seen. */
+  async function giveUpAndAnalyse() {
+    if (!sitting) return;
+    const { quiz } = sitting;
+    quiz.result = "shown";
+    if (await answered()) location.assign(analysisOf(quiz.question.line));
+  }
+
+  async function updateStanding() {
     const { ok, value } = await link.send("standing", {}, { quiet: true });
     if (ok) standing = value;
     return ok;
   }
 
-  async function load() {
-    const { ok, value, text } = await link.send("puzzles", {}, { quiet: true });
-    if (!ok) return (trouble = text), draw();
-    puzzles = value.map((puzzle, index) => ({ ...puzzle, number: index + 1 }));
-    if (!chosen().length) theme = "";
-    const keys = [link.recall(EARLIER, [])].flat().filter((key) => puzzles.some((puzzle) => puzzle.text === key));
-    if (keys.length && (await link.send("earlier", { keys })).ok) link.remember(EARLIER, []);
-    await update();
-    const own = link.query.has("own") && (standing.own.find((mistake) => mistake.text === link.query.get("own")) ?? due()[0]);
-    await open(own || (puzzles[link.query.get("number") - 1] ?? following()));
-    // The server reviews the latest matches a little at each asking.
+  /** @param {string} name */
+  async function chooseTab(name) {
+    tab = name;
+    draw.all();
+    // A mistake may have fallen due while the page was open.
+    if (name === "own" && (await updateStanding())) draw.paper();
+  }
+
+  /** @param {string} name */
+  function chooseTheme(name) {
+    theme = name;
+    draw.paper();
+  }
+
+  /** Hands the server any puzzles that only this browser knows to be solved. */
+  async function handOverEarlier() {
+    const kept = [link.recall(EARLIER, [])].flat();
+    const keys = kept.filter((key) => typeof key === "string").slice(0, MOST_EARLIER);
+    if (keys.length > 0 && (await link.send("earlier", { keys })).ok) link.remember(EARLIER, []);
+  }
+
+  /** Returns the puzzle that the address names, or else the one to go on with. */
+  function asked() {
+    const key = link.query.get("own");
+    const own = key !== null && (standing.own.find((each) => each.text === key) ?? due()[0]);
+    return own || (puzzles[link.query.get("number") - 1] ?? following());
+  }
+
+  /** Asks until the latest matches are reviewed, which the server does a little at each asking. */
+  async function followReviews() {
     while (standing.left) {
       const { left } = standing;
       await new Promise((resolve) => setTimeout(resolve, REVIEW_PAUSE_MS));
-      if (!(await update())) return;
-      if (standing.left !== left) draw(true);
+      if (!(await updateStanding())) return;
+      if (standing.left !== left) draw.paper();
     }
   }
 
+  async function load() {
+    const { ok, value, text } = await link.send("puzzles", {}, { quiet: true });
+    if (!ok) {
+      trouble = text;
+      draw.all();
+      return;
+    }
+    puzzles = /** @type {Puzzle[]} */ (value).map((each, index) => ({
+      ...each,
+      number: index + 1,
+    }));
+    if (withTheme(puzzles, theme).length === 0) theme = "";
+    await handOverEarlier();
+    await updateStanding();
+    await open(asked());
+    await followReviews();
+  }
+
+  /** @param {Context} context */
   function build(context) {
-    const { t, words, language } = context;
-    const felt = createPositionView(context);
-    const [tabs, body] = [h(".tabbed"), h(".leaf", { tabindex: 0, role: "group", "aria-label": t("puzzles") })];
-    const next = () => open(following());
+    const { t, words } = context;
+    const bar = createReplayBar(context, () => sitting?.replay);
+    const felt = createPositionView(context, bar.element);
+    const tabs = h(".tabbed");
+    const body = h(".leaf", { tabindex: 0, role: "group", "aria-label": t("puzzles") });
+    const handlers = { answered, next, giveUpAndAnalyse };
 
-    async function answered() {
-      const [attempted, before] = [quiz, standing.rating];
-      tab = "one";
-      draw();
-      if (quiz.result) body.querySelector(".go").focus({ preventScroll: true });
-      await link.send("attempt", { key: current.text, result: { solved: "first_try", shown: "failed" }[quiz.result] ?? "missed" });
-      await update();
-      if (attempted !== quiz) return;
-      gained += standing.rating - before;
-      draw(true);
-    }
-
-    function title() {
-      if (current.match) return h("h2.puzzle-name", {}, t("puzzles.own"));
-      const stars = "★".repeat(LEVELS.indexOf(current.level) + 1).padEnd(LEVELS.length, "☆");
-      return h("h2.puzzle-name", {}, t("puzzles.number", current), h("small", {}, h("span", { "aria-hidden": "true" }, stars), ` ${t(`puzzles.${current.level}`)}`));
-    }
-
-    const rating = () => h("p.rating", {}, t("puzzles.rating"), " ", h("b", {}, String(standing.rating)), gained !== 0 && h("em", { "data-sign": Math.sign(gained) }, words.points(gained, 0)));
-
-    function one(shownOn) {
-      const { question, result } = quiz;
-      const text = current.match ? question.text : current.text;
-      const analyse = text && h("a.plain", { href: linkTo("analysis", text) }, t("desk.analyse"));
-      const ways = { skip: button("skip", t("puzzles.skip"), next), done: [button("onward", t("puzzles.next"), next, ".go"), analyse] };
-      const story = current.match ? [t("analysis.score", question.standing), ...question.recent.map(words.move)] : [];
-      const asking = h("p.why", {}, [...story, circumstances(context, question)].join(" "), " ", h("b", {}, t(current.match ? "puzzles.ask_again" : "puzzles.ask")));
-      const told = h("p.fine", {}, t("puzzles.theme_is", { theme: t(`theme.${current.theme}`) }), resultOf(current) && ` · ${t(`puzzles.result.${resultOf(current)}`)}`);
-      return [title(), !current.match && rating(), result ? told : asking, ...drawQuiz(context, shownOn, quiz, answered, ways), !result && h("p.fine", {}, t("puzzles.how"))];
-    }
-
-    function all() {
-      const option = (name) => h("option", { value: name, selected: name === theme }, t(name ? `theme.${name}` : "puzzles.any_theme"));
-      const onchange = ({ target }) => ((theme = target.value), draw());
-      const tile = (puzzle) => {
-        const result = resultOf(puzzle);
-        const label = [t("puzzles.number", puzzle), result && t(`puzzles.result.${result}`)].filter(Boolean).join(", ");
-        const state = { "aria-label": label, "data-result": result, "data-solved": solved(puzzle), "aria-current": puzzle === current && "true" };
-        return h("li", {}, h("button", { ...state, "data-key": `puzzle-${puzzle.number}`, onclick: () => open(puzzle) }, puzzle.number, result && h("small", {}, SIGNS[result])));
-      };
-      const level = (name) => {
-        const tiles = chosen().filter((puzzle) => puzzle.level === name).map(tile);
-        return tiles.length > 0 && [h("h3", {}, t(`puzzles.${name}`)), h("ol.tiles", {}, tiles)];
-      };
-      const themes = ["", ...new Set(puzzles.map((puzzle) => puzzle.theme))];
-      const legend = ["first_try", "later", "failed"].map((result) => `${SIGNS[result]} ${t(`puzzles.result.${result}`)}`).join(" · ");
-      return [rating(), h("select", { "data-key": "theme", "aria-label": t("puzzles.theme"), onchange }, themes.map(option)), h("p.fine", {}, legend), ...LEVELS.map(level)];
-    }
-
-    function own() {
-      function comesBack({ wait }) {
-        const [unit, seconds] = WAITS.find(([, length]) => wait >= 0.9 * length) ?? WAITS.at(-1);
-        return wait ? new Intl.RelativeTimeFormat(language).format(Math.max(1, Math.round(wait / seconds)), unit) : t("puzzles.due");
+    /** Draws the tabs and the open one. A move that is half chosen on the felt stays so. */
+    function drawPaper() {
+      if (!sitting) {
+        const status = trouble ?? t("desk.thinking");
+        fill(body, h(trouble ? "p.trouble" : "p.why", { role: "status" }, status));
+        return;
       }
-      const row = (mistake) =>
-        h(
-          "li",
-          {},
-          h(
-            "button",
-            { "data-key": `own-${mistake.text}`, onclick: () => open(mistake) },
-            h("span", {}, t(`theme.${mistake.theme}`), h("small", {}, `${words.when(mistake.when)} · ${words.points(-mistake.cost)}`)),
-            h("span.chip", { "data-grade": mistake.wait ? "good" : "mistake" }, comesBack(mistake)),
-          ),
-        );
+      const count = { solved: puzzles.filter(solved).length, count: puzzles.length };
+      const names = [
+        ["one", t("puzzles.tab.one")],
+        ["all", t("puzzles.tab.all", count)],
+        ["own", t("puzzles.tab.own", standing)],
+      ];
+      redraw(tabs, switches("tab", names, tab, chooseTab));
+      redraw(body, sheet(sitting));
+    }
+
+    /** @param {Sitting} shown */
+    function sheet(shown) {
+      if (tab === "one") return puzzleSheet(context, NO_FELT, shown, standing, handlers);
+      if (tab === "own") return ownList(context, standing, open);
       return [
-        h("p.fine", {}, t(standing.own.length ? "puzzles.own.about" : "puzzles.own.none"), standing.left > 0 && ` ${t("trend.left", { count: standing.left })}`),
-        h("ol.mistakes", {}, standing.own.map(row)),
+        ratingLine(context, standing.rating, 0),
+        themeMenu(context, puzzles, theme, chooseTheme),
+        ...tiles(context, withTheme(puzzles, theme), standing, shown.puzzle.text, open),
       ];
     }
 
-    /** With `paperOnly`, a move that is half chosen on the felt stays so. */
-    draw = (paperOnly = false) => {
-      if (!quiz) return fill(body, h(trouble ? "p.trouble" : "p.why", { role: "status" }, trouble ?? t("desk.thinking")));
-      const count = { solved: puzzles.filter(solved).length, count: puzzles.length };
-      const names = [["one", t("puzzles.tab.one")], ["all", t("puzzles.tab.all", count)], ["own", t("puzzles.tab.own", { due: due().length })]];
-      redraw(tabs, switches("tab", names, tab, (name) => ((tab = name), draw())));
-      const sheet = one(paperOnly ? { show() {} } : felt);
-      redraw(body, tab === "one" ? sheet : tab === "all" ? all() : own());
-      if (!paperOnly) body.scrollTop = 0;
-    };
-    draw();
-    return { felt: felt.element, paper: [tabs, body], press: (key) => felt.press(key) || (Boolean(quiz) && pressed({ n: next }, key)) };
+    /** Lays the move that is being replayed on the felt, or else the question or its answer. */
+    function drawFelt() {
+      if (!sitting) return;
+      const { replay, quiz } = sitting;
+      const step = replay.step();
+      if (step === null) {
+        puzzleSheet(context, felt, sitting, standing, handlers);
+        return;
+      }
+      const { position, move } = replay.frames[step];
+      felt.show({ position, played: move, line: words.move(move) });
+      bar.draw(step, replay.frames.length, quiz.result !== null);
+    }
+
+    function drawAll() {
+      drawFelt();
+      drawPaper();
+      body.scrollTop = 0;
+    }
+
+    function drawStep() {
+      const step = sitting?.replay.step() ?? null;
+      drawFelt();
+      markStep(body, step);
+      if (step !== null) return;
+      set(felt.element, { "data-settling": true });
+      setTimeout(() => set(felt.element, { "data-settling": false }), SETTLING_MS);
+    }
+
+    function drawAnswer() {
+      drawAll();
+      // Not on «Siguiente», where a second Enter would skip the answer.
+      if (sitting?.quiz.result) body.focus({ preventScroll: true });
+    }
+
+    /** @param {string} key */
+    function press(key) {
+      if (!sitting) return false;
+      const { back, forward, end } = sitting.replay;
+      if (sitting.replay.step() === null) return felt.press(key) || pressed({ n: next }, key);
+      const keys = { n: next, arrowleft: back, arrowright: forward, escape: end, end };
+      return pressed(keys, key) || felt.press(key);
+    }
+
+    draw = { all: drawAll, paper: drawPaper, step: drawStep, answer: drawAnswer };
+    drawAll();
+    return { felt: felt.element, paper: [tabs, body], press };
   }
 
   const root = createLayout(link, "puzzles", build);

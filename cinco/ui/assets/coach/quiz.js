@@ -7,7 +7,7 @@ import { h, rankOf } from "cinco/common/dom";
 /** `question` has a position, its legal kinds, and every move with its cost. */
 export const newQuiz = (question) => ({ question, tried: null, misses: 0, result: null });
 
-/** Lays the quiz on the felt and gives what goes on the paper. `onward` are the ways on. */
+/** Lays the quiz on the felt and gives what goes on the paper. `onward` are the ways on, and any `story` to go under them. */
 export function drawQuiz(context, felt, quiz, changed, onward) {
   const { t, words } = context;
   const { question, tried, result } = quiz;
@@ -33,7 +33,8 @@ export function drawQuiz(context, felt, quiz, changed, onward) {
       tried && h("p.outcome", { "data-result": "miss" }, `✗ ${line}`),
       position.rival.some(Boolean) && h("p.fine", {}, t("quiz.known", { ranks: ranks(position.rival) })),
       position.discards.length > 0 && h("p.fine", {}, t("pile.holds", { cards: ranks(position.discards) })),
-      h(".choices", {}, button("onward", t("quiz.show"), giveUp), onward.skip),
+      h(".choices", {}, button("show", t("quiz.show"), giveUp), onward.skip),
+      onward.story,
     ];
   }
   const solved = result === "solved";
@@ -44,6 +45,7 @@ export function drawQuiz(context, felt, quiz, changed, onward) {
     advised(context, question),
     h(".choices", {}, onward.done),
     ...outlook(context, question),
+    onward.story,
     ...valueList(context, actions, tried),
   ];
 }

@@ -1,0 +1,72 @@
+"""What the puzzles' page is told of a question: the decision, its answers, and its history."""
+
+from collections.abc import Iterable
+from itertools import islice
+
+from cinco.coach.puzzles import Puzzle
+from cinco.coach.review import moment_at, moments
+from cinco.core.documents import Json
+from cinco.core.errors import InputError
+from cinco.core.texts import LANGUAGES
+from cinco.game.lines.line import Line
+from cinco.game.match import Match
+from cinco.game.rules import Mode
+from cinco.game.view import View
+from cinco.strategy.hints.ranking import hint
+from cinco.ui.board.hints import serialise_hint
+from cinco.ui.board.serialise import serialise_action, serialise_moves
+from cinco.ui.coach.serialise import serialise_cost, serialise_decision, serialise_moment
+
+
+def serialise_puzzle(puzzle: Puzzle) -> Json:
+    """Return a puzzle's decision, its history, and its answers, the best first.
+
+    The values are those of the puzzles' file. The reasons and the rival's likely hands come from
+    the instant hint.
+    """
+    view = puzzle.line.view()
+    instant = hint(view)
+    best = puzzle.answers[0].action
+    runner_up = next((answer.action for answer in puzzle.answers if answer.cost), best)
+    actions = []
+    for action, value, cost in puzzle.answers:
+        why = {
+            language: instant.explanation.contrast(language, action, best, runner_up)
+            for language in LANGUAGES
+        }
+        judgement = {"value": value, "about_as_good": not cost, "why": why}
+        actions.append(serialise_action(action) | serialise_cost(cost) | judgement)
+    return serialise_decision(view) | {
+        "actions": actions,
+        "why": actions[0]["why"],
+        "rival_hands": serialise_hint(instant)["rival_hands"],
+        "rival_five": puzzle.rival_five,
+        "without_history": puzzle.without_history and serialise_action(puzzle.without_history),
+        "history": serialise_history(view, puzzle.line.views()),
+        "line": str(puzzle.line),
+    }
+
+
+def serialise_own_mistake(match: Match, seat: int, deal: int, move: int) -> Json:
+    """Return one of a seat's decisions in a finished match, with its history. It runs play-outs.
+
+    Its `line` is None in the modes with extras, which a line cannot tell.
+    """
+    moment = moment_at(match, deal, move)
+    if moment.move.seat != seat:
+        raise InputError("That move was the rival's.")
+    view = moment.deal.view(seat)
+    earlier_views = (earlier.deal.view(seat) for earlier in islice(moments(match, deal), move))
+    line = None
+    if view.rules.mode is Mode.TRADITIONAL:
+        line = str(Line.of(view, moment.score, moment.target))
+    history = serialise_history(view, earlier_views)
+    return serialise_moment(moment) | {"history": history, "line": line}
+
+
+def serialise_history(view: View, earlier_views: Iterable[View]) -> list[Json]:
+    """Return each `move` that led to a view, with the `position` that the viewer saw before it."""
+    return [
+        {"position": serialise_decision(earlier)["position"], "move": move}
+        for earlier, move in zip(earlier_views, serialise_moves(view), strict=True)
+    ]
