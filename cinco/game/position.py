@@ -7,7 +7,7 @@ Whatever comes in twos is the mover's and then the rival's. Suits never matter, 
 
 import random
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
@@ -43,7 +43,7 @@ class Position:
         face_up: The centre's face-up card.
         rival_cards: The number of cards that the rival holds.
         known: Those of the rival's cards that the mover has seen.
-        discards: The cards of the discard pile.
+        discards: The cards of the discard pile, ending with any that the last actions discarded.
         last_actions: The kind of the mover's last action and of the rival's, or None.
         empties: How many times the mover's hand and the rival's have been emptied.
         starter: Whether the mover is the first to move in each round.
@@ -75,13 +75,14 @@ class Position:
     def __post_init__(self) -> None:
         """Check each value and give it one spelling, so that equal positions compare equal."""
         check_target(self.target)
+        last_actions = tuple(map(_last_action, pair("last_actions", self.last_actions)))
         vars(self).update(
             hand=_sorted_ranks("The hand", self.hand),
             face_up=_sorted_ranks("The face-up card", [self.face_up])[0],
             rival_cards=whole_number("The rival's card count", self.rival_cards, 0, len(DECK)),
             known=_sorted_ranks("The known cards", self.known),
-            discards=_sorted_ranks("The discards", self.discards),
-            last_actions=tuple(map(_last_action, pair("last_actions", self.last_actions))),
+            discards=order_pile(_checked_ranks("The discards", self.discards), last_actions),
+            last_actions=last_actions,
             empties=pair("empties", self.empties),
             starter=flag("starter", self.starter),
             rules=check_traditional_rules(self.rules, "A position"),
@@ -165,12 +166,18 @@ class Position:
             >>> [[card.rank for card in hand] for hand in deal.hands]
             [[1, 4], [5]]
         """
+        return self._deal_giving((), seed)
+
+    def _deal_giving(self, hidden: Sequence[Rank], seed: int) -> Deal:
+        """Return a deal as `deal` does, with these among the rival's unknown cards."""
         unseen = self._unseen_ranks()
-        unknown_count = self.rival_cards - len(self.known)
+        for rank in hidden:
+            unseen.remove(rank)
+        unknown_count = self.rival_cards - len(self.known) - len(hidden)
         rng = random.Random(seed_number(seed))
         left, right, *unknown = rng.sample(unseen, 2 + unknown_count)
         return Deal.arrange(
-            hands=(self.hand, [*self.known, *unknown]),
+            hands=(self.hand, [*self.known, *hidden, *unknown]),
             centre=(left, self.face_up, right),
             discards=self.discards,
             starter=0 if self.starter else 1,
@@ -190,12 +197,15 @@ class Position:
         """
         return self.deal_with_known(0).view(0)
 
-    def deal_with_known(self, seed: int) -> Deal:
+    def deal_with_known(self, seed: int, rival_hand: Sequence[Rank] = ()) -> Deal:
         """Return a deal as `deal` does, but one whose views remember the `known` cards.
+
+        A `rival_hand`, which must include those, is given to him in place of a random one.
 
         @private
         """
-        deal = self.deal(seed)
+        hidden = Counter(rival_hand) - Counter(self.known)
+        deal = self._deal_giving(list(hidden.elements()), seed)
         rivals_hand = list(deal.hands[1])
         shown = []
         for rank in self.known:
@@ -231,12 +241,25 @@ def _ranks(cards: Iterable[Card]) -> tuple[Rank, ...]:
 
 
 def _sorted_ranks(what: str, cards: object) -> tuple[Rank, ...]:
-    """Return the ranks of a list of Cards or bare ranks, checked and lowest first."""
+    return tuple(sorted(_checked_ranks(what, cards)))
+
+
+def _checked_ranks(what: str, cards: object) -> list[Rank]:
+    """Return the ranks of a list of Cards or bare ranks, or raise ValueError about `what`."""
     ranks = []
     for card in as_list(what, cards):
         rank = card.rank if isinstance(card, Card) else card
         ranks.append(whole_number("A card's rank", rank, 1, RANKS))
-    return tuple(sorted(ranks))
+    return ranks
+
+
+def order_pile(ranks: Sequence[Rank], last_actions: Sequence[Kind | None]) -> tuple[Rank, ...]:
+    """Return a discard pile lowest first, but with the last actions' own discards left on top.
+
+    Those tell something of their players' hands, and the order of the rest does not.
+    """
+    buried = max(len(ranks) - last_actions.count(Kind.DISCARD), 0)
+    return (*sorted(ranks[:buried]), *ranks[buried:])
 
 
 def _last_action(name: object) -> Kind | None:

@@ -91,6 +91,7 @@ class Preamble(NamedTuple):
     redeals: tuple[int, ...] = ()
     discards: tuple[Card, ...] = ()  # The pile with which an arranged position began.
     shown: tuple[Card, ...] = ()  # In a Position, the cards of seat 1 that seat 0 knows.
+    last_kinds: tuple[int, int] = (NOTHING, NOTHING)  # Each seat's last action in that position.
 
 
 class ModeLog(NamedTuple):
@@ -374,7 +375,10 @@ class View:
         if log:
             return log.outset
         place_in_round = self.seat ^ self.starter  # 0 for the starter, and 1 for the other.
-        return rewind(self.raw_events, self.sight, place_in_round), NO_OBSERVATION
+        first = rewind(self.raw_events, self.sight, place_in_round)
+        last_kinds = self._known[_PREAMBLE].last_kinds
+        first = first._replace(my_last=last_kinds[self.seat], their_last=last_kinds[1 - self.seat])
+        return first, NO_OBSERVATION
 
     @property
     def scene(self) -> Scene:

@@ -1,7 +1,8 @@
 """What a move is worth, given only what its player has seen.
 
 Read `evidence` and `beliefs` first: they turn a view into a sample of the whole deals that may lie
-behind it, with the help of `placing` and `memo`. `rollouts` values a move over that sample by
+behind it, with the help of `placing` and `memo`, and of `precedents` for a position without a
+history. `ranges` tells the rival's hands in that sample. `rollouts` values a move over it by
 playing the deal out, and `critic` by asking a network that sees both hands. `estimates` joins those
 into the figures of a hint, for each of the view's `moves`, from the `knowledge` that was computed
 beforehand; the `action_table` tells it how far off it may be. `tricks` finds the moves that work

@@ -3,7 +3,7 @@
 A *particle* is one guess at the whole deal, hidden cards included. The filter works in four steps:
 
 1. It deals each particle a first hand for the rival, at random from the cards that the viewer
-   cannot see.
+   cannot see. In a deal that began at a position, it takes the hands from `precedents`.
 2. For each move of the history, it puts the cards that the viewer saw where they must have been
    (see `placing`), and lets the engine make the move.
 3. It multiplies the particle's weight by how likely the move was there: the chance that those cards
@@ -50,13 +50,13 @@ from cinco.engine.modes.state import (
 from cinco.engine.sight import some_position
 from cinco.engine.state import DONE, OFFERED, REFILL, REPLACE, Act, CardMask, State, swap_sides
 from cinco.strategy.features.choices import Decision, cards_to_give_up, choice_of
-from cinco.strategy.features.hands import BUCKETS, CARDS_OF_BUCKET, bucket_of
+from cinco.strategy.features.hands import BUCKETS, CARDS_OF_BUCKET, SMALL_CARDS, bucket_of
 from cinco.strategy.features.memory import swap_seats
 from cinco.strategy.players.network import Floats
 from cinco.strategy.players.play import World, advance, decision_at
 from cinco.strategy.players.policy import Policy, probabilities
 from cinco.strategy.search.evidence import Evidence, KnownExtras
-from cinco.strategy.search.memo import Memo, clear_memo, memo_line, new_memo
+from cinco.strategy.search.memo import Memo, clear_memo, memo_line, new_memo, public_digest
 from cinco.strategy.search.placing import (
     RULED_OUT,
     exchange_cards,
@@ -64,11 +64,13 @@ from cinco.strategy.search.placing import (
     place_in_rivals_hand,
     shown_in_rivals_hand,
 )
+from cinco.strategy.search.precedents import borrow_worlds
 
 EPSILON = 0.003  # how often the rival is taken to play any choice at all, however poor
 _LEAST_EFFECTIVE_SHARE = 0.5  # of the particles; below it, they are resampled
 _SEEN_COLUMN = -1  # after a particle's World: those of its hidden cards that the viewer once saw
 _HAND_COLUMN = State._fields.index("theirs")
+_MOVERS_HAND_COLUMN = State._fields.index("mine")
 _SUM_COLUMN = State._fields.index("their_sum")
 _CARD_PICK = -20  # where guessing a card reads a move's bits
 _BITS_A_GIVEN_CARD = 6  # in ChanceOutcome.given
@@ -82,13 +84,23 @@ class Particles(NamedTuple):
 
     @property
     def hands(self) -> NDArray[np.int64]:
-        """The rival's hand in each particle, as a mask of cards."""
+        """The hand of the mover's rival in each particle, as a mask of cards."""
         return self.rows[:, _HAND_COLUMN].copy()
+
+    @property
+    def movers_hands(self) -> NDArray[np.int64]:
+        """The mover's own hand in each particle, which is hidden if the viewer is not on turn."""
+        return self.rows[:, _MOVERS_HAND_COLUMN].copy()
 
     @property
     def rival_five(self) -> float:
         """The chance that the rival's hand sums to 5."""
         return float((self.rows[:, _SUM_COLUMN] == GOAL).mean())
+
+    def sort_by_hand(self) -> "Particles":
+        """Return the particles with like hands together, so that few of them are a fair sample."""
+        order = np.argsort(self.rows[:, _HAND_COLUMN] & SMALL_CARDS, kind="stable")
+        return Particles(self.rows[order], self.like)
 
     def thin_to(self, count: int) -> "Particles":
         """Return evenly spaced particles, at least `count` of them if there are as many."""
@@ -97,15 +109,23 @@ class Particles(NamedTuple):
 
 
 def possible_worlds(evidence: Evidence, policy: Policy, count: int, key: StreamKey) -> Particles:
-    """Return `count` equally likely worlds behind the view of a seat that is on turn.
+    """Return `count` equally likely worlds behind a seat's view.
 
     The rival is taken to play by `policy`. The same `key` gives the same worlds.
     """
     like = _example_world(evidence)
     rows = np.zeros((count, columns_for(like) + 1), np.int64)
+    weights = np.ones(count)
+    dealing_key = random_bits_at(key, -1)
+    if evidence.has_past:
+        borrow_worlds(rows, weights, evidence, policy, dealing_key)
+    else:
+        _deal_worlds(rows, evidence, dealing_key)
+    rows[:, _SEEN_COLUMN] = evidence.memory.their_shown
+
     particles = Particles(rows, like)
     # Kernels cannot allocate, so the filter is handed all the room that it needs.
-    _filter(particles, np.zeros_like(rows), np.ones(count), new_memo(), evidence, policy, key)
+    _filter(particles, np.zeros_like(rows), weights, new_memo(), evidence, policy, key)
     return particles
 
 
@@ -121,6 +141,12 @@ def _example_world(evidence: Evidence) -> World:
 
 
 @kernel
+def _deal_worlds(rows: Rows, evidence: Evidence, key: StreamKey) -> None:
+    for particle in range(len(rows)):
+        store(rows[particle], _first_world(evidence, random_bits_at(key, particle)))
+
+
+@kernel
 def _filter(
     particles: Particles,
     spare_rows: Rows,
@@ -130,13 +156,8 @@ def _filter(
     policy: Policy,
     key: StreamKey,
 ) -> None:
-    """Fill in the particles, by the four steps at the top of this module."""
+    """Take the particles through the history, by steps 2 to 4 at the top of this module."""
     rows = particles.rows
-    dealing_key = random_bits_at(key, -1)
-    for particle in range(len(rows)):
-        store(rows[particle], _first_world(evidence, random_bits_at(dealing_key, particle)))
-        rows[particle, _SEEN_COLUMN] = evidence.memory.their_shown
-
     for move in range(len(evidence.history)):
         if event_at(evidence.history, move).kind == DONE:
             continue  # it was made together with the action that it followed
@@ -342,7 +363,8 @@ def _guess_hidden_act(
 def _context_of(decision: Decision) -> int:
     """Return a digest of what, besides his hand, may differ from one particle to another."""
     options = random_bits_at(decision.legal, bucket_of(decision.card))
-    return random_bits_at(options, _extras_held(decision.observation))
+    past = public_digest(decision.memory)
+    return random_bits_at(options ^ past, _extras_held(decision.observation))
 
 
 @inlined

@@ -18,19 +18,19 @@ from cinco.strategy.features.hands import BUCKETS, bucket_of, shape_of
 from cinco.strategy.players.network import Floats, Network, forward, new_hidden, new_inputs, output
 from cinco.strategy.players.play import World, advance, decision_at, net_points
 from cinco.strategy.search.beliefs import Particles, world_at
-from cinco.strategy.search.memo import Memo, memo_line, new_memo
+from cinco.strategy.search.memo import Memo, memo_line, new_memo, public_digest
 
 CRITIC_STEPS = 8  # to a point, in its outputs, so that rounding its weights costs less
 _READ_WORLDS = 96  # the critic is large, and an instant hint may ask this of several moves
 
 
-def mean_points(critic: Network, decision: Decision, particles: Particles) -> NDArray[np.float64]:
+def mean_points(critic: Network, particles: Particles) -> NDArray[np.float64]:
     """Return the mover's expected net points after each choice, averaged over a belief.
 
     The array is indexed by choice, and holds 0 for a choice that is not legal.
     """
     totals = np.zeros(ALL_CHOICES)
-    _add_up_points(totals, critic, decision, particles, new_memo())
+    _add_up_points(totals, critic, particles, new_memo())
     return totals / len(particles.rows)
 
 
@@ -56,17 +56,15 @@ def points_in(world: World, critic: Network, decision: Decision, out: Floats) ->
 
 @kernel
 def _add_up_points(
-    totals: NDArray[np.float64],
-    critic: Network,
-    decision: Decision,
-    particles: Particles,
-    memo: Memo,
+    totals: NDArray[np.float64], critic: Network, particles: Particles, memo: Memo
 ) -> None:
     for particle in range(len(particles.rows)):
         world = world_at(particles, particle)
         state = world.state
+        decision = decision_at(world)
         laid_face_down = min(rank_of(state.left | state.right), BUCKETS)
-        points, filled = memo_line(memo, state.theirs, state, laid_face_down)
+        context = random_bits_at(public_digest(world.memory), laid_face_down)
+        points, filled = memo_line(memo, state.theirs, state, context)
         if not filled:
             points_in(world, critic, decision, points)
         remaining = decision.legal
@@ -102,7 +100,8 @@ def _best_points(critic: Network, world: World, memo: Memo) -> float:
     """Return the points of the choice that is best for whoever is to move, seeing both hands."""
     state = world.state
     decision = decision_at(world)
-    context = shape_of(state.theirs) * BUCKETS + bucket_of(state.face_up)
+    cards = shape_of(state.theirs) * BUCKETS + bucket_of(state.face_up)
+    context = random_bits_at(public_digest(world.memory), cards)
     points, filled = memo_line(memo, state.mine, state, context)
     if not filled:
         points_in(world, critic, decision, points)

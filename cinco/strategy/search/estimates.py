@@ -6,6 +6,9 @@
 2. The critic gives each move's mean points, averaged over the hands that the rival may hold. It
    knows the mean better, so the chances are *tilted* until their mean is mostly the critic's.
 
+For a position without its history, both stages are averaged over the histories that may have led to
+it. How much those disagree is part of its error.
+
 `refine` then averages those with play-outs, each weighted by its precision. Rules that have no
 value network begin from `blank_estimates`, so their figures are the play-outs' alone.
 
@@ -19,15 +22,25 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from cinco.core.jit.compiling import kernel
 from cinco.engine.state import CALL, Act
 from cinco.game.view import View
-from cinco.strategy.features.choices import Decision, choice_of, decision_in
+from cinco.strategy.features.choices import ALL_CHOICES, Decision, choice_of, decision_in
 from cinco.strategy.features.situations import FULL, situation_keys
-from cinco.strategy.players.play import POINTS
+from cinco.strategy.players.network import Floats, Network
+from cinco.strategy.players.play import OUTCOMES, POINTS, decision_at
 from cinco.strategy.players.policy import Policy
-from cinco.strategy.players.values import FOR_THE_DEAL, Utilities, evaluate, new_prediction
+from cinco.strategy.players.values import (
+    FOR_THE_DEAL,
+    Prediction,
+    Utilities,
+    evaluate,
+    new_prediction,
+)
 from cinco.strategy.search.action_table import ARRANGED, COMMON, RARE, ActionTable
+from cinco.strategy.search.beliefs import Particles, world_at
 from cinco.strategy.search.critic import mean_points
+from cinco.strategy.search.evidence import evidence_in
 from cinco.strategy.search.knowledge import Knowledge, belief_in
 from cinco.strategy.search.moves import Moves, acts_of, mix_of, moves_in
 from cinco.strategy.search.rollouts import PlayOuts, points_of
@@ -43,6 +56,8 @@ CRITICS_SHARE = 0.85  # of a move's mean; the rest is the value network's
 _NEARLY_ALL = POINTS.max() - 0.01  # no estimate claims to be certain
 _LEAST_VARIANCE = 0.25  # the value network is never as sure as it may seem
 _USUAL_SPREAD = 0.4  # of a deal's result, as a share of the best result, if nothing says otherwise
+_HISTORIES = 250  # over which a position's figures are averaged
+_USUAL_HISTORY_SHARE = 0.2  # of the spread, where there is no value network to measure it by
 _TINY = 1e-12  # keeps a quotient of two zeros from being undefined
 _TILT_STEPS = 60
 _LONGEST_TILT_STEP = 0.4
@@ -60,6 +75,7 @@ class Estimates:
     samples: Numbers  # the play-outs behind the figures
     spread: Numbers  # the standard deviation of the move's points; 0 if its result is certain
     errors: Numbers  # the standard error of its value
+    history_spread: Numbers  # how far a position's untold history may move that value, or 0
     gap_errors: Numbers  # by two moves: the standard error of the gap between their equities
     hands: Numbers  # a sample of those that the rival may hold
     rival_five: float = 0.0
@@ -75,6 +91,11 @@ class Estimates:
     def equities(self) -> Numbers:
         """Each move's expected utility, by which moves are ranked."""
         return self.chances @ self.utilities
+
+    @property
+    def total_errors(self) -> Numbers:
+        """Each move's error, with that of not knowing the history."""
+        return np.hypot(self.errors, self.history_spread)
 
     @property
     def acts(self) -> list[Act]:
@@ -102,9 +123,19 @@ def instant_estimates(
     mix = prediction.mix[choices].astype(float)
 
     dealt = bool(view.cuts)
+    has_past = not dealt and evidence_in(view).has_past
+    history_spread = np.zeros(len(moves))
+    worlds = belief
+    if has_past:
+        worlds = belief.sort_by_hand().thin_to(_HISTORIES)
+        mixes, chances_by_history = _predict_in_each(worlds, knowledge, utilities)
+        mix = mixes[:, choices].mean(axis=0, dtype=float)
+        chances = chances_by_history[:, choices].mean(axis=0, dtype=float)
+        history_spread = (chances_by_history[:, choices] @ POINTS).std(axis=0)
+
     means = chances @ POINTS
-    if knowledge.critic and dealt:  # the critic has met no position without a history
-        critics_means = mean_points(knowledge.critic, decision, belief)[choices]
+    if knowledge.critic and (dealt or has_past):  # the critic has met no deal without a history
+        critics_means = mean_points(knowledge.critic, worlds)[choices]
         means += CRITICS_SHARE * (critics_means - means)
     chances[uncertain] = _tilt(chances, means)[uncertain]
 
@@ -131,12 +162,38 @@ def instant_estimates(
         samples=table.samples[table.cells[row, choices]],
         spread=spread,
         errors=value_shares * spread,
+        history_spread=history_spread,
         gap_errors=gap_errors,
         hands=belief.hands,
         rival_five=belief.rival_five,
         kind_of_view=kind_of_view,
         coarse=coarse,
     )
+
+
+def _predict_in_each(
+    worlds: Particles, knowledge: Knowledge, utilities: Utilities
+) -> tuple[Floats, Floats]:
+    """Return El Cuervo's mix and the value network's chances, in each of some worlds."""
+    assert knowledge.value_network
+    mixes = np.zeros((len(worlds.rows), ALL_CHOICES), np.float32)
+    chances = np.zeros((len(worlds.rows), ALL_CHOICES, OUTCOMES), np.float32)
+    _evaluate_each(mixes, chances, worlds, knowledge.value_network, knowledge.policy, utilities)
+    return mixes, chances
+
+
+@kernel
+def _evaluate_each(
+    mixes: Floats,
+    chances: Floats,
+    worlds: Particles,
+    network: Network,
+    policy: Policy,
+    utilities: Utilities,
+) -> None:
+    for index in range(len(worlds.rows)):
+        decision = decision_at(world_at(worlds, index))
+        evaluate(network, policy, decision, Prediction(mixes[index], chances[index]), utilities)
 
 
 def _row_for(decision: Decision, table: ActionTable) -> tuple[int, bool]:
@@ -182,6 +239,8 @@ def blank_estimates(view: View, policy: Policy, utilities: Utilities = FOR_THE_D
     moves = moves_in(view, decision, played_out=True)
     points = points_of(view.rules)
     calls = np.array([act.kind == CALL for act in acts_of(moves)])
+    spread = np.where(calls, 0, _USUAL_SPREAD * points.max())
+    history_share = _USUAL_HISTORY_SHARE if evidence_in(view).has_past else 0
     return Estimates(
         moves=moves,
         points=points,
@@ -189,8 +248,9 @@ def blank_estimates(view: View, policy: Policy, utilities: Utilities = FOR_THE_D
         mix=mix_of(view, decision, moves, policy),
         chances=np.zeros((len(moves), len(points))),
         samples=np.zeros(len(moves), int),
-        spread=np.where(calls, 0, _USUAL_SPREAD * points.max()),
+        spread=spread,
         errors=np.zeros(len(moves)),
+        history_spread=history_share * spread,
         gap_errors=np.zeros((len(moves), len(moves))),
         hands=np.zeros(0, np.int64),
     )

@@ -8,11 +8,14 @@ from cinco.engine.history import Rows, rewind
 from cinco.engine.modes.sight import ModeObservation
 from cinco.engine.modes.state import NO_EXTRA, Pools, RawEvent
 from cinco.engine.sight import Sight
-from cinco.engine.state import CardMask
+from cinco.engine.state import NOTHING, CardMask
+from cinco.game.cards import mask_of
 from cinco.game.extras import pools_of
 from cinco.game.rules import CallRule, Rules
 from cinco.game.view import View
 from cinco.strategy.features.memory import Memory, recall
+
+PileTop = tuple[CardMask, CardMask]  # the last card discarded and the one before it, or 0
 
 _MOVES_FILTERED = 40
 _GUARDED_MOVES = 8  # a guard that was set longer ago has lapsed
@@ -39,6 +42,8 @@ class Evidence(NamedTuple):
     parity: int  # 0 if the viewer moves on even turns, 1 if on odd ones
     face_up: CardMask  # the card that lies face up now
     at_once: int  # 1 under that call rule
+    has_past: bool = False  # the outset is a position, to which moves that are not told have led
+    pile_top: PileTop = (0, 0)  # at such an outset
 
 
 def evidence_in(view: View) -> Evidence:
@@ -64,7 +69,31 @@ def evidence_in(view: View) -> Evidence:
         parity=parity,
         face_up=view.sight.face_up,
         at_once=int(view.rules.call is CallRule.AT_ONCE),
+        has_past=first == 0 and _has_untold_past(view, outset),
+        pile_top=_pile_top_at(outset, view),
     )
+
+
+def _has_untold_past(view: View, outset: Sight) -> bool:
+    """Return whether the deal began on the viewer's turn, at a position with signs of play.
+
+    The signs that count are those of the rival's having moved. Without them he holds what he was
+    dealt, which is any hand.
+    """
+    is_own_turn = outset.turn % 2 == view.seat ^ view.starter
+    if view.cuts or view.rules.has_extras or not is_own_turn:
+        return False
+    _, known = view.first_shown
+    has_first_hand = outset.rival_cards == view.rules.hand_size and not known
+    return outset.their_last != NOTHING or outset.their_empties > 0 or not has_first_hand
+
+
+def _pile_top_at(outset: Sight, view: View) -> PileTop:
+    """Return the top of the pile with which an arranged deal began."""
+    if view.cuts or view.rules.has_extras:
+        return (0, 0)
+    pile = view.discards[: outset.discards.bit_count()]
+    return mask_of(pile[-1:]), mask_of(pile[-2:-1])
 
 
 def _known_extras(observation: ModeObservation, rules: Rules, rival: int) -> KnownExtras:

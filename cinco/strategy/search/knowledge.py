@@ -18,6 +18,7 @@ from cinco.strategy.search.evidence import evidence_in
 _STEPS = 30_000
 _FEWEST_WORLDS = 750
 _MOST_WORLDS = 4000
+_MOST_BORROWED_WORLDS = 2000  # each of which costs the replay of a deal
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,5 +54,6 @@ def belief_in(view: View, knowledge: Knowledge, times: int) -> Particles:
     """Return the worlds behind a view: as many as an instant hint affords, or `times` that."""
     evidence = evidence_in(view)
     affordable = _STEPS // (len(evidence.history) + 1)
-    worlds = min(max(affordable, _FEWEST_WORLDS), _MOST_WORLDS)
+    most = _MOST_BORROWED_WORLDS if evidence.has_past else _MOST_WORLDS
+    worlds = min(max(affordable, _FEWEST_WORLDS), most)
     return possible_worlds(evidence, knowledge.policy, times * worlds, 0)

@@ -14,6 +14,7 @@ from cinco.core.streams import below, random_bits_at
 from cinco.engine.state import CardMask, State, sum_of
 from cinco.strategy.features.choices import ALL_CHOICES
 from cinco.strategy.features.hands import shape_of
+from cinco.strategy.features.memory import Memory
 from cinco.strategy.players.network import Floats
 
 LOW_DECK = 12  # with this many cards or fewer in the deck, one big card is told from another
@@ -38,6 +39,12 @@ def clear_memo(memo: Memo) -> None:
     """Forget every line, as is needed once the position that they were about has changed."""
     for place in range(len(memo.keys)):
         memo.keys[place] = _EMPTY
+
+
+@inlined
+def public_digest(memory: Memory) -> int:
+    """Return a number for the moves that both players saw. Only borrowed histories differ in it."""
+    return random_bits_at(memory.my_recent, memory.their_recent)
 
 
 @inlined
