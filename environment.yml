@@ -21,14 +21,14 @@ dependencies:
   - pyarrow>=17
   - pydantic>=2.10
   - rich>=13
-  - scipy>=1.13
   - segno>=1.6
   - tomli>=2.1
   - tornado>=6.5
   - typer>=0.16
-  # The `lab` and `cluster` extras.
+  # The `lab`, `train` and `cluster` extras.
+  - scipy>=1.13
   - jupyterlab>=4.2
   - distributed>=2025.4
   - pip
   - pip:
-      - .  # and with it JAX and Optax, where they have wheels
+      - .[train]  # JAX and Optax, where they have wheels

@@ -22,11 +22,7 @@ from tests.processes import PATIENCE, ROOT, python, wait_until
 def test_the_conda_environment_has_every_dependency():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
     listed = re.findall(r"^  - (\S+)", (ROOT / "environment.yml").read_text("utf-8"), re.M)
-    by_pip = [wanted for wanted in project["dependencies"] if wanted not in listed]
-    assert [wanted.partition(">")[0] for wanted in by_pip] == [
-        "jax",
-        "optax",
-    ]  # conda has no markers
+    assert set(project["dependencies"]) <= set(listed)
 
 
 @pytest.mark.parametrize(
@@ -44,7 +40,7 @@ def test_the_conda_environment_has_every_dependency():
 def test_jax_is_asked_for_only_where_it_has_a_wheel(system, machine, has_wheel):
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
     markers = [
-        wanted.marker for wanted in map(Requirement, project["dependencies"]) if wanted.marker
+        wanted.marker for wanted in map(Requirement, project["optional-dependencies"]["train"]) if wanted.marker
     ]
     platform = {"sys_platform": system, "platform_machine": machine}
     assert [marker.evaluate(platform) for marker in markers] == [has_wheel] * 2

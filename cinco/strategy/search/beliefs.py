@@ -10,7 +10,7 @@ A *particle* is one guess at the whole deal, hidden cards included. The filter w
    lay there, times, for a move of the rival's, the chance that El Cuervo would make it with that
    hand.
 4. When a few particles hold most of the weight, it *resamples*: heavy particles are copied and
-   light ones dropped.
+   light ones dropped. `sampling` has that, and the way in which the guesses are spread.
 
 It resamples once more at the end, so the particles that it returns are equally likely. The share of
 them in which the rival holds 5 is then the chance that he does.
@@ -47,10 +47,10 @@ from cinco.engine.modes.state import (
     event_at,
     first_extras,
 )
-from cinco.engine.sight import some_position
+from cinco.engine.sight import some_position, unseen_cards
 from cinco.engine.state import DONE, OFFERED, REFILL, REPLACE, Act, CardMask, State, swap_sides
 from cinco.strategy.features.choices import Decision, cards_to_give_up, choice_of
-from cinco.strategy.features.hands import BUCKETS, CARDS_OF_BUCKET, SMALL_CARDS, bucket_of
+from cinco.strategy.features.hands import BUCKETS, CARDS_OF_BUCKET, bucket_of
 from cinco.strategy.features.memory import swap_seats
 from cinco.strategy.players.network import Floats
 from cinco.strategy.players.play import World, advance, decision_at
@@ -65,19 +65,29 @@ from cinco.strategy.search.placing import (
     shown_in_rivals_hand,
 )
 from cinco.strategy.search.precedents import borrow_worlds
+from cinco.strategy.search.sampling import (
+    Workspace,
+    effective_share,
+    even_bits,
+    even_cards,
+    new_workspace,
+    order_by_hand,
+    resample,
+)
 
 EPSILON = 0.003  # how often the rival is taken to play any choice at all, however poor
-_LEAST_EFFECTIVE_SHARE = 0.5  # of the particles; below it, they are resampled
+_LEAST_EFFECTIVE_SHARE = 0.7  # of the particles; below it, they are resampled
 _SEEN_COLUMN = -1  # after a particle's World: those of its hidden cards that the viewer once saw
 _HAND_COLUMN = State._fields.index("theirs")
 _MOVERS_HAND_COLUMN = State._fields.index("mine")
+_TURN_COLUMN = State._fields.index("turn")
 _SUM_COLUMN = State._fields.index("their_sum")
 _CARD_PICK = -20  # where guessing a card reads a move's bits
 _BITS_A_GIVEN_CARD = 6  # in ChanceOutcome.given
 
 
 class Particles(NamedTuple):
-    """A belief: equally likely worlds behind a view, each stored as a row of whole numbers."""
+    """A belief: equally likely worlds behind a view, as rows of numbers, in order of his hand."""
 
     rows: NDArray[np.int64]
     like: World  # any world of the same mode, by which kernels know how to read a row
@@ -97,11 +107,6 @@ class Particles(NamedTuple):
         """The chance that the rival's hand sums to 5."""
         return float((self.rows[:, _SUM_COLUMN] == GOAL).mean())
 
-    def sort_by_hand(self) -> "Particles":
-        """Return the particles with like hands together, so that few of them are a fair sample."""
-        order = np.argsort(self.rows[:, _HAND_COLUMN] & SMALL_CARDS, kind="stable")
-        return Particles(self.rows[order], self.like)
-
     def thin_to(self, count: int) -> "Particles":
         """Return evenly spaced particles, at least `count` of them if there are as many."""
         stride = max(len(self.rows) // count, 1)
@@ -115,17 +120,16 @@ def possible_worlds(evidence: Evidence, policy: Policy, count: int, key: StreamK
     """
     like = _example_world(evidence)
     rows = np.zeros((count, columns_for(like) + 1), np.int64)
-    weights = np.ones(count)
+    workspace = new_workspace(rows)
     dealing_key = random_bits_at(key, -1)
     if evidence.has_past:
-        borrow_worlds(rows, weights, evidence, policy, dealing_key)
+        borrow_worlds(rows, workspace.weights, evidence, policy, dealing_key)
     else:
         _deal_worlds(rows, evidence, dealing_key)
     rows[:, _SEEN_COLUMN] = evidence.memory.their_shown
 
     particles = Particles(rows, like)
-    # Kernels cannot allocate, so the filter is handed all the room that it needs.
-    _filter(particles, np.zeros_like(rows), weights, new_memo(), evidence, policy, key)
+    _filter(particles, workspace, new_memo(), evidence, policy, key)
     return particles
 
 
@@ -137,20 +141,19 @@ def world_at(particles: Particles, index: int) -> World:
 
 @kernel
 def _example_world(evidence: Evidence) -> World:
-    return _first_world(evidence, 0)
+    return _first_world(evidence, 0, 0)
 
 
 @kernel
 def _deal_worlds(rows: Rows, evidence: Evidence, key: StreamKey) -> None:
     for particle in range(len(rows)):
-        store(rows[particle], _first_world(evidence, random_bits_at(key, particle)))
+        store(rows[particle], _first_world(evidence, key, particle))
 
 
 @kernel
 def _filter(
     particles: Particles,
-    spare_rows: Rows,
-    weights: NDArray[np.float64],
+    workspace: Workspace,
     memo: Memo,
     evidence: Evidence,
     policy: Policy,
@@ -158,26 +161,44 @@ def _filter(
 ) -> None:
     """Take the particles through the history, by steps 2 to 4 at the top of this module."""
     rows = particles.rows
+    weights = workspace.weights
     for move in range(len(evidence.history)):
         if event_at(evidence.history, move).kind == DONE:
             continue  # it was made together with the action that it followed
         move_key = random_bits_at(key, move)
+        order_by_hand(rows, _rivals_column(rows, evidence), workspace)
+        if effective_share(weights) < _LEAST_EFFECTIVE_SHARE:
+            resample(rows, workspace, random_bits_at(move_key, -1))
         clear_memo(memo)
-        for particle in range(len(rows)):
-            bits = random_bits_at(move_key, particle)
+        for place in range(len(rows)):
+            particle = workspace.order[place]
+            bits = even_bits(move_key, place, 0)
             weights[particle] *= _make_move(particles, particle, evidence, move, policy, memo, bits)
-        _resample(rows, spare_rows, weights, random_bits_at(move_key, -1), _LEAST_EFFECTIVE_SHARE)
-    _resample(rows, spare_rows, weights, random_bits_at(key, -2), np.inf)
+
+    order_by_hand(rows, _rivals_column(rows, evidence), workspace)
+    effective_share(weights)
+    resample(rows, workspace, random_bits_at(key, -2))
+
+
+@inlined
+def _rivals_column(rows: Rows, evidence: Evidence) -> int:
+    """Return the column that now holds the hand of the viewer's rival."""
+    own_move = rows[0, _TURN_COLUMN] % 2 == evidence.parity
+    return _HAND_COLUMN if own_move else _MOVERS_HAND_COLUMN
 
 
 @called
-def _first_world(evidence: Evidence, bits: RandomBits) -> World:
-    """Return a random world as it may have stood before the first move of the history."""
+def _first_world(evidence: Evidence, key: StreamKey, particle: int) -> World:
+    """Return a particle's world as it may have stood before the first move of the history."""
+    outset = evidence.outset
     known = evidence.memory.their_shown
-    state = some_position(evidence.outset, known, bits)
+    missing = outset.rival_cards - popcount(known)
+    hand = known | even_cards(key, particle, unseen_cards(outset) ^ known, missing)
+    bits = random_bits_at(random_bits_at(key, -1), particle)
+    state = some_position(outset, hand, bits)
     while evidence.dealt and state.their_sum == GOAL:  # such a hand is dealt again (C3)
         bits = random_bits_at(bits, -1)
-        state = some_position(evidence.outset, known, bits)
+        state = some_position(outset, known, bits)
 
     own_move = evidence.outset.turn % 2 == evidence.parity
     extras = _first_extras(evidence.extras, bits, own_move)
@@ -315,12 +336,12 @@ def _rivals_act(
     if is_secret(event) and event.kind in (REPLACE, CHOOSE) and not event.idle:
         return _guess_hidden_act(event, decision, mix, bits)
     act = _act_in(event)
-    return act, _chance_of_open_act(act, decision, mix)
+    return act, chance_of_open_act(act, decision, mix, EPSILON)
 
 
 @inlined
-def _chance_of_open_act(act: Act, decision: Decision, mix: Floats) -> float:
-    """Return the chance of an action whose card, if it has one, the viewer saw."""
+def chance_of_open_act(act: Act, decision: Decision, mix: Floats, epsilon: float) -> float:
+    """Return the chance of an action whose card the viewer saw, from one who errs by `epsilon`."""
     choice = choice_of(act, decision)
     alike = 1  # the cards that this choice might have given up
     if act.card:
@@ -330,7 +351,7 @@ def _chance_of_open_act(act: Act, decision: Decision, mix: Floats) -> float:
         candidates = cards_to_give_up(act.card, decision)
         share = 1 / popcount(candidates) if act.card & candidates else 0.0
     intended = mix[choice] * share if decision.legal & (1 << choice) else 0.0
-    return intended + EPSILON / popcount(decision.legal) / alike
+    return intended * (1 - epsilon) + epsilon / popcount(decision.legal) / alike
 
 
 @inlined
@@ -352,7 +373,7 @@ def _guess_hidden_act(
         guess = Act(event.kind, any_bit(random_bits_at(bits, _CARD_PICK), candidates), slot)
         choice = choice_of(guess, decision)
         intended = mix[choice] if decision.legal & (1 << choice) else 0.0
-        likelihood = intended + EPSILON / popcount(decision.legal)
+        likelihood = intended * (1 - EPSILON) + EPSILON / popcount(decision.legal)
         total += likelihood
         if fraction(random_bits_at(bits, -2 - bucket)) * total <= likelihood:
             act = guess
@@ -363,7 +384,8 @@ def _guess_hidden_act(
 def _context_of(decision: Decision) -> int:
     """Return a digest of what, besides his hand, may differ from one particle to another."""
     options = random_bits_at(decision.legal, bucket_of(decision.card))
-    past = public_digest(decision.memory)
+    newer_moves, older_moves = decision.memory.my_log  # with the cards that only he saw
+    past = random_bits_at(random_bits_at(public_digest(decision.memory), newer_moves), older_moves)
     return random_bits_at(options ^ past, _extras_held(decision.observation))
 
 
@@ -376,59 +398,19 @@ def _extras_held(observation: ModeObservation | None) -> int:
 def _cards_from_chance(event: RawEvent, next_face_up: CardMask) -> int:
     """Return the cards that chance must come up with in a move, as far as the viewer saw them."""
     effect = int(EFFECT[event.extra])
-    given = _given_for(chance.NEW_FACE_UP, next_face_up)
+    given = given_for(chance.NEW_FACE_UP, next_face_up)
     if effect == PEEK_CENTRE:
-        given |= _given_for(chance.NEW_LEFT, event.saw)
-        return given | _given_for(chance.NEW_RIGHT, event.saw_too)
+        given |= given_for(chance.NEW_LEFT, event.saw)
+        return given | given_for(chance.NEW_RIGHT, event.saw_too)
     cards = 0 if effect == NEW_CENTRE else event.got | event.saw
     for purpose in (chance.TAKEN, chance.TAKEN_TOO, chance.TAKEN_THIRD):
         card = lowest_bit(cards)
-        given |= _given_for(purpose, card)
+        given |= given_for(purpose, card)
         cards ^= card
     return given
 
 
 @inlined
-def _given_for(purpose: int, card: CardMask) -> int:
+def given_for(purpose: int, card: CardMask) -> int:
     """Return the field of ChanceOutcome.given that names a card for one purpose."""
     return bit_length(card) << (_BITS_A_GIVEN_CARD * purpose)
-
-
-@called
-def _resample(
-    rows: Rows, spare_rows: Rows, weights: NDArray[np.float64], bits: RandomBits, least: float
-) -> None:
-    """Copy particles in proportion to their weights, if their effective share is under `least`.
-
-    The effective share is 1 when all weights are equal, and near 0 when one has it all. This is
-    systematic resampling: one random offset, then even steps along the sum of the weights.
-    """
-    count = len(weights)
-    total = 0.0
-    for particle in range(count):
-        total += weights[particle]
-    sum_of_squares = 0.0
-    for particle in range(count):
-        weights[particle] *= count / total
-        sum_of_squares += weights[particle] ** 2
-    if count >= least * sum_of_squares:
-        return
-
-    offset = fraction(bits)
-    source = 0
-    reached = weights[0]
-    for particle in range(count):
-        while reached < particle + offset and source + 1 < count:
-            source += 1
-            reached += weights[source]
-        _copy_row(rows[source], spare_rows[particle])
-    for particle in range(count):
-        _copy_row(spare_rows[particle], rows[particle])
-        weights[particle] = 1
-
-
-@inlined
-def _copy_row(source: NDArray[np.int64], target: NDArray[np.int64]) -> None:
-    # numba's own assignment to a slice may allocate, which kernels cannot.
-    for column in range(len(source)):
-        target[column] = source[column]

@@ -127,7 +127,7 @@ def instant_estimates(
     history_spread = np.zeros(len(moves))
     worlds = belief
     if has_past:
-        worlds = belief.sort_by_hand().thin_to(_HISTORIES)
+        worlds = belief.thin_to(_HISTORIES)
         mixes, chances_by_history = _predict_in_each(worlds, knowledge, utilities)
         mix = mixes[:, choices].mean(axis=0, dtype=float)
         chances = chances_by_history[:, choices].mean(axis=0, dtype=float)
