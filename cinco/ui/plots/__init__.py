@@ -4,8 +4,8 @@ Each plot says which frame it draws. Pick the frame's rows first with
 `cinco.stats.estimates.where`, and show the figure with `bokeh.io.show`.
 
 To read the code, begin with `words` (labels and numbers in the reader's language), then `canvas`
-(what every figure shares) and `charts` (bars, lines and heat maps). `gallery`, `matrix` and
-`modes` build the named plots from those.
+(what every figure shares) and `charts` (bars, lines and heat maps). `gallery`, `matrix`,
+`ranges` and `modes` build the named plots from those.
 """
 
 from cinco.ui.plots.canvas import redraw
@@ -33,6 +33,7 @@ from cinco.ui.plots.gallery import (
     thumb_costs,
 )
 from cinco.ui.plots.matrix import strategy_matrix
+from cinco.ui.plots.ranges import range_grid, strategy_grid
 
 __all__ = [
     "approximation_by",
@@ -52,10 +53,12 @@ __all__ = [
     "opening_map",
     "opening_ranking",
     "opening_sums",
+    "range_grid",
     "redraw",
     "results",
     "rule_endings",
     "steal_map",
+    "strategy_grid",
     "strategy_matrix",
     "thumb_costs",
 ]

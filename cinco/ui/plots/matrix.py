@@ -86,14 +86,14 @@ def strategy_matrix(frame: pd.DataFrame, language: str = "en") -> figure:
             "x": situations,
             "y": hands,
             "what": [f"{hand} · {heading}: {situation}" for hand, situation in places],
-            "figure": [_describe_mix(row, words) for row in shares.to_numpy()],
+            "figure": [describe_mix(row, words) for row in shares.to_numpy()],
             "detail": [f"n = {words.number(samples)}" for samples in frame["samples"]],
         }
 
     return canvas.attach_fill(plot, fill, frame)
 
 
-def _describe_mix(shares: list[float], words: Words) -> str:
+def describe_mix(shares: list[float], words: Words) -> str:
     """List the actions of one cell with how often each is played, the commonest first."""
     pairs = zip(shares, ACTION_COLOURS, strict=True)
     played = [(share, action) for share, action in pairs if share >= _LEAST_NAMED_SHARE]

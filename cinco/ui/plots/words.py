@@ -16,6 +16,8 @@ from cinco.core.texts import catalogue, fill, format_number, language_named
 _SIGNED_MEASURES = {"net", "gain", "value", "starter_net", "skill_net"}
 _UNSIGNED_MEASURES = {"points", "turns", "game_deals", "cost"}
 _MOST_DECIMALS = 6
+_LEAST_PERCENT = 0.001  # the smallest chance that `percent` writes out
+_ROUNDING = 1e-9  # chances that sum to 1 may miss it by this much
 
 
 def is_chance(measure: str) -> bool:
@@ -39,6 +41,7 @@ class Words:
         self.language = language_named(language)
         catalogues = [dict(catalogue(domain, self.language)) for domain in (*domains, "stats")]
         self._texts: Mapping[str, str] = dict(ChainMap(*catalogues))
+        self._percent_sign = "\u202f%" if self.language == "es" else "%"
 
     def say(self, key: str, /, **blanks: object) -> str:
         """Return the message with this key, with its blanks filled in."""
@@ -76,8 +79,16 @@ class Words:
         percentage = self.number(100 * value, _decimals(100 * error, fewest=1))
         if not math.isfinite(value):
             return percentage
-        percent_sign = "\u202f%" if self.language == "es" else "%"
-        return percentage + percent_sign
+        return percentage + self._percent_sign
+
+    def percent(self, chance: float) -> str:
+        """Write a chance in a few figures, and never as 0% or 100% unless it is that."""
+        if 0 < chance < _LEAST_PERCENT:
+            return f"<{self.figure('chance', _LEAST_PERCENT)}"
+        if 1 - _LEAST_PERCENT < chance < 1 - _ROUNDING:
+            return f">{self.figure('chance', 1 - _LEAST_PERCENT)}"
+        needs_decimal = 0 < chance < 0.095 or 0.99 < chance < 1 - _ROUNDING
+        return self.number(100 * chance, 1 if needs_decimal else 0) + self._percent_sign
 
     def interval(self, row: Any) -> str:
         """Write a row's 95% interval."""
@@ -94,8 +105,9 @@ class Words:
         return self.figure(row.measure, row.estimate)
 
     def move(self, row: Any) -> str:
-        """Name the move of a row that has the columns `move` and `card`."""
-        return self.say(f"move.{row.move}", card=row.card)
+        """Name the move of a row that has the columns `card`, and `action` or else `move`."""
+        action = getattr(row, "action", row.move)
+        return self.say(f"move.{action}", card=row.card)
 
     def join_names(self, names: list[str]) -> str:
         """Join names as the language does, as in "a, b, and c"."""

@@ -1,0 +1,126 @@
+"""What each hand's choices are worth, and how a deal turns out from a range.
+
+Choices are valued as an instant hint values them: by the value network and, where there is one, the
+critic. Rules that have no such networks are played out instead.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cinco.strategy.features.choices import PLAIN_CHOICES
+from cinco.strategy.players.play import OUTCOMES, POINTS
+from cinco.strategy.players.values import FOR_THE_DEAL, new_prediction
+from cinco.strategy.search.action_table import ARRANGED, RARE
+from cinco.strategy.search.beliefs import Particles, world_at
+from cinco.strategy.search.estimates import CRITICS_SHARE, UNLIKELY
+from cinco.strategy.search.knowledge import Knowledge
+from cinco.strategy.search.ranges import valuing
+from cinco.strategy.search.ranges.filtering import Ranges, new_key, pick_evenly
+
+Numbers = NDArray[np.float64]
+
+# The particles that all the hands share, if networks value them and if they are played out.
+_PARTICLES_FOR_NETWORKS = 5000
+_PARTICLES_FOR_PLAY_OUTS = 2000
+_FEWEST_FOR_A_HAND = 4
+
+
+class ChoiceValues(NamedTuple):
+    """The mover's expected net points by hand and choice. Only legal choices' figures count."""
+
+    points: Numbers
+    errors: Numbers
+    samples: NDArray[np.int64]  # by hand
+
+
+def choice_values(
+    ranges: Ranges,
+    hands: NDArray[np.intp],
+    knowledge: Knowledge,
+    is_dealt: bool,
+    rng: np.random.Generator,
+) -> ChoiceValues:
+    """Value each choice of each hand that the mover may hold. `hands` has each particle's index.
+
+    Every hand gets as many particles, however rare it is. The error is that of their sample,
+    together with the networks' own.
+    """
+    budget = _PARTICLES_FOR_NETWORKS if knowledge.value_network else _PARTICLES_FOR_PLAY_OUTS
+    rows = _pick_for_each_hand(ranges, hands, budget, rng)
+    particles = Particles(ranges.particles.rows[rows.ravel()], ranges.particles.like)
+    mixes = ranges.mixes[rows.ravel()]
+    if knowledge.value_network:
+        points, model_errors = _ask_networks(particles, mixes, knowledge, is_dealt)
+        samples = np.array([len(set(picked)) for picked in rows.tolist()])
+    else:
+        points = _play_each_choice(particles, mixes > 0, ranges, rng)
+        model_errors = np.zeros(points.shape)
+        samples = np.full(len(rows), rows.shape[1])
+
+    points = points.reshape(*rows.shape, PLAIN_CHOICES)
+    sampling_errors = points.std(axis=1, ddof=1) / np.sqrt(samples)[:, None]
+    model_errors = model_errors.reshape(points.shape).mean(axis=1)
+    return ChoiceValues(points.mean(axis=1), np.hypot(sampling_errors, model_errors), samples)
+
+
+def play_on(ranges: Ranges, count: int, turn: int, rng: np.random.Generator) -> NDArray[np.int64]:
+    """Play `count` of the deals to the end. Return the net points of whoever moved on `turn`."""
+    rows = pick_evenly(ranges.weights.ravel(), count, rng)
+    particles = Particles(ranges.particles.rows[rows], ranges.particles.like)
+    starts = np.stack([np.arange(count), np.full(count, valuing.NO_CHOICE)], axis=1)
+    points = np.zeros(count, np.int64)
+    valuing.play_from(particles, starts, turn, ranges.policy, new_key(rng), points)
+    return points
+
+
+def _pick_for_each_hand(
+    ranges: Ranges, hands: NDArray[np.intp], budget: int, rng: np.random.Generator
+) -> NDArray[np.intp]:
+    """Return a row of equally likely particles for each hand, with about `budget` in all."""
+    weights = ranges.weights.ravel()
+    sizes = np.bincount(hands)
+    count = max(budget // len(sizes), _FEWEST_FOR_A_HAND)
+    groups = np.split(np.argsort(hands, kind="stable"), sizes.cumsum()[:-1])
+    return np.array([group[pick_evenly(weights[group], count, rng)] for group in groups])
+
+
+def _ask_networks(
+    particles: Particles, mixes: NDArray[np.float32], knowledge: Knowledge, is_dealt: bool
+) -> tuple[Numbers, Numbers]:
+    """Return the networks' points by particle and choice, and how far off those may be."""
+    assert knowledge.value_network and knowledge.action_table
+    chances = np.zeros((len(mixes), PLAIN_CHOICES, OUTCOMES), np.float32)
+    valuing.predict_results(
+        particles,
+        knowledge.value_network,
+        knowledge.policy,
+        new_prediction(),
+        FOR_THE_DEAL,
+        chances,
+    )
+    points = chances @ POINTS
+    spread = np.sqrt(np.maximum(chances @ POINTS**2 - points**2, 0))
+    if knowledge.critic and is_dealt:  # the critic has met no position without a history
+        critics_points = np.zeros(mixes.shape, np.float32)
+        valuing.criticise(particles, knowledge.critic, critics_points)
+        is_uncertain = spread > 0
+        points[is_uncertain] += CRITICS_SHARE * (critics_points - points)[is_uncertain]
+
+    # Most hands of a range are rare ones, so all take the error that was measured for those.
+    value_shares, _ = knowledge.action_table.model_error[:, RARE if is_dealt else ARRANGED]
+    return points, spread * value_shares[(mixes < UNLIKELY).astype(int)]
+
+
+def _play_each_choice(
+    particles: Particles, legal: NDArray[np.bool_], ranges: Ranges, rng: np.random.Generator
+) -> Numbers:
+    """Return the mover's net points in one play-out of each legal choice in each particle."""
+    starts = np.ascontiguousarray(np.argwhere(legal))
+    turn = world_at(particles, 0).state.turn
+    played = np.zeros(len(starts), np.int64)
+    valuing.play_from(particles, starts, turn, ranges.policy, new_key(rng), played)
+    points = np.zeros(legal.shape)
+    points[legal] = played
+    return points
