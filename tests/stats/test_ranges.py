@@ -101,9 +101,9 @@ COMMON_LINES = [
     "up 7: he discards 9",
     "up 6+: I discard 6+, he discards 6+",
     "up 3: he swaps 6+",
-    "up 6+: he discards 6+, I steal 6+ / up 6+:",
+    "up 6+: he discards 6+, I discard 6+ / up 6+: he steals 6+",
     "up 6+: he discards 6+, I discard 6+ / up 6+: he swaps left",
-    "up 6+: he discards 6+, I discard 6+ / up 6+: he swaps left, I swap left / up 6+:",
+    "up 6+: he discards 6+, I discard 6+ / up 6+: he swaps left, I swap right / up 6+:",
     "deal 6+ 6+ 6+ / up 6+: he discards 6+, I discard 6+ / up 6+: he swaps left",
     "at_once / up 6+: he discards 6+",
 ]
@@ -183,7 +183,7 @@ def random_lines(rules, count):
         player = cinco.player("random", seed=seed)
         for _ in range(3 + 7 * seed):
             if deal.outcome is None:
-                deal.play(player(deal.view(deal.to_move)))
+                deal.play(player.choose(deal.view(deal.to_move)))
         yield Line.of(deal.view(0)), blur_ranks(sorted(card.rank for card in deal.view(1).hand))
 
 

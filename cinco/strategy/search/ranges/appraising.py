@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from cinco.strategy.features.choices import PLAIN_CHOICES
 from cinco.strategy.players.play import OUTCOMES, POINTS
 from cinco.strategy.players.values import FOR_THE_DEAL, new_prediction
-from cinco.strategy.search.action_table import ARRANGED, RARE
+from cinco.strategy.search.action_table import ARRANGED, COMMON, RARE, ActionTable
 from cinco.strategy.search.beliefs import Particles, world_at
 from cinco.strategy.search.estimates import CRITICS_SHARE, UNLIKELY
 from cinco.strategy.search.knowledge import Knowledge
@@ -22,7 +22,7 @@ from cinco.strategy.search.ranges.filtering import Ranges, new_key, pick_evenly
 Numbers = NDArray[np.float64]
 
 # The particles that all the hands share, if networks value them and if they are played out.
-_PARTICLES_FOR_NETWORKS = 5000
+_PARTICLES_FOR_NETWORKS = 12_000
 _PARTICLES_FOR_PLAY_OUTS = 2000
 _FEWEST_FOR_A_HAND = 4
 
@@ -78,11 +78,15 @@ def play_on(ranges: Ranges, count: int, turn: int, rng: np.random.Generator) -> 
 def _pick_for_each_hand(
     ranges: Ranges, hands: NDArray[np.intp], budget: int, rng: np.random.Generator
 ) -> NDArray[np.intp]:
-    """Return a row of equally likely particles for each hand, with about `budget` in all."""
+    """Return a row of equally likely particles for each hand, with about `budget` in all.
+
+    They are picked in the order of the other player's hand, so that each of those has its share.
+    """
     weights = ranges.weights.ravel()
+    _, other_hands = ranges.group_by_hand(of_mover=False)
     sizes = np.bincount(hands)
     count = max(budget // len(sizes), _FEWEST_FOR_A_HAND)
-    groups = np.split(np.argsort(hands, kind="stable"), sizes.cumsum()[:-1])
+    groups = np.split(np.lexsort((other_hands, hands)), sizes.cumsum()[:-1])
     return np.array([group[pick_evenly(weights[group], count, rng)] for group in groups])
 
 
@@ -107,10 +111,20 @@ def _ask_networks(
         valuing.criticise(particles, knowledge.critic, critics_points)
         is_uncertain = spread > 0
         points[is_uncertain] += CRITICS_SHARE * (critics_points - points)[is_uncertain]
+    return points, spread * _model_errors(particles, mixes, knowledge.action_table, is_dealt)
 
-    # Most hands of a range are rare ones, so all take the error that was measured for those.
-    value_shares, _ = knowledge.action_table.model_error[:, RARE if is_dealt else ARRANGED]
-    return points, spread * value_shares[(mixes < UNLIKELY).astype(int)]
+
+def _model_errors(
+    particles: Particles, mixes: NDArray[np.float32], table: ActionTable, is_dealt: bool
+) -> Numbers:
+    """Return a hint's error as a share of the spread of its results, by particle and choice."""
+    kinds_of_view = np.full(len(mixes), ARRANGED)
+    if is_dealt:
+        keys = np.zeros(len(mixes), np.int64)
+        valuing.find_situations(particles, keys)
+        kinds_of_view = np.array([COMMON if key in table.rows else RARE for key in keys.tolist()])
+    value_shares, _ = table.model_error
+    return np.asarray(value_shares[kinds_of_view[:, None], (mixes < UNLIKELY).astype(int)])
 
 
 def _play_each_choice(

@@ -7,6 +7,7 @@ from cinco.core.bits import lowest_index
 from cinco.core.jit.compiling import kernel
 from cinco.core.streams import StreamKey, random_bits_at
 from cinco.strategy.features.choices import act_of
+from cinco.strategy.features.situations import FULL, situation_key
 from cinco.strategy.players.network import Floats, Network
 from cinco.strategy.players.play import (
     OUTCOMES,
@@ -48,6 +49,14 @@ def predict_results(
             for result in range(OUTCOMES):
                 chances[particle, choice, result] = prediction.chances[choice, result]
             remaining &= remaining - 1
+
+
+@kernel
+def find_situations(particles: Particles, keys: NDArray[np.int64]) -> None:
+    """Fill in the key of each particle's row of full detail in the action table."""
+    for particle in range(len(keys)):
+        decision = decision_at(world_at(particles, particle))
+        keys[particle] = situation_key(decision.sight, decision.memory, FULL)
 
 
 @kernel
