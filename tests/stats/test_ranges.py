@@ -101,7 +101,7 @@ COMMON_LINES = [
     "up 7: he discards 9",
     "up 6+: I discard 6+, he discards 6+",
     "up 3: he swaps 6+",
-    "up 6+: he discards 6+, I discard 6+ / up 6+: he steals 6+",
+    "up 6+: he discards 6+, I swap left / up 6+: he swaps left, I discard 6+ / up 6+:",
     "up 6+: he discards 6+, I discard 6+ / up 6+: he swaps left",
     "up 6+: he discards 6+, I discard 6+ / up 6+: he swaps left, I swap right / up 6+:",
     "deal 6+ 6+ 6+ / up 6+: he discards 6+, I discard 6+ / up 6+: he swaps left",

@@ -164,7 +164,7 @@ class _Grid:
 
     def lay_out(self, frame: pd.DataFrame) -> _Layout:
         """Give each hand's first row a cell, write the headings, and fit the figure to them."""
-        players = frame["who"] if "who" in frame else ""
+        players = frame.get("who", "")
         hands = frame[["hand", "chance"]].assign(who=players, row=range(len(frame)))
         hands = hands.drop_duplicates(["who", "hand"])
         hands["ranks"] = hands["hand"].map(_ranks_in)
