@@ -48,7 +48,17 @@ from cinco.engine.modes.state import (
     first_extras,
 )
 from cinco.engine.sight import some_position, unseen_cards
-from cinco.engine.state import DONE, OFFERED, REFILL, REPLACE, Act, CardMask, State, swap_sides
+from cinco.engine.state import (
+    DONE,
+    OFFERED,
+    OVER,
+    REFILL,
+    REPLACE,
+    Act,
+    CardMask,
+    State,
+    swap_sides,
+)
 from cinco.strategy.features.choices import Decision, cards_to_give_up, choice_of
 from cinco.strategy.features.hands import BUCKETS, CARDS_OF_BUCKET, bucket_of
 from cinco.strategy.features.memory import swap_seats
@@ -56,13 +66,14 @@ from cinco.strategy.players.network import Floats
 from cinco.strategy.players.play import World, advance, decision_at
 from cinco.strategy.players.policy import Policy, probabilities
 from cinco.strategy.search.evidence import Evidence, KnownExtras
-from cinco.strategy.search.memo import Memo, clear_memo, memo_line, new_memo, public_digest
+from cinco.strategy.search.memo import Memo, clear_memo, digest_of, memo_line, new_memo
 from cinco.strategy.search.placing import (
     RULED_OUT,
     exchange_cards,
     place_in_centre_and_deck,
     place_in_rivals_hand,
     shown_in_rivals_hand,
+    turn_up,
 )
 from cinco.strategy.search.precedents import borrow_worlds
 from cinco.strategy.search.sampling import (
@@ -91,6 +102,7 @@ class Particles(NamedTuple):
 
     rows: NDArray[np.int64]
     like: World  # any world of the same mode, by which kernels know how to read a row
+    survivors: float = np.inf  # their effective number, at the move that thinned them most
 
     @property
     def hands(self) -> NDArray[np.int64]:
@@ -108,9 +120,10 @@ class Particles(NamedTuple):
         return float((self.rows[:, _SUM_COLUMN] == GOAL).mean())
 
     def thin_to(self, count: int) -> "Particles":
-        """Return evenly spaced particles, at least `count` of them if there are as many."""
-        stride = max(len(self.rows) // count, 1)
-        return Particles(self.rows[::stride].copy(), self.like)
+        """Return `count` evenly spaced particles, or all of them if there are no more."""
+        count = min(count, len(self.rows))
+        middles = (2 * np.arange(count) + 1) * len(self.rows) // (2 * count)
+        return self._replace(rows=self.rows[middles])
 
 
 def possible_worlds(evidence: Evidence, policy: Policy, count: int, key: StreamKey) -> Particles:
@@ -129,8 +142,8 @@ def possible_worlds(evidence: Evidence, policy: Policy, count: int, key: StreamK
     rows[:, _SEEN_COLUMN] = evidence.memory.their_shown
 
     particles = Particles(rows, like)
-    _filter(particles, workspace, new_memo(), evidence, policy, key)
-    return particles
+    least_share = _filter(particles, workspace, new_memo(), evidence, policy, key)
+    return particles._replace(survivors=least_share * count)
 
 
 @inlined
@@ -158,16 +171,19 @@ def _filter(
     evidence: Evidence,
     policy: Policy,
     key: StreamKey,
-) -> None:
-    """Take the particles through the history, by steps 2 to 4 at the top of this module."""
+) -> float:
+    """Take the particles through the history, and return the least effective share on the way."""
     rows = particles.rows
     weights = workspace.weights
+    least_share = 1.0
     for move in range(len(evidence.history)):
         if event_at(evidence.history, move).kind == DONE:
             continue  # it was made together with the action that it followed
         move_key = random_bits_at(key, move)
         order_by_hand(rows, _rivals_column(rows, evidence), workspace)
-        if effective_share(weights) < _LEAST_EFFECTIVE_SHARE:
+        share = effective_share(weights)
+        least_share = min(least_share, share)
+        if share < _LEAST_EFFECTIVE_SHARE:
             resample(rows, workspace, random_bits_at(move_key, -1))
         clear_memo(memo)
         for place in range(len(rows)):
@@ -176,8 +192,9 @@ def _filter(
             weights[particle] *= _make_move(particles, particle, evidence, move, policy, memo, bits)
 
     order_by_hand(rows, _rivals_column(rows, evidence), workspace)
-    effective_share(weights)
+    least_share = min(least_share, effective_share(weights))
     resample(rows, workspace, random_bits_at(key, -2))
+    return least_share
 
 
 @inlined
@@ -239,7 +256,7 @@ def _make_move(
     # Put the cards that the viewer saw where they must have been.
     from_rival = shown_in_rivals_hand(event, own_move)
     state, hand_weight = place_in_rivals_hand(before, own_move, from_rival, seen, bits)
-    state, weight = place_in_centre_and_deck(state, event, seen, bits)
+    state, weight = place_in_centre_and_deck(state, own_move, event, seen, bits)
     laid = state.left | state.right
 
     # A call is offered only where the history has an offer, so that every particle keeps in step.
@@ -259,7 +276,13 @@ def _make_move(
     if declined and world.state.phase == OFFERED:
         world = advance(world, Act(DONE, 0, 0), outcome)
     state = world.state
-    if state.face_up != next_face_up:  # the particle had that card somewhere else
+    in_hands = state.mine | state.theirs
+    seen |= from_rival | event.gave | event.got | event.saw | event.saw_too | (laid & in_hands)
+    is_new_round = state.phase < OVER and state.turn > before.state.turn and state.turn % 2 == 0
+    if is_new_round:
+        state, centre_weight = turn_up(state, evidence.parity == 0, next_face_up, seen, bits)
+        weight *= centre_weight
+    elif state.face_up != next_face_up:  # an extra turned up a card that lay elsewhere here
         state = exchange_cards(state, next_face_up, state.face_up)
         weight *= RULED_OUT
     # Under at_once he is offered a call just when his action leaves him with 5.
@@ -269,9 +292,8 @@ def _make_move(
 
     after = World(state, world.extras, world.memory, world.rivals_memory, evidence.at_once)
     store(particles.rows[particle], after)
-    in_hands = state.mine | state.theirs
-    seen |= from_rival | event.gave | event.got | event.saw | event.saw_too | (laid & in_hands)
-    particles.rows[particle, _SEEN_COLUMN] = seen & (in_hands | state.left | state.right)
+    out_of_stock = state.mine | state.theirs | state.left | state.right
+    particles.rows[particle, _SEEN_COLUMN] = seen & out_of_stock
     return hand_weight * weight
 
 
@@ -384,8 +406,7 @@ def _guess_hidden_act(
 def _context_of(decision: Decision) -> int:
     """Return a digest of what, besides his hand, may differ from one particle to another."""
     options = random_bits_at(decision.legal, bucket_of(decision.card))
-    newer_moves, older_moves = decision.memory.my_log  # with the cards that only he saw
-    past = random_bits_at(random_bits_at(public_digest(decision.memory), newer_moves), older_moves)
+    past = digest_of(decision.memory)
     return random_bits_at(options ^ past, _extras_held(decision.observation))
 
 

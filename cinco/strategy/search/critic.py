@@ -18,7 +18,7 @@ from cinco.strategy.features.hands import BUCKETS, bucket_of, shape_of
 from cinco.strategy.players.network import Floats, Network, forward, new_hidden, new_inputs, output
 from cinco.strategy.players.play import World, advance, decision_at, net_points
 from cinco.strategy.search.beliefs import Particles, world_at
-from cinco.strategy.search.memo import Memo, memo_line, new_memo, public_digest
+from cinco.strategy.search.memo import Memo, digest_of, memo_line, new_memo
 
 CRITIC_STEPS = 8  # to a point, in its outputs, so that rounding its weights costs less
 _READ_WORLDS = 96  # the critic is large, and an instant hint may ask this of several moves
@@ -63,7 +63,7 @@ def _add_up_points(
         state = world.state
         decision = decision_at(world)
         laid_face_down = min(rank_of(state.left | state.right), BUCKETS)
-        context = random_bits_at(public_digest(world.memory), laid_face_down)
+        context = random_bits_at(digest_of(world.rivals_memory), laid_face_down)
         points, filled = memo_line(memo, state.theirs, state, context)
         if not filled:
             points_in(world, critic, decision, points)
@@ -101,7 +101,7 @@ def _best_points(critic: Network, world: World, memo: Memo) -> float:
     state = world.state
     decision = decision_at(world)
     cards = shape_of(state.theirs) * BUCKETS + bucket_of(state.face_up)
-    context = random_bits_at(public_digest(world.memory), cards)
+    context = random_bits_at(digest_of(world.memory), cards)
     points, filled = memo_line(memo, state.mine, state, context)
     if not filled:
         points_in(world, critic, decision, points)

@@ -15,10 +15,13 @@ from cinco.strategy.search.beliefs import Particles, possible_worlds
 from cinco.strategy.search.evidence import evidence_in
 
 # The filter's work is particles times moves, so a longer history gets fewer particles.
-_STEPS = 30_000
-_FEWEST_WORLDS = 750
-_MOST_WORLDS = 4000
+_STEPS = 22_000
+_FEWEST_WORLDS = 600
+_MOST_WORLDS = 3000
 _MOST_BORROWED_WORLDS = 2000  # each of which costs the replay of a deal
+# A surprising move may leave too few particles to trust, and the filter is then run with more.
+_FEWEST_SURVIVORS = 40
+_MORE_AFTER_A_SURPRISE = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,4 +59,7 @@ def belief_in(view: View, knowledge: Knowledge, times: int) -> Particles:
     affordable = _STEPS // (len(evidence.history) + 1)
     most = _MOST_BORROWED_WORLDS if evidence.has_past else _MOST_WORLDS
     worlds = min(max(affordable, _FEWEST_WORLDS), most)
-    return possible_worlds(evidence, knowledge.policy, times * worlds, 0)
+    belief = possible_worlds(evidence, knowledge.policy, times * worlds, 0)
+    if belief.survivors < _FEWEST_SURVIVORS and times < _MORE_AFTER_A_SURPRISE:
+        return possible_worlds(evidence, knowledge.policy, _MORE_AFTER_A_SURPRISE * worlds, 0)
+    return belief

@@ -42,9 +42,10 @@ def clear_memo(memo: Memo) -> None:
 
 
 @inlined
-def public_digest(memory: Memory) -> int:
-    """Return a number for the moves that both players saw. Only borrowed histories differ in it."""
-    return random_bits_at(memory.my_recent, memory.their_recent)
+def digest_of(memory: Memory) -> int:
+    """Return a number for the moves that a player remembers, with the cards that only they saw."""
+    newer_moves, older_moves = memory.my_log
+    return random_bits_at(random_bits_at(memory.their_recent, newer_moves), older_moves)
 
 
 @inlined

@@ -23,8 +23,8 @@ from cinco.engine.modes.state import (
     TRADE,
     RawEvent,
 )
-from cinco.engine.state import FACE_UP, LEFT, REPLACE, STEAL, CardMask, State, sum_of
-from cinco.strategy.features.hands import CARDS_OF_BUCKET, bucket_of
+from cinco.engine.state import FACE_UP, LEFT, REPLACE, STEAL, CardMask, State, rank_of, sum_of
+from cinco.strategy.features.hands import CARDS_OF_BUCKET, bucket_of, cards_of_rank
 from cinco.strategy.players.play import World
 
 RULED_OUT = 1e-9  # the weight left to a particle that the history rules out
@@ -59,9 +59,8 @@ def place_in_rivals_hand(
     while cards & ~placed:
         card = lowest_bit(cards & ~placed)
         rest_of_hand = _rivals_hand(state, own_move) & ~placed
-        state, chance = _place(
-            state, rest_of_hand, card, seen | placed, surely_held, random_bits_at(bits, card)
-        )
+        card_bits = random_bits_at(bits, rank_of(card))
+        state, chance = _place(state, rest_of_hand, card, seen | placed, surely_held, card_bits)
         weight *= chance
         placed |= card
     return state, weight
@@ -75,7 +74,7 @@ def _rivals_hand(state: State, own_move: bool) -> CardMask:
 
 @inlined
 def place_in_centre_and_deck(
-    state: State, event: RawEvent, seen: CardMask, bits: RandomBits
+    state: State, own_move: bool, event: RawEvent, seen: CardMask, bits: RandomBits
 ) -> tuple[State, float]:
     """Put the cards that a move took or turned up where they came from, and weigh that.
 
@@ -90,12 +89,36 @@ def place_in_centre_and_deck(
         else:
             # An untouched face-down card is not chosen until it is taken: it is still in the stock.
             from_stock |= card
-    while from_stock & ~state.stock:
-        missing = lowest_bit(from_stock & ~state.stock)
-        stray = any_bit(bits, state.stock & ~from_stock)
-        state = exchange_cards(state, missing, stray)
-        weight *= RULED_OUT
+    placed = 0
+    while from_stock & ~placed:
+        card = lowest_bit(from_stock & ~placed)
+        state, chance = _place_in_stock(state, own_move, card, state.stock & ~placed, seen, bits)
+        weight *= chance
+        placed |= card
     return state, weight
+
+
+@inlined
+def turn_up(
+    state: State, own_move: bool, card: CardMask, seen: CardMask, bits: RandomBits
+) -> tuple[State, float]:
+    """Return a position whose centre was just laid with `card` face up, and the chance of that."""
+    stock = state.stock | state.face_up
+    state, chance = _place_in_stock(state, own_move, card, stock, seen, bits)
+    return exchange_cards(state, card, state.face_up), chance
+
+
+@called
+def _place_in_stock(
+    state: State, own_move: bool, card: CardMask, stock: CardMask, seen: CardMask, bits: RandomBits
+) -> tuple[State, float]:
+    """Return the position with `card` among those of `stock`, and the chance that it was there."""
+    hidden = (_rivals_hand(state, own_move) | state.left | state.right) & ~seen
+    alike = cards_of_rank(rank_of(card)) & (stock | hidden)
+    if not card & alike or not alike & stock:
+        return exchange_cards(state, card, any_bit(bits, stock)), RULED_OUT
+    stand_in = card if card & stock else lowest_bit(alike & stock)
+    return exchange_cards(state, card, stand_in), popcount(alike & stock) / popcount(alike)
 
 
 @inlined
@@ -133,7 +156,9 @@ def _place(
     alike = int(CARDS_OF_BUCKET[bucket_of(card)]) & never_seen
     choice_bits = random_bits_at(bits, -1)
     if card & alike and alike & pile:
-        stand_in = card if card & pile else any_bit(choice_bits, alike & pile)
+        # No choice here depends on suits, so a line, which has none, is read as its deal was.
+        same_rank = alike & pile & cards_of_rank(rank_of(card))
+        stand_in = card if card & pile else any_bit(choice_bits, same_rank or alike & pile)
         return exchange_cards(state, card, stand_in), popcount(alike & pile) / popcount(alike)
     return exchange_cards(state, card, any_bit(choice_bits, pile & ~must_stay)), RULED_OUT
 
