@@ -7,7 +7,8 @@ and `rows` reads back; `house` uses it to compare two sets of rules, and `round_
 players. Plain Python plays in `python_duel`, and `fingerprints` tells when a user's player has
 changed. `tallies` and `building` make the shipped tables, and `table_cache` loads them. `openings`,
 `approximations`, `deals`, `decisions`, `strength`, `advice` and `balance` each answer questions
-from a table.
+from a table. `ranges` tells what each player may hold after a line, and `picking` names the top of
+many estimates.
 """
 
 import lazy_loader
@@ -23,6 +24,7 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
         "exact",
         "house",
         "openings",
+        "ranges",
         "rows",
         "strength",
     ],

@@ -142,8 +142,7 @@ def strategy(line: Line | str, seed: int = 0) -> pd.DataFrame:
     hand_weights = ranges.add_up(hand_of_particle, len(codes))
     mixes, mix_errors = _mixes_by_hand(ranges, hand_of_particle, hand_weights)
     knowledge = knowledge_of(line.rules)
-    is_dealt = line.start.setup is None
-    values = choice_values(ranges, hand_of_particle, knowledge, is_dealt, _generator(seed))
+    values = choice_values(ranges, hand_of_particle, knowledge, line, _generator(seed))
 
     hand, choice = (mixes > 0).nonzero()  # every legal choice has some share, however small
     names = np.array([_name(ranks_in(code)) for code in codes.tolist()])

@@ -10,7 +10,7 @@ import cinco
 from cinco import Line
 from cinco.engine.state import FACE_UP
 from cinco.game.actions import KINDS
-from cinco.game.lines.exploring import line_holding, line_or_opening, next_turns
+from cinco.game.lines.exploring import line_holding, line_or_opening, next_turns, public_line
 from cinco.game.lines.steps import ANSWERS, BIG, ME, RIVAL, FaceUp, blur_ranks
 from cinco.game.lines.writing import write_ranks
 from cinco.stats import ranges
@@ -187,24 +187,11 @@ def random_lines(rules, count):
         yield Line.of(deal.view(0)), blur_ranks(sorted(card.rank for card in deal.view(1).hand))
 
 
-def made_public(line):
-    def hide(step):
-        is_open = isinstance(step, FaceUp) or step.slot == FACE_UP
-        if is_open or step.kind in ("steal", "discard"):
-            return step
-        return type(step)(step.seat, step.kind, slot=step.slot)
-
-    start = type(line.start)(None, line.start.starter)
-    return Line(start, tuple(map(hide, line.steps)), line.rules, rival_offered=line.rival_offered)
-
-
 @pytest.mark.slow
 @pytest.mark.parametrize("call", ["own_turn", "at_once"])
 def test_lines_of_random_play_are_followed_and_open_in_either_hand(call):
     for line, real_hand in random_lines(cinco.Rules(call), 16):
-        if line.stage.state.phase == 1 and line.stage.mover == ME:
-            line = line.prefix(-1)  # a public line cannot stop at my offer to call
-        for told in (line, made_public(line)):
+        for told in (line, public_line(line)):
             assert where(ranges.hands(told), who="rival")["estimate"].sum() == pytest.approx(1)
             his = line_holding(told, RIVAL, real_hand)
             assert len(his.moves) == len(told.moves)

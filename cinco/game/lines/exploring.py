@@ -74,6 +74,24 @@ def _with_each_answer(stage: Stage, move: LineMove) -> list[Turn]:
     return turns
 
 
+def turns_in(line: Line) -> list[Turn]:
+    """Return a line's steps, with each answer to an offered call joined to the action before it."""
+    turns: list[Turn] = []
+    for step in line.steps:
+        before = turns[-1][-1] if turns else None
+        if isinstance(step, LineMove) and isinstance(before, LineMove) and step.seat == before.seat:
+            turns[-1] += (step,)
+        else:
+            turns.append((step,))
+    return turns
+
+
+def public_line(line: Line) -> Line:
+    """Return a dealt line as an onlooker would tell it, who sees neither hand."""
+    steps = tuple(map(_as_rival_sees, line.steps))
+    return replace(line, start=Start(None, line.start.starter), steps=steps, rival_shows=None)
+
+
 def line_holding(line: Line, seat: int, hand: Ranks) -> Line:
     """Return the same deal as a seat would tell it, if that seat now held these cards.
 

@@ -160,7 +160,7 @@ class HiddenCards:
             if not isinstance(later.step, LineMove):
                 break
             if later.step.slot == slot:
-                ranks = self._ranks_of(later.cards.got)
+                ranks = self._ranks_of(later.cards.got) or ranks  # A public line names none.
         return [[rank] for rank in ranks if hand.count(rank) < self._room[index][rank]]
 
     def _awkwardness(self, index: int, hand: Ranks) -> tuple[int, list[int], int]:

@@ -4,5 +4,6 @@ Start with `topic`, which defines a view, and `equity`, which is the smallest on
 of the sheets in `blocks`, each of which gets its frame from a `query`. `markup` and `widgets`
 make their HTML and their Panel components, and `downloads` their files. `page` puts the views
 under tabs and keeps the URL, with the help of `browser`. `moves` is shared by the views about a
-position, and `experiment` by those that simulate. Every other module is one view.
+position, and `experiment` by those that simulate. `line_markup` writes the `explorer`. Every other
+module is one view.
 """

@@ -45,7 +45,7 @@ class Approximation(Topic):
                 self._by_sum,
                 plots.approximation_by,
                 controls=("player", "start", "call"),
-                wide=True,
+                look="wide-sheet",
             ),
             Chart(self, "grid", lambda: Query(exact.approximation_grid), plots.approximation_grid),
             Sheet(self, "rarity", self._rarity, self._rarity_html),

@@ -24,8 +24,9 @@ DataSource = Callable[[], Query | pd.DataFrame]
 class Block:
     """A block is one sheet of a view.
 
-    Its title and note are the topic's messages `NAME` and `NAME.note`. `controls`, which go
-    under the content, are widgets or the names of filters.
+    Its title and note are the topic's messages `NAME` and `NAME.note`, unless `heading` is
+    given, which returns the two for the filters as they stand. `controls`, which go under the
+    content, are widgets or the names of filters. `look` is the sheet's class in `boxes.css`.
     """
 
     def __init__(
@@ -34,13 +35,15 @@ class Block:
         name: str,
         content: Sequence[Any],
         controls: Sequence[Any] = (),
-        wide: bool = False,
+        look: str = "sheet",
+        heading: Callable[[], tuple[str, str]] | None = None,
     ) -> None:
         self.topic = topic
         self.name = name
         self.title = topic.say(name)
-        heading = markup.macro("heading", self.title, topic.say(f"{name}.note"))
-        children = [widgets.html_pane("heading", heading), *content]
+        self._heading = heading or (lambda: (self.title, topic.say(f"{name}.note")))
+        self._heading_pane = widgets.html_pane("heading")
+        children = [self._heading_pane, *content]
 
         footer = [
             widgets.filter_control(topic, control) if isinstance(control, str) else control
@@ -49,10 +52,15 @@ class Block:
         footer += self._downloads()
         if footer:
             children.append(widgets.box("controls", *footer))
-        self.panel = widgets.box("wide-sheet" if wide else "sheet", *children)
+        self.panel = widgets.box(look, *children)
+        self.refresh()
 
     def refresh(self) -> None:
-        """Bring the content up to date with the topic's filters."""
+        """Bring the heading and the content up to date with the topic's filters."""
+        widgets.set_html(self._heading_pane, markup.macro("heading", *self._heading()))
+        self._refresh_content()
+
+    def _refresh_content(self) -> None:
         raise NotImplementedError
 
     def cell(self) -> Cell | None:
@@ -72,9 +80,8 @@ class Setup(Block):
     def __init__(self, topic: Topic, name: str, *writers: Callable[[], Markup], **options: Any):
         self._writers = {Buttons(topic.tap): write for write in writers}
         super().__init__(topic, name, list(self._writers), **options)
-        self.refresh()
 
-    def refresh(self) -> None:
+    def _refresh_content(self) -> None:
         """Write each part's HTML again."""
         for buttons, write in self._writers.items():
             buttons.set_html(write())
@@ -90,7 +97,6 @@ class Figures(Block):
     ) -> None:
         self._source = source
         super().__init__(topic, name, [content], **options)
-        self.refresh()
 
     def data(self) -> pd.DataFrame:
         """Return the block's frame for the filters as they stand."""
@@ -143,7 +149,7 @@ class Chart(Figures):
         self._pane = pn.pane.Bokeh(margin=0, sizing_mode="stretch_width")  # type: ignore[no-untyped-call]
         super().__init__(topic, name, source, self._pane, **options)
 
-    def refresh(self) -> None:
+    def _refresh_content(self) -> None:
         """Draw the plot the first time, and afterwards update it in place if its frame changed."""
         frame = self.data()
         self.panel.visible = not frame.empty
@@ -188,11 +194,45 @@ class Sheet(Figures):
         **options: Any,
     ) -> None:
         self._write = write
-        self.pane = widgets.html_pane("body")
+        self.pane = self._make_pane(topic)
         super().__init__(topic, name, source, self.pane, **options)
 
-    def refresh(self) -> None:
+    def _refresh_content(self) -> None:
         """Write the HTML again from the frame."""
         content = self._write(self.data())
-        widgets.set_html(self.pane, content or "")
+        self._show(content or "")
         self.panel.visible = content is not None
+
+    def _make_pane(self, topic: Topic) -> Any:
+        return widgets.html_pane("body")
+
+    def _show(self, content: str) -> None:
+        widgets.set_html(self.pane, content)
+
+
+class Keypad(Sheet):
+    """This is a Sheet whose HTML has buttons, which go to the topic's `tap`."""
+
+    def _make_pane(self, topic: Topic) -> Any:
+        return Buttons(topic.tap, "explorer")
+
+    def _show(self, content: str) -> None:
+        self.pane.set_html(content)
+
+
+class Bar:
+    """This is a row of buttons across the view, on no sheet. They go to the topic's `tap`."""
+
+    def __init__(self, topic: Topic, name: str, write: Callable[[], Markup]) -> None:
+        self.name = name
+        self._write = write
+        self._buttons = Buttons(topic.tap, "explorer")
+        self.panel = widgets.box("bar", self._buttons)
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Write the HTML again."""
+        self._buttons.set_html(self._write())
+
+    def cell(self) -> None:
+        """Return None, since buttons have no Python."""

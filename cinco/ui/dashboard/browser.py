@@ -49,8 +49,9 @@ class Buttons(ModuleComponent):
 
     _esm = ASSETS / "dashboard/buttons.js"
 
-    def __init__(self, on_tap: Callable[[str, str], object]) -> None:
-        stylesheets = [asset("dashboard/text.css"), asset("dashboard/buttons.css")]
+    def __init__(self, on_tap: Callable[[str, str], object], *styles: str) -> None:
+        """`styles` name the files in `assets/dashboard` that it needs beyond the usual two."""
+        stylesheets = [asset(f"dashboard/{name}.css") for name in ("text", "buttons", *styles)]
         super().__init__(stylesheets=stylesheets, margin=0)  # type: ignore[no-untyped-call]
         self._on_tap = on_tap
 

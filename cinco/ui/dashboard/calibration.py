@@ -37,9 +37,14 @@ class Calibration(Topic):
         """Build the calibration plot, and the table of its figures."""
         return [
             Chart(
-                self, "plot", self._calibration, plots.calibration, controls=("call",), wide=True
+                self,
+                "plot",
+                self._calibration,
+                plots.calibration,
+                controls=("call",),
+                look="wide-sheet",
             ),
-            Sheet(self, "tenths", self._calibration, self._tenths_html, wide=True),
+            Sheet(self, "tenths", self._calibration, self._tenths_html, look="wide-sheet"),
         ]
 
     def sources(self) -> list[TableFile]:

@@ -40,9 +40,13 @@ class Cousins(Topic):
                 controls=self.filters,
             ),
             Chart(self, "bluffing", self._bluffing, plots.bluffing),
-            Chart(self, "cards", self._cards, plots.card_worth, wide=True),
+            Chart(self, "cards", self._cards, plots.card_worth, look="wide-sheet"),
             Chart(
-                self, "regions", lambda: Query(study.region_worth), plots.region_worth, wide=True
+                self,
+                "regions",
+                lambda: Query(study.region_worth),
+                plots.region_worth,
+                look="wide-sheet",
             ),
             Chart(self, "endings", lambda: Query(study.endings), plots.endings),
             Chart(self, "lengths", lambda: Query(study.lengths), plots.lengths),

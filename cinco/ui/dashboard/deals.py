@@ -44,7 +44,7 @@ class Deals(Topic):
                 self._endings,
                 plots.endings,
                 controls=("player", "rival"),
-                wide=True,
+                look="wide-sheet",
             ),
             Chart(self, "results", self._results, plots.results),
             Chart(self, "turns", self._deal_lengths, plots.deal_lengths),
@@ -54,9 +54,9 @@ class Deals(Topic):
                 self._game_lengths,
                 plots.game_lengths,
                 controls=("target",),
-                wide=True,
+                look="wide-sheet",
             ),
-            Sheet(self, "figures", self._summary, self._summary_html, wide=True),
+            Sheet(self, "figures", self._summary, self._summary_html, look="wide-sheet"),
         ]
 
     def sources(self) -> list[TableFile]:

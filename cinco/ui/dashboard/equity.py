@@ -28,7 +28,9 @@ class Equity(Topic):
     def blocks(self) -> list[Block]:
         """Build the map of chances by score."""
         controls = ("target", "call")
-        return [Chart(self, "map", self._equity, plots.equity_map, controls=controls, wide=True)]
+        return [
+            Chart(self, "map", self._equity, plots.equity_map, controls=controls, look="wide-sheet")
+        ]
 
     def sources(self) -> list[TableFile]:
         """List the action-value table of the chosen call rule, which has the deals' results."""

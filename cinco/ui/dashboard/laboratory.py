@@ -72,9 +72,9 @@ class Laboratory(Topic):
         return [
             Setup(self, "setup", self._status_html, controls=controls),
             Chart(self, "convergence", self._traces, plots.convergence),
-            Chart(self, "endings", self._endings, plots.endings, wide=True),
-            Sheet(self, "figures", self._summaries, self._summaries_html, wide=True),
-            Sheet(self, "comparison", self._difference, self._difference_html, wide=True),
+            Chart(self, "endings", self._endings, plots.endings, look="wide-sheet"),
+            Sheet(self, "figures", self._summaries, self._summaries_html, look="wide-sheet"),
+            Sheet(self, "comparison", self._difference, self._difference_html, look="wide-sheet"),
         ]
 
     def python(self, cells: list[Cell]) -> str:

@@ -64,7 +64,7 @@ class Openings(PositionTopic):
                 on_click=self._set_out_hand,
                 outlined=lambda: {"hand": self._group},
                 controls=("seat", "measure", "call"),
-                wide=True,
+                look="wide-sheet",
             ),
             Setup(self, "cards", self._felt_html, self._palette_html, self._circumstances_html),
             Sheet(self, "first", self.moves, self._first_move_html),

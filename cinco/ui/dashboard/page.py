@@ -9,8 +9,10 @@ import panel as pn
 from markupsafe import Markup
 
 from cinco.core.checks import brief, choose_by_name
+from cinco.core.homemade import homemade_notice
 from cinco.core.tables import TableError
 from cinco.core.texts import language_named, render
+from cinco.stats.provenance import another_cuervo_notice
 from cinco.ui.component import request_language
 from cinco.ui.dashboard import markup, widgets
 from cinco.ui.dashboard.approximation import Approximation
@@ -22,6 +24,7 @@ from cinco.ui.dashboard.cousins import Cousins
 from cinco.ui.dashboard.deals import Deals
 from cinco.ui.dashboard.equity import Equity
 from cinco.ui.dashboard.experiment import Experiment, restore_runs, write_runs
+from cinco.ui.dashboard.explorer import Explorer
 from cinco.ui.dashboard.laboratory import Laboratory
 from cinco.ui.dashboard.matrix import Matrix
 from cinco.ui.dashboard.openings import Openings
@@ -33,24 +36,14 @@ from cinco.ui.plots.words import Words
 from cinco.ui.resources import asset
 from cinco.ui.server.panel_internals import keep_offline
 
-TOPICS: dict[str, type[Topic]] = {
-    topic.key: topic
-    for topic in (
-        Openings,
-        Thumb,
-        Matrix,
-        Steals,
-        Approximation,
-        Deals,
-        Arena,
-        Equity,
-        Calibration,
-        Balance,
-        Laboratory,
-        HouseRules,
-        Cousins,
-    )
+# The views under each heading, whose name is the message `group.KEY`.
+GROUPS: dict[str, tuple[type[Topic], ...]] = {
+    "play": (Openings, Explorer, Matrix, Steals, Thumb),
+    "game": (Deals, Equity, Approximation),
+    "players": (Arena, Calibration, Laboratory),
+    "variants": (Balance, HouseRules, Cousins),
 }
+TOPICS = {topic.key: topic for topics in GROUPS.values() for topic in topics}
 _DEFAULT_VIEW = Openings.key
 _LANGUAGES = {"Español": "es", "English": "en"}
 
@@ -94,7 +87,9 @@ class TopicPanel:
         topic = self.topic
         say = topic.words.say
         headline = markup.macro("headline", topic.say("question"), topic.answer())
-        widgets.set_html(self._headline, headline)
+        notices = [another_cuervo_notice(table, topic.words.language) for table in topic.sources()]
+        warnings = [markup.paragraph(notice, "notice") for notice in notices if notice]
+        widgets.set_html(self._headline, markup.join([*warnings, headline]))
 
         cells = [block.cell() for block in self.blocks]
         self.code = topic.python([cell for cell in cells if cell is not None])
@@ -168,10 +163,11 @@ class Dashboard:
         self.browser.set_language(self.language)
         self._stage = widgets.box("stage")
         self._notices = widgets.html_pane("notices")
+        self._tabs = Buttons(self._switch_view, "tabs")
         self._show_view(query)
         self.panel.objects = [
             self._masthead(),
-            self._tabs(),
+            self._tabs,
             self._notices,
             self._stage,
             self.browser,
@@ -194,7 +190,8 @@ class Dashboard:
 
     def _show_view(self, query: Mapping[str, str]) -> None:
         """Show the current view, building it with the query's filters if it is not yet built."""
-        notices = []
+        self._tabs.set_html(self._tabs_html())
+        notices = list(filter(None, [homemade_notice(self.language)]))
         try:
             if self.key not in self.shown:
                 self.shown[self.key] = TopicPanel(self._make_topic(query))
@@ -230,17 +227,31 @@ class Dashboard:
     def _masthead(self) -> Any:
         words = Words(self.language)
         title = markup.macro("title", words.say("title"), words.say("back"))
-        languages = _radio_buttons("languages", _LANGUAGES, self.language, self._switch_language)
+        languages = widgets.widget(
+            pn.widgets.RadioButtonGroup, "languages", options=_LANGUAGES, value=self.language
+        )
+        languages.param.watch(lambda event: self._switch_language(event.new), "value")
         return widgets.box("masthead", widgets.html_pane("title", title), languages)
 
-    def _tabs(self) -> Any:
-        key_by_label = {}
-        for key, topic_type in TOPICS.items():
-            words = Words(self.language, *topic_type.domains)
-            key_by_label[words.say(f"{key}.tab")] = key
-        return _radio_buttons("tabs", key_by_label, self.key, self._switch_view)
+    def _tabs_html(self) -> Markup:
+        """Make a button for each view, and one for each heading, which leads to its first view."""
+        groups = []
+        for group, topics in GROUPS.items():
+            buttons = []
+            for topic in topics:
+                label = Words(self.language, *topic.domains).say(f"{topic.key}.tab")
+                is_shown = topic.key == self.key
+                buttons.append(markup.macro("button", "view", topic.key, label, label, is_shown))
+            is_current = TOPICS[self.key] in topics
+            leads_to = self.key if is_current else topics[0].key
+            label = Words(self.language).say(f"group.{group}")
+            heading = markup.macro("button", "view", leads_to, label, label, look="topic")
+            groups.append((heading, buttons, is_current))
+        return markup.macro("tabs", groups)
 
-    def _switch_view(self, key: str) -> None:
+    def _switch_view(self, _button: str, key: str) -> None:
+        if key == self.key or key not in TOPICS:
+            return
         with pn.io.hold():
             self.key = key
             self._show_view({})
@@ -262,11 +273,3 @@ def stats_page() -> Any:
     if pn.state.curdoc and pn.state.curdoc.session_context:
         pn.state.on_session_destroyed(lambda _: dashboard.close())
     return dashboard.panel
-
-
-def _radio_buttons(
-    look: str, options: dict[str, str], value: str, on_change: Callable[[str], None]
-) -> Any:
-    buttons = widgets.widget(pn.widgets.RadioButtonGroup, look, options=options, value=value)
-    buttons.param.watch(lambda event: on_change(event.new), "value")
-    return buttons

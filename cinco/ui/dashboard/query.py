@@ -30,9 +30,9 @@ class Query:
         """Return a query for those rows of this one's frame that have these values."""
         return Query(where, self, **wanted)
 
-    def frame(self) -> pd.DataFrame:
-        """Make the call, after those of any queries among its arguments, and return its frame."""
-        args = [arg.frame() if isinstance(arg, Query) else arg for arg in self.args]
+    def frame(self, frame_of: Callable[["Query"], pd.DataFrame]) -> pd.DataFrame:
+        """Make the call and return its frame. `frame_of` gives those of queries among its args."""
+        args = [frame_of(arg) if isinstance(arg, Query) else arg for arg in self.args]
         return self.function(*args, **self.kwargs)
 
     def functions(self) -> list[Callable[..., Any]]:

@@ -92,8 +92,8 @@ class HouseRules(Topic):
         return [
             Chart(self, "endings", self._endings, plots.rule_endings),
             Setup(self, "setup", self._rules_html, self._status_html),
-            Sheet(self, "figures", lambda: self._summary, self._summary_html, wide=True),
-            Sheet(self, "decisions", self._decisions, self._decisions_html, wide=True),
+            Sheet(self, "figures", lambda: self._summary, self._summary_html, look="wide-sheet"),
+            Sheet(self, "decisions", self._decisions, self._decisions_html, look="wide-sheet"),
         ]
 
     def python(self, cells: list[Cell]) -> str:

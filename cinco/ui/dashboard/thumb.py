@@ -39,9 +39,9 @@ class Thumb(Topic):
                 plots.thumb_costs,
                 outlined=lambda: {"number": self._costliest_rule().number},
                 controls=("call",),
-                wide=True,
+                look="wide-sheet",
             ),
-            Sheet(self, "list", self._rules, self._list_html, wide=True),
+            Sheet(self, "list", self._rules, self._list_html, look="wide-sheet"),
         ]
 
     def sources(self) -> list[TableFile]:

@@ -2,13 +2,14 @@
 
 A Topic's `param` parameters are its filters: each has a place in the URL, and a control. Its
 texts are the messages `KEY.tab` and `KEY.question`, and `KEY.NAME` and `KEY.NAME.note` for each
-block. To add one, subclass Topic and list it in `cinco.ui.dashboard.page.TOPICS`.
+block. To add one, subclass Topic and list it in `cinco.ui.dashboard.page.GROUPS`.
 """
 
 import threading
 from collections.abc import Iterable, Sequence
+from concurrent.futures import Future
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, ClassVar, Protocol
 
 import pandas as pd
@@ -24,7 +25,7 @@ from cinco.ui.dashboard.query import Cell, Query, python_of
 from cinco.ui.plots.words import Words
 
 _REPAINT_MS = 400
-_FRAMES_KEPT = 16
+_FRAMES_KEPT = 32
 
 
 def choice(options: Iterable[Any], default: object = None) -> Any:
@@ -71,7 +72,7 @@ class Topic(param.Parameterized):
     def __init__(self, language: str) -> None:
         super().__init__()  # type: ignore[no-untyped-call]
         self.words = Words(language, *self.domains)
-        self._cached_frame = lru_cache(_FRAMES_KEPT)(Query.frame)
+        self._cached_frame = lru_cache(_FRAMES_KEPT)(partial(Query.frame, frame_of=self.frame))
 
     def answer(self) -> str:
         """Answer the question in one plain sentence, from the frame that the first block draws."""
@@ -129,6 +130,18 @@ class Topic(param.Parameterized):
 
         if document:
             document.add_timeout_callback(repaint_and_go_on, _REPAINT_MS)
+
+    def repaint_after(self, future: Future[Any]) -> None:
+        """Repaint as soon as another thread's work is done. It must be called in a session."""
+        document = pn.state.curdoc
+        assert document
+
+        def repaint() -> None:
+            with set_curdoc(document):
+                self.repaint()
+
+        # Of a document's methods, only this one may be called from another thread.
+        future.add_done_callback(lambda _: document.add_next_tick_callback(repaint))
 
     def say(self, key: str, /, **blanks: object) -> str:
         """Return the topic's own message of this key, translated and with its blanks filled."""

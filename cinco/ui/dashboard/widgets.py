@@ -42,16 +42,18 @@ def widget(widget_type: Any, look: str = "plain", **options: Any) -> Any:
     return widget_type(css_classes=[look], stylesheets=stylesheets, margin=0, **options)
 
 
-def filter_control(topic: Topic, name: str) -> Any:
+def filter_control(
+    topic: Topic, name: str, look: str = "plain", longest: int = _LONGEST_ENTRY
+) -> Any:
     """Make a drop-down list or a text box that is tied both ways to one of a topic's filters."""
     parameter = topic.param[name]
     words = topic.words
     settings = {"label": words.column(name), "value": getattr(topic, name), "width": None}
     if isinstance(parameter, param.Selector):
         options = {words.name(name, option): option for option in parameter.objects}
-        control = widget(pn.widgets.Select, options=options, **settings)
+        control = widget(pn.widgets.Select, look, options=options, **settings)
     else:
-        control = widget(pn.widgets.TextInput, max_length=_LONGEST_ENTRY, **settings)
+        control = widget(pn.widgets.TextInput, look, max_length=longest, **settings)
     control.param.watch(lambda event: setattr(topic, name, event.new), "value")
     topic.param.watch(lambda event: setattr(control, "value", event.new), name)
     return control

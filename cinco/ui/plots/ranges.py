@@ -16,6 +16,7 @@ from cinco.ui.plots.matrix import ACTION_COLOURS, describe_mix
 from cinco.ui.plots.words import Words
 
 _NEARNESS = ("five", "discard", "makings", "far")  # the sections, in order
+_COLOURED_AS = {"replace_laid": "replace_face_down", "refill": "draw", "done": "pass"}
 _COLUMNS = 7
 _MOST_HANDS = 63  # of one player; any more are the rarest, and are left out
 _ROW_PIXELS = 36
@@ -124,6 +125,11 @@ def strategy_grid(frame: pd.DataFrame, language: str = "en") -> figure:
     return canvas.attach_fill(grid.plot, fill, frame)
 
 
+def colour_of_action(action: str) -> str:
+    """Return the colour of an action's stripes. Three actions borrow that of a like one."""
+    return ACTION_COLOURS[_COLOURED_AS.get(action, action)]
+
+
 class _Grid:
     """This is a figure in which a unit across is a cell's width, and a unit down is its height."""
 
@@ -227,9 +233,7 @@ def _add_stripes(plot: Any, colour: str) -> Any:
 
 def _shares_of_actions(frame: pd.DataFrame) -> Any:
     """Return how often each row's hand plays each action of `ACTION_COLOURS`, by row and action."""
-    # Three actions have no colour of their own.
-    alike = {"replace_laid": "replace_face_down", "refill": "draw", "done": "pass"}
-    by_hand = frame.groupby(["hand", frame["action"].replace(alike)])["mix"].sum().unstack()
+    by_hand = frame.groupby(["hand", frame["action"].replace(_COLOURED_AS)])["mix"].sum().unstack()
     return by_hand.reindex(index=frame["hand"], columns=list(ACTION_COLOURS)).fillna(0).to_numpy()
 
 

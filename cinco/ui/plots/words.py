@@ -17,6 +17,7 @@ _SIGNED_MEASURES = {"net", "gain", "value", "starter_net", "skill_net"}
 _UNSIGNED_MEASURES = {"points", "turns", "game_deals", "cost"}
 _MOST_DECIMALS = 6
 _LEAST_PERCENT = 0.001  # the smallest chance that `percent` writes out
+_LEAST_MARGIN = 0.005  # points; a smaller one would be written as 0.00
 _ROUNDING = 1e-9  # chances that sum to 1 may miss it by this much
 
 
@@ -99,6 +100,13 @@ class Words:
     def value(self, row: Any) -> str:
         """Write a row's estimate, with as many decimals as its interval warrants."""
         return self.figure(row.measure, row.estimate, _half_width(row))
+
+    def give_or_take(self, row: Any) -> str:
+        """Write a row's estimate of points in brief, with half the width of its interval."""
+        margin = _half_width(row)
+        if margin >= _LEAST_MARGIN:
+            return f"{self.plain(row)}\u00a0±\u00a0{self.number(margin, 2)}"
+        return self.plain(row)
 
     def plain(self, row: Any) -> str:
         """Write a row's estimate for a sentence, with few decimals however precise it is."""

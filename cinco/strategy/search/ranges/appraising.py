@@ -9,12 +9,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from cinco.game.lines.line import Line
 from cinco.strategy.features.choices import PLAIN_CHOICES
 from cinco.strategy.players.play import OUTCOMES, POINTS
 from cinco.strategy.players.values import FOR_THE_DEAL, new_prediction
 from cinco.strategy.search.action_table import ARRANGED, COMMON, RARE, ActionTable
 from cinco.strategy.search.beliefs import Particles, world_at
 from cinco.strategy.search.estimates import CRITICS_SHARE, UNLIKELY
+from cinco.strategy.search.evidence import evidence_in
 from cinco.strategy.search.knowledge import Knowledge
 from cinco.strategy.search.ranges import valuing
 from cinco.strategy.search.ranges.filtering import Ranges, new_key, pick_evenly
@@ -39,7 +41,7 @@ def choice_values(
     ranges: Ranges,
     hands: NDArray[np.intp],
     knowledge: Knowledge,
-    is_dealt: bool,
+    line: Line,
     rng: np.random.Generator,
 ) -> ChoiceValues:
     """Value each choice of each hand that the mover may hold. `hands` has each particle's index.
@@ -52,7 +54,7 @@ def choice_values(
     particles = Particles(ranges.particles.rows[rows.ravel()], ranges.particles.like)
     mixes = ranges.mixes[rows.ravel()]
     if knowledge.value_network:
-        points, model_errors = _ask_networks(particles, mixes, knowledge, is_dealt)
+        points, model_errors = _ask_networks(particles, mixes, knowledge, line)
         samples = np.array([len(set(picked)) for picked in rows.tolist()])
     else:
         points = _play_each_choice(particles, mixes > 0, ranges, rng)
@@ -91,7 +93,7 @@ def _pick_for_each_hand(
 
 
 def _ask_networks(
-    particles: Particles, mixes: NDArray[np.float32], knowledge: Knowledge, is_dealt: bool
+    particles: Particles, mixes: NDArray[np.float32], knowledge: Knowledge, line: Line
 ) -> tuple[Numbers, Numbers]:
     """Return the networks' points by particle and choice, and how far off those may be."""
     assert knowledge.value_network and knowledge.action_table
@@ -106,7 +108,9 @@ def _ask_networks(
     )
     points = chances @ POINTS
     spread = np.sqrt(np.maximum(chances @ POINTS**2 - points**2, 0))
-    if knowledge.critic and is_dealt:  # the critic has met no position without a history
+    is_dealt = line.start.setup is None
+    has_history = is_dealt or evidence_in(line.prefix(1).view()).has_past
+    if knowledge.critic and has_history:  # the critic has met no deal without one
         critics_points = np.zeros(mixes.shape, np.float32)
         valuing.criticise(particles, knowledge.critic, critics_points)
         is_uncertain = spread > 0

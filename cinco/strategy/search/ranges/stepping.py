@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cinco.core.bits import bit_length, lowest_bit, popcount
+from cinco.core.bits import lowest_bit, popcount
 from cinco.core.jit.compiling import called, inlined, kernel
 from cinco.core.jit.storage import store
 from cinco.core.streams import RandomBits, StreamKey, any_bit, fraction, random_bits_at
@@ -37,12 +37,12 @@ from cinco.engine.state import (
     State,
     with_centre,
 )
-from cinco.strategy.features.choices import Decision, cards_to_give_up, choice_of
-from cinco.strategy.features.hands import BIG_CARDS, BUCKETS, CARDS_OF_BUCKET, bucket_of
+from cinco.strategy.features.choices import Decision
+from cinco.strategy.features.hands import BIG_CARDS, BUCKETS, CARDS_OF_BUCKET
 from cinco.strategy.players.network import Floats
 from cinco.strategy.players.play import World, advance, decision_at
 from cinco.strategy.players.policy import Policy, probabilities
-from cinco.strategy.search.beliefs import Particles, world_at
+from cinco.strategy.search.beliefs import Particles, chance_of_open_act, given_for, world_at
 from cinco.strategy.search.placing import exchange_cards
 
 Weights = NDArray[np.float64]
@@ -159,7 +159,7 @@ def _make_move(
         gave, weight = _give_up(decision, mix, move, unnamed, epsilon, random_bits_at(bits, 1))
         state, gave = _reveal(state, gave, move.gave, unnamed, random_bits_at(bits, 2))
     else:
-        weight = _chance_of_act(Act(move.kind, 0, 0), decision, mix, epsilon)
+        weight = chance_of_open_act(Act(move.kind, 0, 0), decision, mix, epsilon)
     if weight == 0:
         return 0.0
 
@@ -175,11 +175,6 @@ def _make_move(
     named = _named(gave, move.gave) | _named(got, move.got) | _named(got_too, move.got_too)
     _keep(particles, particle, after, named)
     return weight * chance_of_cards
-
-
-@inlined
-def given_for(purpose: int, card: CardMask) -> int:
-    return bit_length(card) << (6 * purpose)
 
 
 @inlined
@@ -199,22 +194,9 @@ def _give_up(
         cards ^= card
         fits = _chance_of_being(card, move.gave, unnamed)
         if fits > 0:
-            played = _chance_of_act(Act(move.kind, card, move.slot), decision, mix, epsilon)
+            played = chance_of_open_act(Act(move.kind, card, move.slot), decision, mix, epsilon)
             pick = _consider(pick, card, fits * played, bits)
     return pick.card, pick.root * pick.sum_of_roots
-
-
-@inlined
-def _chance_of_act(act: Act, decision: Decision, mix: Floats, epsilon: float) -> float:
-    """Return the chance that the mover makes this very action."""
-    share = 1.0
-    alike = 1
-    if act.card:
-        alike = popcount(decision.sight.hand & int(CARDS_OF_BUCKET[bucket_of(act.card)]))
-        candidates = cards_to_give_up(act.card, decision)
-        share = 1 / popcount(candidates) if act.card & candidates else 0.0
-    intended = mix[choice_of(act, decision)] * share
-    return intended * (1 - epsilon) + epsilon / popcount(decision.legal) / alike
 
 
 @inlined
