@@ -29,6 +29,7 @@ from cinco.strategy.players.registry import player_name
 
 AnyDuel = Duel | PythonDuel
 
+GAMES_A_CHUNK = 256  # at least, in a kernel, which is entered once for each deal of the longest
 _IDENTITY_DIGITS = 16
 _LATER_DEALS = -2  # in place of a deal's number, for the seeds of a game's deals
 # Where an approximation scores nothing, a game between two players who never call has no end.

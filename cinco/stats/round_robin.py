@@ -21,7 +21,14 @@ from cinco.core.run.loop import Run, run, worker_count
 from cinco.core.totals import add_totals
 from cinco.game.rules import Rules, check_rules
 from cinco.stats.estimates import Columns, estimates_frame, normal, share
-from cinco.stats.players import AnyDuel, check_player, finish_games, identity_of, is_users
+from cinco.stats.players import (
+    GAMES_A_CHUNK,
+    AnyDuel,
+    check_player,
+    finish_games,
+    identity_of,
+    is_users,
+)
 from cinco.stats.python_duel import Fault, PythonDuel, name_of
 from cinco.strategy.arena.custom import USERS_ERRORS, describe_error, is_player_file, takes_a_view
 from cinco.strategy.arena.duel import Duel
@@ -157,6 +164,16 @@ class _RoundRobin:
     def needs_python(self) -> bool:
         """Tell whether any pair plays outside a kernel."""
         return not all(self._meet_in_kernel(*pair) for pair in combinations(self.playing, 2))
+
+    @property
+    def smallest_chunk(self) -> int:
+        """Return the fewest shuffles that repay entering the kernels for each deal of a game."""
+        if self.measure == "net":
+            return 1
+        if not self.needs_python:
+            return GAMES_A_CHUNK
+        in_kernels = [pair for pair in combinations(self.playing, 2) if self._meet_in_kernel(*pair)]
+        return max(1, len(in_kernels))
 
     def __call__(self, first: int, stop: int) -> _Sums:
         size = len(self.names)

@@ -20,6 +20,7 @@ from cinco.engine.state import ENDINGS
 from cinco.game.position import Position, position_under
 from cinco.game.rules import Rules, check_rules, spell_changes
 from cinco.stats.players import (
+    GAMES_A_CHUNK,
     AnyDuel,
     add_points,
     digest_of_data,
@@ -29,7 +30,7 @@ from cinco.stats.players import (
 )
 from cinco.stats.python_duel import PythonDuel, name_of
 from cinco.stats.results import Counts, Simulation
-from cinco.strategy.arena.duel import Rows, Start
+from cinco.strategy.arena.duel import Duel, Rows, Start
 from cinco.strategy.arena.stakes import Games
 
 _ROWS_AT_A_TIME = 8192
@@ -190,6 +191,12 @@ class _SimulationJob:
         if self.with_moves:
             parts.append("with moves")
         return ", ".join(parts)
+
+    @property
+    def smallest_chunk(self) -> int:
+        """Return the fewest deals that are worth a chunk."""
+        plays_games = _games_at(self.duel.start, 0) is not None
+        return GAMES_A_CHUNK if plays_games and isinstance(self.duel, Duel) else 1
 
     def __call__(self, first: int, stop: int) -> Any:
         if self.with_rows:

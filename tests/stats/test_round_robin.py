@@ -52,7 +52,7 @@ def test_each_pair_meets_from_both_seats_and_the_rating_is_the_mean():
 @pytest.mark.parametrize("sizes", [{"deals": 400}, {"deals": 0, "games": 60}])
 def test_the_errors_are_the_spread_over_seeds(sizes):
     players = {"a": "greedy", "b": "novice", "c": "novice"}  # whose luck is shared in full
-    found = pd.DataFrame(cinco.arena(players, seed=n, **sizes).iloc[0] for n in range(200))
+    found = pd.DataFrame(cinco.arena(players, seed=n, workers=1, **sizes).iloc[0] for n in range(200))
     assert found["error"].mean() == pytest.approx(found["estimate"].std(), rel=0.15)
     assert found["rating_error"].mean() == pytest.approx(found["rating"].std(), rel=0.15)
 
@@ -66,6 +66,19 @@ def test_whole_games_keep_an_interval_when_all_are_won():
     frame = cinco.arena(["cuervo", "random"], deals=0, games=20, seed=1)
     won = row(frame, "cuervo", "random", "win_game")
     assert (won.estimate, won.upper, won.samples) == (1, 1, 20) and 0.6 < won.lower < 0.9
+
+
+def test_games_are_played_in_chunks_that_repay_their_cost(monkeypatch):
+    sizes = []
+    finish = round_robin.finish_games
+
+    def note(duel, first, games):
+        sizes.append(len(games.scores))
+        return finish(duel, first, games)
+
+    monkeypatch.setattr(round_robin, "finish_games", note)
+    cinco.arena(["greedy", "novice"], deals=0, games=400, seed=1, workers=1)
+    assert set(sizes) == {0, 200}
 
 
 def test_a_python_player_is_told_the_score_by_seat_and_does_as_well_as_its_named_self():

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from cinco.core.checks import brief
 from cinco.core.extras import requiring_extra
 from cinco.core.run.checkpoints import code_version, identity_of
-from cinco.core.run.pools import Job, Pool, chunks, threads, timed
+from cinco.core.run.pools import Job, Pool, chunks, smallest_chunk, threads, timed
 from cinco.core.totals import add_totals
 
 with requiring_extra("cluster"):
@@ -49,7 +49,7 @@ def cluster(job: Job[Any], scheduler: Any, with_rows: bool) -> Iterator[Pool]:
         try:
             tasks = _Tasks(client, job, with_rows)
             stack.callback(tasks.release)
-            yield Pool(tasks.submit, tasks.slots, tasks.seconds, tasks.taken)
+            yield Pool(tasks.submit, tasks.slots, tasks.seconds, tasks.taken, smallest_chunk(job))
         except KilledWorker as error:
             raise OSError("Dask gave up: one chunk's workers died again and again.") from error
         except Exception as error:  # what Dask raises depends on which call met the loss

@@ -37,6 +37,16 @@ class Pool(NamedTuple):
     slots: Callable[[], int]  # how many chunks can be played at once now
     chunk_seconds: Callable[[], float]  # how long a chunk should take
     taken: Callable[[], None] = lambda: None  # the oldest future is no longer needed
+    smallest: int = 1  # the fewest deals that a chunk should have
+
+
+def smallest_chunk(job: Job[Any]) -> int:
+    """Return a job's `smallest_chunk`, if it has one, and otherwise 1.
+
+    A job needs one if it takes longer to begin on any deals than on none. Its chunks would shrink
+    to a single deal, in the hope of ending sooner.
+    """
+    return int(getattr(job, "smallest_chunk", 1))
 
 
 def worker_count(workers: int | None) -> int:
@@ -63,6 +73,7 @@ def threads(job: Job[Any], workers: int) -> Iterator[Pool]:
             submit=lambda first, stop: executor.submit(timed, job, first, stop),
             slots=lambda: workers,
             chunk_seconds=lambda: seconds,
+            smallest=smallest_chunk(job),
         )
     finally:
         executor.shutdown(cancel_futures=True)
@@ -80,15 +91,15 @@ def chunks(
 ) -> Iterator[tuple[int, Any]]:
     """Play the deals from `first` up to `stop`, and yield each chunk's size and result in order.
 
-    Nothing is known of the job's speed at first, so chunks go one at a time and grow from a single
-    deal. Once one lasts long enough to be timed, they are sized to take the time that the pool asks
-    for, and two are kept under way for each of its slots. None has more than `largest` deals.
+    Nothing is known of the job's speed at first, so chunks go one at a time and grow from the
+    smallest. Once one lasts long enough to be timed, they are sized to take the time that the pool
+    asks for, and two are kept under way for each of its slots. None has over `largest` deals.
 
     When `stopping()` turns true, the chunks under way are dropped.
     """
     under_way: deque[tuple[int, Any]] = deque()
     deals = stop - first
-    size = 1
+    size = pool.smallest
     speed_known = False
     while (first < stop or under_way) and not stopping():
         slots = pool.slots()
@@ -112,7 +123,7 @@ def chunks(
         if seconds < _TELLING_SECONDS:
             size = count * _GROWTH
         else:
-            size = max(1, int(count * pool.chunk_seconds() / seconds))
+            size = max(pool.smallest, int(count * pool.chunk_seconds() / seconds))
             speed_known = True
         if not stopping():
             yield count, result
