@@ -49,7 +49,7 @@ def simulate(
         Option(
             metavar="WHERE",
             help="opening; late, for random positions with a low deck; "
-            'or a position that A moves in, such as "hand 5 9 / up 7". '
+            'or a position or a line as A sees it, such as "hand 5 9 / up 7". '
             "With a score, the game is played to its end.",
         ),
     ] = "opening",

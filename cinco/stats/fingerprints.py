@@ -130,7 +130,12 @@ class _Walk:
             return [function.__qualname__, vars(function).get("__wrapped__")]
         description = _describe_code(code)
         self.codes.add(description)
-        parts = [description, function.__defaults__, function.__kwdefaults__, vars(function)]
+        parts: list[Any] = [
+            description,
+            function.__defaults__,
+            function.__kwdefaults__,
+            vars(function),
+        ]
         parts += _texts_in(code)
         for cell in function.__closure__ or ():
             with suppress(ValueError):  # the cell is empty

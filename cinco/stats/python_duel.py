@@ -14,7 +14,6 @@ from cinco.game.actions import KINDS, Action, IllegalAction
 from cinco.game.cards import cards_in, mask_of
 from cinco.game.deal import Deal
 from cinco.game.moves import Cards
-from cinco.game.position import Position
 from cinco.game.rules import ENDINGS, Rules
 from cinco.game.view import View
 from cinco.strategy.arena.custom import (
@@ -75,6 +74,7 @@ class PythonDuel:
             deal = Deal(0, 0, self.rules)
             action = player("random", 0).choose(deal.view(deal.starter))
             deal.play(action)
+            self._start_deal(first)
         choosers = [_chooser_of(contender) for contender in self.players]
         rows = np.zeros(stop - first, ROW)
         for index in range(len(rows)):
@@ -145,8 +145,8 @@ class PythonDuel:
         if self.start == "opening":
             return Deal(self.seed, number, self.rules)
         chance_seed = stream_key(signed(self.seed), number, CHANCE_LANE) & WORD
-        if isinstance(self.start, Position):
-            return self.start.deal_with_known(chance_seed)
+        if not isinstance(self.start, str):
+            return self.start.deal(chance_seed)
         world, starter, _ = begin(dealer_of(self.rules, self.seed), number, LATE)
         return _deal_from_state(world.state, starter, chance_seed, self.rules)
 

@@ -31,7 +31,7 @@ class Simulation:
         players: The names of the two players, A and B.
         rules: The rules that they played under.
         seed: The seed, with which the run can be repeated.
-        start: "opening", "late", or the text of the position that each deal began from.
+        start: "opening", "late", or the text of the position or line that each deal began from.
         target: The points that end the game if the start has a score, and otherwise None.
 
     Example:

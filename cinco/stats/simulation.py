@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from os import PathLike
 from typing import Any
 
@@ -17,7 +17,8 @@ from cinco.core.run.loop import MAX_DEALS, Run, Sink, run, worker_count
 from cinco.core.totals import add_totals
 from cinco.engine.config import TURN_CAP
 from cinco.engine.state import ENDINGS
-from cinco.game.position import Position, position_under
+from cinco.game.lines.line import Line
+from cinco.game.position import Position
 from cinco.game.rules import Rules, check_rules, spell_changes
 from cinco.stats.players import (
     GAMES_A_CHUNK,
@@ -30,12 +31,12 @@ from cinco.stats.players import (
 )
 from cinco.stats.python_duel import PythonDuel, name_of
 from cinco.stats.results import Counts, Simulation
+from cinco.stats.starts import GivenStart, read_start
 from cinco.strategy.arena.duel import Duel, Rows, Start
 from cinco.strategy.arena.stakes import Games
 
 _ROWS_AT_A_TIME = 8192
 _SEATS = 2
-_USUAL_TARGET = 15
 # These are the sides of `cinco.stats.estimates`, which is not imported because it loads pandas.
 _SIDES = 3
 _LOST, _TIED, _WON = range(_SIDES)
@@ -47,7 +48,7 @@ def simulate(
     *,
     rules: Rules | None = None,
     seed: int | None = None,
-    start: Start = "opening",
+    start: str | Position | Line = "opening",
     workers: int | None = None,
     progress: Callable[[Simulation], object] | None = None,
     cancel: threading.Event | None = None,
@@ -68,9 +69,9 @@ def simulate(
             the run's seed decides its choices too.
         rules: The rules. None means the usual ones, or those of the starting position.
         seed: The seed of the deals. None takes the checkpoint's, or else a fresh one.
-        start: "opening", "late" for random positions with a low deck, or a `Position` or its
-            text, in which A moves first. If it has a score, the deal is played for the game,
-            which then goes on to its end.
+        start: "opening", "late" for random positions with a low deck, or a `Position`, a
+            `Line` or the text of either, as A sees it. B's hand is drawn from his range. With
+            a score, the deal is played for the game, which then goes on to its end.
         workers: The number of threads. None means one for each core; Python players use one.
         progress: A function that is given the results so far, ten times a second.
         cancel: An event that, once set, makes this return what was finished.
@@ -96,8 +97,8 @@ def simulate(
         raise ValueError(f"progress must be a function of a Simulation, not {brief(progress)}.")
     if flag("moves", moves) and out is None:
         raise ValueError("The moves are written to a folder: name one with out, or --out.")
-    start, rules = _reconcile_start(start, check_rules(rules))
-    duel = duel_of(players, rules, _choose_seed(seed, checkpoint), start)
+    where, rules = read_start(start, check_rules(rules))
+    duel = duel_of(players, rules, _choose_seed(seed, checkpoint), where)
     if isinstance(duel, PythonDuel) and scheduler is None:
         workers = min(1, worker_count(workers))  # threads would only queue for the GIL
     name_a, name_b = map(name_of, players)
@@ -124,38 +125,9 @@ def simulate(
     return results_of(finished)
 
 
-def _reconcile_start(start: Start, rules: Rules) -> tuple[Start, Rules]:
-    """Return the start, parsed if it is a position's text, and the rules to play it under.
-
-    A position has rules of its own. They may differ from the run's only if one set is the usual,
-    and then the other is used.
-    """
-    if isinstance(start, Position):
-        if start.rules == Rules():
-            return replace(start, rules=rules), rules
-        if rules not in (Rules(), start.rules):
-            raise ValueError(f"The position is under {start.rules}, and the run under {rules}.")
-        return start, start.rules
-    # The name of a start is one word, and a position's text is more.
-    if isinstance(start, str) and len(start.split()) + start.count("/") > 1:
-        position = position_under(rules, start)
-        if not _changes_in(rules) <= _changes_in(position.rules):
-            raise ValueError(f"The position is under {position.rules}, and the run under {rules}.")
-        return position, position.rules
-    return start, rules
-
-
-def _changes_in(rules: Rules) -> set[str]:
-    """Return the ways in which some rules differ from the usual ones."""
-    return {rules.call, *spell_changes(rules)} - {Rules().call}
-
-
 def _games_at(start: Start, count: int) -> Games | None:
-    """Return so many games at a start's score, or None if its deal stands on its own."""
-    if isinstance(start, str) or (start.score is None and start.target == _USUAL_TARGET):
-        return None
-    score = start.score or (0, 0)
-    return Games(np.full((count, _SEATS), score, np.int64), start.target)
+    """Return so many games at a start's score, or None if it has none."""
+    return start.games(count) if isinstance(start, GivenStart) else None
 
 
 @dataclass(frozen=True)
@@ -179,12 +151,13 @@ class _SimulationJob:
     def identity(self) -> str:
         """Describe all that decides the results. Checkpoints and files are matched by this."""
         duel = self.duel
+        readers = ["cuervo"] if isinstance(duel.start, GivenStart) else []  # of the rival's range
         parts = [
             f"seed {duel.seed}",
             " against ".join(map(name_of, duel.players)),
             _describe_rules(duel.rules),
             str(duel.start),
-            f"strategies {identity_of(duel.players, duel.rules)}",
+            f"strategies {identity_of([*duel.players, *readers], duel.rules)}",
         ]
         if self.data:
             parts.append(f"data {self.data}")
@@ -271,5 +244,5 @@ def _parquet_sink(folder: str | PathLike[str], job: _SimulationJob) -> Sink:
     from cinco.stats.parquet import ParquetFolder  # only this needs pyarrow
 
     start = job.duel.start
-    last_actions = (None, None) if isinstance(start, str) else start.last_actions
+    last_actions = start.last_actions if isinstance(start, GivenStart) else (None, None)
     return ParquetFolder(folder, job.identity, job.with_moves, last_actions)

@@ -155,7 +155,7 @@ def _compiled_chooser(compiled: Callable[..., Any]) -> Chooser:
         try:
             return action_of(*compiled(view.sight, bits))
         except IllegalAction:
-            raise IllegalAction("The compiled player's action is illegal.") from None
+            raise IllegalAction(f"The compiled player's action is illegal in {view}.") from None
 
     return ask
 

@@ -8,7 +8,7 @@ is a `cinco.engine.sight.Sight`, `bits` is 64 random bits, and the result is a
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import Any
+from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,18 +16,19 @@ from numpy.typing import NDArray
 from cinco.core.bits import popcount
 from cinco.core.checks import choose_by_name, seed_number
 from cinco.core.jit.compiling import inlined, kernel, uncached_kernel, users_kernel
+from cinco.core.jit.storage import load
 from cinco.core.streams import RandomBits
 from cinco.engine.config import TURN_CAP
 from cinco.engine.rules import points
 from cinco.engine.sight import Sight
 from cinco.engine.state import DISCARD, DONE, LEFT, OVER, REPLACE, RIGHT, Act, State, swap_sides
 from cinco.game.actions import IllegalAction
-from cinco.game.position import Position
+from cinco.game.deal import Deal
 from cinco.game.rules import Rules, check_rules, check_traditional_rules
 from cinco.strategy.arena.stakes import Games, Stakes, is_over, play_for_game, stakes_of
 from cinco.strategy.players.baselines import random_act
 from cinco.strategy.players.play import (
-    GIVEN,
+    OPENING,
     Dealer,
     Trace,
     UserPlayers,
@@ -41,7 +42,6 @@ from cinco.strategy.players.registry import player_name, policy_named
 
 CompiledPlayer = Callable[[Sight, RandomBits], Act]
 Contender = str | Policy | CompiledPlayer
-Start = str | Position
 Rows = NDArray[np.void]  # of ROWs or of MOVEs
 Traces = NDArray[np.int64]  # a Trace in each row
 STARTS = ("opening", "late")  # in the order of the kernels' numbers
@@ -89,12 +89,33 @@ _BEGUN = -1  # in a ROW's moves while its deal is being played
 _USER_KINDS = (-1, -2)  # of the policies that stand for users' players in seats 0 and 1
 
 
+class Worlds(NamedTuple):
+    """Where some deals begin, in place of their openings."""
+
+    rows: NDArray[np.int64]  # a stored World for each deal
+    starter: int  # the seat, in all of them
+
+
+@runtime_checkable
+class Given(Protocol):
+    """A point in the middle of a deal, from which to play on: see `cinco.stats.starts`."""
+
+    def worlds(self, seed: int, first: int, stop: int) -> Worlds:
+        """Return the first worlds of the deals numbered from `first` up to `stop`."""
+
+    def deal(self, seed: int) -> Deal:
+        """Return one such world as a Deal."""
+
+
+Start = str | Given
+
+
 @dataclass(frozen=True)
 class Duel:
     """A seeded, endless series of deals between two players, any stretch of which can be played.
 
-    `start` is "opening", "late" for a random position with a low deck, or a position that seat 0
-    moves in. With `swapped` the players have each other's cards; a position ignores it.
+    `start` is "opening", "late" for a random position with a low deck, or a given point as seat 0
+    sees it. With `swapped` the players have each other's cards; a given point ignores it.
     """
 
     players: tuple[Contender, Contender]
@@ -110,7 +131,7 @@ class Duel:
         fields["players"] = tuple(_check_player(player) for player in self.players)
         fields["rules"] = check_rules(self.rules)
         fields["seed"] = seed_number(self.seed)
-        if isinstance(self.start, Position):
+        if isinstance(self.start, Given):
             check_traditional_rules(self.rules, "A position")
         else:
             fields["start"] = choose_by_name("start", self.start, STARTS)
@@ -151,15 +172,27 @@ class Duel:
     def _fill(self, rows: Rows, first: int, traces: Traces | None, games: Games | None) -> int:
         """Fill in the rows, or as many as the traces have room for, and return how many."""
         stakes = None if games is None else stakes_of(games, self._minders, self.rules)
+        start = OPENING
+        worlds = None
+        if isinstance(self.start, str):
+            start = STARTS.index(self.start)
+        else:
+            worlds = self.start.worlds(self.seed, first, first + len(rows))
         if self._has_users_player:
-            return self._fill_with_users(rows, first, traces, stakes)
+            return self._fill_with_users(rows, first, start, worlds, traces, stakes)
         policies = self._policies
         both_random = all(policy.kind == RANDOM for policy in policies)
         seated = None if both_random and stakes is None else policies
-        return _play(rows, first, self._dealer, self._start_number, seated, None, traces, stakes)
+        return _play(rows, first, self._dealer, start, worlds, seated, None, traces, stakes)
 
     def _fill_with_users(
-        self, rows: Rows, first: int, traces: Traces | None, stakes: Stakes | None
+        self,
+        rows: Rows,
+        first: int,
+        start: int,
+        worlds: Worlds | None,
+        traces: Traces | None,
+        stakes: Stakes | None,
     ) -> int:
         functions: list[CompiledPlayer | None] = [None, None]
         policies = list(self._policies)
@@ -173,7 +206,8 @@ class Duel:
                 rows,
                 first,
                 self._dealer,
-                self._start_number,
+                start,
+                worlds,
                 tuple(policies),
                 users,
                 traces,
@@ -200,14 +234,7 @@ class Duel:
 
     @cached_property
     def _dealer(self) -> Dealer:
-        if isinstance(self.start, Position):
-            return dealer_of(self.rules, self.seed, given=self.start)
         return dealer_of(self.rules, self.seed, self.swapped)
-
-    @property
-    def _start_number(self) -> int:
-        """The start, as `begin` takes it."""
-        return GIVEN if isinstance(self.start, Position) else STARTS.index(self.start)
 
     @property
     def _policies(self) -> tuple[Policy, ...]:
@@ -250,6 +277,7 @@ def _play_deals(
     first: int,
     dealer: Dealer,
     start: int,
+    worlds: Worlds | None,
     policies: Any,
     users: UserPlayers | None,
     traces: Traces | None,
@@ -269,7 +297,10 @@ def _play_deals(
             if is_over(score[0], score[1], stakes.games.target):
                 continue
         opening, starter, streams = begin(dealer, first + index, start)
-        places = by_place(policies, starter)
+        if worlds is not None:
+            opening = load(worlds.rows[index], opening)
+            starter = worlds.starter
+        places: Any = by_place(policies, starter)
         room = None if traces is None else traces[traces_used:]
         rows[index]["moves"] = _BEGUN
         if stakes is None:
