@@ -2,19 +2,25 @@
 
 import statistics
 import time
+from collections.abc import Callable
 
 import cinco
 from benchmarks.measuring import Check, Finding
 from cinco.game.view import View
-from cinco.strategy.hints.ranking import REFINED
+from cinco.strategy.hints.answers import Hint
+from cinco.strategy.hints.ranking import raced_hint
 
 
 def _hints() -> list[Finding]:
     views = _views(deals=100)
     return [
-        _time_hints("Instant hint", views, 0, target_ms=10),
-        _time_hints("Hint refined as at the table", views[::25], REFINED, target_ms=1000),
+        _time_hints("Instant hint", views, cinco.hint, target_ms=10),
+        _time_hints("Hint refined as at the table", views[::25], _refine, target_ms=1000),
     ]
+
+
+def _refine(view: View) -> Hint:
+    return raced_hint(view, score=None, target=15)
 
 
 def _views(deals: int) -> list[View]:
@@ -30,13 +36,15 @@ def _views(deals: int) -> list[View]:
     return views
 
 
-def _time_hints(what: str, views: list[View], rollouts: int, target_ms: int) -> Finding:
+def _time_hints(
+    what: str, views: list[View], hint: Callable[[View], Hint], target_ms: int
+) -> Finding:
     """Time a hint for each view. The target is for the 95th percentile."""
-    cinco.hint(views[0], rollouts)  # compiles
+    hint(views[0])  # compiles
     times = []
     for view in views:
         started = time.process_time()
-        cinco.hint(view, rollouts)
+        hint(view)
         times.append(1000 * (time.process_time() - started))
     median = statistics.median(times)
     slow = statistics.quantiles(times, n=20)[-1]

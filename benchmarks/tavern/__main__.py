@@ -7,9 +7,10 @@ import json
 
 from benchmarks.tavern.crowds import load, saves, visits
 from benchmarks.tavern.kills import kills
+from benchmarks.tavern.reviews import reviews
 from benchmarks.tavern.speed import first, start, taps
 
-TRIALS = (load, visits, saves, kills, start, first, taps)
+TRIALS = (load, visits, saves, kills, reviews, start, first, taps)
 
 
 def main() -> None:

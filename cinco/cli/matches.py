@@ -26,13 +26,13 @@ if TYPE_CHECKING:
 class _Game(NamedTuple):
     """Where a game's classes are, as "module:Class", so that they are imported only when needed."""
 
-    match_class: str  # it has restore, to_json and from_json
+    match_class: str  # or a module: it has restore, to_json and from_json
     summary_class: str
 
 
 # The keys are the names under which each game's page saves its matches.
 GAMES = {
-    "cinco": _Game("cinco.game.match:Match", "cinco.game.summary:Summary"),
+    "cinco": _Game("cinco.game.transcript", "cinco.game.summary:Summary"),
     "cousins": _Game("cinco.cousins.strategy.match:Match", "cinco.cousins.game.summary:Summary"),
 }
 _MOST_BYTES_READ = 32_000_000  # past every game's own limit, so that it is the one to refuse
@@ -139,7 +139,7 @@ def import_matches(
         str, Option("--game", metavar="GAME", help=f"One of: {', '.join(GAMES)}.")
     ] = "cinco",
 ) -> None:
-    """Add records, and exported progress, to a player's matches.
+    """Add records, deals written as lines, and exported progress to a player's matches.
 
     The FILES are checked move by move, and then all are added, or none.
     """
@@ -294,7 +294,7 @@ def _cinco_columns(listed: "Listed") -> dict[str, Any]:
     rival = summary["details"].get("rival")
     is_plain_word = isinstance(rival, str) and rival.isascii() and rival.isalpha()
     return {
-        "mode": summary["rules"].get("mode", "traditional"),
+        "mode": "lines" if summary.get("told") else summary["rules"].get("mode", "traditional"),
         "rival": rival if is_plain_word else None,
         "target": summary["target"],
         "points": summary["score"][listed.seat],
@@ -367,7 +367,8 @@ def _export_all(store: "Store", code: str | None, folder: Path, lost: list[str])
 
 
 def _file_name(listed: "Listed") -> str:
-    return f"{listed.game}-{listed.id}.json"
+    suffix = "txt" if listed.summary.get("told") else "json"
+    return f"{listed.game}-{listed.id}.{suffix}"
 
 
 def _write_new(path: Path, content: bytes) -> None:

@@ -79,6 +79,7 @@ def play(
         # The browser starts up while Panel loads, and its request waits at the open socket.
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
 
+    from cinco.ui.coach.queue import start_reviewing
     from cinco.ui.server.app import serve
     from cinco.ui.server.sharing import REACH
 
@@ -86,6 +87,7 @@ def play(
     REACH.network = network_urls[0] if network_urls else None
     machine = socket.gethostname()
     host_names = (host, machine, f"{machine}.local") if key else ()
+    start_reviewing()
     serve(sockets, key, host_names)
 
 

@@ -16,9 +16,8 @@ from cinco.cli.options import AsJson, argument
 
 if TYPE_CHECKING:
     from cinco.coach.mistakes import Evaluation, Verdict
-    from cinco.coach.review import Mistake, Moment, Review
+    from cinco.coach.review import Game, Mistake, Moment, Review
     from cinco.game.cards import Card
-    from cinco.game.match import Match
     from cinco.game.view import View
 
 _GRAPH_WIDTH = 70
@@ -34,22 +33,34 @@ def review_command(
     top: Annotated[int, Option(min=0, metavar="N", help="Mistakes to list.")] = 10,
     moves: Annotated[bool, Option("--moves", help="Every move, with all cards open.")] = False,
     again: Annotated[bool, Option("--again", help="Try the mistakes again.")] = False,
+    as_lines: Annotated[
+        bool, Option("--lines", help="Only print the game as lines, as that seat saw it.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Review a finished match.
+    """Review a finished match, or deals played with real cards.
 
     It shows winning chances, mistakes by cost, and luck apart from skill. FILE is a record, from
-    `cinco matches export` or from the list of matches.
+    `cinco matches export` or from the list of matches, or a text with a line for each deal. To keep
+    either and count it in your progress, use `cinco matches import FILE`.
     """
     from cinco.coach.review import require_finished_match
-    from cinco.game.match import Match
     from cinco.game.records import MAX_RECORD_BYTES
+    from cinco.game.transcript import Transcript, from_json
 
     if as_json and (moves or again):
         raise ValueError("--json goes with neither --moves nor --again.")
+    if as_lines and (as_json or moves or again):
+        raise ValueError("--lines goes with none of --json, --moves and --again.")
     with file.open("rb") as stream:
-        record = stream.read(MAX_RECORD_BYTES + 1)
-    match = require_finished_match(Match.from_json(record))
+        content = stream.read(MAX_RECORD_BYTES + 1)
+    match = require_finished_match(from_json(content))
+    if isinstance(match, Transcript) and seat != 0:
+        raise ValueError("Lines have only your own cards, so there is no other --seat to review.")
+    if as_lines:
+        print(match if isinstance(match, Transcript) else Transcript.of(match, seat), end="")
+        return
+
     review = _review_match(match, seat)
     worst = review.mistakes[:top]
     if as_json:
@@ -64,17 +75,16 @@ def review_command(
         moment = _moment_of(review, mistake)
         print(f"\n{number}. {_headline(mistake, moment)}")
         print(f"   {_situation(moment)}")
-        evaluation = moment.evaluation()
         if again:
-            has_more_input = _try_again(evaluation)
+            has_more_input = _try_again(moment.evaluation())
             if not has_more_input:
                 return
-        refined = evaluation.refined()
-        print(f"   {refined.why(action=moment.move.action)}")
+        refined, played = moment.grounds()
+        print(f"   {refined.why(action=played)}")
         print(f"   Best: {move_name(refined.actions[0].action)}. {refined.why()}")
 
 
-def _review_match(match: "Match", seat: int) -> "Review":
+def _review_match(match: "Game", seat: int) -> "Review":
     """Judge every move of a match, with a progress bar."""
     from cinco.cli.progress import with_progress_bar
     from cinco.coach.review import Review, moments, move_counts
@@ -112,25 +122,22 @@ def _mistake_as_json(review: "Review", mistake: "Mistake") -> dict[str, Any]:
     from cinco.coach.mistakes import severity_of
 
     moment = _moment_of(review, mistake)
-    refined = moment.evaluation().refined()
+    refined, played = moment.grounds()
     return mistake._asdict() | {
         "grade": severity_of(mistake.cost),
-        "played": move_name(moment.move.action),
+        "played": move_name(played),
         "best": move_name(refined.actions[0].action),
         "why": refined.why(),
+        "line": moment.line and str(moment.line.prefix(moment.step)),
     }
 
 
 def _print_summary(review: "Review") -> None:
     """Print the result, the graph of winning chances, the ledger and the counts of mistakes."""
-    match = review.match
-    seat = review.seat
-    result = "won" if match.winner == seat else "lost"
-    how = "" if match.finish == "points" else f", by {match.finish}"
-    print(f"Seat {seat} {result}{how}: {match.score[seat]} to {match.score[1 - seat]}.")
+    print(_result(review))
     print()
 
-    print("Chance of winning the game")
+    print(f"Chance of winning the {'deal' if review.is_of_one_deal else 'game'}")
     for line in _graph_lines(list(chain.from_iterable(review.chances))):
         print(line)
     print()
@@ -138,8 +145,10 @@ def _print_summary(review: "Review") -> None:
     ledger = review.ledger
     losses = 0 - ledger.losses  # a plain minus sign would print no loss as -0.0
     print(f"Your mistakes     {losses:+6.1f} points")
-    print(f"Rival's mistakes  {ledger.gifts:+6.1f}")
-    print(f"Luck              {ledger.luck:+6.1f} +- {ledger.error:.1f}")
+    if review.judges_both:
+        print(f"Rival's mistakes  {ledger.gifts:+6.1f}")
+    remark = "" if review.judges_both else "  (with the rival's mistakes, which cannot be seen)"
+    print(f"Luck              {ledger.luck:+6.1f} +- {ledger.error:.1f}{remark}")
     print(f"Margin            {ledger.margin:+4d}")
     print()
 
@@ -151,6 +160,19 @@ def _print_summary(review: "Review") -> None:
     if counts:
         motives = ", ".join(f"{motive} {count}" for motive, count in counts.most_common())
         print(f"By motive: {motives}.")
+
+
+def _result(review: "Review") -> str:
+    """Say who won, how, and by what score."""
+    match = review.match
+    seat = review.seat
+    score = f"{match.score[seat]} to {match.score[1 - seat]}"
+    if match.winner is None:
+        return f"The lines stop at {score}."
+    who = f"Seat {seat}" if review.judges_both else "You"
+    result = "won" if match.winner == seat else "lost"
+    how = "" if match.finish == "points" else f", by {match.finish}"
+    return f"{who} {result}{how}: {score}."
 
 
 def _graph_lines(chances: list[float]) -> Iterator[str]:
@@ -170,23 +192,21 @@ def _graph_lines(chances: list[float]) -> Iterator[str]:
 
 
 def _print_deal(review: "Review", number: int, chances: list[float]) -> None:
-    """Print every move of one deal with all cards open, beside the winning chance before it."""
-    from cinco.coach.review import moments
+    """Print every move of one deal with all known cards, beside the winning chance before it."""
+    from cinco.coach.review import moments, outcomes_of
 
-    deal = review.match.open_deals[number]
     seat = review.seat
     title = f"Deal {number + 1}"
     print(f"\n{title:<11}{'you':<16} {'rival':<16} {'centre':<9} win  move")
-    if any(deal.opening.extras):
-        own_extras = ", ".join(deal.opening.extras[seat])
-        rivals_extras = ", ".join(deal.opening.extras[1 - seat])
-        print(f"     extras: {own_extras}; the rival's: {rivals_extras}")
-
     for index, moment in enumerate(moments(review.match, number)):
+        if index == 0 and moment.deal and any(moment.deal.opening.extras):
+            own_extras = ", ".join(moment.deal.opening.extras[seat])
+            rivals_extras = ", ".join(moment.deal.opening.extras[1 - seat])
+            print(f"     extras: {own_extras}; the rival's: {rivals_extras}")
         line = _move_line(moment, review.verdicts[number][index], chances[index], seat)
         print(f"{index + 1:>4} {line}")
 
-    outcome = deal.outcome
+    outcome = outcomes_of(review.match)[number]
     if outcome:
         print(f"     {outcome.ending}: {outcome.points[seat]} to {outcome.points[1 - seat]}")
 
@@ -194,42 +214,57 @@ def _print_deal(review: "Review", number: int, chances: list[float]) -> None:
 def _move_line(moment: "Moment", verdict: "Verdict", chance: float, seat: int) -> str:
     from cinco.coach.mistakes import severity_of
 
-    mover = "you" if moment.move.seat == seat else "rival"
-    own_hand = _ranks(moment.deal.hands[seat])
-    rivals_hand = _ranks(moment.deal.hands[1 - seat])
-    centre = _ranks(moment.deal.centre)
+    mover = "you" if moment.seat == seat else "rival"
+    own_hand, rivals_hand, centre = map(_ranks, _cards_known(moment, seat))
     remark = f" ({severity_of(verdict.cost)}, -{verdict.cost:.2f})" if verdict.cost else ""
     return (
         f"{mover:<6}{own_hand:<16} {rivals_hand:<16} {centre:<8} "
-        f"{chance:>4.0%}  {move_name(moment.move.action)}{remark}"
+        f"{chance:>4.0%}  {_name_of_move(moment)}{remark}"
     )
 
 
-def _ranks(cards: Iterable["Card"]) -> str:
-    """Return the cards' ranks with spaces between them, or "-" for no cards."""
-    return " ".join(str(card.rank) for card in cards) or "-"
+def _cards_known(moment: "Moment", seat: int) -> list[Iterable["Card | None"]]:
+    """Return the seat's hand, the rival's and the centre, with None for a card never seen."""
+    from cinco.game.cards import cards_in
+    from cinco.strategy.features.memory import recall
+
+    if moment.deal:
+        return [moment.deal.hands[seat], moment.deal.hands[1 - seat], moment.deal.centre]
+    view = moment.view
+    known = cards_in(recall(view).their_shown)
+    unseen = [None] * (view.rival_cards - len(known))
+    return [view.hand, [*known, *unseen], view.centre]
+
+
+def _name_of_move(moment: "Moment") -> str:
+    """Name a move: in a transcript as its line does, since that has no suits and may say "6+"."""
+    from cinco.game.lines.writing import write_step
+
+    if moment.deal and moment.action:
+        return move_name(moment.action)
+    assert moment.line
+    return write_step(moment.line.steps[moment.step])
+
+
+def _ranks(cards: Iterable["Card | None"]) -> str:
+    """Return the cards' ranks with spaces between them, "?" for one unseen, or "-" for no cards."""
+    return " ".join(str(card.rank) if card else "?" for card in cards) or "-"
 
 
 def _headline(mistake: "Mistake", moment: "Moment") -> str:
     from cinco.coach.mistakes import severity_of
 
     return (
-        f"Deal {mistake.deal + 1}, move {mistake.move + 1}: {move_name(moment.move.action)} "
+        f"Deal {mistake.deal + 1}, move {mistake.move + 1}: {_name_of_move(moment)} "
         f"({severity_of(mistake.cost)}, cost {mistake.cost:.2f} +- {mistake.error:.2f} points)"
     )
 
 
 def _situation(moment: "Moment") -> str:
-    """Describe in one line what the moving seat saw, as a position's text if there is one."""
-    from cinco.coach.review import position_of
-
-    view = moment.deal.view(moment.move.seat)
-    if view.rules.mode != "traditional":
-        return _situation_with_extras(view)
-    position = position_of(moment)
-    if position is None:
-        return "The hand summed to 5, and could be called at once."
-    return str(position)
+    """Describe what the moving seat saw, as a line that `cinco hint` takes if there is one."""
+    if moment.line:
+        return str(moment.line.prefix(moment.step))
+    return _situation_with_extras(moment.view)
 
 
 def _situation_with_extras(view: "View") -> str:
@@ -242,7 +277,7 @@ def _situation_with_extras(view: "View") -> str:
     guards = " ".join(str(view.guards[seat]) for seat in seats)
     parts = {
         "hand": _ranks(view.hand),
-        "centre": " ".join(str(card.rank) if card else "?" for card in view.centre),
+        "centre": _ranks(view.centre),
         "rival": view.rival_cards,
         "known": _ranks(known) if known else None,
         "discards": _ranks(view.discards) if view.discards else None,

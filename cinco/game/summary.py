@@ -38,3 +38,4 @@ class Summary(Schema):
     deals: int
     winner: Literal[0, 1] | None
     finish: Literal["points", "time", "resignation"] | None
+    told: bool = False  # it is a transcript of a game with real cards, which may have no winner

@@ -109,7 +109,8 @@ class Saves:
         saved = self._page.find_match(body.match)
         if saved.seats and not saved.game.over:
             raise InputError("friends.unfinished")
-        return {"name": f"{self._page.game}-{saved.id}.json", "text": saved.game.to_json()}
+        suffix = "txt" if saved.game.summary().get("told") else "json"
+        return {"name": f"{self._page.game}-{saved.id}.{suffix}", "text": saved.game.to_json()}
 
     @handler(warm=True)
     def upload(self, body: _Upload) -> str:

@@ -8,7 +8,6 @@ from cinco.coach.review import (
     moment_at,
     moments,
     move_counts,
-    position_of,
     require_finished_match,
 )
 from cinco.strategy.hints.ranking import REFINED
@@ -33,8 +32,8 @@ def test_a_replay_gives_the_views_and_scores_that_the_players_had(rules):
     record = Match.from_json(match.to_json())
     replayed = [m for number in range(len(record.open_deals)) for m in moments(record, number)]
     assert [(m.deal.view(m.move.seat), m.score) for m in replayed] == had
-    offers = [m.deal.view(m.move.seat).legal_actions[-1].kind == "done" for m in replayed]
-    assert [position_of(moment) is None for moment in replayed] == offers
+    for moment in replayed[:40]:
+        assert moment.line.prefix(moment.step) == cinco.Line.of(moment.view, moment.score)
 
 
 @pytest.mark.parametrize("rules", CALL_RULES)

@@ -28,6 +28,7 @@ _LIKELY = 1.3  # standard errors: nine times in ten
 # The most play-outs leave an error of about 0.07 points, so a loss under this is within their
 # error of the least that counts. A race for one verdict does not look for smaller ones.
 _PLAIN_COST = 0.25
+_GOLDEN_RATIO = (1 + 5**0.5) / 2
 
 Flags = NDArray[np.bool_]  # one for each move
 Indexes = NDArray[np.intp]
@@ -102,8 +103,11 @@ class _Track:
         key = stream_key(0, stage, 0)
         belief = self._belief_for(stage)
         net_points = play_batch(belief, acts, self._knowledge.policy, STAGES[stage], key)
+        # The worlds come in order of the rival's hand. Errors compare runs of play-outs, so these
+        # are put in an order in which any run has a fair share of each hand.
+        order = np.argsort(np.arange(STAGES[stage]) * _GOLDEN_RATIO % 1)
         for move, results in zip(moves, net_points, strict=True):
-            self._results[move].append(results)
+            self._results[move].append(results[order])
 
     def _belief_for(self, stage: int) -> Particles:
         """Return a stage's own belief, so that the filter's noise shows in the errors."""

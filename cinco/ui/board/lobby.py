@@ -24,6 +24,7 @@ from cinco.ui.server import background
 
 if TYPE_CHECKING:
     from cinco.game.match import Match
+    from cinco.game.transcript import Transcript
     from cinco.ui.board.practice import Practice
     from cinco.ui.board.session import Session
 
@@ -57,11 +58,11 @@ class LobbyPage(BoardPage):
         background.start_warm_up(warm_up_engine)
 
     @staticmethod
-    def restore(header: Any, journal: Any) -> "Match":
-        """Return the match that a save's header and journal describe."""
-        from cinco.game.match import Match
+    def restore(header: Any, journal: Any) -> "Match | Transcript":
+        """Return the match, or the transcript, that a save's header and journal describe."""
+        from cinco.game.transcript import restore
 
-        return Match.restore(header, journal)
+        return restore(header, journal)
 
     @property
     def session(self) -> "Session | None":
@@ -100,6 +101,8 @@ class LobbyPage(BoardPage):
         from cinco.ui.board.matches import wait_for_rules
 
         saved = self.find_match(id)
+        if saved.game.summary().get("told"):
+            raise InputError("lines.not_playable")
         wait_for_rules(self, saved.game.rules)
         return super().open_match(saved.id)
 
@@ -212,7 +215,7 @@ class LobbyPage(BoardPage):
         seat = self.seat if listed.friend is None else listed.seat
         return serialise_summary(listed.summary, seat)
 
-    def _take_in(self, content: "ProgressFile | Match") -> str:
+    def _take_in(self, content: "ProgressFile | Match | Transcript") -> str:
         """Store an uploaded file's content, and return the key of the text that says so."""
         if not isinstance(content, ProgressFile):
             return self.saves.add_imported(content)
@@ -264,11 +267,11 @@ def board_page() -> Any:
     return PageComponent(LobbyPage)
 
 
-def _read_file(file: bytes) -> "ProgressFile | Match":
-    """Return the learner's progress or the match that an uploaded file holds."""
-    from cinco.game.match import Match
+def _read_file(file: bytes) -> "ProgressFile | Match | Transcript":
+    """Return the learner's progress, the match or the lines that an uploaded file holds."""
+    from cinco.game.transcript import from_json
 
-    return read_progress(file) or Match.from_json(file)
+    return read_progress(file) or from_json(file)
 
 
 def _next_deal_wish(saved: Saved) -> str:

@@ -108,5 +108,7 @@ def serialise_summary(summary: Json, seat: int) -> Json:
         "house": any(name in rules for name in HOUSE_RULES),
         "score": [score[seat], score[1 - seat]],
         "target": summary["target"],
+        "deals": summary["deals"],
+        "told": summary.get("told", False),
         "winner": None if winner is None else int(winner != seat),
     }

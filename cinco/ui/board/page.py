@@ -34,6 +34,7 @@ _STYLES = (
     "common/cards/extras.css",
     "board/ladder.css",
     "common/friends/friends.css",
+    "common/lines.css",
     "board/tight.css",
 )
 
@@ -57,7 +58,7 @@ class BoardPage(Page):
     script = "board/main.js"
     modules = ("board/*.js", "board/*.svg", "common/art/icons.svg", "common/art/tavern.svg")
     styles = _STYLES
-    domains: ClassVar[tuple[str, ...]] = ("board", "modes", "house", "friends")
+    domains: ClassVar[tuple[str, ...]] = ("board", "modes", "house", "friends", "lines")
 
     @classmethod
     def constants(cls) -> Json:

@@ -7,6 +7,7 @@ from cinco.core.documents import Json
 from cinco.core.errors import InputError
 from cinco.ui.board.lobby import LobbyPage
 from cinco.ui.coach.page import CoachPage
+from cinco.ui.coach.pronouns import reword_for_a_friend
 from cinco.ui.page import Body, handler
 
 if TYPE_CHECKING:
@@ -53,16 +54,19 @@ class MatchesPage(CoachPage):
         The answer is PENDING while it is worked out.
         """
         from cinco.coach.review import moment_at
-        from cinco.ui.coach.serialise import serialise_moment
+        from cinco.game.transcript import Transcript
+        from cinco.ui.coach.replays import serialise_moment
 
         reviewer = self.reviewer("shown", body.match, body.seat)
         place = body.deal, body.move
+        is_against_a_person = bool(reviewer.saved.seats) or isinstance(reviewer.match, Transcript)
 
         def evaluate() -> Json:
             moment = moment_at(reviewer.match, *place)
-            if moment.move.seat != reviewer.seat:
+            if moment.seat != reviewer.seat:
                 raise InputError("That move was the rival's.")
-            return serialise_moment(moment)
+            told = serialise_moment(moment)
+            return reword_for_a_friend(told) if is_against_a_person else told
 
         return self.job.answer((reviewer.saved.id, place), evaluate)
 

@@ -4,18 +4,16 @@ from collections.abc import Iterable
 from itertools import islice
 
 from cinco.coach.puzzles import Puzzle
-from cinco.coach.review import moment_at, moments
+from cinco.coach.review import Game, moment_at, moments
 from cinco.core.documents import Json
 from cinco.core.errors import InputError
 from cinco.core.texts import LANGUAGES
-from cinco.game.lines.line import Line
-from cinco.game.match import Match
-from cinco.game.rules import Mode
 from cinco.game.view import View
 from cinco.strategy.hints.ranking import hint
 from cinco.ui.board.hints import serialise_hint
 from cinco.ui.board.serialise import serialise_action, serialise_moves
-from cinco.ui.coach.serialise import serialise_cost, serialise_decision, serialise_moment
+from cinco.ui.coach.replays import serialise_moment
+from cinco.ui.coach.serialise import serialise_cost, serialise_decision
 
 
 def serialise_puzzle(puzzle: Puzzle) -> Json:
@@ -47,20 +45,20 @@ def serialise_puzzle(puzzle: Puzzle) -> Json:
     }
 
 
-def serialise_own_mistake(match: Match, seat: int, deal: int, move: int) -> Json:
-    """Return one of a seat's decisions in a finished match, with its history. It runs play-outs.
+def serialise_own_mistake(game: Game, seat: int, deal: int, move: int) -> Json:
+    """Return one of a seat's decisions in a finished game, with its history. It runs play-outs.
 
     Its `line` is None in the modes with extras, which a line cannot tell.
     """
-    moment = moment_at(match, deal, move)
-    if moment.move.seat != seat:
+    moment = moment_at(game, deal, move)
+    if moment.seat != seat:
         raise InputError("That move was the rival's.")
-    view = moment.deal.view(seat)
-    earlier_views = (earlier.deal.view(seat) for earlier in islice(moments(match, deal), move))
-    line = None
-    if view.rules.mode is Mode.TRADITIONAL:
-        line = str(Line.of(view, moment.score, moment.target))
-    history = serialise_history(view, earlier_views)
+    earlier_views = (
+        earlier.deal.view(seat) if earlier.deal else earlier.view
+        for earlier in islice(moments(game, deal), move)
+    )
+    line = moment.line and str(moment.line.prefix(moment.step))
+    history = serialise_history(moment.view, earlier_views)
     return serialise_moment(moment) | {"history": history, "line": line}
 
 

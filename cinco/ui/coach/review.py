@@ -13,6 +13,8 @@ class ReviewPage(MatchesPage):
     """The review of a finished match: its mistakes, a replay, and the owner's trend."""
 
     script = "coach/review.js"
+    domains = (*MatchesPage.domains, "lines")
+    styles = (*MatchesPage.styles, "common/lines.css")
 
     @handler(warm=True)
     def review(self, body: Place) -> Json:
@@ -20,7 +22,7 @@ class ReviewPage(MatchesPage):
 
         If the message names no match, it is the latest finished one.
         """
-        from cinco.ui.coach.serialise import serialise_review
+        from cinco.ui.coach.replays import serialise_review
 
         reviewer = self.reviewer("shown", body.match or self._latest(), body.seat)
         review = reviewer.advance()
@@ -34,13 +36,23 @@ class ReviewPage(MatchesPage):
     @handler(warm=True)
     def replay(self, body: Place) -> Json:
         """Return one deal move by move with all cards open, or PENDING until it is reviewed."""
-        from cinco.ui.coach.serialise import serialise_replay
+        from cinco.ui.coach.replays import serialise_replay
 
         review = self.reviewer("shown", body.match, body.seat).advance()
         if review is None:
             return PENDING
         last = len(review.verdicts) - 1
         return serialise_replay(review, whole_number("The deal", body.deal, 0, last))
+
+    @handler(warm=True)
+    def lines(self, body: Place) -> Json:
+        """Return the name and the text of a file with the game as lines, as the reader saw it."""
+        from cinco.game.transcript import Transcript
+
+        reviewer = self.reviewer("shown", body.match, body.seat)
+        game = reviewer.match
+        told = game if isinstance(game, Transcript) else Transcript.of(game, reviewer.seat)
+        return {"name": f"{self.game}-{reviewer.saved.id}.txt", "text": str(told)}
 
     @handler(warm=True)
     def trend(self, body: Json) -> Json:

@@ -13,7 +13,8 @@ from cinco.coach.progress import Progress, Tally
 from cinco.coach.review import Moment, Review, moments, move_counts, require_finished_match
 from cinco.core.documents import Json
 from cinco.game.rules import Rules
-from cinco.store import Saved, seat_key
+from cinco.store import Saved, open_store, seat_key
+from cinco.store.reviews import SUMMARY
 from cinco.strategy.players.files import table_of
 from cinco.ui.coach import jobs
 
@@ -78,6 +79,16 @@ class Reviewer:
             self._slice = jobs.submit(self._judge_slice)
         return self.review
 
+    def finish(self) -> None:
+        """Judge every move that is left, in this thread and at one go."""
+        database = open_store().database
+        while judged := self._judge_slice():
+            with database.transaction(durable=False):  # what is lost can be made again
+                self._take_in(judged)
+        self.review = Review(self.match, self._verdicts, self.seat)
+        with database.transaction(durable=False):
+            self._sum_up(self.review)
+
     def _sum_up(self, review: Review) -> None:
         """Keep the review's summary beside the match, and its tally in the owner's progress."""
         seat_and_record = f"{self.seat}{self.match.to_json()}"
@@ -88,7 +99,7 @@ class Reviewer:
         if not self.saved.shares_a_device:  # where nobody knows which seat was the owner's
             self._owner_progress().note(digest, tally)
         summary = {"version": VERSION, "digest": digest, "rate": review.error_rate}
-        self.saved.set(seat_key("review", self.seat), summary)
+        self.saved.set(seat_key(SUMMARY, self.seat), summary)
 
     def _moments(self, deals: list[int]) -> Iterator[tuple[int, Moment]]:
         """Return an iterator over the moves of these deals, each with its deal's number."""
@@ -141,7 +152,7 @@ def kept_summary(saved: Saved, seat: int) -> Summary | None:
 
     Version 1 had no digest, so that of such a summary matches no tally.
     """
-    kept = saved.get(seat_key("review", seat))
+    kept = saved.get(seat_key(SUMMARY, seat))
     if not isinstance(kept, dict) or kept.get("version") not in (1, VERSION):
         return None
     return Summary(str(kept.get("digest")), kept.get("rate"))

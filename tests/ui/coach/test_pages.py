@@ -19,7 +19,6 @@ from cinco.ui.board.lobby import LobbyPage
 from cinco.ui.board.serialise import card_names
 from cinco.ui.coach import jobs, reviewer
 from cinco.ui.coach.analysis import AnalysisPage
-from cinco.ui.coach.page import CoachPage
 from cinco.ui.coach.playout import PlayoutPage
 from cinco.ui.coach.puzzles import PuzzlePage
 from cinco.ui.coach.review import ReviewPage
@@ -87,10 +86,12 @@ def test_the_review_and_the_coach_give_one_cost(seated):
     tab, id = reviewer_of(blundered())
     review = answer(tab, "review")
     worst = review["mistakes"][0]
-    assert (review["match"], worst["move"], worst["cost"]) == (id, BLUNDER, warned)
+    assert (review["match"], worst["move"]) == (id, BLUNDER)
 
     frame = answer(tab, "replay", match=id, deal=0)["frames"][BLUNDER]
-    assert all(frame["position"]["rival"] + frame["position"]["centre"]) and frame["cost"] == warned
+    assert all(frame["position"]["rival"] + frame["position"]["centre"])
+    # The review has play-outs of its own, which stop sooner. Its study is the coach's very hint.
+    assert frame["cost"] == worst["cost"] == pytest.approx(warned, abs=3 * frame["error"])
     study = answer(tab, "study", match=id, deal=0, move=BLUNDER)
     assert not any(study["position"]["rival"])
     assert next(a["cost"] for a in study["actions"] if a["kind"] == "draw") == warned
@@ -105,12 +106,13 @@ def test_a_match_with_extras_is_replayed_openly_and_studied_as_it_was_seen():
     assert last["position"]["discards"] == card_names(match.view(0).discards)
     assert all(all(f["position"]["rival"] + f["position"]["centre"]) for f in frames)
     study = answer(tab, "study", match=id, deal=0, move=1)
-    assert (study["legal"], study["text"]) == (["choose"], None)
+    assert study["legal"] == ["choose"]
+    assert answer(tab, "replay", match=id, deal=0)["line"] is None
     assert study["position"]["offer"] == frames[0]["move"]["saw"]
     assert not any(study["position"]["rival"]) and any("take" in a for a in study["actions"])
 
 
-@pytest.mark.parametrize("message", ["review", "replay", "study"])
+@pytest.mark.parametrize("message", ["review", "replay", "study", "lines"])
 def test_nobody_reviews_anothers_match_or_an_unfinished_one(seated, message):
     _, id = reviewer_of(blundered())
     playing = seated("traditional")
@@ -220,7 +222,7 @@ def test_playing_a_position_out_keeps_what_was_known_and_saves_nothing():
 def test_no_message_makes_a_page_fail():
     review, id = reviewer_of(_resigned())
     tabs = {
-        review: ["review", "replay", "study", "trend"],
+        review: ["review", "replay", "study", "trend", "lines"],
         Tab(AnalysisPage): ["position", "refine"],
         Tab(PuzzlePage): ["puzzle", "mistake", "standing", "attempt", "earlier"],
         Tab(PlayoutPage): ["sit", "consult"],
@@ -242,6 +244,6 @@ def test_no_message_makes_a_page_fail():
 def test_every_text_that_a_script_names_exists():
     scripts = set((ASSETS / "coach").glob("*.js")) - set((ASSETS / "coach").glob("puzzle*.js"))
     source = "".join(path.read_text(encoding="utf-8") for path in scripts)
-    keys = [key for domain in CoachPage.domains for key in catalogue(domain, "en")]
+    keys = [key for domain in ReviewPage.domains for key in catalogue(domain, "en")]
     assert len(keys) == len(set(keys))
     assert {*re.findall(r'\bt\("([^"]+)"', source)} <= set(keys)

@@ -1,5 +1,6 @@
 // The reader's saved matches: the list, and the recovery code.
 import { openReview } from "cinco/board/next_steps";
+import { openPaste } from "cinco/board/paste";
 import { fill, h } from "cinco/common/dom";
 import { plain } from "cinco/common/fields";
 import { openSaves } from "cinco/common/saves";
@@ -8,16 +9,18 @@ import { CHOICES } from "cinco/common/settings";
 export function openMatches(context, said = "") {
   const { t, words, link } = context;
   function describe(match) {
-    const { id, score, target, winner, mode, level, call, house } = match;
+    const { id, score, target, winner, mode, level, call, house, told } = match;
+    const undecided = told ? "noted" : "open";
     return {
-      result: winner === null ? "open" : winner ? "lost" : "won",
+      result: winner === null ? undecided : winner ? "lost" : "won",
       mark: `${score[0]}–${score[1]}`,
-      name: words.matchName(match),
-      details: [match.friend !== null && t(`mode.${mode}`), t(`target.${target}`), mode !== "challenge" && CHOICES.level.includes(level) && t(`level.${level}`), call === "at_once" && t("call.at_once"), house && t("house")],
+      name: told ? t("lines.name") : words.matchName(match),
+      details: [match.friend !== null && t(`mode.${mode}`), told ? t("lines.deals", { count: match.deals }) : t(`target.${target}`), mode !== "challenge" && CHOICES.level.includes(level) && t(`level.${level}`), call === "at_once" && t("call.at_once"), house && t("house")],
       buttons: [plain(t("review"), () => openReview(link, id))],
     };
   }
-  return openSaves(context, describe, { said, progress: true });
+  const paste = plain(t("lines.paste"), () => openPaste(context, (done) => openMatches(context, done)));
+  return openSaves(context, describe, { said, progress: true, tool: paste });
 }
 
 export async function openRecovery(context) {

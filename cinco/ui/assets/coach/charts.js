@@ -11,7 +11,7 @@ function shape(name, attributes, ...children) {
 }
 
 /** `chances` has one for each step; `starts` are the deals' first steps; `marks` have a step and a grade. */
-export function createGraph({ t }, { chances, starts, marks }, onSeek) {
+export function createGraph({ title, chances, starts, marks }, onSeek) {
   const last = Math.max(chances.length - 1, 1);
   const stride = Math.ceil(chances.length / MOST_POINTS);
   const [x, y] = [(step) => (WIDTH * step) / last, (step) => HEIGHT * (1 - chances[step])];
@@ -27,7 +27,7 @@ export function createGraph({ t }, { chances, starts, marks }, onSeek) {
   const [cursor, reading] = [h(".cursor"), h("b")];
   const slider = h(
     ".plot",
-    { role: "slider", tabindex: 0, "aria-label": t("review.graph"), "aria-valuemin": 0, "aria-valuemax": last, onpointerdown: seek, onpointermove: seek },
+    { role: "slider", tabindex: 0, "aria-label": title, "aria-valuemin": 0, "aria-valuemax": last, onpointerdown: seek, onpointermove: seek },
     [plot, dots, cursor, h("small.half", {}, "50%")],
   );
 
@@ -43,7 +43,7 @@ export function createGraph({ t }, { chances, starts, marks }, onSeek) {
     set(slider, { "aria-valuenow": step, "aria-valuetext": `${place}: ${chance}` });
   }
 
-  return { element: h("figure.graph", {}, h("figcaption", {}, t("review.graph"), reading), slider), point };
+  return { element: h("figure.graph", {}, h("figcaption", {}, title, reading), slider), point };
 }
 
 export function trendChart({ t, words }, { rates, left }, current) {

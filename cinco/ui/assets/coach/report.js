@@ -1,6 +1,6 @@
 // The review's sheets of paper: the summary, the mistakes, and the move on show.
 import { trendChart } from "cinco/coach/charts";
-import { button, linkTo } from "cinco/coach/layout";
+import { button } from "cinco/coach/layout";
 import { entryFor } from "cinco/coach/position_view";
 import { advised, gradeChip, outlook, valueList } from "cinco/coach/values";
 import { who } from "cinco/common/cards/words";
@@ -11,31 +11,31 @@ export const placeName = (t, { deal, move }) => t("review.place", { deal: deal +
 export const madeMove = (words, action) => words.action("made", action);
 
 /** With every card open, the rival's moves can be told in full. */
-export function narrated({ t, words }, move) {
+export function narrated({ t, words }, move, told) {
   const { seat, kind, gave, got } = move;
-  if (!seat || !["draw", "replace", "refill"].includes(kind)) return words.move(move);
+  if (told || !seat || !["draw", "replace", "refill"].includes(kind)) return words.move(move);
   return t(`open.${kind}`, { gave: gave && words.card(gave), got: words.cards(got) });
 }
 
-export function summary(context, review, trend, retry) {
+export function summary(context, review, trend, { retry, copyOut }) {
   const { t, words } = context;
-  const { score, winner, finish, ledger, decisions, mistake_count, rate } = review;
-  const entries = [["losses", -ledger.losses], ["gifts", ledger.gifts], ["luck", ledger.luck], ["margin", ledger.margin]];
+  const { score, winner, finish, ledger, decisions, mistake_count, rate, told, has_lines } = review;
+  const entries = [["losses", -ledger.losses], !told && ["gifts", ledger.gifts], ["luck", ledger.luck], ["margin", ledger.margin]].filter(Boolean);
   const largest = Math.max(1, ...entries.map(([, points]) => Math.abs(points)));
   const entry = ([name, points]) =>
     h(
       "div",
       { "data-entry": name, "data-sign": Math.sign(points), style: `--share:${Math.abs(points) / largest}` },
-      h("dt", {}, t(`ledger.${name}`)),
+      h("dt", {}, t(told && name === "luck" ? "lines.luck" : `ledger.${name}`)),
       h("dd", {}, h("i"), h("b", {}, words.points(points, 1))),
     );
   return [
-    h("h2", {}, t(`review.won.${who(winner)}`, { mine: score[0], theirs: score[1] }), finish !== "points" && ` ${t(`review.by.${finish}`)}`),
+    h("h2", {}, t(winner === null ? "lines.stopped" : `review.won.${who(winner)}`, { mine: score[0], theirs: score[1] }), finish && finish !== "points" && ` ${t(`review.by.${finish}`)}`),
     h("p", {}, t("review.tally", { decisions, mistakes: mistake_count, rate: words.number(rate ?? 0) })),
-    mistake_count > 0 && h(".choices", {}, button("onward", t("review.retry_all"), () => retry(review.mistakes[0]), ".go")),
+    h(".choices", {}, mistake_count > 0 && button("onward", t("review.retry_all"), () => retry(review.mistakes[0]), ".go"), has_lines && button("lines", t("lines.copy_out"), copyOut)),
     h("h3", {}, t("ledger.title")),
     h("dl.ledger", {}, entries.map(entry)),
-    h("p.fine", {}, t("ledger.legend", { error: words.error(ledger.error) })),
+    h("p.fine", {}, t(told ? "lines.legend" : "ledger.legend", { error: words.error(ledger.error) })),
     trend && trendChart(context, trend, review.match),
   ];
 }
@@ -77,18 +77,30 @@ export function progressSheet({ t, words }, trend) {
   ];
 }
 
-/** `study` holds the values, once they are asked for and ready. */
-export function moveSheet(context, frame, { study, studying, retry, reveal }) {
+/** A deal's { title, why }. A line has no `why`, since it may not tell the sums. */
+export function endingOf({ t, words }, outcome, told) {
+  if (!outcome) return { why: t(told ? "lines.cut_short" : "review.cut_short") };
+  if (!told) return words.outcome(outcome);
+  const [mine, theirs] = outcome.points;
+  return { title: mine || theirs ? t(`deal.won.${mine === theirs ? "both" : who(Number(theirs > mine))}`) : t("why.deck_out") };
+}
+
+/** `study` holds the values, once they are asked for and ready. `line` is the deal's, if it has one. */
+export function moveSheet(context, frame, { study, studying, retry, reveal, line, told }) {
   const { t, words } = context;
   const { move, outcome, cost, error, forced } = frame;
-  if (!move) return outcome ? [h("h2", {}, words.outcome(outcome).title), h("p.why", {}, words.outcome(outcome).why)] : h("p.why", {}, t("review.cut_short"));
+  const analyse = line && h("a.plain", { "data-key": "analyse", href: `analysis?${new URLSearchParams(move ? { line, step: frame.step } : { line })}` }, t("desk.analyse"));
+  if (!move) {
+    const { title, why } = endingOf(context, outcome, told);
+    return [title && h("h2", {}, title), why && h("p.why", {}, why), h(".choices", {}, analyse)];
+  }
   const own = !move.seat && !forced;
   const verdict = cost ? t("review.cost", { cost: words.error(cost), error: words.error(error) }) : t(forced ? "review.forced" : "review.sound");
   return [
-    h("p.why", {}, narrated(context, move)),
-    h("p.verdict", {}, !forced && gradeChip(context, { grade: frame.grade }), " ", verdict),
-    own && h(".choices", {}, retry && button("retry", t("review.retry"), retry, ".go"), !study && button("reveal", t(studying ? "desk.thinking" : "review.reveal"), reveal), study?.text && h("a.plain", { href: linkTo("analysis", study.text) }, t("desk.analyse"))),
+    h("p.why", {}, narrated(context, move, told)),
+    told && move.seat ? h("p.verdict", {}, t("lines.unjudged")) : h("p.verdict", {}, !forced && gradeChip(context, { grade: frame.grade }), " ", verdict),
+    h(".choices", {}, retry && button("retry", t("review.retry"), retry, ".go"), own && !study && button("reveal", t(studying ? "desk.thinking" : "review.reveal"), reveal), analyse),
     own && study && [advised(context, study), ...outlook(context, study), ...valueList(context, study.actions, entryFor(study.actions, move))],
-    !cost && h("p.fine", {}, t("review.keys")),
+    !cost && h("p.fine", {}, t(told ? "lines.keys" : "review.keys")),
   ];
 }

@@ -1,9 +1,10 @@
 // The review of a finished match: a replay with all cards open, and a second try at each mistake.
 import { createGraph } from "cinco/coach/charts";
+import { openLines } from "cinco/coach/copy_lines";
 import { addressAs, button, createLayout, redraw, switches } from "cinco/coach/layout";
 import { createPositionView } from "cinco/coach/position_view";
 import { drawQuiz, newQuiz } from "cinco/coach/quiz";
-import { madeMove, mistakeList, moveSheet, narrated, placeName, progressSheet, summary } from "cinco/coach/report";
+import { endingOf, madeMove, mistakeList, moveSheet, narrated, placeName, progressSheet, summary } from "cinco/coach/report";
 import { circumstances } from "cinco/coach/values";
 import { fill, h, set } from "cinco/common/dom";
 import { nameOf } from "cinco/common/friends/company";
@@ -91,7 +92,7 @@ export function start(link) {
   function build(context) {
     const { t, words } = context;
     const stepper = ([name, [sign, , onclick]]) =>
-      h(`button.action.step${sign ? ".sign" : ""}`, { "data-step": name, "aria-label": t(`step.${name}`), title: t(`step.${name}`), onclick }, sign ?? t(`step.${name}`));
+      h(`button.action.step${sign ? ".sign" : ""}`, { "data-step": name, "data-repeats": true, "aria-label": t(`step.${name}`), title: t(`step.${name}`), onclick }, sign ?? t(`step.${name}`));
     const [where, steppers] = [h(".where"), Object.entries(moves).map(stepper)];
     const felt = createPositionView(context, h(".bar", {}, where, steppers));
     const [top, tabs, body] = [h(".top"), h(".tabbed"), h(".leaf", { tabindex: 0, role: "group", "aria-label": t("review") })];
@@ -123,15 +124,22 @@ export function start(link) {
       if (retrying.quiz.result) body.querySelector(".go").focus({ preventScroll: true });
     }
 
+    async function copyOut() {
+      const file = await ask("lines", {});
+      if (file) openLines(context, file);
+    }
+
     function replaySheet(frame) {
       const { position, move, outcome } = frame;
-      const line = move ? narrated(context, move) : outcome ? words.outcome(outcome).title : t("review.cut_short");
-      felt.show({ position, open: true, played: move, marks: study?.actions, line });
-      if (tab === "summary") return summary(context, review, trend, retry);
+      const { told } = review;
+      const ending = endingOf(context, outcome, told);
+      const line = move ? narrated(context, move, told) : (ending.title ?? ending.why);
+      felt.show({ position, open: !told, played: move, marks: study?.actions, line });
+      if (tab === "summary") return summary(context, review, trend, { retry, copyOut });
       if (tab === "progress") return progressSheet(context, trend);
       if (tab === "mistakes") return mistakeList(context, review, mended, (mistake) => seek(stepOf(mistake)));
       const mistake = review.mistakes.find((listed) => stepOf(listed) === step);
-      return moveSheet(context, frame, { study, studying, retry: mistake && (() => reveal(mistake)), reveal: () => reveal() });
+      return moveSheet(context, frame, { study, studying, retry: mistake && (() => reveal(mistake)), reveal: () => reveal(), line: replays.get(place().deal).line, told });
     }
 
     draw = () => {
@@ -141,7 +149,7 @@ export function start(link) {
       link.keep(`review.${named()}`, { step, tab });
       const frame = replay.frames[here.move];
       const name = frame.move ? placeName(t, here) : t("review.deal_end", { deal: here.deal + 1 });
-      graph ??= createGraph(context, { chances, starts, marks: review.mistakes.map((m) => ({ ...m, step: stepOf(m) })) }, seek);
+      graph ??= createGraph({ title: t(review.one_deal ? "lines.graph" : "review.graph"), chances, starts, marks: review.mistakes.map((m) => ({ ...m, step: stepOf(m) })) }, seek);
       if (!top.firstChild) fill(top, graph.element);
       graph.point(step, name, words.percent(chances[step]));
       const score = replay.score.map((points, seat) => points + (frame.outcome?.points[seat] ?? 0));
@@ -157,7 +165,12 @@ export function start(link) {
     return { felt: felt.element, paper: [top, tabs, body], press: (key) => felt.press(key) || (Boolean(review) && !retrying && pressed(keys, key)) };
   }
 
-  const root = createLayout(link, "review", build, () => review?.rival, () => review?.friend && nameOf(link.t, review.friend.name, review.friend.seat));
+  function personOpposite() {
+    if (review?.told) return link.t("lines.rival");
+    return review?.friend && nameOf(link.t, review.friend.name, review.friend.seat);
+  }
+
+  const root = createLayout(link, "review", build, () => review?.rival, personOpposite);
   load();
   return root;
 }

@@ -1,24 +1,17 @@
 // The sheet of saved games, for either table. The other end is cinco/ui/saves.py.
 import { fill, h, iconButton } from "cinco/common/dom";
 import { plain } from "cinco/common/fields";
-import { base64Of } from "cinco/common/files";
+import { packed } from "cinco/common/files";
 import { createFormats } from "cinco/common/formats";
 
-const READ_AT_MOST = 32e6; // bytes: more than the server accepts, so it names the limit
 const QUIET = { quiet: true }; // a toast would lie under the dialog, so the sheet shows a refusal itself
 
-/** The bytes as they are, since the server knows the encodings that editors save in. */
-async function packed(file) {
-  const stream = file.slice(0, READ_AT_MOST).stream().pipeThrough(new CompressionStream("gzip"));
-  return base64Of(new Response(stream));
-}
-
-/** `describe(match)` gives its { result, mark, name, details }, and any more `buttons` once it is over. */
-export async function openSaves(context, describe, { said = "", pages = 1, deleted = null, progress = false } = {}) {
+/** `describe(match)` gives its { result, mark, name, details }, and any more `buttons` once it is over. A `tool` is one more button. */
+export async function openSaves(context, describe, { said = "", pages = 1, deleted = null, progress = false, tool = null } = {}) {
   const { link, dialogs } = context;
   const { t } = link;
   const formats = createFormats(link.language);
-  const reopen = (changes) => openSaves(context, describe, { pages, progress, ...changes });
+  const reopen = (changes) => openSaves(context, describe, { pages, progress, tool, ...changes });
   const status = h("p.status", { role: "status" }, said);
 
   async function ask(type, body, then) {
@@ -54,12 +47,12 @@ export async function openSaves(context, describe, { said = "", pages = 1, delet
     );
   }
 
-  const picker = h("input", { type: "file", accept: ".json,application/json", hidden: true, onchange: load });
+  const picker = h("input", { type: "file", accept: ".json,.txt,application/json,text/plain", hidden: true, onchange: load });
   const undo = deleted && plain(t("matches.undo"), () => ask("undelete", { match: deleted }, () => reopen()));
   const { ok, value } = await link.send("history", { pages });
   if (!ok) return;
   dialogs.open("matches", t("matches"), [
-    h(".saves-head", {}, status, undo, progress && plain(t("progress.export"), () => download("progress")), plain(t("import"), () => picker.click()), picker),
+    h(".saves-head", {}, status, undo, progress && plain(t("progress.export"), () => download("progress")), tool, plain(t("import"), () => picker.click()), picker),
     value.matches.length ? h("ul.matches", {}, value.matches.map(row)) : h("p", {}, t("matches.none")),
     value.more && plain(t("matches.more"), () => reopen({ pages: pages + 1 })),
   ]);
