@@ -7,4 +7,5 @@ and `reading`, its text. `stages` follows a line from its start and refuses an i
 `turns` for the engine's rules and `whereabouts` for the cards. `suits` then names each card, so
 that `viewing` can build a View and `dealing` a whole Deal. `watching` goes from a View to a line.
 `exploring` lists what may follow a line, and retells it from either hand.
+`study` holds a line with its variations, for the analysis board.
 """

@@ -148,7 +148,7 @@ class Line:
             >>> Line.parse("deal 1 4 9 / up 7: I discard 9, he steals 4 / up 2").view()
             <View of seat 0 after 2 turns: hand [1], face up 2, rival holds 4, deck 39>
         """
-        self._check_not_public()
+        self.check_not_public()
         if self.awaits == "face_up":
             raise InputError('A new round begins here: name its face-up card first, as in "up 7:".')
         return viewing.view_at(self.start, self._stages, self._cards, self.outcome)
@@ -195,6 +195,14 @@ class Line:
         @private
         """
         return self._stages[-1]
+
+    @property
+    def stages(self) -> tuple[Stage, ...]:
+        """Return how things stand before the first step, and after each.
+
+        @private
+        """
+        return tuple(self._stages)
 
     @property
     def awaits(self) -> Awaited:
@@ -249,7 +257,7 @@ class Line:
 
         @private
         """
-        self._check_not_public()
+        self.check_not_public()
         for index, step in enumerate(self.steps):
             if isinstance(step, LineMove) and step.seat == ME:
                 yield self._view_before(index), index
@@ -259,7 +267,7 @@ class Line:
 
         @private
         """
-        self._check_not_public()
+        self.check_not_public()
         for index, step in enumerate(self.steps):
             if isinstance(step, LineMove):
                 yield self._view_before(index)
@@ -272,13 +280,24 @@ class Line:
 
         @private
         """
-        self._check_not_public()
+        self.check_not_public()
         if not self.steps:
             raise InputError('A new round begins here: name its face-up card first, as in "up 7:".')
         cards = as_list("The rival's hand", rival_hand)
         ranks = [card.rank if isinstance(card, Card) else card for card in cards]
         check_in_deck([rank for rank in ranks if rank != BIG], self.rules)
         return deal_along(self.start, self._stages, tuple(sorted(ranks)), seed_number(seed))
+
+    def check_not_public(self) -> None:
+        """Raise InputError if the line does not name my cards.
+
+        @private
+        """
+        if self.is_public:
+            raise InputError(
+                "The line does not name your cards. Write it like: {example}",
+                example=reading.EXAMPLE,
+            )
 
     def _view_before(self, index: int) -> View:
         return viewing.view_at(self.start, self._stages[: index + 1], self._cards, None)
@@ -287,13 +306,6 @@ class Line:
         if steps == self.steps:
             return self
         return replace(self, steps=steps, rival_offered=False, rival_shows=None, scorers=())
-
-    def _check_not_public(self) -> None:
-        if self.is_public:
-            raise InputError(
-                "The line does not name your cards. Write it like: {example}",
-                example=reading.EXAMPLE,
-            )
 
     def _last_words(self) -> str | None:
         """Return what the text must say after the last step, if anything."""

@@ -6,6 +6,7 @@ read by `position_text`. Whether the moves can have happened is not looked at he
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
 from typing import Any
@@ -70,7 +71,13 @@ def fields_in(text: object, rules: Rules) -> dict[str, Any]:
 
 
 def tells_moves(text: str) -> bool:
-    """Return whether a text is meant as a line and not as a position: it has a deal or a move."""
+    """Return whether a text is meant as a line and not as a position: it has a deal or a move.
+
+    A text that can be read as a position is one, as "hand 1 9 up 7 discards 9" is.
+    """
+    with suppress(ValueError):
+        position_text.fields_in(text, Rules())
+        return False
     try:
         clauses = _split(words.words_in(text[:MAX_LENGTH]))
     except InputError:

@@ -1,59 +1,113 @@
-"""The page at `/analysis?position=TEXT`. It keeps nothing: each message carries the text."""
+"""The page at `/analysis`. It keeps nothing: each message carries the study that the address holds.
 
-from dataclasses import asdict
-from typing import TYPE_CHECKING
+`cinco.game.lines.study` says what that address is, and `analysis_board.py` writes the answers.
+"""
+
+from typing import TYPE_CHECKING, Literal
+
+from pydantic import Field
 
 from cinco.core.documents import Json
+from cinco.engine.config import HOUSE_RULES
 from cinco.ui.coach.page import CoachPage
 from cinco.ui.page import Body, handler
 
 if TYPE_CHECKING:
-    from cinco.coach.mistakes import Evaluation
-    from cinco.game.position import Position
+    from cinco.game.lines.study import Study
+
+_LONG_TEXT = 2000  # Characters. A longer study is read in the background, while others play on.
 
 
-class PositionText(Body):
-    """A message that gives a position as text, such as "hand 5 9 / up 7"."""
+class StudyText(Body):
+    """A message that gives a study as text: a line, a position, or the query of an address."""
 
     text: str
 
-    def position(self) -> "Position":
-        """Parse the text, or raise a ValueError that says what is wrong with it."""
-        from cinco.game.position import Position
+    def study(self) -> "Study":
+        """Read the text, or raise a ValueError that says what is wrong with it."""
+        from cinco.game.lines.study import Study
 
-        return Position.parse(self.text)
+        return Study.read(self.text)
+
+
+class _Change(StudyText):
+    """A study, and at most one change to make to it."""
+
+    go: list[int] | None = Field(None, min_length=2, max_length=2)  # A branch and a step.
+    play: str | None = None  # A step, or who was nearer to 5, as a line writes it.
+    typed: str | None = None
+    edit: Literal["promote", "delete"] | None = None
+
+    def changed(self) -> "Study":
+        """Return the study after the change, or raise a ValueError if it cannot be made."""
+        from cinco.game.lines.study import Study
+
+        study = self.study()
+        if self.go is not None:
+            return study.go(*self.go)
+        if self.play is not None:
+            return study.play(self.play)
+        if self.typed is not None:
+            return study.merge(Study.read(self.typed))
+        if self.edit == "promote":
+            return study.promote()
+        if self.edit == "delete":
+            return study.delete()
+        return study
 
 
 class AnalysisPage(CoachPage):
-    """The analysis board, which shows any position with the value of each move."""
+    """The analysis board: a line with its variations, each move's value, and the rival's range."""
 
-    script = "coach/analysis.js"
+    script = "coach/analysis/main.js"
+    modules = (*CoachPage.modules, "coach/analysis/*.js")
+    styles = (*CoachPage.styles, "coach/analysis/analysis.css")
+    domains = (*CoachPage.domains, "analysis")
+
+    @classmethod
+    def constants(cls) -> Json:
+        """Return what the coach's pages are sent, and the values that each house rule may take."""
+        house = {
+            name: {"usual": rule.usual, "choices": list(rule.choices)}
+            for name, rule in HOUSE_RULES.items()
+        }
+        return super().constants() | {"house": house}
+
+    @staticmethod
+    def warm_up() -> None:
+        """Compile and load what the board needs, by describing a short line."""
+        from cinco.game.lines.reading import EXAMPLE
+        from cinco.game.lines.study import Study
+        from cinco.ui.coach.analysis_board import serialise_study
+
+        CoachPage.warm_up()
+        serialise_study(Study.read(EXAMPLE))
 
     @handler(warm=True)
-    def position(self, body: PositionText) -> Json:
-        """Return the position in its one spelling and as fields, with its instant hint."""
-        from cinco.ui.board.hints import serialise_hint
+    def study(self, body: _Change) -> Json:
+        """Return all that the board shows of a study after a change, with the instant hint."""
         from cinco.ui.board.matches import warm_up_house
-        from cinco.ui.coach.serialise import serialise_decision
+        from cinco.ui.coach.analysis_board import serialise_study
 
-        position = body.position()
-        if position.rules.house_changes:
+        is_long = len(body.text) + len(body.typed or "") > _LONG_TEXT
+        if is_long:
+            return self.work_out(lambda: serialise_study(body.changed()))
+        study = body.changed()
+        if study.line.rules.house_changes:
             self.wait_for(warm_up_house)
-        hint = _evaluate(position).quick
-        fields = asdict(position) | {"house": position.rules.house_changes}
-        shown = {"text": str(position), "fields": fields, "hint": serialise_hint(hint)}
-        return serialise_decision(hint.view) | shown
+        return serialise_study(study)
 
     @handler(warm=True)
-    def refine(self, body: PositionText) -> Json:
-        """Return the position's hint after play-outs, or PENDING while they run."""
+    def refine(self, body: StudyText) -> Json:
+        """Return the hint at the end of a line after play-outs, or PENDING while they run."""
+        from cinco.ui.coach.analysis_board import evaluation_at
         from cinco.ui.coach.serialise import serialise_evaluation
 
-        position = body.position()
-        return self.job.answer(position, lambda: serialise_evaluation(_evaluate(position)))
+        return self.job.answer(body, lambda: serialise_evaluation(evaluation_at(body.study().here)))
 
+    @handler(warm=True)
+    def judge(self, body: _Change) -> Json:
+        """Return the cost of my move that leads to the place `go`, or PENDING until it is known."""
+        from cinco.ui.coach.analysis_board import serialise_verdict
 
-def _evaluate(position: "Position") -> "Evaluation":
-    from cinco.coach.mistakes import Evaluation
-
-    return Evaluation(position.view(), position.score, position.target)
+        return self.job.answer(body, lambda: serialise_verdict(body.changed().here))

@@ -1,9 +1,9 @@
-// The tavern's own table, seated at the position in the address. Its way out is the analysis board.
+// The tavern's own table, seated at the step that the address names. Its way out is the analysis board.
 import { startBoard } from "cinco/board/main";
 
 export function start(link) {
-  const text = link.query.get("position") ?? "";
-  const back = `analysis?${new URLSearchParams({ position: text })}`;
+  const text = link.query.toString();
+  const back = `analysis?${text}`;
 
   /** A reload, a restart or Back comes to the deal as it was left. A new visit deals afresh. */
   async function sit(resume = false) {
@@ -13,7 +13,14 @@ export function start(link) {
     return answer;
   }
 
-  const instead = { rematch: sit, menu: async () => (location.assign(back), { ok: true }) };
+  /** The moves played here go back too, as a variation. */
+  async function leave() {
+    const answer = await link.send("study", { text }, { quiet: true });
+    location.assign(answer.ok ? `analysis?${answer.value}` : back);
+    return { ok: true };
+  }
+
+  const instead = { rematch: sit, menu: leave };
   const seated = Object.assign(Object.create(link), {
     on: (name, listener) => link.on(name, name === "state" ? (state) => state.table && listener(state) : listener),
     send: (type, ...rest) => instead[type]?.() ?? link.send(type, ...rest),

@@ -1,5 +1,6 @@
 // Setting up a position by hand. It only writes the position's text; the server judges it.
 import { switches } from "cinco/coach/layout";
+import { select as labelledSelect, settingControls, settingParts, upTo } from "cinco/coach/settings";
 import { h, picture } from "cinco/common/dom";
 
 const ZONES = ["hand", "face_up", "known", "discards"];
@@ -7,10 +8,9 @@ const RANKS = Array.from({ length: 12 }, (_, index) => index + 1);
 const [FULL_DECK, NOT_IN_TRUCO] = [48, [8, 9]];
 const SUITS = ["oros", "copas", "espadas", "bastos"];
 const KINDS = ["none", "draw", "steal", "replace", "discard", "pass"];
-const upTo = (most) => Array.from({ length: most + 1 }, (_, index) => index);
 
 export function textOf(fields) {
-  const { hand, face_up, rival_cards, known, discards, last_actions, empties, starter, rules, house, score, target } = fields;
+  const { hand, face_up, rival_cards, known, discards, last_actions, empties, starter } = fields;
   const parts = [
     ["hand", ...(hand.length ? hand : ["none"])],
     ["up", face_up],
@@ -20,10 +20,7 @@ export function textOf(fields) {
     last_actions.some(Boolean) && ["last", ...last_actions.map((kind) => kind ?? "none")],
     empties.some(Boolean) && ["empties", ...empties],
     !starter && ["second"],
-    rules.call === "at_once" && ["at_once"],
-    ...Object.entries(house),
-    score && ["score", ...score],
-    target !== 15 && ["to", target],
+    ...settingParts(fields).map((part) => [part]),
   ];
   return parts.filter(Boolean).map((part) => part.join(" ")).join(" / ");
 }
@@ -34,7 +31,8 @@ export function without(ranks, rank) {
 }
 
 /** `change(some fields)` edits the position; cards go to `zone`. */
-export function editor({ t }, fields, change, zone, onZone) {
+export function editor(context, fields, change, zone, onZone) {
+  const { t } = context;
   const withPart = (pair, seat, value) => pair.map((old, index) => (index === seat ? value : old));
 
   function add(rank) {
@@ -48,19 +46,15 @@ export function editor({ t }, fields, change, zone, onZone) {
   const held = (rank, index) =>
     h("button.token", { "data-key": `remove-${index}`, "aria-label": t("editor.remove", { rank }), onclick: () => change({ [zone]: without(fields[zone], rank) }) }, `${rank} ×`);
 
-  function select(key, choices, chosen, onChoose, name = String) {
-    const options = choices.map((choice, index) => h("option", { value: index, selected: choice === chosen }, name(choice)));
-    return h("label", {}, t(`editor.${key}`), h("select", { "data-key": key, onchange: ({ target }) => onChoose(choices[target.value]) }, options));
-  }
+  const select = (key, ...choosing) => labelledSelect(key, t(`editor.${key}`), ...choosing);
 
   const bySeat = (build) => ["mine", "theirs"].map(build);
   const kindName = (kind) => (kind === "none" ? "—" : t(`short.${kind}`));
-  const { last_actions, empties, score, target } = fields;
-  const targetName = (points) => t(points ? `target.${points}` : "editor.one_deal");
+  const { last_actions, empties } = fields;
   return [
     switches("zone", ZONES.map((name) => [name, t(`editor.${name}`)]), zone, onZone),
     h(".tokens", {}, h("span.fine", {}, t(`editor.${zone}.about`)), zone !== "face_up" && fields[zone].map(held)),
-    h(".palette", {}, RANKS.filter((rank) => fields.rules.deck === FULL_DECK || !NOT_IN_TRUCO.includes(rank)).map(offer)),
+    h(".palette", { "data-repeats": true }, RANKS.filter((rank) => fields.rules.deck === FULL_DECK || !NOT_IN_TRUCO.includes(rank)).map(offer)),
     h(
       ".settings",
       {},
@@ -68,9 +62,7 @@ export function editor({ t }, fields, change, zone, onZone) {
       select("starter", [true, false], fields.starter, (starter) => change({ starter }), (mine) => t(mine ? "name.you" : "name.rival")),
       bySeat((whose, seat) => select(`last.${whose}`, KINDS, last_actions[seat] ?? "none", (kind) => change({ last_actions: withPart(last_actions, seat, kind === "none" ? null : kind) }), kindName)),
       bySeat((whose, seat) => select(`empties.${whose}`, upTo(fields.rules.forfeit_empties - 1), empties[seat], (count) => change({ empties: withPart(empties, seat, count) }))),
-      select("call", ["own_turn", "at_once"], fields.rules.call, (call) => change({ rules: { ...fields.rules, call } }), (call) => t(`call.${call}`)),
-      select("target", [0, 15, 45], score ? target : 0, (to) => change({ target: to || 15, score: to ? (score ?? [0, 0]).map((points) => Math.min(points, to - 1)) : null }), targetName),
-      score && bySeat((whose, seat) => select(`score.${whose}`, upTo(Math.max(target - 1, score[seat])), score[seat], (points) => change({ score: withPart(score, seat, points) }))),
+      settingControls(context, fields, change),
     ),
   ];
 }

@@ -78,7 +78,7 @@ export function createPositionView(context, idleBar = h(".bar")) {
         tabindex: onMove || place.matches(".extra, .rival-extras") ? null : -1,
       });
     }
-    markActions(context, board, controls.buttons, marks);
+    markActions(context, board, controls.buttons, marks, choice.state);
     board.extras.drawUsable(onMove ? situation().usable : []);
     controls.element.hidden = !scene.legal;
     idleBar.hidden = Boolean(scene.legal);
@@ -105,6 +105,13 @@ export function createPositionView(context, idleBar = h(".bar")) {
       board.draw(scene.position);
       draw();
     },
+    /** Changes only the marks, so that a move in the making goes on. */
+    mark(marks) {
+      scene = { ...scene, marks };
+      draw();
+    },
+    refresh: draw,
+    refuse: (line) => say(line, true),
     press: (key) => Boolean(scene) && (pressed(looks, key) || (Boolean(scene.onMove) && pressed(keys, key))),
   };
 }
