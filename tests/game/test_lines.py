@@ -108,7 +108,7 @@ def test_whole_deals_of_every_player_come_back(name, call):
     for seed in range(10):
         deal = Deal(seed, rules=Rules(call))
         while not deal.outcome:
-            deal.play(player(deal.view(deal.to_move)))
+            deal.play(player.choose(deal.view(deal.to_move)))
             if deal.view(0).turn < 8:
                 check_round_trip(deal, seed % 2)
         check_round_trip(deal, seed % 2)

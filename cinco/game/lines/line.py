@@ -243,6 +243,13 @@ class Line:
         """
         return self.then(*watching.steps_in(events, ME, self.start.starter, face_up))
 
+    def with_offer_declined(self) -> Self:
+        """Return the line with his "done" if he is offered a call, so that its view shows his 5.
+
+        @private
+        """
+        return self.then(LineMove(RIVAL, Kind.DONE)) if self.rival_offered else self
+
     def prefix(self, steps: int) -> Self:
         """Return the line cut after so many steps. A negative number counts from the end.
 

@@ -30,6 +30,7 @@ from cinco.game.lines.steps import (
     Start,
     Step,
 )
+from cinco.game.position import order_pile
 from cinco.game.position_text import FIGURES, FLAGS, PARTS, WORDS_FOR_CARDS, read_rank
 from cinco.game.rules import CallRule, Rules
 
@@ -221,8 +222,9 @@ def _read_start(hand: _Clause | None, play: list[_Clause], fields: dict[str, Any
         starter = first_mover if stated is None else stated
         return Start(ranks, starter or ME)
 
-    for name in ("known", "discards"):
-        situation[name] = tuple(sorted(situation.get(name, ())))
+    situation["known"] = tuple(sorted(situation.get("known", ())))
+    last_actions = situation.get("last_actions", ())
+    situation["discards"] = order_pile(situation.get("discards", ()), last_actions)
     setup = Setup(**{"rival_cards": size, **situation}, to_move=first_mover or ME)
     return Start(ranks, stated or ME, setup)
 

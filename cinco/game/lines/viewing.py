@@ -70,7 +70,11 @@ def view_at(
     if start.setup:
         discards = tuple(cards[token.number] for token in first.pile)
         shown = tuple(cards[token.number] for token in first.hands[RIVAL].sure)
-        preamble = Preamble(first.rules, start.starter, discards=discards, shown=shown)
+        outset = _from_my_side(stages[0])
+        last_kinds = (outset.my_last, outset.their_last)
+        preamble = Preamble(
+            first.rules, start.starter, discards=discards, shown=shown, last_kinds=last_kinds
+        )
 
     log = b""
     for before, stage in pairwise(stages):
@@ -82,13 +86,18 @@ def view_at(
         event = event_of(move.seat, act, got, _mask(cards, before.cards.face_up))
         log += EVENT.pack(event if move.seat == ME else as_rival_sees(event))
 
-    state = _my_side(stages[-1], cards)
+    state = _state_seen(stages[-1], cards)
     if outcome:
         state = state._replace(phase=OVER + ENDINGS.index(outcome.ending))
     return View((ME, preamble, tuple(sight_of(state)), log, outcome))
 
 
-def _my_side(stage: Stage, cards: CardsByToken) -> State:
+def _from_my_side(stage: Stage) -> State:
+    """Return a stage's state, which has stand-ins for its cards, from my side."""
+    return stage.state if stage.mover == ME else swap_sides(stage.state)
+
+
+def _state_seen(stage: Stage, cards: CardsByToken) -> State:
     """Return the state from my side, with the real cards wherever I can see them."""
     hand = _mask(cards, *stage.cards.hands[ME].sure)
     face_up = _mask(cards, stage.cards.face_up)
@@ -97,8 +106,7 @@ def _my_side(stage: Stage, cards: CardsByToken) -> State:
     stand_ins = 0
     for _ in range(stage.cards.hands[RIVAL].size):
         stand_ins |= lowest_bit(stock ^ stand_ins)
-    state = stage.state if stage.mover == ME else swap_sides(stage.state)
-    return state._replace(
+    return _from_my_side(stage)._replace(
         mine=hand,
         my_sum=sum_of(hand),
         theirs=stand_ins,

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 
-from cinco.engine.state import FACE_UP, Rank
-from cinco.game.actions import Kind
+from cinco.engine.state import FACE_UP, NOTHING, Rank
+from cinco.game.actions import KINDS, Kind
 from cinco.game.cards import Card, cards_in
 from cinco.game.lines.steps import ME, RIVAL, FaceUp, LineMove, Ranks, Setup, Start, Step
+from cinco.game.position import order_pile
 from cinco.game.view import Event, View
 
 
@@ -17,17 +18,14 @@ def start_of(view: View) -> Start:
     if view.cuts:
         return Start(hand, starter)
 
-    history = view.history
-    seats = (view.seat, 1 - view.seat)
-    movers = {event.seat for event in history}
-    # A view forgets the last action with which a seat began, once that seat has moved.
-    my_last, rivals_last = (None if seat in movers else view.last_actions[seat] for seat in seats)
+    last_actions = (_kind_of(first.my_last), _kind_of(first.their_last))
+    pile = [card.rank for card in view.discards[: first.discards.bit_count()]]
     _, known = view.first_shown
     setup = Setup(
         rival_cards=first.rival_cards + _cards_short_in_refill(view),
         known=_ranks(cards_in(known)),
-        discards=_ranks(cards_in(first.discards)),
-        last_actions=(my_last, rivals_last),
+        discards=order_pile(pile, last_actions),
+        last_actions=last_actions,
         empties=(first.my_empties, first.their_empties),
         to_move=starter ^ (first.turn & 1),
     )
@@ -76,6 +74,11 @@ def _move_in(event: Event, seat: int) -> LineMove:
     if mover == RIVAL and event.kind not in (Kind.STEAL, Kind.DISCARD):
         return LineMove(mover, event.kind, slot=event.slot)
     return LineMove(mover, event.kind, gave, got, event.slot)
+
+
+def _kind_of(last: int) -> Kind | None:
+    """Return the Kind for the engine's number of a last action, or None if there was none."""
+    return None if last == NOTHING else KINDS[last]
 
 
 def _cards_short_in_refill(view: View) -> int:

@@ -89,21 +89,21 @@ class AnalysisPage(CoachPage):
         from cinco.ui.board.matches import warm_up_house
         from cinco.ui.coach.analysis_board import serialise_study
 
-        is_long = len(body.text) + len(body.typed or "") > _LONG_TEXT
-        if is_long:
+        if len(body.text) + len(body.typed or "") > _LONG_TEXT:
             return self.work_out(lambda: serialise_study(body.changed()))
         study = body.changed()
         if study.line.rules.house_changes:
             self.wait_for(warm_up_house)
-        return serialise_study(study)
+        # House rules need play-outs, and a position needs real deals that reach it.
+        is_slow = study.line.rules.house_changes or study.line.start.setup
+        return self.work_out(lambda: serialise_study(study)) if is_slow else serialise_study(study)
 
     @handler(warm=True)
     def refine(self, body: StudyText) -> Json:
         """Return the hint at the end of a line after play-outs, or PENDING while they run."""
-        from cinco.ui.coach.analysis_board import evaluation_at
-        from cinco.ui.coach.serialise import serialise_evaluation
+        from cinco.ui.coach.analysis_board import serialise_refined
 
-        return self.job.answer(body, lambda: serialise_evaluation(evaluation_at(body.study().here)))
+        return self.job.answer(body, lambda: serialise_refined(body.study().here))
 
     @handler(warm=True)
     def judge(self, body: _Change) -> Json:

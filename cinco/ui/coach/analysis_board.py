@@ -16,10 +16,10 @@ from cinco.game.lines.viewing import is_decided_by_sums
 from cinco.game.lines.writing import VERDICTS, write_step
 from cinco.game.position import Position, check_score
 from cinco.game.view import View
-from cinco.strategy.search.rival_range import rival_hands
+from cinco.strategy.search.rival_range import Hands, rival_hands
 from cinco.ui.board.hints import serialise_hint
 from cinco.ui.board.serialise import card_name, serialise_action, serialise_result
-from cinco.ui.coach.serialise import serialise_cost, serialise_decision
+from cinco.ui.coach.serialise import serialise_cost, serialise_decision, serialise_evaluation
 
 _HANDS_SHOWN = 6
 _BUCKETS = range(1, GOAL + 2)  # The ranks up to 5, and 6 for any above.
@@ -48,18 +48,18 @@ def serialise_study(study: Study) -> Json:
         "next": [_serialise_step(step) for step in here.next_steps()],
         "dealt": here.start.setup is None,
         "fields": _serialise_fields(here),
-        "range": None if here.outcome else _serialise_range(view),
+        "range": _serialise_range_at(here),
         "earlier": _serialise_earlier_range(here),
         "decision": _serialise_decision_near(study),
         "ending": _serialise_ending(here),
     }
 
 
-def evaluation_at(line: Line) -> Evaluation:
-    """Return the evaluation of my moves at a line's end, or raise InputError if I have none."""
-    if line.awaits != "me":
-        raise InputError("It is not your turn to act.")
-    return Evaluation(line.view(), line.score, line.target)
+def serialise_refined(line: Line) -> Json:
+    """Return the hint at a line's end after play-outs, with the range on which it rests."""
+    evaluation = _evaluate(line)
+    shown = serialise_evaluation(evaluation)
+    return shown | {"range": _serialise_range(evaluation.refined().rival_hands)}
 
 
 def serialise_verdict(line: Line) -> Json:
@@ -67,9 +67,16 @@ def serialise_verdict(line: Line) -> Json:
     move = line.steps[-1] if line.steps else None
     if not isinstance(move, LineMove) or move.seat != ME:
         raise InputError("It is not your turn to act.")
-    evaluation = evaluation_at(line.prefix(-1))
+    evaluation = _evaluate(line.prefix(-1))
     action = _action_for(move, evaluation.quick.view)
     return serialise_cost(evaluation.verdict(action).cost)
+
+
+def _evaluate(line: Line) -> Evaluation:
+    """Return the evaluation of my moves at a line's end, or raise InputError if I have none."""
+    if line.awaits != "me":
+        raise InputError("It is not your turn to act.")
+    return Evaluation(line.view(), line.score, line.target)
 
 
 def _text_of(line: Line) -> str:
@@ -132,9 +139,18 @@ def _serialise_fields(line: Line) -> Json:
     return asdict(position) | {"house": dict(line.rules.house_changes)}
 
 
-def _serialise_range(view: View) -> Json:
+def _serialise_range_at(line: Line) -> Json | None:
+    """Return the rival's range at a line's end, or None if the deal is over or I am on turn.
+
+    On my turn the range comes with the hint, so that their figures agree.
+    """
+    if line.awaits in ("me", "nothing"):
+        return None
+    return _serialise_range(rival_hands(_with_centre_laid(line.with_offer_declined()).view()))
+
+
+def _serialise_range(hands: Hands) -> Json:
     """Return the rival's likeliest hands, and his chances of holding 5 and of holding each rank."""
-    hands = rival_hands(view)
     five = sum(chance for ranks, chance in hands if sum(ranks) == GOAL)
     holds = [sum(chance for ranks, chance in hands if rank in ranks) for rank in _BUCKETS]
     return {
@@ -149,7 +165,7 @@ def _serialise_earlier_range(line: Line) -> Json | None:
     index = _last_move_of(RIVAL, line)
     if index is None or line.outcome:
         return None
-    return _serialise_range(_with_centre_laid(line.prefix(index)).view())
+    return _serialise_range_at(line.prefix(index))
 
 
 def _serialise_decision_near(study: Study) -> Json | None:
@@ -159,12 +175,13 @@ def _serialise_decision_near(study: Study) -> Json | None:
     if index is None:
         return None
     line = here.prefix(index)
-    hint = evaluation_at(line).quick
+    hint = _evaluate(line).quick
     following = study.line.steps[index] if index < len(study.line.steps) else None
     played = None
     if isinstance(following, LineMove) and following.seat == ME:
         played = serialise_action(_action_for(following, hint.view))
-    return {"text": _text_of(line), "step": index, "hint": serialise_hint(hint), "played": played}
+    shown = serialise_hint(hint) | {"range": _serialise_range(hint.rival_hands)}
+    return {"text": _text_of(line), "step": index, "hint": shown, "played": played}
 
 
 def _last_move_of(seat: int, line: Line) -> int | None:

@@ -11,7 +11,7 @@ from cinco.engine.state import ACTING
 from cinco.game.cards import Card, cards_in, deck_with
 from cinco.game.deal import Deal
 from cinco.game.lines.line import Line
-from cinco.game.lines.steps import FaceUp
+from cinco.game.lines.steps import RIVAL, FaceUp
 from cinco.game.view import View
 from cinco.strategy.features.memory import recall
 from cinco.strategy.player import player
@@ -51,7 +51,9 @@ class PlayoutSession(Practice):
 
 
 def _deal_at(line: Line, seed: int) -> Deal:
-    return deal_from(_with_any_centre(line, seed), seed)
+    """Return a deal that has come to a line's end, with a hand of the rival's range."""
+    deal = deal_from(_with_any_centre(line.with_offer_declined(), seed), seed)
+    return line.deal(deal.hands[RIVAL], seed) if line.rival_offered else deal
 
 
 def _with_any_centre(line: Line, seed: int) -> Line:

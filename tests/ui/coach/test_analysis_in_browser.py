@@ -148,7 +148,7 @@ def test_a_position_is_linked_edited_pasted_shared_and_played_out(server, enter)
     expect(guest(".source")).to_have_attribute("data-status", "refined")
     assert_sound(guest)
 
-    for name in ("Set up by hand", "Put down the 4", "Take away the 12", "His", "Put down the 5"):
+    for name in ("Set up", "Put down the 4", "Take away the 12", "His", "Put down the 5"):
         guest.tap(guest.button(name))
     guest.page.get_by_label("His last action").select_option(label="Steal")
     guest.page.get_by_label("At stake").select_option(index=2)

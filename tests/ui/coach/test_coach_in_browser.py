@@ -3,15 +3,13 @@
 import re
 import shutil
 from pathlib import Path
-from urllib.parse import parse_qs, quote, urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
 from cinco.core.tables import tables_folder
 from cinco.core.texts import text
-from cinco.game.position import Position
-from tests.browsing import PHONE, PORTRAIT, Served
+from tests.browsing import PHONE, Served
 from tests.coaching import BLUNDER, blundered, with_extras_played
 from tests.tavern import action, assert_fits, own
 
@@ -140,38 +138,3 @@ def test_puzzles_are_solved_by_touch_and_remembered(school, enter):
     expect(guest(".tiles [data-solved]")).to_have_text("2↻")
     expect(guest(".tiles [data-result=failed]")).to_have_text("1✗")
     assert_sound(guest)
-
-
-@pytest.mark.slow
-def test_a_position_is_linked_edited_pasted_shared_and_played_out(server, enter):
-    guest = enter(f"{server.url}/analysis?position={quote('Mano 1 Rey centro 7')}&lang=en", PHONE)
-    box = guest("[name=position]")
-    expect(box).to_have_value("hand 1 12 / up 7 / rival 3")
-    expect(guest(".source")).to_have_attribute("data-status", "refined")
-    assert_sound(guest)
-
-    for name in ("Set up by hand", "Put down the 4", "Take away the 12", "His", "Put down the 5"):
-        guest.tap(guest.button(name))
-    guest.page.get_by_label("His last action").select_option(label="Steal")
-    guest.page.get_by_label("At stake").select_option(index=2)
-    built = "hand 1 4 / up 7 / rival 3 / known 5 / last none steal / score 0 0 / to 45"
-    expect(box).to_have_value(built)
-    guest.tap(guest.button("Share"))
-    address = guest(".shared input").input_value()
-    assert Position.parse(*parse_qs(urlsplit(address).query)["position"]) == Position.parse(built)
-    guest.page.set_viewport_size(PORTRAIT["viewport"])
-    assert_sound(guest, audit=True)
-
-    box.fill("hand 5 5 5 5 up 5")
-    box.press("Enter")
-    expect(guest(".trouble")).to_have_text("There are 5 cards of rank 5; the deck has four.")
-    box.fill(address)
-    box.press("Enter")
-    expect(box).to_have_value(built)
-
-    guest.tap(".bar a")
-    assert guest.play(action("call")) == "over"
-    guest.tap(".ending .go")
-    expect(guest(".table")).to_have_attribute("data-phase", "turn")
-    guest.tap(".menu-button")
-    expect(box).to_have_value(built)

@@ -201,29 +201,11 @@ def test_study_leaves_half_of_the_pool_to_the_tables(monkeypatch):
     assert len(taken) == background.MAX_JOBS // 2
 
 
-def test_a_position_is_respelled_valued_and_refused_in_the_readers_language():
-    tab = Tab(AnalysisPage, language="es")
-    shown = answer(tab, "position", text=" MANO 5, centro Rey, conocida Sota ")
-    assert shown["text"] == "hand 5 / up 12 / rival 3 / known 10"
-    assert [bool(card) for card in shown["position"]["rival"]] == [True, False, False]
-    assert answer(tab, "refine", text=shown["text"])["actions"][0]["kind"] == "call"
-    assert "el mazo tiene cuatro" in tab.send("position", text="hand 5 5 5 5 up 5")["text"]
-
-
-def test_playing_a_position_out_keeps_what_was_known_and_saves_nothing():
-    tab = Tab(PlayoutPage)
-    tab.send("sit", text="hand 5 / up 9 / rival 2 / known 2 3")
-    assert tab.state["hint"]["rival_five"] == 1
-    tab.send("play", kind="call")
-    assert tab.state["table"]["outcome"]["points"] == [5, 0]
-    assert tab.page.matches(True) == tab.page.matches(False) == []
-
-
 def test_no_message_makes_a_page_fail():
     review, id = reviewer_of(_resigned())
     tabs = {
         review: ["review", "replay", "study", "trend", "lines"],
-        Tab(AnalysisPage): ["position", "refine"],
+        Tab(AnalysisPage): ["study", "refine", "judge"],
         Tab(PuzzlePage): ["puzzle", "mistake", "standing", "attempt", "earlier"],
         Tab(PlayoutPage): ["sit", "consult"],
     }

@@ -37,7 +37,7 @@ export function editor(context, fields, change, zone, onZone) {
 
   function add(rank) {
     if (zone === "face_up") return change({ face_up: rank });
-    const cards = [...fields[zone], rank].sort((a, b) => a - b);
+    const cards = [...fields[zone], rank]; // the last discard entered is the top of the pile
     change({ [zone]: cards, ...(zone === "known" && { rival_cards: Math.max(fields.rival_cards, cards.length) }) });
   }
 

@@ -1,6 +1,6 @@
 // The analysis board's felt: the cards at one step, and the taps that make the next, for both seats.
 import { createPicker } from "cinco/coach/analysis/picker";
-import { resolve } from "cinco/coach/analysis/questions";
+import { answer, resolve } from "cinco/coach/analysis/questions";
 import { BIG, endingInWords, inFull } from "cinco/coach/analysis/wording";
 import { button } from "cinco/coach/layout";
 import { createPositionView } from "cinco/coach/position_view";
@@ -31,11 +31,13 @@ export function createFelt(context, { onStep, onNextDeal }) {
   const hisCall = h("button.plain.his-call", { hidden: true }, t("his.call_at_once"));
   hisCall.addEventListener("click", () => enter({ kind: "call", seat: RIVAL, got: [] }));
   view.element.append(picker.element, hisCall);
+  view.element.querySelector(".hand").addEventListener("click", answerWithOwnCard, true);
 
   /** @type {Study} */
   let study;
   let scenes = 0;
-  let isAsking = false;
+  /** @type {Question | null} */
+  let asked = null;
   let isEditing = false;
 
   /** @param {string} kind */
@@ -57,9 +59,23 @@ export function createFelt(context, { onStep, onNextDeal }) {
 
   /** @param {Question | null} question */
   function ask(question) {
-    isAsking = question !== null;
+    asked = question;
     picker.show(question, study.position.centre, !needsFaceUp());
-    set(view.element, { "data-asking": isAsking });
+    set(view.element, { "data-asking": asked !== null });
+  }
+
+  /**
+   * While a question is open, the reader's cards can only say which of them he stole.
+   * @param {Event} event
+   */
+  function answerWithOwnCard(event) {
+    if (!asked) return;
+    event.stopPropagation();
+    const card = /** @type {HTMLElement} */ (event.target)
+      .closest(".own")
+      ?.getAttribute("data-card");
+    const { kind, seat } = asked.draft;
+    if (card && kind === "steal" && seat === RIVAL) enter(answer(asked, rankOf(card)));
   }
 
   function cancel() {
@@ -189,16 +205,16 @@ export function createFelt(context, { onStep, onNextDeal }) {
     for (const [index, place] of [...view.element.querySelectorAll(".place, .action")].entries()) {
       set(place, { "data-key": `${scenes}-${index}` });
     }
-    if (hadFocus) (isAsking ? picker.focus : focusOnBar)();
+    if (hadFocus) (asked ? picker.focus : focusOnBar)();
   }
 
   /** @param {string} key */
   function press(key) {
-    if (isAsking && key === "escape") {
+    if (asked && key === "escape") {
       cancel();
       return true;
     }
-    if (isAsking) return false;
+    if (asked) return false;
     const kind = ACTIONS[Number(key) - 1];
     if (!kind || study?.awaits !== "rival" || isEditing) return view.press(key);
     onRivalsMove(kind);

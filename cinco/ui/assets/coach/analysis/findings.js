@@ -5,7 +5,7 @@ import { button } from "cinco/coach/layout";
 import { entryFor } from "cinco/coach/position_view";
 import { advised, circumstances, gradeChip, valueList } from "cinco/coach/values";
 import { reasonFor } from "cinco/common/cards/advice";
-import { h, refill } from "cinco/common/dom";
+import { h, refill, set } from "cinco/common/dom";
 /** @import { Context, Hint, Study } from "./types.d.ts" */
 
 /**
@@ -19,6 +19,7 @@ export function createFindings(context, onAddHistory) {
   const range = h(".finding.range");
   const values = h(".finding");
   const notes = h(".finding");
+  let lastText = "";
 
   /**
    * @param {Study} study
@@ -90,11 +91,13 @@ export function createFindings(context, onAddHistory) {
             button("add-history", t("study.add_history"), onAddHistory),
           ],
     );
-    refill(
-      range,
-      [study.range, study.earlier],
-      () => study.range && rangePicture(context, study.range, study.earlier),
-    );
+    const hands = study.awaits === "me" ? hint?.range : study.range;
+    refill(range, [hands, study.earlier], () => {
+      // The bars grow on coming to a step, and not again when its figures are refined.
+      set(range, { "data-growing": study.text !== lastText });
+      lastText = study.text;
+      return hands && rangePicture(context, hands, study.earlier);
+    });
     refill(values, place, () => hint && valuesOf(study, hint, Boolean(refined)));
     refill(notes, study.text, () => notesOn(study));
   }

@@ -37,6 +37,7 @@ export interface Action {
 export interface Hint {
   actions: Action[];
   rollouts: number;
+  range: Range;
 }
 
 /** One of the reader's decisions, made after `step` steps. */
@@ -85,6 +86,7 @@ export interface Study {
   starter: number;
   call: string;
   fields: Settings & { hand: number[] };
+  /** On the reader's turn it is the hint's instead. */
   range: Range | null;
   /** His range before his last move. */
   earlier: Range | null;
