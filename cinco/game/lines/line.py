@@ -267,7 +267,7 @@ class Line:
         self.check_not_public()
         for index, step in enumerate(self.steps):
             if isinstance(step, LineMove) and step.seat == ME:
-                yield self._view_before(index), index
+                yield self.view_before(index), index
 
     def views(self) -> Iterator[View]:
         """Yield my view before each move of either seat. They agree with `view` in their suits.
@@ -277,7 +277,7 @@ class Line:
         self.check_not_public()
         for index, step in enumerate(self.steps):
             if isinstance(step, LineMove):
-                yield self._view_before(index)
+                yield self.view_before(index)
 
     def deal(self, rival_hand: CardsOrRanks, seed: int = 0) -> Deal:
         """Return a deal whose history is this line, and in which seat 1 now holds these cards.
@@ -306,7 +306,11 @@ class Line:
                 example=reading.EXAMPLE,
             )
 
-    def _view_before(self, index: int) -> View:
+    def view_before(self, index: int) -> View:
+        """Return my view before the move at that place among the steps. My cards must be named.
+
+        @private
+        """
         return viewing.view_at(self.start, self._stages[: index + 1], self._cards, None)
 
     def _with_steps(self, steps: tuple[Step, ...]) -> Self:
