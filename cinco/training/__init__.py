@@ -7,5 +7,5 @@ train), `trials` (whether the result is used) and `recipes` (the stages of `cinc
 and `local_response` is the search. Whatever imports `model` needs JAX.
 
 The rest can be read in any order. `action_table` and `thumb` build tables from a trained strategy.
-`accuracy` and `calibration` measure the hints, and `balance` measures the modes.
+`accuracy`, `calibration` and `reading` measure the hints, and `balance` measures the modes.
 """

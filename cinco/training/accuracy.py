@@ -6,7 +6,7 @@ fair figure is wanted, one set of play-outs picks the best move and another set 
 
 import random
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -46,6 +46,8 @@ class Accuracy(NamedTuple):
             That move's luck counts too, so even a perfect hint would show some loss.
         fair_loss: The same, with the best move picked by half of the play-outs and valued by the
             other half.
+        network_loss: The fair loss of the value network alone, without the critic.
+        star_loss: The fair loss of the starred move, which is never a trick.
         large_losses: The share of positions where `loss` is over LARGE_LOSS.
         five_far_off: The share of positions where the chance that the rival holds 5 is wrong by
             more than FAR_OFF.
@@ -55,6 +57,8 @@ class Accuracy(NamedTuple):
 
     loss: Edge
     fair_loss: Edge
+    network_loss: Edge
+    star_loss: Edge
     large_losses: Edge
     five_far_off: Edge
     as_good: Edge
@@ -103,13 +107,20 @@ class _AccuracyJob:
         first_half, second_half = (_gains_over(half, hinted) for half in np.hsplit(points, 2))
         fair_loss = (first_half[second_half.argmax()] + second_half[first_half.argmax()]) / 2
 
-        marked = {valued.action for valued in hint(view).actions if valued.about_as_good}
+        without_critic = instant_estimates(view, replace(knowledge, critic=None))
+        network_loss = fair_loss - gains[np.argmax(without_critic.values)]
+        advice = hint(view)
+        is_starred = [advice.actions[0].action in actions for actions in estimates.moves]
+        star_loss = fair_loss - gains[is_starred.index(True)]
+
+        marked = {valued.action for valued in advice.actions if valued.about_as_good}
         is_marked = np.delete([actions[0] in marked for actions in estimates.moves], hinted)
         is_wrongly_marked = np.delete(gains, hinted)[is_marked] <= -LEAST_COST
 
         five_errors = [_error_in_rival_five(each, knowledge, seed) for each in views]
         is_far_off = np.abs(five_errors) > FAR_OFF
-        return [loss], [fair_loss], [loss > LARGE_LOSS], is_far_off, is_marked, is_wrongly_marked
+        losses = [loss], [fair_loss], [network_loss], [star_loss], [loss > LARGE_LOSS]
+        return *losses, is_far_off, is_marked, is_wrongly_marked
 
     def _sample_view(self, generator: random.Random) -> View:
         """Play fresh deals until a random one of the source's real choices, and return its view."""

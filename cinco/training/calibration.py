@@ -25,11 +25,11 @@ from cinco.strategy.hints.ranking import hint
 from cinco.strategy.player import player
 from cinco.strategy.players.files import table_name
 from cinco.strategy.players.registry import cuervo_identity
+from cinco.training.reading import TENTHS
 
 # What a hint forecasts: winning the deal, that the rival holds 5, his reply, and his hand.
 MEASURES = ("win_deal", "rival_five", "reply", "rival_hand")
 _WIN_DEAL, _RIVAL_FIVE, _REPLY, _RIVAL_HAND = range(len(MEASURES))
-TENTHS = 10
 
 _SAMPLED_ONE_IN = 12  # decisions
 _HANDS_CHECKED = 3  # the likeliest

@@ -41,7 +41,7 @@ from cinco.strategy.search.action_table import ARRANGED, COMMON, RARE, ActionTab
 from cinco.strategy.search.beliefs import Particles, world_at
 from cinco.strategy.search.critic import mean_points
 from cinco.strategy.search.evidence import evidence_in
-from cinco.strategy.search.knowledge import Knowledge, belief_in
+from cinco.strategy.search.knowledge import Knowledge, belief_in, knowledge_of
 from cinco.strategy.search.moves import Moves, acts_of, mix_of, moves_in
 from cinco.strategy.search.rollouts import PlayOuts, points_of
 
@@ -240,6 +240,7 @@ def blank_estimates(view: View, policy: Policy, utilities: Utilities = FOR_THE_D
     points = points_of(view.rules)
     calls = np.array([act.kind == CALL for act in acts_of(moves)])
     spread = np.where(calls, 0, _USUAL_SPREAD * points.max())
+    belief = belief_in(view, knowledge_of(view.rules), 1)
     history_share = _USUAL_HISTORY_SHARE if evidence_in(view).has_past else 0
     return Estimates(
         moves=moves,
@@ -252,7 +253,8 @@ def blank_estimates(view: View, policy: Policy, utilities: Utilities = FOR_THE_D
         errors=np.zeros(len(moves)),
         history_spread=history_share * spread,
         gap_errors=np.zeros((len(moves), len(moves))),
-        hands=np.zeros(0, np.int64),
+        hands=belief.hands,
+        rival_five=belief.rival_five,
     )
 
 
@@ -273,12 +275,14 @@ def refine(prior: Estimates, played: PlayOuts) -> Estimates:
     gap_errors = np.hypot(pair_share * played_gaps, (1 - pair_share) * prior.gap_errors)
     np.fill_diagonal(gap_errors, 0)
 
+    # A few play-outs come with small beliefs, which read the rival worse than the first did.
+    reading = played if len(played.hands) > 2 * len(prior.hands) else prior
     return replace(
         prior,
         chances=prior.chances + share[:, None] * (played.chances - prior.chances),
         samples=np.full(len(prior.moves), played.results.shape[1]),
         errors=np.sqrt(share * sampling_variance),
         gap_errors=gap_errors,
-        hands=played.hands,
-        rival_five=played.rival_five,
+        hands=reading.hands,
+        rival_five=reading.rival_five,
     )
