@@ -1,6 +1,7 @@
 """Deriving the rules of thumb: the short decision list that gives up least against El Cuervo.
 
-A rule is a few conditions and a way to move. The first rule of the list that fits decides.
+A rule is a few conditions and a way to move. The first rule of the list that fits decides. A
+person has to remember it, so no rule may take more than MOST_WORDS to say, in any language.
 
 What a player loses to him in a deal is the sum of what its moves give up, by his own values, in the
 positions that it meets (Kakade and Langford 2002). So the list is fitted to such positions, and
@@ -9,6 +10,7 @@ each round adds those that the last list meets, as DAgger does (Ross, Gordon and
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,11 +22,12 @@ from cinco.core.jit.compiling import kernel
 from cinco.core.run.loop import run
 from cinco.core.streams import any_bit, random_bits_at
 from cinco.core.tables import save_table
+from cinco.core.texts import LANGUAGES, text
 from cinco.engine.state import ACTING, OVER
 from cinco.game.rules import Rules
 from cinco.strategy.arena.edges import edge
 from cinco.strategy.features.choices import act_of
-from cinco.strategy.players.advice import CONDITIONS, LAST_WAYS, MOST_RULES, WAYS, Rule
+from cinco.strategy.players.advice import CONDITIONS, LAST_WAYS, MOST_RULES, PLAIN_WAYS, WAYS, Rule
 from cinco.strategy.players.files import table_name, table_of, value_network
 from cinco.strategy.players.network import Network
 from cinco.strategy.players.play import (
@@ -46,13 +49,14 @@ from cinco.strategy.players.thumb import NO_CHOICE, choice_by, conditions_in, fi
 from cinco.strategy.players.values import Prediction, expected_utility, new_prediction, predict
 
 DEALS = 200_000  # that measure the finished list
+MOST_WORDS = 17
 
 # Each round takes its positions from a share of those deals, and tries its list on more of them.
 _ROUNDS = 6
 _ROUNDS_REMEMBERED = 3  # the latest, whose positions a list is fitted to
 _DEALS_A_ROUND_DEAL = 20
 _FEWEST_ROUND_DEALS = 50
-_TRIAL_DEALS_A_ROUND_DEAL = 8
+_TRIAL_DEALS_A_ROUND_DEAL = 16
 _MOST_TURNS = 60  # of a deal that are looked at, since a poor list can stall
 
 _PRICE = 0.0003  # points a decision that a rule or a condition must gain, to be worth remembering
@@ -110,9 +114,10 @@ def derive(rules: Rules, deals: int, seed: int) -> list[Rule]:
     """Fit a list in each of several rounds of `deals` deals, and return the one that plays best.
 
     The first round takes the positions that El Cuervo meets against himself, and each later one
-    those that the last list meets against him.
+    those that the last list meets against him. A local search can get stuck, so each round tries
+    it from the last list and from every shortest one.
     """
-    rule_list = [Rule((), "call"), Rule((), LAST_WAYS[0])]
+    starts = [[Rule((), "call"), Rule((), way)] for way in LAST_WAYS]
     player = policy_named("cuervo", rules)
     rounds: list[Positions] = []
     trials = []
@@ -120,15 +125,27 @@ def derive(rules: Rules, deals: int, seed: int) -> list[Rule]:
         numbers = range(number * deals, (number + 1) * deals)
         rounds.append(_positions_met(rules, player, seed, numbers))
         latest = rounds[-_ROUNDS_REMEMBERED:]
-        holds = np.concatenate([positions.holds for positions in latest])
-        points = np.concatenate([positions.points for positions in latest])
-        rule_list = fit(Positions(holds, points), rule_list)
+        holds = np.concatenate([each.holds for each in latest])
+        points = np.concatenate([each.points for each in latest])
+        positions = _merge_alike(Positions(holds, points))
+        fitted = [fit(positions, start) for start in starts]
+        _, rule_list = max((_score(positions, each), each) for each in fitted)
+        starts = [*starts[: len(LAST_WAYS)], rule_list]
 
         player = policy_of(THUMB, keys=pack(rule_list))
         trial = edge(player, "cuervo", rules, _TRIAL_DEALS_A_ROUND_DEAL * deals, seed)
         trials.append((trial.mean, rule_list))
     _, best = max(trials)
     return best
+
+
+def _merge_alike(positions: Positions) -> Positions:
+    """Join the positions that no rule can tell apart, scaling their points to keep every mean."""
+    looks = np.packbits(np.column_stack([positions.holds, np.isnan(positions.points)]), axis=1)
+    _, examples, group_of = np.unique(looks, axis=0, return_index=True, return_inverse=True)
+    totals = np.array([np.bincount(group_of.ravel(), points) for points in positions.points.T])
+    points = totals.T * len(examples) / len(group_of)
+    return Positions(np.asfortranarray(positions.holds[examples]), points.astype(np.float32))
 
 
 def fit(positions: Positions, start: list[Rule]) -> list[Rule]:
@@ -204,7 +221,7 @@ def _group_positions(positions: Positions, rule_list: list[Rule]) -> _Groups:
     _, examples, group_of = np.unique(keys, return_index=True, return_inverse=True)
 
     gains = np.nan_to_num(positions.points - points[:, None]) / len(points)
-    gains_by_way = gains.T[: -len(LAST_WAYS)]  # the last ways are only for ending the list
+    gains_by_way = gains.T[: len(PLAIN_WAYS)]  # the only ones that an added rule may have
     group_gains = np.stack([np.bincount(group_of, gain) for gain in gains_by_way], axis=1)
     holds = np.column_stack([positions.holds[examples], np.ones(len(examples))])
     return _Groups(holds.astype(np.float32), places[examples], group_gains)
@@ -220,22 +237,40 @@ def _with_one_more(positions: Positions, rule_list: list[Rule]) -> Iterator[list
     groups = _group_positions(positions, rule_list)
     prices = _PRICE * np.append(np.ones(len(CONDITIONS)), 0)  # _NO_CONDITION is free
     pair_gains = np.zeros((groups.gains.shape[1], len(prices), len(prices)))
+    words, words_left = _word_counts()
+    pair_words = words + words[:, None]
+    is_brief = pair_words <= words_left[:, None, None]
     for place in range(len(rule_list) - 1, 0, -1):
         decided_here = groups.place == place
         holds_here = groups.holds[decided_here]
         for way, gains in enumerate(groups.gains[decided_here].T.astype(np.float32)):
             pair_gains[way] += (holds_here.T * gains) @ holds_here
-        net_gains = pair_gains - prices - prices[:, None]
+        net_gains = np.where(is_brief, pair_gains - prices - prices[:, None], -np.inf)
 
         best_ways = np.argsort(-net_gains.max(axis=(1, 2)))[:_SHORTLIST]
         for way in best_ways:
             first, second = np.unravel_index(net_gains[way].argmax(), net_gains[way].shape)
             both_hold = groups.holds[:, first] * groups.holds[:, second]
             taken_over = np.where(groups.place >= place, both_hold, 0)
-            third = np.argmax((groups.gains[:, way] * taken_over) @ groups.holds - prices)
+            third_gains = (groups.gains[:, way] * taken_over) @ groups.holds - prices
+            has_room = pair_words[first, second] + words <= words_left[way]
+            third = np.argmax(np.where(has_room, third_gains, -np.inf))
             chosen = sorted({int(first), int(second), int(third)} - {_NO_CONDITION})
             rule = Rule(tuple(CONDITIONS[index] for index in chosen), WAYS[way])
             yield [*rule_list[:place], rule, *rule_list[place:]]
+
+
+@cache
+def _word_counts() -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """Return the words that each condition adds to a rule, and those that each plain way leaves."""
+
+    def count_words(key: str) -> int:
+        """Return the words of a message in the language where it has most."""
+        return max(len(text("thumb", language, key).split()) for language in LANGUAGES)
+
+    conditions = [count_words(f"if.{name}") + 1 for name in CONDITIONS]  # with its "if" or "and"
+    ways = [count_words(f"way.{name}") for name in PLAIN_WAYS]
+    return np.array([*conditions, 0]), MOST_WORDS - np.array(ways)
 
 
 def _positions_met(rules: Rules, player: Policy, seed: int, deals: range) -> Positions:
@@ -251,8 +286,7 @@ def _positions_met(rules: Rules, player: Policy, seed: int, deals: range) -> Pos
     )
     condition_bits = 1 << np.arange(len(CONDITIONS))
     holds = (masks[:count, None] & condition_bits) != 0
-    # The search reads a column at a time.
-    return Positions(np.asfortranarray(holds), np.asfortranarray(points[:count]))
+    return Positions(holds, points[:count])
 
 
 @kernel

@@ -55,30 +55,47 @@ CONDITIONS = (
     "second",
     "his_fit",
     "he_looks_close",
+    "he_stole",
+    "he_took_face_up",
+    "he_swapped_down",
+    "he_discarded_small",
+    "he_discarded_big",
 )
-LAST_WAYS = ("swap_or_pass", "swap_or_draw", "draw_or_pass")  # always legal, so fit to end a list
-WAYS = (
+# One of these is always legal, so they are fit to end a list.
+LAST_WAYS = ("swap_highest_or_pass", "swap_highest_or_draw", "pass_or_draw", "draw_or_pass")
+PLAIN_WAYS = (
     "call",
     "make_five",
     "discard_to_five",
+    "lone_five",
     "take_makings",
     "take_five",
+    "take_pair",
     "take_small",
-    "take_laid",
-    "swap",
-    "discard",
-    "discard_big",
+    "take_small_for_highest",
+    "swap_highest",
+    "swap_big_down",
+    "discard_highest",
+    "discard_not_last",
     "discard_last",
+    "discard_big",
+    "discard",
+    "swap",
     "steal",
     "draw",
     "pass",
+)
+# Lists that users have stored may have these. They take too long to say for a new list.
+WORDY_WAYS = (
+    "take_laid",
     "take_useful",
     "swap_big",
     "discard_or_swap",
     "swap_or_discard",
-    "lone_five",
-    *LAST_WAYS,
+    "swap_or_pass",
+    "swap_or_draw",
 )
+WAYS = (*PLAIN_WAYS, *LAST_WAYS, *WORDY_WAYS)
 
 
 class Rule(NamedTuple):
@@ -94,8 +111,17 @@ class Rule(NamedTuple):
         if not self.conditions:
             return f"{move[0].upper()}{move[1:]}."
         clauses = [text("thumb", language, f"if.{name}") for name in self.conditions]
-        when = format_list(clauses, locale=language)
+        pronouns = text("thumb", language, "pronouns").split()
+        when = format_list(_drop_repeated_subjects(clauses, pronouns), locale=language)
         return text("thumb", language, "rule", when=when, move=move)
+
+
+def _drop_repeated_subjects(clauses: list[str], pronouns: list[str]) -> list[str]:
+    """Return the clauses without their pronoun after the first, if all begin with the same one."""
+    subject = clauses[0].split()[0]
+    if subject in pronouns and all(clause.startswith(f"{subject} ") for clause in clauses):
+        return [clauses[0], *(clause.removeprefix(f"{subject} ") for clause in clauses[1:])]
+    return clauses
 
 
 class Measured(NamedTuple):

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from cinco.core.bits import popcount, select
+from cinco.core.bits import highest_bit, popcount, select
 from cinco.core.jit.compiling import brief_kernel, called, inlined
 from cinco.engine.config import GOAL
 from cinco.engine.house import LAST_STRIKE, barred_after, strikes
@@ -146,7 +146,8 @@ def _rivals_conditions(seen: Sight, memory: Memory) -> tuple[bool, ...]:
     can_sum_to_five = least_sum == GOAL or (unknown > 0 and least_sum < GOAL)
     may_hold = (shown & BIG_CARDS) == 0 and can_sum_to_five
     last_move = log_entry_at(memory.their_log, 0, True)
-    took_small = last == REPLACE and last_move.step == SWAPPED_UP and last_move.got <= GOAL
+    took_face_up = last == REPLACE and last_move.step == SWAPPED_UP
+    took_small = took_face_up and last_move.got <= GOAL
     steal_spent = barred_after(seen.house, last) == (1 << STEAL) or seen.rival_cards == 0
     return (
         steal_spent,  # steal_spent
@@ -170,6 +171,11 @@ def _rivals_conditions(seen: Sight, memory: Memory) -> tuple[bool, ...]:
         (seen.turn & 1) == 1,  # second
         (shown & cards_of_rank(GOAL - seen.total)) != 0,  # his_fit
         may_hold and seen.rival_cards <= 2,  # he_looks_close
+        last == STEAL,  # he_stole
+        took_face_up,  # he_took_face_up
+        last == REPLACE and not took_face_up,  # he_swapped_down
+        last == DISCARD and 0 < last_move.gave <= GOAL,  # he_discarded_small
+        last == DISCARD and last_move.gave > GOAL,  # he_discarded_big
     )
 
 
@@ -201,7 +207,9 @@ def choice_by(way: int, decision: Decision) -> int:
     gives_makings = _MAKINGS_SIZE[shape_with_face_up] > 0 and _MAKINGS_SIZE[shape] == 0
     is_first_five = (seen.face_up & LONE_FIVES) != 0 and (seen.hand & LONE_FIVES) == 0
     take_makings = select(gives_makings or is_first_five, take_face_up, NO_CHOICE)
-    small_for_big = bucket_of(seen.face_up) < BIG and spare == BIG
+    pairs_up = (seen.hand & cards_of_rank(GOAL - rank_of(seen.face_up))) != 0
+    is_small = bucket_of(seen.face_up) < BIG
+    small_for_big = is_small and spare == BIG
     take_small = select(small_for_big, _if_legal(TAKE_FACE_UP + BIG, decision), NO_CHOICE)
 
     # Giving up the spare card.
@@ -209,31 +217,46 @@ def choice_by(way: int, decision: Decision) -> int:
     discard_spare = _give_bucket(GIVE_UP, spare, decision)
     discard = select(cards > 1, discard_spare, NO_CHOICE)
 
+    # Giving up the highest card.
+    highest = bucket_of(highest_bit(seen.hand))
+    discard_highest = _give_bucket(GIVE_UP, highest, decision)
+    swap_highest = _give_bucket(TAKE_HIDDEN, highest, decision)
+    take_for_highest = _give_bucket(TAKE_FACE_UP, highest, decision)
+
     draw_or_pass = _either(_if_legal(_DRAW_CHOICE, decision), _PASS_CHOICE)
     pass_or_draw = _either(_if_legal(_PASS_CHOICE, decision), _DRAW_CHOICE)
     choices = (
         _CALL_CHOICE,  # call
         _either(lone_by_swap, _either(five_by_discard, five_by_swap)),  # make_five
         five_by_discard,  # discard_to_five
+        _either(lone_by_swap, lone_by_discard),  # lone_five
         take_makings,  # take_makings
         select(is_first_five, take_face_up, NO_CHOICE),  # take_five
+        select(pairs_up, take_face_up, NO_CHOICE),  # take_pair
         take_small,  # take_small
-        _give_bucket(TAKE_LAID, spare, decision),  # take_laid
-        swap,  # swap
-        discard,  # discard
-        select(spare == BIG, discard, NO_CHOICE),  # discard_big
+        select(is_small, take_for_highest, NO_CHOICE),  # take_small_for_highest
+        swap_highest,  # swap_highest
+        TAKE_HIDDEN + BIG,  # swap_big_down
+        discard_highest,  # discard_highest
+        select(cards > 1, discard_highest, NO_CHOICE),  # discard_not_last
         select(cards == 1, discard_spare, NO_CHOICE),  # discard_last
+        select(spare == BIG, discard, NO_CHOICE),  # discard_big
+        discard,  # discard
+        swap,  # swap
         _STEAL_CHOICE,  # steal
         _DRAW_CHOICE,  # draw
         _PASS_CHOICE,  # pass
+        _either(swap_highest, _PASS_CHOICE),  # swap_highest_or_pass
+        _either(swap_highest, _DRAW_CHOICE),  # swap_highest_or_draw
+        pass_or_draw,  # pass_or_draw
+        draw_or_pass,  # draw_or_pass
+        _give_bucket(TAKE_LAID, spare, decision),  # take_laid
         _either(take_makings, take_small),  # take_useful
         select(spare == BIG, _either(take_small, swap), NO_CHOICE),  # swap_big
         _either(discard, swap),  # discard_or_swap
         _either(swap, discard),  # swap_or_discard
-        _either(lone_by_swap, lone_by_discard),  # lone_five
         _either(swap, pass_or_draw),  # swap_or_pass
         _either(swap, draw_or_pass),  # swap_or_draw
-        draw_or_pass,  # draw_or_pass
     )
     return _if_legal(choices[way], decision)
 

@@ -1,12 +1,14 @@
 """The rules of thumb: as they are told, as they are played, and as they are derived."""
 
+import re
+import shutil
 from itertools import combinations, islice
 
 import numpy as np
 import pytest
 
 import cinco
-from cinco.core.tables import TableError, save_table
+from cinco.core.tables import TableError, save_table, tables_folder
 from cinco.core.texts import LANGUAGES
 from cinco.game.actions import action_of
 from cinco.stats.advice import rules_of_thumb
@@ -22,6 +24,7 @@ from cinco.strategy.players.advice import (
 )
 from cinco.strategy.players.thumb import pack, rule_at
 from cinco.training.thumb import Positions, fit
+from tests.processes import ROOT
 from tests.strategy.playthrough import BOTH_RULES, decisions, printed
 
 
@@ -70,6 +73,11 @@ def conditions_in(view, his):
         "he_drew": last == "draw",
         "he_passed": last == "pass",
         "he_took_small": last == "replace" and event.slot == 1 and event.got.rank <= 5,
+        "he_stole": last == "steal",
+        "he_took_face_up": last == "replace" and event.slot == 1,
+        "he_swapped_down": last == "replace" and event.slot != 1,
+        "he_discarded_small": last == "discard" and event.gave.rank <= 5,
+        "he_discarded_big": last == "discard" and event.gave.rank > 5,
         "his_one": len(his) == 1,
         "his_two": len(his) == 2,
         "his_few": len(his) <= 2,
@@ -123,7 +131,18 @@ def test_each_way_makes_the_move_that_its_words_say():
                 face_up and (up == 5 or (makings(kept) and not makings(hand))),
                 face_up and up <= 5 < gave,
             )
+            highest = gave == max(hand)
+            swaps_highest = highest and kind == "replace" and not face_up
             assert action in view.legal_actions and {
+                "take_pair": face_up and 5 - up in hand,
+                "take_small_for_highest": face_up and up <= 5 and highest,
+                "swap_highest": swaps_highest,
+                "swap_big_down": swaps_highest and gave > 5,
+                "discard_highest": kind == "discard" and highest,
+                "discard_not_last": kind == "discard" and highest and kept,
+                "swap_highest_or_pass": swaps_highest or kind == "pass",
+                "swap_highest_or_draw": swaps_highest or kind == "draw",
+                "pass_or_draw": kind in ("pass", "draw"),
                 "make_five": sum(kept) == 5 and (face_up or kind == "discard"),
                 "discard_to_five": sum(kept) == 5 and kind == "discard",
                 "lone_five": kept == [5],
@@ -153,6 +172,33 @@ def test_each_way_makes_the_move_that_its_words_say():
 def test_every_condition_and_way_has_words(language):
     assert all(Rule((c,), "pass").describe(language).endswith(".") for c in CONDITIONS)
     assert len({Rule((), way).describe(language) for way in WAYS}) == len(WAYS)
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_no_rule_leans_on_another_or_on_a_word_of_its_own(language):
+    said = [Rule((name,), "pass").describe(language) for name in CONDITIONS]
+    said += [Rule((), way).describe(language) for way in WAYS]
+    leaning = re.compile(r";|spare|makings|low card|sobra|carta baja|^(Otherwise|Si no,)")
+    assert [rule for rule in said if leaning.search(rule)] == []
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("rules", BOTH_RULES)
+def test_each_shipped_rule_is_brief(rules, language):
+    assert max(len(rule.split()) for rule in rules_of_thumb(rules.call, language)["rule"]) <= 17
+
+
+def test_a_subject_is_not_said_twice():
+    rule = Rule(("he_stole", "his_two"), "draw")
+    assert rule.describe("en") == "If he has just stolen and has two cards, draw."
+    assert rule.describe("es") == "Si él acaba de robar y tiene dos cartas, tomá carta."
+
+
+def test_a_list_that_the_last_release_stored_is_told_and_plays_as_it_did():
+    tables_folder().mkdir()
+    shutil.copy(ROOT / "tests/samples/thumb-1.npz", tables_folder() / "thumb-own_turn.npz")
+    assert rules_of_thumb()["rule"][6].startswith("If you have three cards or more, discard, or")
+    assert edge("thumb", "cuervo", cinco.Rules(), 40_000, 1).mean == pytest.approx(-0.37, abs=0.04)
 
 
 @pytest.mark.parametrize("rules", BOTH_RULES)
