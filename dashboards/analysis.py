@@ -1,8 +1,8 @@
 """Serves the analysis board by itself.
 
-Run it with `panel serve dashboards/analysis.py --address 127.0.0.1`.
+Run it with `panel serve dashboards/analysis.py`. Only this machine is shown the page.
 """
 
-from cinco.ui.coach.routes import analysis_page
+from cinco.ui.server.scripts import show_route
 
-analysis_page().servable(title="Cinco")
+show_route("/analysis")

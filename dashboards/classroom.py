@@ -1,8 +1,8 @@
 """Serves a teacher's class by itself.
 
-Run it with `panel serve dashboards/classroom.py --address 127.0.0.1`.
+Run it with `panel serve dashboards/classroom.py`. Only this machine is shown the page.
 """
 
-from cinco.ui.classroom.page import class_page
+from cinco.ui.server.scripts import show_route
 
-class_page().servable(title="Cinco")
+show_route("/class")

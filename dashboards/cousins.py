@@ -1,8 +1,8 @@
 """Serves The Cousins' War by itself.
 
-Run it with `panel serve dashboards/cousins.py --address 127.0.0.1`.
+Run it with `panel serve dashboards/cousins.py`. Only this machine is shown the page.
 """
 
-from cinco.ui.cousins.page import cousins_page
+from cinco.ui.server.scripts import show_route
 
-cousins_page().servable(title="The Cousins’ War")
+show_route("/cousins")

@@ -1,8 +1,8 @@
 """Serves the tavern by itself.
 
-Run it with `panel serve dashboards/play.py --address 127.0.0.1`.
+Run it with `panel serve dashboards/play.py`. Only this machine is shown the page.
 """
 
-from cinco.ui.board.lobby import board_page
+from cinco.ui.server.scripts import show_route
 
-board_page().servable(title="Cinco")
+show_route("/")

@@ -1,8 +1,8 @@
 """Serves the board for playing a position out by itself.
 
-Run it with `panel serve dashboards/playout.py --address 127.0.0.1`.
+Run it with `panel serve dashboards/playout.py`. Only this machine is shown the page.
 """
 
-from cinco.ui.coach.routes import playout_page
+from cinco.ui.server.scripts import show_route
 
-playout_page().servable(title="Cinco")
+show_route("/playout")

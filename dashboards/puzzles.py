@@ -1,8 +1,8 @@
 """Serves the puzzles by itself.
 
-Run it with `panel serve dashboards/puzzles.py --address 127.0.0.1`.
+Run it with `panel serve dashboards/puzzles.py`. Only this machine is shown the page.
 """
 
-from cinco.ui.coach.routes import puzzles_page
+from cinco.ui.server.scripts import show_route
 
-puzzles_page().servable(title="Cinco")
+show_route("/puzzles")

@@ -1,8 +1,8 @@
 """Serves the review of a match by itself.
 
-Run it with `panel serve dashboards/review.py --address 127.0.0.1`.
+Run it with `panel serve dashboards/review.py`. Only this machine is shown the page.
 """
 
-from cinco.ui.coach.routes import review_page
+from cinco.ui.server.scripts import show_route
 
-review_page().servable(title="Cinco")
+show_route("/review")

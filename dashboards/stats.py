@@ -1,8 +1,8 @@
 """Serves the strategy dashboard by itself.
 
-Run it with `panel serve dashboards/stats.py --address 127.0.0.1`.
+Run it with `panel serve dashboards/stats.py`. Only this machine is shown the page.
 """
 
-from cinco.ui.dashboard.page import stats_page
+from cinco.ui.server.scripts import show_route
 
-stats_page().servable(title="Cinco")
+show_route("/stats")

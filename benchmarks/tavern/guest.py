@@ -168,6 +168,7 @@ async def seat_guests(url: str, people: int, hints: bool, seed: int = 0) -> list
     invitation = await host.send("invite", here=url, setup=setup, hints=hints)
     token = invitation["token"]
     await friend.arrive(invite=token)
+    await friend.send("sit", token=token, terms=friend.state["offer"]["terms"])
     await friend.send("wish_hints", match=friend.match, wanted=hints)
     await host.send("await_guest", token=token)
     return table

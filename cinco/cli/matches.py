@@ -155,12 +155,13 @@ def import_matches(
     imported_ids = set()
     with store.database.transaction():
         owner = owners[0] if owners else store.owners.new()
-        for content in contents:
+        for file, content in zip(files, contents, strict=True):
             if isinstance(content, ProgressFile):
                 Progress(owner).join(content)
-            else:
-                saved = store.matches.add(owner, game_type, content, imported=True)
+            elif saved := store.matches.add_imported(owner, game_type, content):
                 imported_ids.add(saved.id)
+            else:
+                print(f"Left out {file}, since that match is here already.")
 
     print(f"Imported for recovery code {owner.code}")
     for listed in _matches_of(store, owner):

@@ -2,8 +2,9 @@
 
 Start with `schema.sql`, for the tables, and `database`, for transactions and backups; `salvage`
 copies what is readable out of a damaged file. Then read `values` (JSON kept by key), `owners`
-(whose matches they are) and `matches` (their journals). `invitations` and `classes` bring two
-people to a match, and `access` keeps the server's key. `Store`, here, holds them all together.
+(whose matches they are), `saved` (one match's journal) and `matches` (an owner's lists).
+`invitations` and `classes` bring two people to a match, and `summons` tells them so. `access` keeps
+the server's key, and `passes` lets guests in without it. `Store`, here, holds them all together.
 """
 
 import json
@@ -11,22 +12,17 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from cinco.coach.progress import Progress
 from cinco.core.documents import compact
 from cinco.core.folders import data_folder
 from cinco.store.classes import Class, Classes, Pupil
 from cinco.store.database import DamagedStore, Database, StoreError
 from cinco.store.invitations import Invitations
-from cinco.store.matches import (
-    DamagedMatch,
-    Game,
-    GameType,
-    Listed,
-    Matches,
-    Saved,
-    Seat,
-    UnknownMatch,
-)
+from cinco.store.matches import GameType, Listed, Matches
 from cinco.store.owners import Owner, Owners
+from cinco.store.passes import Passes
+from cinco.store.saved import DamagedMatch, Game, Saved, Seat, UnknownMatch
+from cinco.store.summons import Summonses
 from cinco.store.values import seat_key
 
 __all__ = [
@@ -59,10 +55,15 @@ class Store:
         self.owners = Owners(self.database)
         self.matches = Matches(self.database)
         self.invitations = Invitations(self.database)
-        self.classes = Classes(self.database)
+        self.passes = Passes(self.database)
+        self.classes = Classes(self.database, self.passes)
+        self.summonses = Summonses(self.database)
 
     def recover(self, token: str, code: object) -> bool:
         """Hand a browser, and all that it had saved, to the owner of a recovery code.
+
+        Two pupils are never joined, since the first has only left a shared computer open: the
+        browser then changes hands, and each keeps what is theirs.
 
         Return True, or False if the browser with this `token` was that owner's already. A code that
         names nobody, or an owner who has nothing in the store, raises StoreError.
@@ -74,6 +75,13 @@ class Store:
                 return False
             if not self.owners.is_in_use(heir):
                 raise StoreError("unknown_code")
+            if self.classes.as_pupil(former) and self.classes.as_pupil(heir):
+                self.owners.hand_over(token, heir)
+                return True
+            Progress(heir).join(Progress(former).export())
+            self.classes.add_results(heir, former)
+            self.classes.add_results(former, heir)
+            self.passes.move("pupil", former.id, heir.id)
             self.matches.join(former, heir)
             self.owners.join(former, heir)
         return True

@@ -19,7 +19,7 @@ from cinco.core.files import replacing
 from cinco.core.texts import text
 from cinco.store.salvage import Salvage, salvage
 
-VERSION = 2
+VERSION = 3
 CODE_ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"  # Crockford's: no I, L, O or U to misread
 CODE_GROUP_LENGTH = 4
 _APPLICATION_ID = int.from_bytes(b"Cnco")
@@ -249,6 +249,7 @@ class Database:
                 with closing(_connect(self.path)) as damaged, sound:
                     damaged.execute("PRAGMA writable_schema = ON")  # to read a file cut short
                     found = salvage(damaged, sound, new_code)
+                _create_tables(sound)  # for the standings, which the damaged file may have lacked
                 self._overwrite(sound)
         except (OSError, sqlite3.Error):
             return StoreError("full", path=self.path)

@@ -10,6 +10,7 @@ from cinco.store.database import Database
 from cinco.store.owners import Owner
 
 LASTS_SECONDS = 30 * 24 * 3600
+BY_GUEST = "by_guest"  # in an invitation's setup: a guest made it, so it gives nobody a pass
 _LONGEST_TYPED_TOKEN = 100
 _PUNCTUATION = " .,;:!?)»\"'"
 

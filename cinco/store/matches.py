@@ -1,51 +1,49 @@
-"""Saved matches of any game: a header, and a journal that grows an entry at a time."""
+"""Each owner's matches: adding, opening, listing and deleting them."""
 
+import hashlib
 import json
 import secrets
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
 from cinco.core.documents import Json, compact
-from cinco.core.errors import NewerFormat
 from cinco.core.schemas import Schema
 from cinco.store.database import Database, StoreError
 from cinco.store.owners import Owner
-from cinco.store.values import Values
-
-
-class Game(Protocol):
-    """What the store asks of a match."""
-
-    @property
-    def journal(self) -> Sequence[Any]:
-        """All that has happened, as JSON entries. It only ever grows at its end."""
-
-    @property
-    def over(self) -> bool:
-        """Whether the match has finished."""
-
-    def header(self) -> Json:
-        """Return what is fixed from the start, which with the journal gives the match again."""
-
-    def summary(self) -> Json:
-        """Return what a list of matches shows of this one, so that it need not be loaded."""
-
-
-Restore = Callable[[Any, Any], Any]  # a header and a journal give the Game again
+from cinco.store.saved import (
+    DAMAGED,
+    DELETED,
+    VISIBLE,
+    DamagedMatch,
+    Game,
+    Restore,
+    Saved,
+    Seat,
+    UnknownMatch,
+    sound_time,
+)
 
 UNDO_SECONDS = 7 * 24 * 3600  # after which a deleted match is erased
-# The values of the column `damaged`. Any but the first hides a match from the lists.
-_VISIBLE = 0
-_DAMAGED = 1
-_DELETED = 2
 _ID_BYTES = 6
+# Keys of a match's values.
+_IMPORTED_FROM = "record"  # a digest of the record, which the match may since have outgrown
+_HIDDEN_AT = "hidden."  # with a seat's number: when its owner deleted the match
+_CALLED_OFF = "called_off"
 # SQL conditions for a match being that of the owner whose id is the third parameter: one against
 # the computer, and one with another person.
 _ALONE = "matches.owner = ?3 AND matches.id NOT IN (SELECT id FROM seats)"
 _SEATED = "EXISTS (SELECT 1 FROM seats WHERE id = matches.id AND owner = ?3 AND NOT hidden)"
+# The parts of a query for a list. `_MINE` gives a match once, even if both seats are the owner's.
+_LISTED = "matches.id, summary, finished, imported, updated"
+_SIDES = "mine.seat, CAST(other.name AS TEXT), other.owner = ?3"
+_TABLES_FOR_TWO = (
+    "seats mine CROSS JOIN matches ON matches.id = mine.id "
+    "JOIN seats other ON other.id = mine.id AND other.seat != mine.seat"
+)
+_MINE = "mine.owner = ?3 AND NOT (mine.seat AND other.owner = ?3)"
 
 
 class GameType(NamedTuple):
@@ -70,169 +68,6 @@ class Listed(NamedTuple):
     together: bool = False  # both are at one device
 
 
-class Seat(NamedTuple):
-    """One person's place in a match between two: their owner's id and the name that they gave."""
-
-    owner: int
-    name: str  # empty if none was given
-
-
-class Saved(Values):
-    """A match in use. Every tab that has it open shares this one object."""
-
-    _table = "match_values"
-
-    def __init__(self, database: Database, id: str, restore: Restore, game: Any = None) -> None:
-        self._database = database
-        self.id = id
-        self._restore = restore
-        self._game = game
-        self._stored = 0  # the revision in the file
-        self._updated = 0.0  # when that was written
-        self.shared: dict[str, Any] = {}  # for its tabs; never stored
-        self._seats: tuple[Seat, ...] | None = None
-
-    @property
-    def game(self) -> Any:
-        """The match itself, replayed from its journal when it is first asked for."""
-        if self._game is None:
-            self._game = self._load()
-            self._stored = len(self._game.journal)
-        return self._game
-
-    @property
-    def revision(self) -> int:
-        """The number of entries in the match's journal, saved or not."""
-        return len(self.game.journal)
-
-    @property
-    def seats(self) -> tuple[Seat, ...]:
-        """The two seats of a match between people, or none in one against the computer."""
-        if self._seats is None:
-            sql = "SELECT owner, CAST(name AS TEXT) FROM seats WHERE id = ? ORDER BY seat"
-            self._seats = tuple(Seat(*row) for row in self._database.run(sql, self.id))
-        if len(self._seats) == 1:
-            raise DamagedMatch(self.id)
-        return self._seats
-
-    @property
-    def shares_a_device(self) -> bool:
-        """Whether two people play at one device, so that both seats have the same owner."""
-        return len({seat.owner for seat in self.seats}) == 1
-
-    def name_seat(self, seat: int, name: str) -> None:
-        """Set the name of the person in a seat."""
-        sql = "UPDATE seats SET name = ? WHERE id = ? AND seat = ?"
-        self._database.run(sql, name, self.id, seat)
-        self._seats = None
-
-    @property
-    def imported(self) -> bool:
-        """Whether the match came from a record, rather than being played here."""
-        return bool(self._database.run("SELECT 1 FROM matches WHERE id = ? AND imported", self.id))
-
-    @property
-    def updated(self) -> float:
-        """When its last move was saved, in seconds since 1970."""
-        self.game  # noqa: B018 - loading it reads the time
-        return _sound_time(self._updated)
-
-    @property
-    def unsaved(self) -> bool:
-        """Whether the journal in memory has entries that the file lacks."""
-        return self._game is not None and len(self._game.journal) != self._stored
-
-    def save(self) -> None:
-        """Append the journal's new entries to the file, and update the match's summary.
-
-        If another process has saved the match meanwhile, this writes nothing and raises StoreError.
-        """
-        game = self.game
-        first = self._stored
-        now = time.time()
-        with self._database.transaction():
-            changed = self._database.update(
-                "UPDATE matches SET summary = ?, finished = ?, revision = ?, updated = ? "
-                "WHERE id = ? AND revision = ?",
-                compact(game.summary()),
-                game.over,
-                self.revision,
-                now,
-                self.id,
-                first,
-            )
-            if not changed:
-                raise StoreError("stale")
-            entries = enumerate(game.journal[first:], start=first)
-            rows = [(self.id, number, compact(entry)) for number, entry in entries]
-            self._database.run_each("INSERT INTO journal VALUES (?, ?, ?)", rows)
-        self._stored = self.revision
-        self._updated = now
-
-    def refresh(self) -> bool:
-        """Forget the match in memory if another process has changed it, and say whether so.
-
-        One that was deleted raises UnknownMatch, and one that was set aside raises DamagedMatch.
-        """
-        if self._seats:
-            self._seats = None  # a name or an owner may have changed
-        sql = "SELECT damaged, revision, updated FROM matches WHERE id = ? AND damaged != ?"
-        rows = self._database.run(sql, self.id, _DELETED)
-        if not rows:
-            raise UnknownMatch(self.id)
-        damaged, revision, updated = rows[0]
-        if damaged:
-            raise DamagedMatch(self.id)
-        changed = revision != self._stored or updated != self._updated
-        stale = self._game is not None and changed
-        if stale:
-            self.forget()
-        return stale
-
-    def forget(self) -> None:
-        """Drop the match and what its tabs share, so that the next use reads the file again.
-
-        This undoes a change that was not committed.
-        """
-        self._game = None
-        self.shared.clear()
-
-    def _load(self) -> Any:
-        """Read the header and the journal from the file, and replay them into a match."""
-        sql = "SELECT header, revision, updated FROM matches WHERE id = ?"
-        rows = self._database.run(sql, self.id)
-        if not rows:
-            raise UnknownMatch(self.id)
-        header, revision, self._updated = rows[0]
-        sql = "SELECT entry FROM journal WHERE id = ? AND number < ? ORDER BY number"
-        entries = self._database.run(sql, self.id, revision)
-        try:
-            if len(entries) != revision:
-                raise ValueError("Entries are missing.")
-            journal = [json.loads(entry) for (entry,) in entries]
-            return self._restore(json.loads(header), journal)
-        except NewerFormat as error:
-            raise StoreError("newer", path=self._database.path) from error
-        except (ValueError, LookupError, TypeError, AttributeError) as error:
-            raise DamagedMatch(self.id) from error
-
-
-class UnknownMatch(StoreError):
-    """There is no match with this id, or it is not the asker's."""
-
-    def __init__(self, id: object) -> None:
-        super().__init__("unknown_match")
-        self.id = id
-
-
-class DamagedMatch(StoreError):
-    """A match is in the file, but cannot be replayed from it."""
-
-    def __init__(self, id: str) -> None:
-        super().__init__("damaged_match", id=id)
-        self.id = id
-
-
 class Matches:
     """The store's matches, of every owner and game."""
 
@@ -243,6 +78,37 @@ class Matches:
     def add(self, owner: Owner, kind: GameType, game: Game, imported: bool = False) -> Saved:
         """Save a new match of one owner's, against the computer or imported, and return it."""
         return self._add(owner.id, kind, game, imported)
+
+    def add_imported(self, owner: Owner, kind: GameType, game: Game) -> Saved | None:
+        """Save a match that was read from a record, or return None if the owner has it already."""
+        record = game.to_json()
+        digest = hashlib.sha256(record.encode()).hexdigest()
+        with self._database.transaction():
+            if self._has_record(owner, kind, game, digest):
+                return None
+            saved = self.add(owner, kind, game, imported=True)
+            saved.set(_IMPORTED_FROM, digest)
+        return saved
+
+    def _has_record(self, owner: Owner, kind: GameType, game: Game, digest: str) -> bool:
+        """Say whether a match in the owner's lists came from this game's record, or has it."""
+        listed = f"game = ?1 AND NOT damaged AND (({_ALONE}) OR {_SEATED})"
+        imported = (
+            "SELECT 1 FROM matches JOIN match_values USING (id) "
+            f"WHERE key = '{_IMPORTED_FROM}' AND value = ?2 AND {listed}"
+        )
+        if self._database.run(imported, kind.name, compact(digest), owner.id):
+            return True
+        begun_alike = (
+            "SELECT matches.id FROM matches CROSS JOIN journal ON journal.id = matches.id "
+            f"WHERE number = 0 AND entry = ?2 AND finished = ?4 AND {listed}"
+        )
+        first = compact(game.journal[0]) if game.journal else None
+        for (id,) in self._database.run(begun_alike, kind.name, first, owner.id, game.over):
+            with suppress(DamagedMatch):
+                if Saved(self._database, id, kind.restore).game.to_json() == game.to_json():
+                    return True
+        return False
 
     def add_between(self, seats: Sequence[Seat], kind: GameType, game: Game) -> Saved:
         """Save a new match between two people, given their seats in order, and return it."""
@@ -292,33 +158,62 @@ class Matches:
         `offset` of them are skipped, and at most `limit` are read, or all if it is -1. One that
         turns out to be damaged, or to be of a newer version, is left out.
         """
-        columns = "matches.id, summary, imported, updated"
         wanted = "game = ?1 AND finished = ?2 AND NOT damaged"
         against_the_computer = (
-            f"SELECT {columns}, 0, NULL, 0 FROM matches WHERE {wanted} AND {_ALONE}"
+            f"SELECT {_LISTED}, 0, NULL, 0 FROM matches WHERE {wanted} AND {_ALONE}"
         )
-        # The last condition lists a match only once when both of its seats are this owner's.
         with_a_person = (
-            f"SELECT {columns}, mine.seat, CAST(other.name AS TEXT), other.owner = ?3 "
-            "FROM seats mine CROSS JOIN matches ON matches.id = mine.id "
-            "JOIN seats other ON other.id = mine.id AND other.seat != mine.seat "
-            f"WHERE {wanted} AND mine.owner = ?3 AND NOT mine.hidden "
-            "AND NOT (mine.seat AND other.owner = ?3)"
+            f"SELECT {_LISTED}, {_SIDES} FROM {_TABLES_FOR_TWO} "
+            f"WHERE {wanted} AND {_MINE} AND NOT mine.hidden"
         )
         page = "ORDER BY updated DESC LIMIT ?4 OFFSET ?5"
         sql = f"{against_the_computer} UNION ALL {with_a_person} {page}"
         rows = self._database.run(sql, kind.name, finished, owner.id, limit, offset)
+        return self._list(kind, rows)
+
+    def list_deleted_of(self, owner: Owner, kind: GameType) -> list[Listed]:
+        """List the matches that the owner can still bring back, the last one deleted first."""
+        sql = (
+            f"SELECT {_LISTED}, 0, NULL, 0, CAST(value AS REAL) AS deleted "
+            "FROM matches JOIN match_values USING (id) "
+            f"WHERE game = ?1 AND damaged = {DELETED} AND key = 'deleted' AND {_ALONE} "
+            "AND deleted >= ?2 UNION ALL "
+            f"SELECT {_LISTED}, {_SIDES}, CAST(value AS REAL) AS deleted "
+            f"FROM {_TABLES_FOR_TWO} JOIN match_values note ON note.id = mine.id "
+            f"AND key = '{_HIDDEN_AT}' || mine.seat "
+            f"WHERE game = ?1 AND damaged != {DAMAGED} AND {_MINE} AND mine.hidden "
+            "AND deleted >= ?2 ORDER BY deleted DESC"
+        )
+        rows = self._database.run(sql, kind.name, time.time() - UNDO_SECONDS, owner.id)
+        return self._list(kind, [row[:-1] for row in rows])
+
+    def look_up(self, owner: Owner, kind: GameType, id: str) -> Listed | None:
+        """Return a match as the owner's list shows it, or showed it if it is over and deleted.
+
+        Return None if it is not theirs, or was dropped unfinished, or is erased.
+        """
+        wanted = "matches.id = ?1 AND game = ?2 AND (finished OR NOT damaged)"
+        sql = (
+            f"SELECT {_LISTED}, 0, NULL, 0 FROM matches WHERE {wanted} AND {_ALONE} UNION ALL "
+            f"SELECT {_LISTED}, {_SIDES} FROM {_TABLES_FOR_TWO} WHERE {wanted} AND {_MINE} "
+            "AND mine.id = ?1"
+        )
+        found = self._list(kind, self._database.run(sql, id, kind.name, owner.id))
+        return found[0] if found else None
+
+    def _list(self, kind: GameType, rows: list[Any]) -> list[Listed]:
+        """Return the matches that can be listed, from rows of `_LISTED` and `_SIDES`."""
         found = []
-        for id, stored, imported, updated, seat, friend, together in rows:
+        for id, stored, finished, imported, updated, seat, friend, together in rows:
             summary = self._summary(kind, id, stored)
             if summary:
                 match = Listed(
                     id=id,
                     game=kind.name,
                     summary=summary,
-                    finished=finished,
+                    finished=bool(finished),
                     imported=bool(imported),
-                    updated=_sound_time(updated),
+                    updated=sound_time(updated),
                     seat=seat,
                     friend=friend,
                     together=together,
@@ -350,7 +245,7 @@ class Matches:
 
     def set_aside(self, id: str) -> None:
         """Mark a match as damaged, so that it leaves the lists but stays in the file as it is."""
-        self._database.run("UPDATE matches SET damaged = ? WHERE id = ?", _DAMAGED, id)
+        self._database.run("UPDATE matches SET damaged = ? WHERE id = ?", DAMAGED, id)
 
     def delete(self, owner: Owner, id: str) -> None:
         """Hide a match, so that `undelete` can bring it back for UNDO_SECONDS before it is erased.
@@ -361,26 +256,39 @@ class Matches:
         with self._database.transaction():
             has_a_seat = self._hide(owner, id, hidden=True)
             if not has_a_seat:
-                self._mark(owner, id, _VISIBLE, _DELETED)
+                self._mark(owner, id, VISIBLE, DELETED)
             elif self._database.run("SELECT 1 FROM seats WHERE id = ? AND NOT hidden", id):
                 if self._database.run("SELECT 1 FROM matches WHERE id = ? AND NOT finished", id):
                     raise StoreError("in_play")
                 return  # the other person still has it
             else:
-                self._database.run("UPDATE matches SET damaged = ? WHERE id = ?", _DELETED, id)
-            sql = "REPLACE INTO match_values VALUES (?, 'deleted', ?)"
-            self._database.run(sql, id, compact(time.time()))
+                self._database.run("UPDATE matches SET damaged = ? WHERE id = ?", DELETED, id)
+            self._note_time(id, "deleted")
+            self._erase_deleted()
+
+    def call_off(self, id: str) -> None:
+        """End an unfinished match between two people with no result.
+
+        It leaves both their lists, cannot be brought back, and is erased like a deleted one.
+        """
+        with self._database.transaction():
+            self._database.run("UPDATE matches SET damaged = ? WHERE id = ?", DELETED, id)
+            self._note_time(id, _CALLED_OFF)
+            self._note_time(id, "deleted")
             self._erase_deleted()
 
     def undelete(self, owner: Owner, id: str) -> None:
         """Put a deleted match back in the owner's list, or raise UnknownMatch if it is erased."""
         with self._database.transaction():
+            sql = "SELECT 1 FROM match_values WHERE id = ? AND key = ?"
+            if self._database.run(sql, id, _CALLED_OFF):
+                raise UnknownMatch(id)
             has_a_seat = self._hide(owner, id, hidden=False)
             if has_a_seat:
                 sql = "UPDATE matches SET damaged = 0 WHERE id = ? AND damaged = ?"
-                self._database.run(sql, id, _DELETED)
+                self._database.run(sql, id, DELETED)
             else:
-                self._mark(owner, id, _DELETED, _VISIBLE)
+                self._mark(owner, id, DELETED, VISIBLE)
 
     def join(self, former: Owner, heir: Owner) -> None:
         """Give the former owner's matches to the heir.
@@ -417,8 +325,19 @@ class Matches:
 
     def _hide(self, owner: Owner, id: str, hidden: bool) -> bool:
         """Hide or show the owner's seats in a match, and say whether they have any."""
-        sql = "UPDATE seats SET hidden = ? WHERE id = ? AND owner = ?"
-        return bool(self._database.update(sql, hidden, id, owner.id))
+        sql = "SELECT seat FROM seats WHERE id = ? AND owner = ?"
+        seats = self._database.run(sql, id, owner.id)
+        for (seat,) in seats:
+            sql = "UPDATE seats SET hidden = ? WHERE id = ? AND seat = ?"
+            self._database.run(sql, hidden, id, seat)
+            if hidden:
+                self._note_time(id, f"{_HIDDEN_AT}{seat}")
+        return bool(seats)
+
+    def _note_time(self, id: str, key: str) -> None:
+        """Keep the present time among a match's values."""
+        sql = "REPLACE INTO match_values VALUES (?, ?, ?)"
+        self._database.run(sql, id, key, compact(time.time()))
 
     def _mark(self, owner: Owner, id: str, before: int, after: int) -> None:
         """Change an owner's match's `damaged` from `before` to `after`, or raise UnknownMatch."""
@@ -431,15 +350,8 @@ class Matches:
         expired = self._database.run(
             "SELECT id FROM matches JOIN match_values USING (id) "
             "WHERE damaged = ? AND key = 'deleted' AND CAST(value AS REAL) < ?",
-            _DELETED,
+            DELETED,
             time.time() - UNDO_SECONDS,
         )
-        for table in ("journal", "match_values", "seats", "matches"):
+        for table in ("journal", "match_values", "seats", "summons", "matches"):
             self._database.run_each(f"DELETE FROM {table} WHERE id = ?", expired)
-
-
-def _sound_time(stored: Any) -> float:
-    """Return a stored time as seconds from 1970 up to now, whatever a damaged file holds."""
-    if not isinstance(stored, int | float):
-        return 0.0
-    return min(abs(stored), time.time())

@@ -9,8 +9,9 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 _FIRST_TABLES = ("owners", "owner_values", "matches", "match_values", "receipts")
-# A store of version 1 lacks these.
-_LATER_TABLES = ("seats", "invitations", "classes", "pupils")
+_TABLES_OF_PEOPLE = ("seats", "invitations", "classes", "pupils", "regulars", "standings")
+# A store of an earlier version lacks some of these.
+_LATER_TABLES = (*_TABLES_OF_PEOPLE, "passes", "return_codes", "summons")
 _MOST_MISSES = 50_000  # consecutive unreadable row numbers, after which a table is given up
 
 
@@ -51,7 +52,8 @@ def _copy_owners(old: sqlite3.Connection, new: sqlite3.Connection, code: Callabl
     for order in ("ASC", "DESC"):
         browsers = _scan(old, f"SELECT * FROM browsers ORDER BY token_hash {order}")
         _insert_rows(new, "browsers", browsers)
-    selects = [f"SELECT owner FROM {table}" for table in ("matches", "browsers", *_LATER_TABLES)]
+    owned = ("matches", "browsers", *_TABLES_OF_PEOPLE)
+    selects = [f"SELECT owner FROM {table}" for table in owned]
     for (owner,) in new.execute(" UNION ".join(selects)):
         _insert_rows(new, "owners", [(owner, code())])
 

@@ -8,6 +8,7 @@ from cinco.core.documents import compact
 from cinco.store.database import Database, StoreError
 
 MAX_VALUE_BYTES = 256_000
+_LAST_CHARACTER = "\U0010ffff"
 
 
 class Values:
@@ -31,9 +32,9 @@ class Values:
 
         Any that is damaged is left out.
         """
-        sql = f"SELECT key, value FROM {self._table} WHERE id = ? AND substr(key, 1, ?) = ?"
+        sql = f"SELECT key, value FROM {self._table} WHERE id = ? AND key >= ? AND key < ?"
         found = {}
-        for key, value in self._database.run(sql, self.id, len(prefix), prefix):
+        for key, value in self._database.run(sql, self.id, prefix, prefix + _LAST_CHARACTER):
             with suppress(ValueError, TypeError):
                 found[key.removeprefix(prefix)] = json.loads(value)
         return found

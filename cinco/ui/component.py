@@ -16,7 +16,7 @@ from cinco.core.documents import compact
 from cinco.core.texts import LANGUAGE_COOKIE, LANGUAGES, catalogue, preferred_language
 from cinco.ui.page import BEAT_SECONDS, Page
 from cinco.ui.resources import ASSETS, asset, import_map, specifier
-from cinco.ui.server import background
+from cinco.ui.server import background, guests
 from cinco.ui.server.panel_internals import ModuleComponent, keep_offline
 from cinco.ui.server.protocol import MAX_MESSAGE_BYTES, TabConnection
 
@@ -52,6 +52,7 @@ class PageComponent(ModuleComponent):
         connection = TabConnection(self.page, self._wake, visitor_address())
         self._connection = connection
         self._served = served
+        self._session_document = document
         self._answering_thread: int | None = None  # the one that is inside _handle_msg
         # Takes a call from any thread to the one that may write to the tab.
         self._schedule: Callable[[Callable[[], None]], object] = lambda flush: flush()
@@ -70,6 +71,7 @@ class PageComponent(ModuleComponent):
             with suppress(RuntimeError):
                 self._schedule = asyncio.get_running_loop().call_soon_threadsafe
         self._answering_thread = threading.get_ident()
+        self._connection.guest_pass = guests.pass_in(self._session_document)
         began = time.thread_time()
         try:
             self._connection.receive(data)

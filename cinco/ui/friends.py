@@ -4,33 +4,24 @@ Each tab is shown its own seat alone. What needs both people's consent, such as 
 is a wish that each seat keeps beside the match. The other end is assets/common/friends/.
 """
 
+import time
 from collections.abc import Callable
-from typing import Annotated, Any, Protocol
+from typing import Any, Protocol
 
-from pydantic import AfterValidator, Field
+from pydantic import Field
 
-from cinco.core.checks import display_name
 from cinco.core.documents import Json
 from cinco.core.errors import InputError
+from cinco.game.clock import TURN_SECONDS
 from cinco.store import Saved, Seat, open_store, seat_key
-from cinco.ui.page import Body, Page, handler
-from cinco.ui.saves import MatchId, Saves
+from cinco.ui.invitations import LAST_NAME, Invitations
+from cinco.ui.page import Body, MatchId, Name, Page, handler
+from cinco.ui.saves import Saves
 from cinco.ui.server.presence import PRESENCE
 
-Name = Annotated[str, AfterValidator(display_name)]
-_LAST_NAME = "name"  # the key, in an owner, of the name that they last gave
+ABANDONED_SECONDS = TURN_SECONDS  # without a move, by somebody who is not there
 _REMATCH = "rematch.id"  # the key, in a match, of its rematch
-
-
-class _Invite(Body):
-    here: str
-    setup: Json
-    name: Name = ""
-    hints: bool = False
-
-
-class _Token(Body):
-    token: str
+_BOTH_PLAYED = "both_played"  # the key, in what a match's tabs share, that spares asking again
 
 
 class _Together(Body):
@@ -69,6 +60,12 @@ class GameForTwo(Protocol):
     def seat_to_move(self, game: Any) -> int | None:
         """Return the seat that is on turn, or None if neither is."""
 
+    def deal_number(self, game: Any) -> int:
+        """Return a number that changes when new hands follow an ending that both have watched."""
+
+    def has_played(self, game: Any, seat: int) -> bool:
+        """Return whether a seat has made any move."""
+
     def resign(self, game: Any, seat: int) -> None:
         """End the game as a loss for `seat`."""
 
@@ -76,8 +73,8 @@ class GameForTwo(Protocol):
 class Friends:
     """The messages of two people who play each other.
 
-    The page passes on its own `beat` and `reopen`, and puts `company` and `lobby_state` in its
-    state.
+    The page lists both this and its `invitations` as parts. It passes its `beat` on to the one and
+    its `reopen` to the other, and puts `company` and `lobby_state` in its state.
 
     Args:
         page: The page that holds this part.
@@ -98,12 +95,12 @@ class Friends:
         self._page = page
         self._game = game
         self._saves = saves
-        self._route = route
         self._sit_at = sit_at
-        self._holder: tuple[str, int] | None = None  # the match and seat that has a shared device
-        self._turned_away: str | None = None  # why an invitation gave no seat, until it is shown
-        # What the tab was last shown that can change with no message: at a match, whether the
-        # other person is here, and in the lobby, the id of the latest unfinished match.
+        self.invitations = Invitations(page, game, route, self._add_match, sit_at)
+        self._holder: tuple[str, int] | None = None  # the match and seat that had a shared device
+        self._uncovered: tuple[str, int, int] | None = None  # the match, seat and deal on show
+        # What the tab was last shown that can change with no message: at a match, where the other
+        # person is, and in the lobby, the id of the latest unfinished match and any invitation.
         self._shown: object = None
 
     def seat_in(self, saved: Saved) -> int:
@@ -118,19 +115,25 @@ class Friends:
         """Return the two people at the open match, this tab's first, or None if there are not two.
 
         While a shared device waits to change hands, `screen` names who is to take it, and the page
-        must show no cards.
+        must show no cards. The curtain is open only from a tap on it until anything else is shown.
         """
         saved = self._page.saved
         if not (saved and saved.seats):
+            self._uncovered = None
             return None
+        self.invitations.set_aside()
         game = saved.game
         own = self.seat_in(saved)
         seats = (own, 1 - own)
         mover = self._game.seat_to_move(game)
         due = own if mover is None else mover
-        covered = saved.shares_a_device and not game.over and self._holder != (saved.id, due)
+        is_open = self._uncovered == (saved.id, due, self._game.deal_number(game))
+        if not is_open:
+            self._uncovered = None
+        covered = saved.shares_a_device and not game.over and not is_open
         present = self._other_is_here(saved)
-        self._shown = present
+        may_call_off = self._may_call_off(saved)
+        self._shown = (present, may_call_off)
         return {
             "id": saved.id,
             "seat": own,
@@ -143,63 +146,37 @@ class Friends:
             "hints": [wishes(saved, "hints", seat) for seat in seats],
             "rematch": [wishes(saved, "rematch", seat) for seat in seats],
             "next": saved.get(_REMATCH),
+            "may_call_off": may_call_off,
+            "call_off": [wishes(saved, "call_off", seat) for seat in seats],
         }
 
     def lobby_state(self) -> Json:
         """Return the state of a tab at no match, with the owner's latest unfinished one.
 
-        If an invitation has turned the tab away, the next state alone says why.
+        It also has what there is to say of the invitation in the tab's address.
         """
+        self._uncovered = None
         latest = self._page.matches(finished=False, limit=1)
-        self._shown = latest[0].id if latest else None
+        self._shown = (latest[0].id if latest else None, self.invitations.offer())
         unfinished = self._saves.serialise_listed(latest[0]) if latest else None
-        state: Json = {"table": None, "unfinished": unfinished}
-        if self._turned_away:
-            state["turned_away"] = self._turned_away
-            self._turned_away = None
-        return state
+        return {"table": None, "unfinished": unfinished} | self.invitations.state()
 
-    def beat(self, showing_lobby: bool) -> None:
-        """Refresh the tab if the other has gone without a word, or has taken up an invitation.
+    def beat(self, visible: bool, at_menu: bool) -> None:
+        """Refresh the tab if the other has gone without a word, or an invitation has changed.
 
-        `showing_lobby` says whether the tab is in sight with its menu up.
+        A shared device that goes out of sight is covered, since anybody may pick it up.
         """
         saved = self._page.saved
         if saved and saved.seats:
-            if self._shown != self._other_is_here(saved):
+            if self._uncovered and not visible:
+                self._uncovered = None
                 self._page.refresh()
-        elif showing_lobby:
+            elif self._shown != (self._other_is_here(saved), self._may_call_off(saved)):
+                self._page.refresh()
+        elif visible and at_menu:
             latest = self._page.matches(finished=False, limit=1)
-            latest_id = latest[0].id if latest else None
-            if self._shown != latest_id:
+            if self._shown != (latest[0].id if latest else None, self.invitations.offer()):
                 self._page.refresh()
-
-    def reopen(self, query: Json) -> None:
-        """Seat the tab by the invitation in its address, if any, or note why it cannot be."""
-        if "invite" not in query:
-            return
-        store = open_store()
-        invitation = store.invitations.named(query["invite"])
-        owner = self._page.owner
-        if invitation is None or invitation.game != self._page.game:
-            self._turned_away = "unknown"
-        elif invitation.match:
-            if store.matches.is_seated(owner, invitation.match):
-                self._wait_for_warm_up()
-                self._sit_at(invitation.match)
-            else:
-                self._turned_away = "full"
-        elif invitation.owner == owner.id:
-            self._turned_away = "own"
-        else:
-            self._wait_for_warm_up()
-            offer = invitation.setup
-            host = Seat(invitation.owner, offer["name"])
-            guest = Seat(owner.id, owner.get(_LAST_NAME, ""))
-            game = self._game.new_game(offer["setup"])
-            saved = self._add_match(game, (host, guest), hints=(offer["hints"], False))
-            store.invitations.take_up(invitation.token, saved.id)
-            self._sit_at(saved.id)
 
     def agree(self, saved: Saved, wish: str, wanted: bool = True) -> bool:
         """Note whether this seat wants `wish`, and return whether both now do.
@@ -210,38 +187,6 @@ class Friends:
         for seat in seats:
             saved.set(seat_key(wish, seat), wanted)
         return both_wish(saved, wish)
-
-    @handler
-    def invite(self, body: _Invite) -> Json:
-        """Make this owner's invitation, or change what it is to, and return its link and token."""
-        from cinco.ui.server.sharing import shared_link
-
-        page = self._page
-        owner = page.owner
-        invitations = open_store().invitations
-        if invitations.open_of(owner, page.game) is None:
-            page.spend("invitations")
-        setup = self._game.check_setup(body.setup)
-        offer = {"setup": setup, "name": body.name, "hints": body.hints}
-        token = invitations.offer(owner, page.game, offer)
-        owner.set(_LAST_NAME, body.name)
-        return shared_link(body.here, self._route, invite=token) | {"token": token}
-
-    @handler
-    def await_guest(self, body: _Token) -> Json:
-        """Seat the host if their invitation is taken up, and return whether it is `pending`."""
-        invitation = open_store().invitations.named(body.token)
-        if invitation is None or invitation.owner != self._page.owner.id:
-            raise InputError("friends.unknown")
-        if invitation.match:
-            self._wait_for_warm_up()
-            self._sit_at(invitation.match)
-        return {"pending": invitation.match is None}
-
-    @handler
-    def withdraw(self, body: Json) -> None:
-        """Withdraw this owner's open invitation to this game."""
-        open_store().invitations.withdraw(self._page.owner, self._page.game)
 
     @handler(warm=True)
     def together(self, body: _Together) -> None:
@@ -255,8 +200,10 @@ class Friends:
     @handler(warm=True)
     def uncover(self, body: _Seated) -> None:
         """Note that the shared device is in the hands of `seat`, so that it shows their cards."""
-        if self._open_match(body).shares_a_device and body.seat in (0, 1):
-            self._holder = (body.match, body.seat)
+        saved = self._open_match(body)
+        if saved.shares_a_device and body.seat in (0, 1):
+            self._holder = (saved.id, body.seat)
+            self._uncovered = (saved.id, body.seat, self._game.deal_number(saved.game))
         self._page.refresh()
 
     @handler(warm=True)
@@ -265,7 +212,7 @@ class Friends:
         saved = self._open_match(body)
         saved.name_seat(self.seat_in(saved), body.name)
         if not saved.shares_a_device:
-            self._page.owner.set(_LAST_NAME, body.name)
+            self._page.owner.set(LAST_NAME, body.name)
         self._page.refresh(everywhere=True)
 
     @handler(warm=True)
@@ -287,7 +234,11 @@ class Friends:
             self._page.spend("matches")
             hints = (wishes(saved, "hints", 0), wishes(saved, "hints", 1))
             rematch = self._add_match(game, saved.seats, hints)
-            open_store().classes.carry_over(saved.id, rematch.id)
+            store = open_store()
+            store.classes.carry_over(saved.id, rematch.id)
+            store.passes.carry_over(saved.id, rematch.id)
+            if not saved.shares_a_device:
+                store.summonses.send(self._other(saved).owner, rematch.id, "rematch")
             saved.set(_REMATCH, rematch.id)
         if saved.get(_REMATCH):
             self._sit_at(saved.get(_REMATCH))
@@ -299,8 +250,37 @@ class Friends:
         if not saved.game.over:
             self._game.resign(saved.game, self.seat_in(saved))
 
-    def _wait_for_warm_up(self) -> None:
-        self._page.wait_for(type(self._page).warm_up)
+    @handler(warm=True)
+    def call_off(self, body: _Wish) -> None:
+        """End the match with no result if this seat may, or both want to. Else note the wish."""
+        saved = self._open_match(body)
+        if saved.game.over:
+            return
+        is_agreed = self.agree(saved, "call_off", body.wanted)
+        if body.wanted and (is_agreed or self._may_call_off(saved)):
+            store = open_store()
+            if not saved.shares_a_device:
+                store.summonses.send(self._other(saved).owner, saved.id, "called_off")
+            store.matches.call_off(saved.id)
+            self._page.connection.clear_table(saved)
+            self._page.leave_match()
+        self._page.refresh(everywhere=True)
+
+    def _may_call_off(self, saved: Saved) -> bool:
+        """Return whether this seat can call the match off without the other's consent.
+
+        It can until both have played, and once the other has gone and left it waiting.
+        """
+        game = saved.game
+        if game.over:
+            return False
+        if not saved.shared.get(_BOTH_PLAYED):
+            saved.shared[_BOTH_PLAYED] = all(self._game.has_played(game, seat) for seat in (0, 1))
+        if saved.shares_a_device or not saved.shared[_BOTH_PLAYED]:
+            return True
+        is_waiting = self._game.seat_to_move(game) != self.seat_in(saved)
+        is_stale = time.time() - saved.updated >= ABANDONED_SECONDS
+        return is_waiting and is_stale and not self._other_is_here(saved)
 
     def _add_match(self, game: Any, seats: tuple[Seat, ...], hints: tuple[bool, bool]) -> Saved:
         """Save a new match between two seats, with each one's wish for hints."""
@@ -317,9 +297,11 @@ class Friends:
             raise InputError("friends.no_table")
         return saved
 
+    def _other(self, saved: Saved) -> Seat:
+        return saved.seats[1 - self.seat_in(saved)]
+
     def _other_is_here(self, saved: Saved) -> bool:
-        other = saved.seats[1 - self.seat_in(saved)]
-        return saved.shares_a_device or PRESENCE.is_here(other.owner, saved.id)
+        return saved.shares_a_device or PRESENCE.is_here(self._other(saved).owner, saved.id)
 
 
 def wishes(saved: Saved, wish: str, seat: int) -> bool:

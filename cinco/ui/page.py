@@ -8,15 +8,20 @@ is a plain object that holds its page, so that pages share a group of messages b
 import inspect
 from collections.abc import Callable, Mapping
 from functools import cache, cached_property
-from typing import Any, ClassVar, NamedTuple, Protocol, TypeVar, overload
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, NamedTuple, Protocol, TypeVar, overload
 
-from pydantic import ConfigDict
+from pydantic import AfterValidator, ConfigDict
 
+from cinco.core.checks import display_name
 from cinco.core.documents import Json
 from cinco.core.schemas import Schema
 from cinco.core.texts import catalogue, fill
 from cinco.store import Game, GameType, Listed, Owner, Saved, open_store
 
+if TYPE_CHECKING:
+    from cinco.ui.server.guests import GuestPass
+
+Name = Annotated[str, AfterValidator(display_name)]  # a person's or a class's, as it was typed
 Method = TypeVar("Method", bound=Callable[..., Any])
 Result = TypeVar("Result")
 
@@ -28,6 +33,12 @@ class Body(Schema):
     """The shape of a message's body. A handler names one as the type of its `body`."""
 
     model_config = ConfigDict(extra="ignore")
+
+
+class MatchId(Body):
+    """A message that names a saved match."""
+
+    match: str
 
 
 class Handling(NamedTuple):
@@ -70,6 +81,7 @@ class Connection(Protocol):
     """What a page asks of the connection to its tab, which is a `TabConnection`."""
 
     token: str  # names the browser
+    guest_pass: "GuestPass | None"  # what lets the tab in, if it is not the server's key
 
     @property
     def warm(self) -> bool:
@@ -89,6 +101,12 @@ class Connection(Protocol):
 
     def refresh(self, everywhere: bool = False) -> None:
         """Send the state after the commit: to this tab, or to every tab at its match."""
+
+    def clear_table(self, saved: Saved) -> None:
+        """After the commit, send every tab at a match that is no more to its menu."""
+
+    def change_hands(self) -> None:
+        """After the commit, drop all that the browser shows and remembers of its former owner."""
 
     def later(self, work: Callable[[], Result], then: Callable[[Result], object]) -> bool:
         """Run `work` in the background and `then` on its result, or return False if too busy."""
@@ -266,5 +284,15 @@ class Page:
     @handler
     def recover(self, body: Json) -> bool:
         """Join this browser to the owner of a recovery `code`. Return False if it already was."""
+        store = open_store()
+        former = self.owner
+        is_new = store.recover(self.connection.token, body.get("code"))
+        if is_new and store.classes.as_pupil(former):  # who has only stepped aside
+            self.connection.change_hands()
         self.refresh()
-        return open_store().recover(self.connection.token, body.get("code"))
+        return is_new
+
+    @handler
+    def dismiss_summons(self, body: MatchId) -> None:
+        """Stop telling the owner of a match."""
+        open_store().summonses.dismiss(self.owner, body.match)

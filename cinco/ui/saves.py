@@ -9,17 +9,11 @@ from cinco.core.documents import Json
 from cinco.core.errors import InputError
 from cinco.core.schemas import between
 from cinco.store import Listed, open_store
-from cinco.ui.page import Body, Page, handler
+from cinco.ui.page import Body, MatchId, Page, handler
 
 MATCHES_A_PAGE = 50
 _MOST_UNPACKED = 16_000_001  # bytes: past every game's own limit, so that it is the one to refuse
 _GZIP_FORMAT = 16 + zlib.MAX_WBITS
-
-
-class MatchId(Body):
-    """A message that names a saved match."""
-
-    match: str
 
 
 class _Pages(Body):
@@ -54,10 +48,10 @@ class Saves:
         self._take_in = take_in or self.add_imported
 
     def add_imported(self, game: Any) -> str:
-        """Add a game to the owner's matches, and return the key of the text that says so."""
+        """Add a game to the owner's matches unless it is there, and return the key of a text."""
         page = self._page
-        open_store().matches.add(page.owner, page.game_type(), game, imported=True)
-        return "import.done"
+        saved = open_store().matches.add_imported(page.owner, page.game_type(), game)
+        return "import.done" if saved else "import.already"
 
     def serialise_listed(self, listed: Listed) -> Json:
         """Return a match's line in the list of matches."""
@@ -74,7 +68,8 @@ class Saves:
     def history(self, body: _Pages) -> Json:
         """Return the latest `pages` of unfinished `matches`, then of finished ones.
 
-        `more` says whether either kind has further ones.
+        `more` says whether either kind has further ones, and `deleted` lists those that can still
+        be brought back.
         """
         limit = MATCHES_A_PAGE * body.pages
         lines = []
@@ -83,7 +78,9 @@ class Saves:
             matches = self._page.matches(finished, limit + 1)
             lines += [self.serialise_listed(listed) for listed in matches[:limit]]
             more = more or len(matches) > limit
-        return {"matches": lines, "more": more}
+        deleted = open_store().matches.list_deleted_of(self._page.owner, self._page.game_type())
+        deleted_lines = [self.serialise_listed(listed) for listed in deleted[:limit]]
+        return {"matches": lines, "more": more or len(deleted) > limit, "deleted": deleted_lines}
 
     @handler
     def delete(self, body: MatchId) -> None:

@@ -1,5 +1,6 @@
 """`cinco play` and its door. Every request goes over loopback."""
 
+import asyncio
 import http.client
 import json
 import re
@@ -13,6 +14,7 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
+from benchmarks.tavern.session import Session
 from cinco.cli.play import _invite
 from cinco.ui.server import addresses
 from tests.browsing import PATIENCE, Served, wait_until
@@ -81,6 +83,18 @@ def test_foreign_requests_are_refused(server, path, headers, cause):
 def test_panel_serve_refuses_the_socket_to_other_sites(stage):
     assert get(stage, "/play/ws", Origin="http://other.test", **UPGRADE)[0] == 403
     assert get(stage, "/play/ws", Origin=stage.url, **UPGRADE)[0] == 101
+
+
+@pytest.mark.parametrize(("query", "is_shown"), [("", True), ("?bokeh-session-id=chosen", False)])
+def test_panel_serve_builds_no_page_for_a_request_that_cinco_play_refuses(stage, query, is_shown):
+    async def models():
+        session = await Session.open(f"{stage.url}/play{query}")
+        session.close()
+        return json.dumps(session.models)
+
+    built = asyncio.run(models())
+    assert ("cinco/board/main" in built) is is_shown
+    assert is_shown or "only on its own computer" in built
 
 
 def test_a_second_start_points_to_the_running_game(server):

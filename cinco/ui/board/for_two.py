@@ -49,6 +49,14 @@ class CincoForTwo:
         """Return the seat that is on turn, or None between deals and at the end."""
         return game.to_move
 
+    def deal_number(self, game: "Match") -> int:
+        """Return the number of the deal in play, or of the last one."""
+        return game.deal_number
+
+    def has_played(self, game: "Match", seat: int) -> bool:
+        """Return whether a seat has made any move in the match."""
+        return game.deal_number > 0 or any(move.seat == seat for move in game.deal.moves)
+
     def resign(self, game: "Match", seat: int) -> None:
         """End the match as a loss for `seat`."""
         game.resign(seat)

@@ -11,15 +11,15 @@ from cinco.coach.progress import Progress, ProgressFile, read_progress
 from cinco.core.documents import Json
 from cinco.core.errors import InputError
 from cinco.game.summary import Summary
-from cinco.store import Listed, Saved
+from cinco.store import Listed, Saved, open_store
 from cinco.ui.board.for_two import CincoForTwo
 from cinco.ui.board.ladder import Ladder, beaten_in
 from cinco.ui.board.menu import LEARNED, LESSON_NAMES, NewMatch, serialise_summary
 from cinco.ui.board.page import Board, BoardPage, Move
 from cinco.ui.board.timekeeper import Timekeeper
 from cinco.ui.friends import Friends, both_wish, wishes
-from cinco.ui.page import handler
-from cinco.ui.saves import MatchId, Saves
+from cinco.ui.page import MatchId, handler
+from cinco.ui.saves import Saves
 from cinco.ui.server import background
 
 if TYPE_CHECKING:
@@ -45,7 +45,13 @@ class LobbyPage(BoardPage):
         self.timekeeper = Timekeeper(self, now)
         self.saves = Saves(self, self._describe, _read_file, self._take_in)
         self.friends = Friends(self, CincoForTwo(self), self.saves, route="", sit_at=self._sit_at)
-        self.parts = (self.board, self.timekeeper, self.saves, self.friends)
+        self.parts = (
+            self.board,
+            self.timekeeper,
+            self.saves,
+            self.friends,
+            self.friends.invitations,
+        )
         self._against_computer: Session | None = None
         self._practice: Practice | None = None
 
@@ -87,7 +93,7 @@ class LobbyPage(BoardPage):
         session = self.session
         clock = self.timekeeper.show(session)
         if session is None:
-            return self.friends.lobby_state()
+            return self.friends.lobby_state() | self._person()
         state = self.board.state(session, clock)
         if self.saved and company:
             company["ready"] = wishes(self.saved, _next_deal_wish(self.saved), company["seat"])
@@ -107,8 +113,8 @@ class LobbyPage(BoardPage):
         return super().open_match(saved.id)
 
     def reopen(self, query: Json) -> None:
-        """Take up the invitation, or go on with the lesson, that the tab's address names."""
-        self.friends.reopen(query)
+        """Offer the invitation, or go on with the lesson, that the tab's address names."""
+        self.friends.invitations.reopen(query)
         if query.get("lesson") in LESSON_NAMES and self._practice is None:
             self.wait_for(type(self).warm_up)
             self.lesson({"name": query["lesson"], "resume": True})
@@ -116,7 +122,7 @@ class LobbyPage(BoardPage):
     def beat(self, visible: bool) -> None:
         """Look for news of a friend, and keep the clock running while the tab is in sight."""
         at_menu = self.saved is None and self._practice is None
-        self.friends.beat(showing_lobby=visible and at_menu)
+        self.friends.beat(visible, at_menu)
         self.timekeeper.beat(visible)
 
     def make_move(self, move: Move, ends_turn: bool) -> None:
@@ -209,6 +215,16 @@ class LobbyPage(BoardPage):
     def progress(self, body: Json) -> Json:
         """Return the name and the text of a file with the owner's progress."""
         return {"name": "progress.json", "text": Progress(self.owner).to_json()}
+
+    def _person(self) -> Json:
+        """Return any lessons that the owner has `learned`, and their name if they are a `pupil`."""
+        owner = self.owner
+        person: Json = {}
+        if learned := owner.values_starting_with(LEARNED):
+            person["learned"] = sorted(learned)
+        if pupil := open_store().classes.as_pupil(owner):
+            person["pupil"] = pupil.name
+        return person
 
     def _describe(self, listed: Listed) -> Json:
         """Return a listed match's mode, rival and score, from the owner's side."""

@@ -1,81 +1,85 @@
-"""What a teacher is shown of the pupils is worked out here, as rows and as CSV."""
+"""What a teacher is shown of the pupils is worked out here, as rows and as CSV.
+
+A row costs the same however much its pupil has played: the store keeps the counts of games, and
+keeps the figures of puzzles and of mistakes until there is a new one.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from cinco.coach.progress import Progress, Record, rating
+from cinco import __version__
+from cinco.coach.attempts import FIRST_TRY
+from cinco.coach.progress import MATCH_PREFIX, PUZZLE_PREFIX, Progress, rating
 from cinco.core.documents import Json
 from cinco.core.spreadsheets import spreadsheet_csv
-from cinco.store import Listed, Pupil, open_store
+from cinco.store import Class, Pupil, open_store
 from cinco.ui.board.lobby import LobbyPage
 from cinco.ui.board.menu import LEARNED, serialise_summary
 from cinco.ui.server.presence import PRESENCE
 
-_MATCHES_COUNTED = 200
-_SOLVED = ("first_try", "later", "solved")
-_COLUMNS = ("name", "here", "lessons", "puzzles", "rating", "won", "lost", "decisions")
+_COLUMNS = ("name", "here", "lessons", "puzzles", "first_try", "rating", "won", "lost", "decisions")
 
 
-class Standing:
-    """A standing tells how one pupil is doing.
+def describe_class(group: Class) -> Json:
+    """Return a class's code and name, as JSON for the page."""
+    return {"code": group.code, "name": group.name}
+
+
+def rows_of(group: Class) -> list[Json]:
+    """Return a row for each pupil of a class, in the order in which they joined."""
+    return [row_of(pupil) for pupil in open_store().classes.pupils(group)]
+
+
+def row_of(pupil: Pupil) -> Json:
+    """Return a pupil's line of the teacher's table, as JSON for the page.
 
     Lessons and puzzles are all that the pupil has ever done. Matches count only since joining.
-
-    Attributes:
-        pupil: The pupil.
-        finished: The finished matches, without those imported or played together on one screen.
-        tallies: The decisions and mistakes of each reviewed match.
-        mistakes: The number of those mistakes, by motive.
     """
+    owner = pupil.owner
+    stamp = f"{__version__} {pupil.since}"
+    return {
+        "id": owner.id,
+        "name": pupil.name,
+        "here": PRESENCE.is_here(owner.id),
+        "lessons": len(owner.values_starting_with(LEARNED)),
+        "won": pupil.won,
+        "lost": pupil.lost,
+        "table": _describe_table(pupil),
+        **owner.digest(PUZZLE_PREFIX, stamp, lambda: _count_puzzles(pupil)),
+        **owner.digest(MATCH_PREFIX, stamp, lambda: _count_mistakes(pupil)),
+    }
 
-    def __init__(self, pupil: Pupil) -> None:
-        self.pupil = pupil
-        self.finished = [match for match in self._matches(finished=True) if self._counts(match)]
-        tallies = Progress(pupil.owner).tallies().values()
-        self.tallies = [tally for tally in tallies if tally.when >= pupil.joined]
-        self.mistakes: Counter[str] = Counter()
-        for tally in self.tallies:
-            self.mistakes.update(motive for _, _, motive, _ in tally.mistakes)
 
-    def row(self) -> Json:
-        """Return the pupil's line of the teacher's table, as JSON for the page."""
-        owner = self.pupil.owner
-        records = Progress(owner).records().values()
-        solved = [record for record in records if _is_solved(record)]
-        won = [match for match in self.finished if match.summary["winner"] == match.seat]
-        return {
-            "id": owner.id,
-            "name": self.pupil.name,
-            "here": PRESENCE.is_here(owner.id),
-            "lessons": len(owner.values_starting_with(LEARNED)),
-            "puzzles": len(solved),
-            "rating": rating(records) if records else None,
-            "won": len(won),
-            "lost": len(self.finished) - len(won),
-            "decisions": sum(tally.decisions for tally in self.tallies),
-            "mistakes": self.mistakes.most_common(),
-            "table": self.table(),
-        }
+def _count_puzzles(pupil: Pupil) -> Json:
+    """Return how many puzzles a pupil has solved, how many at the first try, and their rating."""
+    records = Progress(pupil.owner).records().values()
+    return {
+        "puzzles": sum(record.is_solved for record in records),
+        "first_try": sum(record.outcome == FIRST_TRY for record in records),
+        "rating": rating(records) if records else None,
+    }
 
-    def table(self) -> Json | None:
-        """Describe the match that the teacher last gave the pupil, or return None if none."""
-        if not self.pupil.match:
-            return None
-        for match in [*self._matches(finished=False), *self.finished]:
-            if match.id == self.pupil.match:
-                summary = serialise_summary(match.summary, match.seat)
-                return {"friend": match.friend, "score": summary["score"], "over": match.finished}
+
+def _count_mistakes(pupil: Pupil) -> Json:
+    """Return a pupil's reviewed decisions, and their mistakes by motive, the commonest first."""
+    tallies = Progress(pupil.owner).tallies().values()
+    in_class = [tally for tally in tallies if tally.when >= pupil.since]
+    mistakes = Counter(motive for tally in in_class for _, _, motive, _ in tally.mistakes)
+    return {
+        "decisions": sum(tally.decisions for tally in in_class),
+        "mistakes": mistakes.most_common(),
+    }
+
+
+def _describe_table(pupil: Pupil) -> Json | None:
+    """Describe the match that the teacher last gave a pupil, or return None if there is none."""
+    if not pupil.match:
         return None
-
-    def _matches(self, finished: bool) -> list[Listed]:
-        kind = LobbyPage.game_type()
-        return open_store().matches.list_matches_of(
-            self.pupil.owner, kind, finished, _MATCHES_COUNTED
-        )
-
-    def _counts(self, match: Listed) -> bool:
-        """Tell whether a match is the pupil's own play since joining the class."""
-        return match.updated >= self.pupil.joined and not match.imported and not match.together
+    match = open_store().matches.look_up(pupil.owner, LobbyPage.game_type(), pupil.match)
+    if match is None:
+        return None
+    summary = serialise_summary(match.summary, match.seat)
+    return {"friend": match.friend, "score": summary["score"], "over": match.finished}
 
 
 def count_class_mistakes(rows: Sequence[Json]) -> list[tuple[str, int]]:
@@ -104,7 +108,3 @@ def csv_of(rows: Sequence[Json], text: Callable[[str], str], language: str) -> s
         cells += [mistakes.get(motive, 0) for motive in motives]
         lines.append(cells)
     return spreadsheet_csv(lines, language)
-
-
-def _is_solved(record: Record) -> bool:
-    return any(result in _SOLVED for _, result in record.attempts)

@@ -12,8 +12,8 @@ from cinco.core.errors import InputError
 from cinco.cousins.game.summary import Summary
 from cinco.store import Listed, Saved
 from cinco.ui.friends import Friends, both_wish
-from cinco.ui.page import Body, Page, handler
-from cinco.ui.saves import MatchId, Saves
+from cinco.ui.page import Body, MatchId, Page, handler
+from cinco.ui.saves import Saves
 
 if TYPE_CHECKING:
     from cinco.cousins.game.cards import Deck
@@ -70,6 +70,16 @@ class _CousinsForTwo:
             return None
         return 0 if game.to_move is game.house else 1
 
+    def deal_number(self, game: "Match") -> int:
+        """Return 0, since no hand is ever shown to both houses before the war is over."""
+        return 0
+
+    def has_played(self, game: "Match", seat: int) -> bool:
+        """Return whether a seat's house has made any decision."""
+        house = game.house_at(seat)
+        history = game.view(seat).history
+        return any(event.what == "action" and event.house is house for event in history)
+
     def resign(self, game: "Match", seat: int) -> None:
         """End the match as a loss for this seat."""
         game.resign(game.house_at(seat))
@@ -98,7 +108,7 @@ class CousinsPage(Page):
         game = _CousinsForTwo(self._rules)
         self.saves = Saves(self, _describe, _read_record)
         self.friends = Friends(self, game, self.saves, route="cousins", sit_at=self.open_match)
-        self.parts = (self.saves, self.friends)
+        self.parts = (self.saves, self.friends, self.friends.invitations)
 
     @staticmethod
     def warm_up() -> None:
@@ -139,12 +149,12 @@ class CousinsPage(Page):
         return {"table": table, "company": company}
 
     def reopen(self, query: Json) -> None:
-        """Take up the invitation in the tab's address, if it has one."""
-        self.friends.reopen(query)
+        """Offer the invitation in the tab's address, if it has one."""
+        self.friends.invitations.reopen(query)
 
     def beat(self, visible: bool) -> None:
         """Look for news of a friend who has left, or who has taken up an invitation."""
-        self.friends.beat(showing_lobby=visible and self.saved is None)
+        self.friends.beat(visible, at_menu=self.saved is None)
 
     @property
     def _seat(self) -> int:

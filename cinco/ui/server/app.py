@@ -11,11 +11,13 @@ from contextlib import suppress
 from functools import cache
 from pkgutil import resolve_name
 from typing import Any
+from urllib.parse import urlencode
 
 import panel as pn
 from bokeh.application import Application
 from bokeh.application.handlers import Handler
 from bokeh.server.server import BaseServer
+from bokeh.server.session import ServerSession
 from panel.io.application import build_applications
 from panel.io.resources import BASE_TEMPLATE
 from panel.io.server import get_static_routes
@@ -24,13 +26,14 @@ from tornado.httputil import HTTPServerRequest
 from tornado.ioloop import IOLoop
 from tornado.routing import PathMatches, Rule
 from tornado.web import RequestHandler
-from tornado.websocket import WebSocketClosedError
+from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
 from cinco import __version__
 from cinco.core.checks import choose_by_name
 from cinco.core.documents import compact
 from cinco.core.texts import LANGUAGE_COOKIE, language_named, preferred_language, render
 from cinco.ui.resources import ASSETS, asset
+from cinco.ui.server import guests
 from cinco.ui.server.access import (
     Access,
     AccessHandler,
@@ -60,8 +63,8 @@ def serve(
 ) -> None:
     """Serve the routes on the sockets until Ctrl-C.
 
-    With a `key`, only browsers that show it, an invitation or a class's code are let in. `names`
-    are the host names that the server answers to, besides localhost.
+    With a `key`, only browsers that show it, or have a guest's pass, are let in. `names` are the
+    host names that the server answers to, besides localhost.
     """
     logging.basicConfig(format="%(asctime)s %(message)s")
     logging.getLogger("tornado.access").setLevel(logging.ERROR)  # its lines would show the key
@@ -92,7 +95,7 @@ def allow_many_sockets() -> None:
 
 async def _serve(sockets: list[socket.socket], access: Access, routes: Mapping[str, Route]) -> None:
     _start(sockets, access, routes)
-    await _freeze_imports()
+    await asyncio.gather(_freeze_imports(), guests.keep_showing_out())
 
 
 def _start(sockets: list[socket.socket], access: Access, routes: Mapping[str, Route]) -> BaseServer:
@@ -107,11 +110,13 @@ def _start(sockets: list[socket.socket], access: Access, routes: Mapping[str, Ro
         include_cookies=[LANGUAGE_COOKIE],
         use_index=False,
     )
+    application.access = access
     # These go in front of Bokeh's rules, and the check of access in front of all.
     application.default_router.rules[:0] = [
         Rule(access, AccessHandler),
         Rule(PathMatches("/identity"), IdentityHandler),
         Rule(PathMatches("/thumb"), _ThumbSheet),
+        Rule(PathMatches("/manifest.webmanifest"), _Manifest, {"access": access}),
         *_small_files(access.key),
     ]
     application.add_transform(ForbidFraming)
@@ -125,6 +130,19 @@ def _start(sockets: list[socket.socket], access: Access, routes: Mapping[str, Ro
 
 class _Proxied(NoDelayTornado):
     """The application, which undoes what a reverse proxy did to a request before routing it."""
+
+    access: Access
+
+    def new_connection(self, *arguments: Any) -> Any:
+        """Open a connection, and note the pass on which it was let in if it is a guest's.
+
+        The pass is taken from the socket's own request, since a browser can rewrite a session's.
+        """
+        handler = next(each for each in arguments if isinstance(each, WebSocketHandler))
+        session = next(each for each in arguments if isinstance(each, ServerSession))
+        if guest := self.access.pass_of(handler.request):
+            guests.note_arrival(guest, handler, session.document)
+        return super().new_connection(*arguments)
 
     def find_handler(self, request: HTTPServerRequest, **options: Any) -> Any:
         """Route the request as if it had come straight from its visitor."""
@@ -235,28 +253,42 @@ class _SmallFile(RequestHandler):
     head = get
 
 
+class _Manifest(RequestHandler):
+    """Serves the web app manifest, which differs with who asks."""
+
+    def initialize(self, access: Access) -> None:
+        """Take the rule that has let the request in."""
+        self._access = access
+
+    def get(self) -> None:
+        """Answer with the manifest."""
+        # An app on the Home Screen has cookies of its own, so it needs its key or pass again.
+        query = urlencode(self._access.credentials_of(self.request))
+        manifest = {
+            "name": "Cinco",
+            "start_url": f"./?{query}".rstrip("?"),
+            "display": "fullscreen",
+            "orientation": "landscape",
+            "background_color": _BACKGROUND_COLOUR,
+            "theme_color": _BACKGROUND_COLOUR,
+            "icons": [
+                {"src": "icon.svg", "sizes": "any", "type": "image/svg+xml"},
+                {"src": "icon.png", "sizes": "192x192", "type": "image/png"},
+            ],
+        }
+        self.set_header("Content-Type", "application/manifest+json")
+        self.set_header("Cache-Control", "private, no-cache")
+        self.write(compact(manifest))
+
+
 def _small_files(key: str | None) -> list[Rule]:
-    """Return the rules that serve the icons, the web app manifest and about.json."""
-    manifest = {
-        "name": "Cinco",
-        # An app on the Home Screen has cookies of its own, so it needs the key again.
-        "start_url": f"./?key={key}" if key else "./",
-        "display": "fullscreen",
-        "orientation": "landscape",
-        "background_color": _BACKGROUND_COLOUR,
-        "theme_color": _BACKGROUND_COLOUR,
-        "icons": [
-            {"src": "icon.svg", "sizes": "any", "type": "image/svg+xml"},
-            {"src": "icon.png", "sizes": "192x192", "type": "image/png"},
-        ],
-    }
+    """Return the rules that serve the icons and about.json."""
     about = {"name": "cinco", "version": __version__, "key": key is not None}
     png = "image/png", (ASSETS / "common/art/icon.png").read_bytes()
     files = {
         "/icon.svg": ("image/svg+xml", asset("common/art/icon.svg").encode()),
         "/icon.png": png,
         "/favicon.ico": png,
-        "/manifest.webmanifest": ("application/manifest+json", compact(manifest).encode()),
         "/about.json": ("application/json", compact(about).encode()),
     }
     return [

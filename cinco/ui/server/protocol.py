@@ -14,20 +14,25 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from contextlib import suppress
 from itertools import count
-from typing import Annotated, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, TypeVar
 from weakref import WeakKeyDictionary, WeakSet
 
 from pydantic import Field
 
 from cinco.core.checks import brief
 from cinco.core.documents import Json, compact, parse_json
-from cinco.core.errors import Phrase
+from cinco.core.errors import InputError, Phrase
+from cinco.core.homemade import homemade_notice
 from cinco.core.schemas import Schema
 from cinco.core.texts import language_named, render
 from cinco.store import DamagedMatch, DamagedStore, Saved, StoreError, UnknownMatch, open_store
 from cinco.ui.page import LEASE_SECONDS, Body, Page
 from cinco.ui.server import background, limits
+from cinco.ui.server.herald import Herald
 from cinco.ui.server.presence import PRESENCE
+
+if TYPE_CHECKING:
+    from cinco.ui.server.guests import GuestPass
 
 Result = TypeVar("Result")
 
@@ -37,9 +42,11 @@ BURST = 200  # messages that a tab may send at once
 _BYTES_A_MESSAGE = 5_000  # a long message counts as several
 _RETRY_MS = 150
 _TOKEN_CHARACTERS_IN_A_RECEIPT = 8
+_RESTART = compact({"type": "push", "name": "restart", "data": None})  # the tab then reloads
 _RandomName = Annotated[str, Field(pattern="^[0-9a-f]{16,64}$")]
 
 _log = logging.getLogger("cinco")
+_tabs: WeakSet["TabConnection"] = WeakSet()  # those that have said hello
 _tabs_by_match: WeakKeyDictionary[Saved, WeakSet["TabConnection"]] = WeakKeyDictionary()
 
 
@@ -79,18 +86,21 @@ class TabConnection:
         self.page = page
         page.connection = self
         self.token = ""  # names the browser, once the tab has said hello
+        self.guest_pass: GuestPass | None = None  # if that is what lets the tab in
         self.outbox: deque[str] = deque()
         self.allowance = limits.TokenBucket(BURST, MESSAGES_A_SECOND)
         self._address = address
         self._wake = wake
         self._database = open_store().database
         self._visible = False
+        self._herald = Herald(page)
         self._warm_ups = {type(page).warm_up} - {Page.warm_up}
         self._tabs_at_match: WeakSet[TabConnection] = WeakSet()  # this one among them
 
         # What the transaction in hand will send if it commits.
         self._pushes: list[str] = []
         self._to_refresh: set[TabConnection] = set()
+        self._after_commit: list[Callable[[], None]] = []
 
         # What lets a message that comes again take effect only once.
         self._message_id = ""  # of the one in hand
@@ -127,6 +137,21 @@ class TabConnection:
             PRESENCE.forget(self)
             self._seat(None)
             self.token = ""
+
+    def send_to_menu(self) -> None:
+        """Take the tab away from a match that is no more, and tell it why."""
+        self._seat(None)
+        try:
+            self._apply(self._herald.tell, durable=False)
+            self.show_state()
+        except Exception as error:  # the change that led here stands
+            self.notify(error)
+
+    def restart(self) -> None:
+        """Close the connection without touching its match, and have the tab load its page again."""
+        self._seat(None)
+        self.close()
+        self._send(_RESTART)
 
     def show_state(self, unless_same: bool = False) -> None:
         """Send the page's state now, and then any pushes that wait.
@@ -190,6 +215,27 @@ class TabConnection:
         if everywhere and self.page.saved:
             self._to_refresh |= _tabs_at([self.page.saved])
 
+    def clear_table(self, saved: Saved) -> None:
+        """After the commit, send every tab at a match that is no more to its menu, and say why."""
+
+        def clear() -> None:
+            for tab in _tabs_at([saved]):
+                tab.send_to_menu()
+
+        self._after_commit.append(clear)
+
+    def change_hands(self) -> None:
+        """After the commit, start the browser's other tabs afresh, since it is somebody else's."""
+
+        def restart_others() -> None:
+            for tab in [tab for tab in _tabs if tab.token == self.token and tab is not self]:
+                tab.restart()
+            self._note_presence()
+
+        self.page.leave_match()
+        self.push("new_hands", None)
+        self._after_commit.append(restart_others)
+
     def later(self, work: Callable[[], Result], then: Callable[[Result], object]) -> bool:
         """Run `work` in the background, and `then` on its result as one transaction.
 
@@ -220,6 +266,9 @@ class TabConnection:
     def _answer(self, message: _Message) -> Json:
         """Act on a message, and return the fields of its reply."""
         self.page.language = language_named(message.language or self.page.language)
+        if self.guest_pass and not self.guest_pass.holds():
+            self._send(_RESTART)  # the door will say why
+            raise InputError("shell.pass_ended")
         if message.type == "hello":
             self._greet(_Hello.read(message.body), message.match)
             return {}
@@ -240,6 +289,8 @@ class TabConnection:
             if self._note_presence():
                 self._to_refresh |= set(self._tabs_at_match) - {self}
             self.page.beat(visible)
+            if visible:
+                self._herald.tell()
 
         self._apply(beat, durable=False)
 
@@ -258,6 +309,7 @@ class TabConnection:
         if hello.token != self.token:
             self.close()
             self.token = hello.token
+            _tabs.add(self)
             self._last_reply = {}
         if not self.warm and match is not None:
             raise _NotYet
@@ -266,6 +318,8 @@ class TabConnection:
         except DamagedStore as error:
             self.notify(error)
             self._reopen(match, hello.query)  # from the mended file
+        if notice := homemade_notice(self.page.language):
+            self._send(compact({"type": "notice", "text": notice}))
 
     def _reopen(self, match: str | None, query: Json) -> None:
         """Show the page's open match, or else the one named, or else what the query asks for."""
@@ -319,11 +373,14 @@ class TabConnection:
         changed: list[Saved] = []
         self._pushes = []
         self._to_refresh = set()
+        self._after_commit = []
         try:
             with self._database.transaction(durable):
                 if before and before.refresh():  # another server, or a restore, has changed it
                     self.refresh(everywhere=True)
                 value = change()
+                if self.page.saved and self.page.saved is not before:
+                    self._herald.tell()
                 changed = [saved for saved in {before, self.page.saved} if saved and saved.unsaved]
                 for saved in changed:
                     saved.save()
@@ -335,6 +392,8 @@ class TabConnection:
                 self.show_state()
             raise
         self._publish(before, changed)
+        for follow_up in self._after_commit:
+            follow_up()
         return value
 
     def _undo(self, before: Saved | None, changed: list[Saved]) -> None:

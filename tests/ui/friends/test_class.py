@@ -12,28 +12,20 @@ from cinco.store import open_store
 from cinco.ui.board.lobby import LobbyPage
 from cinco.ui.classroom.page import ClassPage
 from cinco.ui.coach.puzzles import PuzzlePage
-from tests.pairs import step
+from tests.pairs import class_of, rows, step
 from tests.tabs import Tab
 
 NAMES = ["=1+1", '<b>"Ñu"; é', *(f"Pupil {number}" for number in range(28))]
-
-
-def class_of(names):
-    teacher = Tab(ClassPage)
-    teacher.send("create", name="5.º B")
-    code = teacher.state["class"]["code"]
-    pupils = [Tab(ClassPage, query={"code": code}) for _ in names]
-    for pupil, name in zip(pupils, names, strict=True):
-        assert pupil.state["asked"]["name"] == "5.º B"
-        assert "code" not in pupil.send(
-            "join", code=f" {code.lower().replace('-', ' ')}", name=name
-        )
-    return teacher, code, pupils
-
-
-def rows(teacher):
-    teacher.send("look")
-    return {row["name"]: row for row in teacher.state["pupils"]}
+TEACHERS_MESSAGES = (
+    "show",
+    "download",
+    "pair",
+    "remove",
+    "delete",
+    "link",
+    "change_code",
+    "help_return",
+)
 
 
 @pytest.mark.slow
@@ -53,6 +45,8 @@ def test_a_class_of_thirty_learns_plays_and_is_reported():
     assert sum(row["here"] for row in rows(teacher).values()) == 21
     assert [rows(teacher)["=1+1"][name] for name in ("lessons", "puzzles")] == [1, 1]
 
+    for pupil in pupils:
+        pupil.send("beat", visible=True)
     teacher.send("pair", code=code)
     tables = {}
     for pupil in pupils:
@@ -84,7 +78,7 @@ def test_only_the_teacher_reads_or_changes_the_class():
     teacher, code, (pupil, other) = class_of(["Ana", "Beto"])
     asked = {"code": code, "pupil": other.page.owner.id, "here": "http://tavern.test/class"}
     for tab in (pupil, Tab(ClassPage, query={"code": code})):
-        for message in ("show", "download", "pair", "remove", "delete", "link"):
+        for message in TEACHERS_MESSAGES:
             assert tab.send(message, **asked)["code"] == "class.unknown"
         assert tab.state and "Beto" not in json.dumps(tab.received)
     assert list(rows(teacher)) == ["Ana", "Beto"]
@@ -103,14 +97,12 @@ def test_what_cannot_join_is_told_why(monkeypatch):
 
 def test_the_odd_one_plays_el_cuervo_and_leaving_or_deleting_takes_every_name():
     teacher, code, pupils = class_of(["Anabella", "Bernardo", "Celestina"])
-    for pupil in pupils[:2]:
-        pupil.send("beat", visible=True)
-    teacher.send("pair", code=code)
-    assert [row["table"]["friend"] for row in rows(teacher).values()] == [
-        "Bernardo",
-        "Anabella",
-        None,
-    ]
+    for arrivals in (pupils[:2], pupils[2:]):
+        for pupil in arrivals:
+            pupil.send("beat", visible=True)
+        teacher.send("pair", code=code)
+    friends = [row["table"]["friend"] for row in rows(teacher).values()]
+    assert friends == ["Bernardo", "Anabella", None]
     pupils[2].send("look")
     assert (
         Tab(LobbyPage, pupils[2].token, pupils[2].state["match"]).state["table"]["phase"] == "turn"
@@ -119,7 +111,7 @@ def test_the_odd_one_plays_el_cuervo_and_leaving_or_deleting_takes_every_name():
     assert list(rows(teacher)) == ["Bernardo", "Celestina"]
     teacher.send("delete", code=code)
     pupils[1].send("look")
-    assert pupils[1].state["gone"] and teacher.state["teaching"] == []
+    assert pupils[1].state["notice"] == "deleted" and teacher.state["teaching"] == []
     dump = "\n".join(open_store().database._open_connection().iterdump())
     assert not any(word in dump for word in ("Anabella", "Bernardo", "Celestina", "5.º B", code))
     assert Tab(LobbyPage, pupils[1].token).state["unfinished"]

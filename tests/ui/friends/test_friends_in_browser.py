@@ -24,6 +24,11 @@ def invitation(host):
     return link.input_value()
 
 
+def sit_down(guest):
+    guest.tap(guest.button("Sentarme"))
+    return guest
+
+
 def by_turn(*guests):
     wait_until(lambda: all(guest(".table[data-step]").count() for guest in guests), "the table")
     return sorted(guests, key=lambda guest: guest(".table[data-phase=waiting]").count())
@@ -51,7 +56,7 @@ def test_two_browsers_play_through_a_reload_and_a_kill_to_a_rematch(home, visit)
         assert_fits(host)
         assert host.visit.serious_violations() == []
         host.page.reload()
-        guest = Guest(visit(link, PHONE, script=NO_ANIMATIONS))
+        guest = sit_down(Guest(visit(link, PHONE, script=NO_ANIMATIONS)))
         mover, other = exchange_turns(host, guest)
         assert not set(mover.hand()) & cards_in(" ".join(map(str, other.visit.frames[-12:])))
         expect(guest(".rival-plate")).to_contain_text(LONG_NAME)
@@ -123,7 +128,7 @@ def test_the_cousins_war_has_the_same_table(server, enter):
     host = enter(f"{server.url}/cousins")
     link = invitation(host)
     assert_fits(host)
-    guest = enter(link, PHONE)
+    guest = sit_down(enter(link, PHONE))
     turn = (ROOT / "tests/ui/cousins_turn.js").read_text("utf-8")
     movers = set()
     for _ in range(8):
@@ -230,7 +235,7 @@ def test_behind_a_proxy_with_https_and_a_prefix(cut, home, tmp_path, enter):
         )
         link = invitation(host)
         assert link.startswith(f"{public}?invite=") and host(".warning").is_hidden()
-        guest = arrive(link, PHONE)
+        guest = sit_down(arrive(link, PHONE))
         exchange_turns(host, guest)
         assert guest.page.url == host.page.url and guest.page.evaluate("isSecureContext")
         cookies = {(c["path"], c["secure"]) for c in guest.page.context.cookies() if c["httpOnly"]}

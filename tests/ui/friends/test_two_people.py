@@ -16,7 +16,7 @@ from cinco.ui.board.lobby import LobbyPage
 from cinco.ui.coach.review import ReviewPage
 from cinco.ui.cousins.page import CousinsPage
 from cinco.ui.server import limits
-from tests.pairs import HERE, invited, pair, step
+from tests.pairs import HERE, invited, pair, seated, step
 from tests.processes import ROOT, python
 from tests.tabs import Tab
 from tests.tavern import cards_in, known_to
@@ -95,7 +95,7 @@ def test_an_invitation_seats_one_guest_and_no_other(page):
     token = invited(host, **GAMES[page])
     assert len(token) == 32 and invited(host, **GAMES[page]) == token
     assert Tab(page, host.token, query={"invite": token}).state["turned_away"] == "own"
-    guest = Tab(page, query={"invite": f"{token.upper()})."})
+    guest = seated(page, f"{token.upper()}).")
     assert guest.state["company"]["names"] == ["", "Ana"]
     third = Tab(page, query={"invite": token})
     assert (third.state["turned_away"], third.match) == ("full", None)
@@ -118,7 +118,7 @@ def test_a_setup_or_a_name_past_its_limits_is_refused():
     usual = {"here": HERE, "setup": {"mode": "traditional"}}
     assert "24 characters" in host.send("invite", **usual, name="x" * 25)["text"]
     token = invited(host, " Jose\u0301\n\u202e <b>\ufeff", mode="traditional")
-    assert Tab(LobbyPage, query={"invite": token}).state["company"]["names"][1] == "José <b>"
+    assert seated(LobbyPage, token).state["company"]["names"][1] == "José <b>"
 
 
 def test_hints_need_both_and_both_see_it():
@@ -247,7 +247,7 @@ def test_a_seat_follows_a_recovery_code_and_outlasts_a_salvage():
     assert elsewhere.state["table"]["position"] == guest.state["table"]["position"]
 
 
-@pytest.mark.parametrize(("version", "name"), [(1, "store-1.sqlite3"), (2, "store-2.sqlite3")])
+@pytest.mark.parametrize(("version", "name"), [(n, f"store-{n}.sqlite3") for n in (1, 2, 3)])
 def test_a_store_of_each_version_opens_whole(version, name, tmp_path):
     path = shutil.copy(ROOT / "tests/samples" / name, tmp_path)
     with closing(sqlite3.connect(path)) as before:
@@ -255,8 +255,8 @@ def test_a_store_of_each_version_opens_whole(version, name, tmp_path):
         journal = before.execute("SELECT * FROM journal").fetchall()
     store = Store(tmp_path / name)
     assert store.database.run("SELECT * FROM journal") == journal != []
-    assert store.database.run("PRAGMA user_version") == [(2,)]
-    assert len(store.database.run("SELECT * FROM seats")) == {1: 0, 2: 4}[version]
+    assert store.database.run("PRAGMA user_version") == [(3,)]
+    assert len(store.database.run("SELECT * FROM seats")) == {1: 0, 2: 4, 3: 6}[version]
     for owner in store.owners.with_matches():
         for page in GAMES:
             for listed in store.matches.list_matches_of(owner, page.game_type(), False):

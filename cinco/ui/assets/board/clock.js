@@ -3,13 +3,16 @@ import { fill, h, icon, set } from "cinco/common/dom";
 
 const WARNING_SECONDS = 120;
 
-export function createClock({ t, announce, send }) {
+export function createClock({ t, announce, send, link }) {
   const face = h("span");
   const timer = h(".clock", { role: "timer", "aria-label": t("clock"), hidden: true }, icon("clock"), face);
   const extend = h("button.extend", { "aria-label": t("clock.extend"), title: t("clock.extend"), hidden: true, onclick: () => send({ type: "extend" }) }, "+5");
-  let [clock, heardAt] = [null, 0];
+  let [clock, heardAt, tickedAt] = [null, 0, 0];
 
   function tick() {
+    // While the server is away it counts no time, so neither may this.
+    if (!link.online) heardAt += performance.now() - Math.max(tickedAt, heardAt);
+    tickedAt = performance.now();
     if (!clock) return;
     const gone = clock.running ? (performance.now() - heardAt) / 1000 : 0;
     const left = Math.max(0, Math.ceil(clock.left - gone));
@@ -18,7 +21,7 @@ export function createClock({ t, announce, send }) {
       fill(face, reading);
       if (gone > 0.1 && (left === WARNING_SECONDS || left === 0)) send({ type: "tick" });
     }
-    set(timer, { "data-low": left <= WARNING_SECONDS, "data-paused": !clock.running });
+    set(timer, { "data-low": left <= WARNING_SECONDS, "data-paused": !clock.running || !link.online });
   }
 
   function draw(next) {

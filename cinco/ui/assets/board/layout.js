@@ -84,7 +84,10 @@ export function createLayout(host) {
     if (arriving) {
       leaveTable();
       if (wasShown && dialogs.current() !== "matches") dialogs.close();
-      table = state.table && createTable(context);
+      // What was said at a table is not for whoever sits down next, nor is what it has yet to say.
+      fill(log);
+      const seated = state.table && createTable({ ...context, announce: (line) => table === seated && announce(line) });
+      table = seated;
       if (seen) table?.resume(state.table);
       fill(screen, covered ? company.screen : (table ?? menu).element);
     }
@@ -94,6 +97,7 @@ export function createLayout(host) {
     if (covered) return company.screen.querySelector("h2").focus();
     menu.draw(state);
     if (arriving && wasShown) menu.focus();
+    if (!wasShown && link.query.has("lessons")) sheets.tutorial();
     greet(context, gameForTwo(context, sheets), state, !wasShown);
   }
 

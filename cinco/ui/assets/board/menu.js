@@ -26,7 +26,12 @@ export function gameForTwo(context, sheets) {
     reveal();
     return [choice(context, "mode", CHOICES.mode, redraw), choice(context, "target", CHOICES.target, redraw, "friends-target"), ...traditional];
   }
-  return { setup, options };
+  function describe({ mode, target, call, house }) {
+    const changed = Object.entries(house ?? {}).filter(([name, value]) => value !== context.menu.house[name].usual);
+    const traditional = [[t("call"), t(`call.${call}`)], [t("house"), houseInWords(t, Object.fromEntries(changed)) || t("house.usual")]];
+    return [[t("mode"), t(`mode.${mode}`)], [t("target"), t(`target.${target}`)], ...(mode === "traditional" ? traditional : [])];
+  }
+  return { setup, options, describe };
 }
 
 export function createMenu(context, sheets) {
@@ -53,6 +58,7 @@ export function createMenu(context, sheets) {
 
   const length = choice(context, "target", CHOICES.target);
   const resume = h(".resume");
+  const pupilName = h("small.pupil-name"); // so that the next one at a shared computer sees whose it is
   const house = h("button.plain.house-sign", { onclick: () => sheets.house() });
   const element = h(
     ".menu",
@@ -64,12 +70,13 @@ export function createMenu(context, sheets) {
       h(".question", {}, h("h2", { tabindex: -1 }, t("menu.question")), resume),
       h("p.choose", {}, t("menu.choose")),
       h(".modes", {}, menu.modes.map(mode)),
-      h(".together", {}, length, h("button.plain", { onclick: sheets.friends }, icon("friends"), t("friends")), h("a.link", { href: "class" }, icon("class"), t("class"))),
+      h(".together", {}, length, h("button.plain", { onclick: sheets.friends }, icon("friends"), t("friends")), h("a.link", { href: "class" }, icon("class"), t("class"), pupilName)),
       h("nav.links", { "aria-label": t("menu.more") }, menu.links.map(link)),
     ),
   );
 
-  function draw({ unfinished }) {
+  function draw({ unfinished, pupil }) {
+    pupilName.textContent = pupil ?? "";
     refill(resume, unfinished, () => {
       if (!unfinished) return [];
       const { id, score } = unfinished;
@@ -88,10 +95,10 @@ export function createMenu(context, sheets) {
   return { element, draw, drawHouse, focus: () => element.querySelector("h2").focus() };
 }
 
-export function openTutorial({ t, dialogs, settings, send, start, menu }, sheets) {
+export function openTutorial({ t, link, dialogs, settings, send, start, menu }, sheets) {
   const closing = (go) => () => (dialogs.close(), go());
   function lesson(name, index) {
-    const learned = settings.get("learned").includes(name);
+    const learned = settings.get("learned").includes(name) || link.state.learned?.includes(name);
     const mark = learned ? h("span.number.learned", { role: "img", "aria-label": t("lesson.learned") }, icon("done")) : h("span.number", {}, index + 1);
     return h("li", {}, h("button.lesson", { onclick: closing(() => send({ type: "lesson", name })) }, mark, t(`lesson.${name}`)));
   }

@@ -26,10 +26,11 @@ export function createNotepad({ t, words, send, link }) {
 
   // What the server has not taken stays in this browser, and is offered again.
   const drafts = () => link.recall("board.drafts") ?? {};
+  const draftKey = () => (table.company?.together && table.company.seat ? `${table.id}@1` : table.id);
   const keepDraft = (id, text) => link.remember("board.drafts", { ...drafts(), [id]: text });
 
   notes.addEventListener("input", () => {
-    keepDraft(table.id, notes.value);
+    keepDraft(draftKey(), notes.value);
     clearTimeout(unsaved);
     unsaved = setTimeout(save, SAVE_AFTER);
   });
@@ -44,7 +45,7 @@ export function createNotepad({ t, words, send, link }) {
     const { ok } = await link.send("notes", { match, text }, { quiet: !warning.hidden });
     saving -= 1;
     warning.hidden = ok;
-    if (ok && drafts()[match] === text) keepDraft(match, undefined);
+    if (ok && drafts()[draftKey()] === text) keepDraft(draftKey(), undefined);
     if (!ok && element.isConnected) unsaved ??= setTimeout(save, RETRY_AFTER);
   }
 
@@ -120,7 +121,7 @@ export function createNotepad({ t, words, send, link }) {
     const arriving = next.id !== table?.id;
     table = next;
     if (arriving) chosenDeal = null;
-    if (arriving && typeof drafts()[table.id] === "string") [notes.value, unsaved] = [drafts()[table.id], setTimeout(save)];
+    if (arriving && typeof drafts()[draftKey()] === "string") [notes.value, unsaved] = [drafts()[draftKey()], setTimeout(save)];
     if (unsaved === null && !saving && notes.value !== table.notes) notes.value = table.notes;
     refill(pages.score, [table.results, table.score], () => scoreSheet(table));
     const option = (_, deal) => h("option", { value: deal }, t("archive.deal_number", { deal: deal + 1 }));

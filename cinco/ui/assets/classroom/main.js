@@ -1,11 +1,11 @@
 // The class: the way in, a pupil's place, or the teacher's list. The server says which.
+import { createEntrance, createReturn, noticeOf } from "cinco/classroom/entrance";
 import { createTeacher } from "cinco/classroom/teacher";
 import icons from "cinco/common/art/icons.svg";
 import backdrop from "cinco/common/art/tavern.svg";
 import { createDialogs } from "cinco/common/dialogs";
 import { fill, h, icon, markup, refill, set } from "cinco/common/dom";
 import { plain } from "cinco/common/fields";
-import { nameField } from "cinco/common/friends/share";
 import { guardTaps } from "cinco/common/taps";
 
 const LOOK_MS = 2000;
@@ -23,36 +23,12 @@ export function start(link) {
     dialogs.open("resign", t(key), [h("p", {}, t(`${key}.about`, blanks)), h(".choices", {}, plain(t("class.cancel"), dialogs.close), sure)]);
   }
 
-  /** Its refusal is shown under it, and what was typed stays. */
-  function form(type, fields, label) {
-    const status = h("p.status", { role: "status" });
-    async function submit(event) {
-      event.preventDefault();
-      const body = Object.fromEntries(Object.entries(fields).map(([name, input]) => [name, input.value]));
-      fill(status, (await link.send(type, body, { quiet: true })).text);
-    }
-    return [h("form.inline", { onsubmit: submit }, Object.values(fields), h("button.plain.go", { type: "submit" }, label)), status];
-  }
-
-  function entrance({ asked, gone, teaching }) {
-    const code = nameField(t("class.code"), asked?.code, () => {}, { autocapitalize: "characters", spellcheck: "false", hidden: Boolean(asked) });
-    const joining = form("join", { code, name: nameField(t("friends.your_name"), link.recall("friends.name"), () => {}) }, t("class.join"));
-    const classes = teaching.map((each) => plain(each.name, () => link.send("show", each)));
-    const element = [
-      gone && h("p.warning", { role: "alert" }, t("class.unknown")),
-      h("h2", {}, asked ? t("class.join_named", asked) : t("class.pupil")),
-      h("p", {}, t("class.seen")),
-      joining,
-      !asked && [h("h2", {}, t("class.teacher")), h("p", {}, t("class.teacher.about")), ...form("create", { name: nameField(t("class.title"), "", () => {}) }, t("class.create")), h(".choices", {}, classes)],
-    ];
-    return { element, draw() {} };
-  }
-
-  function pupil(first) {
+  function pupil(_, first) {
     const [table, figures] = [h(".choices"), h("dl.figures")];
     const way = (href, name, key) => h("a.way", { href }, icon(name), t(key));
     const leave = plain(t("class.leave"), () => confirm("class.leave", {}, () => link.send("leave")));
-    const ways = h("nav.ways", {}, way("./?lesson=sum", "manual", "class.go.lessons"), way("puzzles", "puzzle", "class.go.puzzles"), way("./", "call", "class.go.play"));
+    const hello = h(".class-hello", {}, h("h2", {}, t("class.hello", first.me)), plain(t("class.step_aside", first.me), () => link.send("step_aside")));
+    const ways = h("nav.ways", {}, way(first.lesson ? `./?lesson=${first.lesson}` : "./?lessons", "manual", "class.go.lessons"), way("puzzles", "puzzle", "class.go.puzzles"), way("./", "call", "class.go.play"));
 
     function draw({ me, match }) {
       const open = me.table && !me.table.over;
@@ -63,21 +39,23 @@ export function start(link) {
       refill(figures, shown, () => Object.entries(shown).map(([name, value]) => h("div", {}, h("dt", {}, t(`class.column.${name}`)), h("dd", {}, value))));
       first = { match };
     }
-    return { element: [h("h2", {}, t("class.hello", first.me)), table, ways, figures, h(".class-foot", {}, h("p.fine", {}, t("class.seen")), leave)], draw };
+    return { element: [noticeOf(t, first.notice), hello, table, ways, figures, h(".class-foot", {}, h("p.fine", {}, t("class.seen")), leave)], draw };
   }
 
   function show(state) {
-    const build = state.pupils ? (first) => createTeacher({ link, confirm }, first) : state.me ? pupil : entrance;
-    const now = JSON.stringify([Boolean(state.pupils), state.class, state.me?.name, state.asked, state.gone, state.teaching, link.language]);
+    const build = state.pupils ? createTeacher : state.me ? pupil : state.returning ? createReturn : createEntrance;
+    // A view draws these afresh by itself. For any other change it is built again.
+    const { pupils, mistakes, me, match, ...fixed } = state;
+    const now = JSON.stringify([Boolean(pupils), me?.id, me?.name, fixed, link.language]);
     if (now !== kind) {
-      [kind, view] = [now, build(state)];
+      [kind, view] = [now, build({ link, confirm, dialogs }, state)];
       const [other, title] = [link.language === "es" ? "en" : "es", state.class?.name ?? t("class")];
       const home = h("a.round", { href: "./", "aria-label": t("class.menu"), title: t("class.menu") }, icon("menu"));
       fill(top, home, h("h1", {}, title), h("button.round", { lang: other, onclick: () => link.setLanguage(other) }, other.toUpperCase()));
       fill(set(paper, { "aria-label": title, "data-teacher": Boolean(state.pupils) }), view.element);
       set(room, { lang: link.language });
-      const code = (state.class ?? state.asked)?.code;
-      if (!state.gone) history.replaceState(null, "", code ? `?code=${code}` : location.pathname);
+      const code = (state.class ?? state.asked ?? state.returning)?.code;
+      if (state.notice !== "unknown") history.replaceState(null, "", code ? `?code=${code}` : location.pathname);
     }
     view.draw(state);
   }

@@ -1,5 +1,5 @@
 // The address says what is on show, so that a reload, Back and Forward all lead there.
-const NAMES = ["match", "lesson", "invite", "in"]; // the last two only bring a guest here
+const NAMES = ["match", "lesson", "invite", "in", "lessons"]; // the last two only bring somebody here
 
 /** `queryOf(state)` is {} for the menu; `go(query)` asks the server for what an address names. */
 export function followHistory(link, queryOf, go) {
@@ -10,7 +10,7 @@ export function followHistory(link, queryOf, go) {
   let [arrived, journeys] = [false, 0];
 
   function note(state, replacing) {
-    const [query, address] = [queryOf(state), new URL(location.href)];
+    const [query, address] = [state.offer ? { invite: state.offer.token } : queryOf(state), new URL(location.href)];
     for (const name of NAMES) address.searchParams.delete(name);
     for (const entry of Object.entries(query)) address.searchParams.set(...entry);
     if (JSON.stringify(query) === JSON.stringify(here())) return;

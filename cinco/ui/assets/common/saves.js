@@ -1,4 +1,5 @@
 // The sheet of saved games, for either table. The other end is cinco/ui/saves.py.
+import { deletedList } from "cinco/common/deleted";
 import { fill, h, iconButton } from "cinco/common/dom";
 import { plain } from "cinco/common/fields";
 import { packed } from "cinco/common/files";
@@ -54,6 +55,7 @@ export async function openSaves(context, describe, { said = "", pages = 1, delet
   dialogs.open("matches", t("matches"), [
     h(".saves-head", {}, status, undo, progress && plain(t("progress.export"), () => download("progress")), tool, plain(t("import"), () => picker.click()), picker),
     value.matches.length ? h("ul.matches", {}, value.matches.map(row)) : h("p", {}, t("matches.none")),
+    deletedList(link, value.deleted, describe, (match) => ask("undelete", { match }, () => reopen({ said: t("matches.restored") }))),
     value.more && plain(t("matches.more"), () => reopen({ pages: pages + 1 })),
   ]);
   undo?.focus();

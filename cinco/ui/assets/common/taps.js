@@ -1,9 +1,12 @@
 // A tap plays only what its player was looking at.
 const DOUBLE_TAP_MS = 350;
 const DOUBLE_TAP_PIXELS = 24;
+const CONTROLS = "button, a, label, input, textarea, select";
+// Those that people tap twice on purpose: fields, the cards on the table, and steppers.
+const REPEATING = "label, input, textarea, select, .place, [data-repeats], [data-repeats] *";
 
 /** Where `skip()` says that a press has cut an animation short, that press does nothing more.
- *  Nor does the second tap of a double one, unless it lands on the control that the first did. */
+ *  Nor does the second tap of a double one, unless both land on one control that repeats. */
 export function guardTaps(root, skip = () => false) {
   let [skipped, touched, last] = [false, false, null];
 
@@ -20,8 +23,10 @@ export function guardTaps(root, skip = () => false) {
   function onClick(event) {
     // The keyboard's clicks have no detail, and a label passes its own on to its input.
     if (!event.detail || event.timeStamp === last?.time) return;
-    const control = nameOf(event.target.closest("button, a, label, input, textarea, select"));
-    const stray = skipped || (last && isSecond(event) && control !== last.control);
+    const element = event.composedPath().find((each) => each.matches?.(CONTROLS));
+    const control = nameOf(element);
+    const repeats = control === last?.control && (!element || element.matches(REPEATING));
+    const stray = skipped || (last && isSecond(event) && !repeats);
     skipped = false;
     if (!stray) return void (last = { control, x: event.clientX, y: event.clientY, time: event.timeStamp });
     event.preventDefault();

@@ -5,7 +5,7 @@ import { base64Of } from "cinco/common/files";
 import { nameOf } from "cinco/common/friends/company";
 import { openInvitation } from "cinco/common/friends/invitation";
 import { openSaves } from "cinco/common/saves";
-import { HOUSES, rose } from "cinco/cousins/pieces";
+import { HOUSES, rivalOf, rose } from "cinco/cousins/pieces";
 
 const CHOICES = { house: HOUSES, rival: ["cuervo", "greedy", "random"], variant: [false, true], placing: ["strict", "lenient"] };
 const ALONE = ["rival", "variant", "placing"];
@@ -26,6 +26,11 @@ export function gameForTwo({ link, ownDeck }) {
   return {
     setup: () => ({ ...settingsOf(link, FOR_TWO), deck: ownDeck.deck }),
     options: (changed) => FOR_TWO.map((name) => setting(link, name, changed, `friends-${name}`)),
+    describe(setup) {
+      const seen = { ...setup, house: rivalOf(setup.house) };
+      const rules = FOR_TWO.map((name) => [link.t(name), link.t(`${name}.${seen[name]}`)]);
+      return setup.deck ? [...rules, [link.t("friends.offer.deck"), link.t("friends.offer.own_deck")]] : rules;
+    },
   };
 }
 

@@ -9,7 +9,9 @@ export function createRival(link, seated, friend = () => null) {
   const { language } = link;
   const { extras, portraits } = link.constants.modes;
   const rival = () => (friend() ? "guest" : (seated() ?? KEEPER));
-  const t = (key, blanks) => link.t(key, { rival: friend() || extras[rival()][language].name, ...blanks });
+  // A person may be anybody, so a text that says "he" has a twin for them.
+  const fitting = (key) => (friend() && link.t(`${key}.friend`) !== `${key}.friend` ? `${key}.friend` : key);
+  const t = (key, blanks) => link.t(fitting(key), { rival: friend() || extras[rival()][language].name, ...blanks });
 
   /** His own line for the occasion, or else the house's. */
   function says(occasion) {

@@ -1,6 +1,7 @@
 // Puts a page on screen once, and keeps it there while Bokeh replaces the view beneath it.
 import { createLink } from "cinco/common/connection/link";
 import { createNotices } from "cinco/common/connection/notices";
+import { followPerson } from "cinco/common/connection/person";
 import { watchConnection } from "cinco/common/connection/reconnect";
 import { restoreIdentity } from "cinco/common/storage";
 
@@ -39,6 +40,7 @@ async function build(setupText, stillText, view, served, load) {
   if (still) wire.receive([{ type: "state", match: null, at: null, data: still }]);
   if (served) {
     document.title = setup.title;
+    notices.element.append(followPerson(link));
     fitPhones();
     watchConnection(view.model.document, wire);
   }

@@ -125,11 +125,14 @@ export function createWire({ link, setup, memory, emit, banner }) {
         const text = link.t("shell.too_large", { megabytes: setup.maxBytes / 1e6 });
         return Promise.resolve({ code: "too_large", text });
       }
-      return new Promise((resolve) => {
-        queue.push({ ...entry, resolve });
-        keep();
-        pump();
-      });
+      // Asked again before its answer came, as by an impatient tap, it is still one message.
+      const waiting = queue.findLast(({ message }) => message.type !== "beat");
+      const asked = JSON.stringify([type, body, place]);
+      if (waiting?.asked === asked) return waiting.answer;
+      entry.answer = new Promise((resolve) => queue.push(Object.assign(entry, { asked, resolve })));
+      keep();
+      pump();
+      return entry.answer;
     },
     greet() {
       clearTimeout(retry);

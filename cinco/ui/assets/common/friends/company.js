@@ -34,21 +34,38 @@ export function createCompany({ link, dialogs }) {
     return t(`friends.hints.${key}`, { name: friendOf(t, company) });
   }
 
+  function askFirst(key, then) {
+    const sure = h("button.plain.sure", { onclick: () => (dialogs.close(), then()) }, t(`${key}.sure`));
+    dialogs.open("resign", t(key), [h("p", {}, t(`${key}.about`, { name: friendOf(t, company) })), h(".choices", {}, plain(t("friends.resign.no"), dialogs.close), sure)]);
+  }
+
+  /** Calling the game off takes both, unless the other never played or has gone. */
+  function callOffButton() {
+    const [mine, theirs] = company.call_off;
+    const wish = (wanted) => () => send("call_off", { wanted });
+    if (company.may_call_off || theirs) return plain(t("friends.call_off"), () => askFirst("friends.call_off", wish(true)));
+    return plain(t(mine ? "friends.call_off.retract" : "friends.call_off.propose"), wish(!mine));
+  }
+
+  function drawWaysOut() {
+    const { over, may_call_off, call_off } = company;
+    const resign = () => askFirst("friends.resign", () => send("resign"));
+    const waiting = call_off[0] && !may_call_off && h("p.fine", { role: "status" }, t("friends.call_off.proposed", { name: friendOf(t, company) }));
+    refill(dialogs.element.querySelector(".ways-out"), [over, may_call_off, call_off], () => (over ? [] : [callOffButton(), plain(t("friends.resign"), resign), waiting]));
+  }
+
   function openSheet() {
-    const { names, hints, over, together } = company;
+    const { names, hints, together } = company;
     const rename = (name) => (together || link.remember("friends.name", name), send("rename", { name }));
     const wishes = [[false, t("friends.hints.off")], [true, t("friends.hints.on")]];
-    const resign = plain(t("friends.resign"), () => {
-      const sure = h("button.plain.sure", { onclick: () => (dialogs.close(), send("resign")) }, t("friends.resign.sure"));
-      dialogs.open("resign", t("friends.resign"), [h("p", {}, t("friends.resign.about", { name: friendOf(t, company) })), h(".choices", {}, plain(t("friends.resign.no"), dialogs.close), sure)]);
-    });
     dialogs.open("company", t("friends.table"), [
       h("p.status.standing", {}, standing()),
       field(t("friends.your_name"), nameField(t("friends.your_name"), names[0], rename)),
       segmented("friends-hints", t("friends.hints"), wishes, hints[0], (wanted) => send("wish_hints", { wanted })),
       h("p.hints-line", { role: "status" }, hintsLine()),
-      !over && h(".choices", {}, resign),
+      h(".choices.ways-out"),
     ]);
+    drawWaysOut();
   }
 
   /** What the other has just done. */
@@ -57,6 +74,7 @@ export function createCompany({ link, dialogs }) {
     if (!before.next && company.next) send("wish_rematch", { wanted: true });
     else if (company.together) return;
     else if (company.rematch[1] && !before.rematch[1]) link.toast(t("friends.rematch.asked", { name }));
+    else if (company.call_off[1] && !before.call_off[1]) link.toast(t("friends.call_off.asked", { name }));
     else if (company.hints[1] !== before.hints[1] && dialogs.current() !== "company") link.toast(hintsLine());
   }
 
@@ -78,6 +96,7 @@ export function createCompany({ link, dialogs }) {
     if (dialogs.current() === "company") {
       fill(dialogs.element.querySelector(".standing"), standing());
       fill(dialogs.element.querySelector(".hints-line"), hintsLine());
+      drawWaysOut();
     }
     if (before?.id === company.id) tell(before);
   }

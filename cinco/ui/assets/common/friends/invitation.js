@@ -1,7 +1,8 @@
 // «Con un amigo», in either game: the invitation, or two people at this device.
-// A `game` gives `setup()`, and `options(changed)`, the controls that change it.
+// A `game` gives `setup()`, `options(changed)`, the controls that change it, and `describe(setup)`.
 import { fill, h } from "cinco/common/dom";
 import { field, plain, segmented } from "cinco/common/fields";
+import { showOffer } from "cinco/common/friends/offer";
 import { createShare, here, nameField } from "cinco/common/friends/share";
 import { poll } from "cinco/common/polling";
 
@@ -22,7 +23,7 @@ export async function openInvitation(context, game) {
     const body = { here: here(), setup: game.setup(), name: String(link.recall("friends.name") ?? ""), hints: link.recall("friends.hints") === true };
     const { ok, value, text } = await link.send("invite", body, QUIET);
     if (ok && !value) return offer(); // answered before a reconnection, and too long for its receipt
-    fill(status, ok ? t("friends.waiting") : text);
+    fill(status, ok ? t(value.by_guest ? "friends.by_guest" : "friends.waiting") : text);
     if (!ok || value.token === token) return;
     share.show(value);
     wait((token = value.token));
@@ -69,9 +70,10 @@ function openTogether({ link, dialogs }, game) {
   ]);
 }
 
-/** For a state without a table: says why an invitation did not seat the reader, or goes on waiting. */
-export function greet(context, game, { turned_away }, first) {
+/** For a state without a table: offers an invitation, says why it cannot, or goes on waiting. */
+export function greet(context, game, { offer, turned_away }, first) {
   const { link, dialogs } = context;
-  if (turned_away === "own" || (first && !turned_away && link.kept("inviting") === location.pathname)) openInvitation(context, game);
+  if (offer) showOffer(context, game, offer);
+  else if (turned_away === "own" || (first && !turned_away && link.kept("inviting") === location.pathname)) openInvitation(context, game);
   else if (turned_away) dialogs.open("turned-away", link.t("friends"), [h("p", { role: "alert" }, link.t(`friends.${turned_away}`)), h(".choices", {}, plain(link.t("friends.invite_own"), () => openInvitation(context, game)))]);
 }

@@ -1,5 +1,6 @@
 // A link to hand to somebody else: as text to copy, and as a QR code.
 import { fill, h } from "cinco/common/dom";
+import { randomName } from "cinco/common/storage";
 
 /** The page's address, from which the server makes the link. */
 export const here = () => location.origin + location.pathname;
@@ -9,7 +10,8 @@ export const nameField = (label, value, onchange, more = {}) =>
 
 /** `more` goes beside the code, under the link. */
 export function createShare(t, ...more) {
-  const text = h("input", { type: "text", id: "shared-link", readonly: true, onfocus: () => text.select() });
+  const id = `shared-link-${randomName(4)}`; // a page may show two
+  const text = h("input", { type: "text", id, readonly: true, onfocus: () => text.select() });
   const [code, warning] = [h(".qr"), h("p.warning", { hidden: true }, t("friends.local"), " ", h("code", {}, "cinco play --host 0.0.0.0"))];
   const button = h("button.plain.go", { onclick: copy }, t("friends.copy"));
 
@@ -28,6 +30,6 @@ export function createShare(t, ...more) {
     fill(code, h("img", { src: qr, alt: t("friends.qr") }));
   }
 
-  const line = h(".inline", {}, h("label", { for: "shared-link" }, t("friends.link")), text, button);
+  const line = h(".inline", {}, h("label", { for: id }, t("friends.link")), text, button);
   return { element: h(".share", {}, code, h(".beside", {}, line, warning, more)), show };
 }
