@@ -116,7 +116,7 @@ class Search(NamedTuple):
     def _first_values(self, decision: Decision, particles: Particles) -> tuple[NDArray[Any], int]:
         """Return each choice's value before any play-out, and the play-outs that it counts as."""
         if self.critic:
-            return mean_points(self.critic, decision, particles), _CRITICS_WEIGHT
+            return mean_points(self.critic, particles), _CRITICS_WEIGHT
         mix = np.zeros(ALL_CHOICES, np.float32)
         _fill_in_mix(self.guide, decision, mix)
         logits = np.log(mix + np.finfo(mix.dtype).tiny, dtype=float)
