@@ -15,7 +15,7 @@ from cinco.core.jit.compiling import called, inlined, kernel
 from cinco.engine.rules import legal_kinds, points
 from cinco.engine.sight import PackedEvent, as_rival_sees, event_of, sight_of
 from cinco.engine.single import pack_state, play_recorded_move, set_up_deal, unpack_state
-from cinco.engine.state import OVER
+from cinco.engine.state import OVER, State
 from cinco.envs import tracking
 from cinco.envs.encoding import (
     ACTION_COUNT,
@@ -187,6 +187,12 @@ def _deal(row: Any, seed: int, number: int, house: int) -> None:
 
 
 @inlined
+def _state_in(row: Any) -> State:
+    """Return the state that is packed in a row's first four columns."""
+    return unpack_state((row[0], row[1], row[2], row[3]))
+
+
+@inlined
 def _tracked_column(seat: int) -> int:
     """Return the column at which the cards that a seat has followed begin."""
     return _TRACKED + seat * tracking.COLUMNS
@@ -213,7 +219,7 @@ def _deal_all(deals: Any, seed: int, first_number: int, house: int) -> None:
 def _first_illegal(deals: Any, numbers: Any) -> int:
     """Return the first row whose number is not that of a legal action, or -1 if there is none."""
     for index in range(len(deals)):
-        state = unpack_state(deals[index])
+        state = _state_in(deals[index])
         number = numbers[index]
         if number < 0 or number >= ACTION_COUNT:
             return index
@@ -227,7 +233,7 @@ def _move_all(deals: Any, numbers: Any, seed: int, at_once: bool, rewards: Any, 
     """Make each row's legal move. Where that ends the deal, write its rewards and deal again."""
     for index in range(len(deals)):
         row = deals[index]
-        before = unpack_state(row)
+        before = _state_in(row)
         seat = row[_STARTER] ^ (before.turn & 1)
         act = act_for(numbers[index], before.mine)
         after, got = play_recorded_move(before, act, row[_KEY], 0, at_once)
@@ -250,7 +256,7 @@ def _observe_all(deals: Any, observations: Any, masks: Any, seats: Any) -> None:
     """Write each row's seat to move, with that seat's observation and its mask of legal actions."""
     for index in range(len(deals)):
         row = deals[index]
-        seen = sight_of(unpack_state(row))
+        seen = sight_of(_state_in(row))
         starter = row[_STARTER]
         seat = starter ^ (seen.turn & 1)
         seats[index] = seat
