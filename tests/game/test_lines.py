@@ -8,10 +8,12 @@ import pytest
 
 import cinco
 from cinco import Action, Deal, Kind, Line, Position, Rules
+from cinco.coach.mistakes import suitless_key
 from cinco.core.errors import InputError
 from cinco.core.texts import render
+from cinco.game.lines import reading
 from cinco.game.lines.steps import BIG, ME, RIVAL, FaceUp, LineMove, blur, blur_ranks
-from cinco.game.lines.writing import write_step
+from cinco.game.lines.writing import step_phrase, write_step
 from cinco.strategy.players.registry import PLAYERS
 
 EXAMPLE = (
@@ -80,13 +82,42 @@ def test_the_example_is_written_and_read():
     assert str(Line.parse(EXAMPLE)) == EXAMPLE
 
 
+def figures_of(hint):
+    moves = {suitless_key(move.action): (move.value, move.error) for move in hint.actions}
+    return moves, hint.rival_five, dict(hint.rival_hands)
+
+
 def test_a_line_reads_the_rival_as_the_live_deal_did():
     live = cinco.hint(example_deal().view(0))
-    told = cinco.hint(Line.parse(EXAMPLE).view())
     assert live.rival_five > 0.9
-    assert told.rival_five == pytest.approx(live.rival_five, abs=0.02)
-    values = [[move.value for move in hint.actions] for hint in (live, told)]
-    assert values[1] == pytest.approx(values[0], abs=0.1)
+    assert figures_of(cinco.hint(Line.parse(EXAMPLE).view())) == figures_of(live)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("call", ["own_turn", "at_once"])
+def test_a_line_gives_the_hint_that_the_live_deal_gave(call):
+    """Nearly always to the last digit. Its made-up suits can change which guesses are tried."""
+    identical = []
+    for seed in range(8):
+        player = cinco.player("cuervo", seed=seed)
+        deal = Deal(seed, rules=Rules(call))
+        while not deal.outcome and deal.view(0).turn < 12:
+            view = deal.view(deal.to_move)
+            live = figures_of(cinco.hint(view))
+            told = figures_of(cinco.hint(Line.parse(str(Line.of(view))).view()))
+            identical.append(told == live)
+            for move, (value, error) in live[0].items():
+                assert told[0][move][0] == pytest.approx(value, abs=2 * error)
+            deal.play(player.choose(view))
+    assert sum(identical) > 0.8 * len(identical)
+
+
+def test_a_step_that_a_refusal_quotes_in_spanish_can_be_typed_back():
+    line = Line.parse(f"at_once / {EXAMPLE}, I discard 7 / up 1: he steals 2, I pass, I am done")
+    spanish = [render(step_phrase(step), "es") for step in line.steps]
+    assert spanish[5] == "yo cambio 5 por 5 izquierda"
+    assert Line.parse(f"partida 2 5 10 / al instante / {', '.join(spanish)}") == line
+    assert Line.parse(render(reading.EXAMPLE, "es")) == Line.parse(str(reading.EXAMPLE))
 
 
 @pytest.mark.parametrize("rules", RULES)

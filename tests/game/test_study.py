@@ -107,8 +107,8 @@ def test_the_longest_line_fits_in_an_address():
 @pytest.mark.parametrize(
     ("query", "spanish"),
     [
-        ({"line": f"{START}, I discard 3"}, "Ronda 1 (I discard 3): No tenés"),
-        ({"line": MAIN, "variation": f"{START}, he passes"}, "Variante 1: Ronda 1 (he passes): "),
+        ({"line": f"{START}, I discard 3"}, "Ronda 1 (yo descarto 3): No tenés"),
+        ({"line": MAIN, "variation": f"{START}, he passes"}, "Variante 1: Ronda 1 (él pasa): "),
         ({"line": MAIN, "variation": "deal 1 2 3"}, "Variante 1: No empieza como"),
         ({"line": MAIN, "variation": [DRAW] * (MAX_VARIATIONS + 1)}, "hasta 100 variantes"),
         ({"line": MAIN, "variation": "x" * 40_000}, "hasta 40.000 caracteres"),

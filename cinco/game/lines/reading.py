@@ -12,7 +12,7 @@ from itertools import takewhile
 from typing import Any
 
 from cinco.core.checks import brief
-from cinco.core.errors import InputError, at
+from cinco.core.errors import InputError, Phrase, at
 from cinco.engine.config import GOAL
 from cinco.engine.state import FACE_UP, Rank
 from cinco.game import position_text
@@ -34,7 +34,7 @@ from cinco.game.position import order_pile
 from cinco.game.position_text import FIGURES, FLAGS, PARTS, WORDS_FOR_CARDS, read_rank
 from cinco.game.rules import CallRule, Rules
 
-EXAMPLE = "deal 2 5 10 / up 2: he swaps 11, I discard 10"
+EXAMPLE = Phrase("deal 2 5 10 / up 2: he swaps 11, I discard 10")
 MAX_LENGTH = 100_000  # Characters. The longest deal takes a quarter of that.
 _SETUP_FIELDS = ("rival_cards", "known", "discards", "last_actions", "empties")
 _PUNCTUATION = words.BREAKS | words.COMMAS
@@ -94,7 +94,7 @@ def opens_deal(text: str) -> bool:
 
 def _check_text(text: object) -> str:
     if not isinstance(text, str):
-        raise ValueError(f"A line is a text such as {EXAMPLE!r}, not {brief(text)}.")
+        raise ValueError(f"A line is a text such as '{EXAMPLE}', not {brief(text)}.")
     if len(text) > MAX_LENGTH:
         raise InputError(
             "A line has at most {most} characters, not {given}.", most=MAX_LENGTH, given=len(text)

@@ -30,7 +30,7 @@ from cinco.game.lines.steps import (
     may_be,
 )
 from cinco.game.lines.whereabouts import Whereabouts
-from cinco.game.lines.writing import write_ranks, write_step
+from cinco.game.lines.writing import step_phrase, write_ranks
 from cinco.game.rules import Rules
 
 MAX_MOVES = TURN_CAP
@@ -132,7 +132,7 @@ def follow(
     for index, step in enumerate(steps):
         if isinstance(step, FaceUp):
             round_number += 1
-        with at("Round {number} ({move})", number=max(round_number, 1), move=write_step(step)):
+        with at("Round {number} ({move})", number=max(round_number, 1), move=step_phrase(step)):
             stage = stages[-1]
             if stage.state.phase == OFFERED and not _answers(step, stage.mover):
                 stages.append(stage.after(LineMove(stage.mover, Kind.DONE)))
@@ -232,7 +232,7 @@ def _check_cards_named(stage: Stage, move: LineMove, cards_brought: int) -> Line
         return replace(move, got=tuple(sorted(move.got)))
     usual = replace(move, gave=7 if gives else None, got=(3, 8)[:gets])
     raise InputError(
-        'Name the cards that you saw and no others, as in "{example}".', example=write_step(usual)
+        'Name the cards that you saw and no others, as in "{example}".', example=step_phrase(usual)
     )
 
 

@@ -1,7 +1,8 @@
-"""A line's text, which is always written in English."""
+"""A line's text, which is written in English. Only a refusal quotes a step in Spanish."""
 
 from collections.abc import Iterable
 
+from cinco.core.errors import Phrase
 from cinco.engine.state import FACE_UP, LEFT, RIGHT, Rank
 from cinco.game.actions import Kind
 from cinco.game.lines.steps import BIG, ME, RIVAL, FaceUp, LineMove, Start, Step
@@ -11,16 +12,16 @@ from cinco.game.rules import Rules
 RIVAL_TO_MOVE = "he is to move"
 VERDICTS = {(ME,): "I win", (RIVAL,): "he wins", (ME, RIVAL): "we tie"}  # By the seats that score.
 
-_SIDES = {LEFT: "left", RIGHT: "right"}
+_SIDES = {LEFT: Phrase("left"), RIGHT: Phrase("right")}
 _VERBS = {
-    Kind.DRAW: ("I draw", "he draws"),
-    Kind.STEAL: ("I steal", "he steals"),
-    Kind.REPLACE: ("I swap", "he swaps"),
-    Kind.DISCARD: ("I discard", "he discards"),
-    Kind.PASS: ("I pass", "he passes"),
-    Kind.CALL: ("I call", "he calls"),
-    Kind.REFILL: ("I refill", "he refills"),
-    Kind.DONE: ("I am done", "he is done"),
+    Kind.DRAW: (Phrase("I draw"), Phrase("he draws")),
+    Kind.STEAL: (Phrase("I steal"), Phrase("he steals")),
+    Kind.REPLACE: (Phrase("I swap"), Phrase("he swaps")),
+    Kind.DISCARD: (Phrase("I discard"), Phrase("he discards")),
+    Kind.PASS: (Phrase("I pass"), Phrase("he passes")),
+    Kind.CALL: (Phrase("I call"), Phrase("he calls")),
+    Kind.REFILL: (Phrase("I refill"), Phrase("he refills")),
+    Kind.DONE: (Phrase("I am done"), Phrase("he is done")),
 }
 
 
@@ -31,18 +32,32 @@ def write_ranks(ranks: Iterable[Rank]) -> str:
 
 def write_step(step: Step) -> str:
     """Return one step as a line has it, such as "up 7" or "I swap 5 for 2 left"."""
+    return " ".join(map(str, _words_of(step)))
+
+
+def step_phrase(step: Step) -> Phrase:
+    """Return one step for a refusal to quote, in whichever language that is told."""
+    first, *others = _words_of(step)
+    phrase = Phrase(first)
+    for word in others:
+        phrase = Phrase("{words} {word}", words=phrase, word=word)
+    return phrase
+
+
+def _words_of(step: Step) -> list[Phrase | str]:
+    """Return a step's words. Its cards are plain text, and the rest can be translated."""
     if isinstance(step, FaceUp):
-        return f"up {write_ranks([step.rank])}"
-    words = [_VERBS[step.kind][step.seat]]
+        return [Phrase("up"), write_ranks([step.rank])]
+    words: list[Phrase | str] = [_VERBS[step.kind][step.seat]]
     if step.gave is not None:
         words.append(write_ranks([step.gave]))
     if step.got and step.kind is Kind.REPLACE:
-        words.append("for")
+        words.append(Phrase("for"))
     if step.got:
         words.append(write_ranks(step.got))
     if step.slot is not None and step.slot != FACE_UP:
         words.append(_SIDES[step.slot])
-    return " ".join(words)
+    return words
 
 
 def write_heading(

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal
 from pydantic import Field
 
 from cinco.core.documents import Json
-from cinco.engine.config import HOUSE_RULES
+from cinco.ui.board.menu import MENU
 from cinco.ui.coach.page import CoachPage
 from cinco.ui.page import Body, handler
 
@@ -67,11 +67,7 @@ class AnalysisPage(CoachPage):
     @classmethod
     def constants(cls) -> Json:
         """Return what the coach's pages are sent, and the values that each house rule may take."""
-        house = {
-            name: {"usual": rule.usual, "choices": list(rule.choices)}
-            for name, rule in HOUSE_RULES.items()
-        }
-        return super().constants() | {"house": house}
+        return super().constants() | {"house": MENU["house"]}
 
     @staticmethod
     def warm_up() -> None:
@@ -81,7 +77,7 @@ class AnalysisPage(CoachPage):
         from cinco.ui.coach.analysis_board import serialise_study
 
         CoachPage.warm_up()
-        serialise_study(Study.read(EXAMPLE))
+        serialise_study(Study.read(str(EXAMPLE)))
 
     @handler(warm=True)
     def study(self, body: _Change) -> Json:

@@ -66,11 +66,13 @@ export function createFindings(context, onAddHistory) {
   /** @param {Study} study */
   function notesOn(study) {
     const { score, target } = study.fields;
+    const ranges = new URLSearchParams({ view: "ranges", line: study.text });
     const standing = score && t("analysis.score", { mine: score[0], theirs: score[1], target });
     return [
       h("p.fine", {}, circumstances(context, study), " ", standing),
       study.text.includes("6+") && h("p.fine", {}, t("study.big_cards")),
       h("p.fine", {}, t("study.legend")),
+      study.dealt && h("a.plain", { href: `stats?${ranges}` }, t("study.ranges")),
     ];
   }
 
