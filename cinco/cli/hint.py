@@ -11,6 +11,9 @@ from cinco.cli.options import AsJson, FixedSeed, HouseRules, argument
 
 if TYPE_CHECKING:
     from cinco.game.actions import Action
+    from cinco.game.lines.line import Line
+    from cinco.game.position import Position
+    from cinco.game.rules import Rules
     from cinco.strategy.hints.answers import ActionValue, Hint
 
 _SLOT_NAMES = ("left", "face-up", "right")
@@ -18,7 +21,8 @@ _SLOT_NAMES = ("left", "face-up", "right")
 
 @app.command("hint")
 def hint_command(
-    words: Annotated[list[str], argument("POSITION")],
+    words: Annotated[list[str], argument("POSITION_OR_LINE")],
+    language: Annotated[str, Option("--lang", metavar="LANGUAGE", help="en or es.")] = "en",
     rollouts: Annotated[
         str | None, Option(metavar="N", help="Play-outs an action; by default, as the guide.")
     ] = None,
@@ -26,24 +30,38 @@ def hint_command(
     seed: FixedSeed = 0,
     as_json: AsJson = False,
 ) -> None:
-    """Value every move of a position.
+    """Value every move of a position, or of the turn at which a line stops.
 
-    POSITION is a text such as "hand 1 4 9 / up 7 / last draw steal", or an analysis board's link.
+    A position is a text such as "hand 1 4 9 / up 7 / last draw steal". A line also tells how the
+    deal got there, so that the rival can be read: "deal 2 5 10 / up 2: he swaps 11". A link to the
+    analysis board will do for either.
     """
     from cinco.core.checks import count
-    from cinco.game.position import position_under
+    from cinco.core.errors import InputError
+    from cinco.core.texts import language_named, render
+    from cinco.game.lines.line import Line
     from cinco.game.rules import Rules, change_house_rules
-    from cinco.strategy.hints.ranking import MAX_ROLLOUTS, REFINED, hint
+    from cinco.strategy.hints.ranking import MAX_ROLLOUTS, REFINED, hint, raced_hint
 
+    language = language_named(language)
     wanted = REFINED if rollouts is None else rollouts
     rollout_count = count("The number of rollouts", wanted, 0, MAX_ROLLOUTS)
     rules = change_house_rules(Rules(), house or ())
-    position = position_under(rules, _position_text(" ".join(words)))
-    advice = hint(position.view(), rollout_count, seed, position.score, position.target)
-    if as_json:
-        print(json.dumps({"position": str(position), **_as_json(advice)}))
+    try:
+        asked = _read(_text_in_link(" ".join(words)), rules, language)
+        view = asked.view()
+    except InputError as error:
+        raise ValueError(render(error, language)) from error
+
+    if rollouts is None and seed == 0:
+        advice = raced_hint(view, asked.score, asked.target)  # the board's very answer
     else:
-        print(position, "", *_report_lines(advice), sep="\n")
+        advice = hint(view, rollout_count, seed, asked.score, asked.target)
+    if as_json:
+        name = "line" if isinstance(asked, Line) else "position"
+        print(json.dumps({name: str(asked), **_as_json(advice, language)}))
+    else:
+        print(asked, "", *_table(advice, language), "", *_notes(advice, language), sep="\n")
 
 
 def move_name(action: "Action") -> str:
@@ -59,79 +77,111 @@ def move_name(action: "Action") -> str:
     return f"{name} with the {_SLOT_NAMES[action.slot]} card"
 
 
-def _position_text(typed: str) -> str:
-    """Return the position inside an analysis board's link, or else the text as it was typed."""
-    if "position=" not in typed:
+def _text_in_link(typed: str) -> str:
+    """Return the line or position inside an analysis board's link, or else the text as typed."""
+    if "line=" not in typed and "position=" not in typed:
         return typed
     query = parse_qs(urlsplit(typed.strip()).query)
-    return query.get("position", [typed])[0]
+    found = query.get("line") or query.get("position") or [typed]
+    return found[0]
 
 
-def _as_json(hint: "Hint") -> dict[str, Any]:
+def _read(typed: str, rules: "Rules", language: str) -> "Position | Line":
+    """Return the position or the line that a text tells, or raise ValueError."""
+    from cinco.core.texts import text
+    from cinco.game.lines import words
+    from cinco.game.lines.line import line_under
+    from cinco.game.position import position_under
+
+    try:
+        return position_under(rules, typed)
+    except ValueError:
+        # Only a line has a deal, or says who moves. Any other text was meant for a position.
+        if not (words.DEAL | set(words.SUBJECTS)).intersection(words.words_in(typed)):
+            raise
+    line = line_under(rules, typed)
+    if line.awaits == "nothing":
+        raise ValueError(text("hints", language, "report.over"))
+    if line.awaits == "rival":
+        raise ValueError(text("hints", language, "report.his_turn"))
+    return line
+
+
+def _as_json(hint: "Hint", language: str) -> dict[str, Any]:
     from cinco.coach.mistakes import distinct
 
     return {
-        "why": hint.why(),
+        "why": hint.why(language),
         "for_other_rules": hint.for_other_rules,
-        "remarks": hint.remarks(),
+        "remarks": hint.remarks(language),
         "rival_five": hint.rival_five,
         "rival_hands": hint.rival_hands,
         "rollouts": hint.rollouts,
         "coarse": bool(hint.coarse),
-        "actions": [_move_as_json(hint, valued) for valued in distinct(hint)],
+        "actions": [_move_as_json(hint, valued, language) for valued in distinct(hint)],
     }
 
 
-def _move_as_json(hint: "Hint", valued: "ActionValue") -> dict[str, Any]:
+def _move_as_json(hint: "Hint", valued: "ActionValue", language: str) -> dict[str, Any]:
     return valued._asdict() | {
         "action": move_name(valued.action),
-        "why": hint.why(action=valued.action),
+        "why": hint.why(language, valued.action),
         "motive": valued.motive,
         "reply": valued.reply,
+        "continuations": [[str(line), chance] for line, chance in valued.continuations],
         "exploits": valued.exploits,
     }
 
 
-def _report_lines(hint: "Hint") -> list[str]:
-    """Return the table of moves, then the reasons and a key to the marks."""
+def _table(hint: "Hint", language: str) -> list[str]:
+    """Return a line of headings, and a line for each move."""
     from cinco.coach.mistakes import distinct
+    from cinco.core.texts import text
 
-    game_title = "" if hint.actions[0].win_game is None else "win game"
-    lines = [f"  {'move':<34}{'points':>15}{'win deal':>10}{'mix':>6}{game_title:>10}".rstrip()]
-    for place, valued in enumerate(distinct(hint)):
-        lines.append(_move_line(valued, is_best=place == 0))
-    lines.append("")
+    moves = distinct(hint)
+    rows = [_cells(hint, valued, language) for valued in moves]
+    headings = {column: text("hints", language, f"report.{column}") for column in rows[0]}
+    widths = {column: max(len(row[column]) for row in (headings, *rows)) for column in headings}
+    marks = [" ", "*", *(_mark(valued) for valued in moves[1:])]
 
-    # A trick may be told both as the reason and as a remark, and is printed once.
-    lines.extend(dict.fromkeys([hint.why(), *hint.remarks().values()]))
-    lines.append(f"Chance that the rival holds 5 now: {hint.rival_five:.0%}.")
-    legend = f"* best, ~ about as good, ! a trick. From {_source_of_values(hint)}."
-    if hint.coarse and not hint.rollouts:
-        legend += " The situation is rare, so the values are rough."
-    lines.append(legend)
+    lines = []
+    for mark, row in zip(marks, [headings, *rows], strict=True):
+        name = row["move"].ljust(widths["move"])
+        figures = [row[column].rjust(widths[column]) for column in row if column != "move"]
+        lines.append("   ".join([f"{mark} {name}", *figures]).rstrip())
     return lines
 
 
-def _source_of_values(hint: "Hint") -> str:
-    if hint.rollouts:
-        return f"{hint.rollouts:,} play-outs a move"
-    if hint.view.rules.house_changes:
-        return "a few play-outs"
-    return "the tables alone"
-
-
-def _move_line(valued: "ActionValue", is_best: bool) -> str:
+def _mark(valued: "ActionValue") -> str:
     if valued.exploits:
-        mark = "!"
-    elif is_best:
-        mark = "*"
-    elif valued.about_as_good:
-        mark = "~"
-    else:
-        mark = " "
-    win_game = "" if valued.win_game is None else f"{valued.win_game:>10.0%}"
-    points = f"{valued.value:+.2f} +- {valued.error:.2f}"
-    return (
-        f"{mark} {move_name(valued.action):<34}{points:>15}"
-        f"{valued.win_deal:>10.0%}{valued.mix:>6.0%}{win_game}"
-    )
+        return "!"
+    return "~" if valued.about_as_good else " "
+
+
+def _cells(hint: "Hint", valued: "ActionValue", language: str) -> dict[str, str]:
+    """Return a move's row of the table, by column. It keeps to ASCII's minus, as terminals do."""
+    from cinco.strategy.hints.wording import Wording
+
+    name = move_name(valued.action)
+    if language != "en":
+        name = Wording(language, hint.view.rules).name(valued.action)
+    cells = valued.written(language)
+    cells["value"] = cells["value"].replace("−", "-").replace("±", "+-")
+    return {"move": name, **cells}
+
+
+def _notes(hint: "Hint", language: str) -> list[str]:
+    """Return the reasons, and a key to the table."""
+    from cinco.core.texts import text
+    from cinco.strategy.hints.figures import write_percent
+
+    rival_five = write_percent(hint.rival_five, language)
+    legend = ["legend", "refined" if hint.rollouts else "instant"]
+    if hint.coarse and not hint.rollouts:
+        legend.append("rare")
+    return [
+        hint.why(language),
+        *hint.remarks(language).values(),
+        text("hints", language, "report.rival_five", chance=rival_five),
+        " ".join(text("hints", language, f"report.{key}", count=hint.rollouts) for key in legend),
+    ]

@@ -3,6 +3,10 @@
 The coach, the review, the puzzles and the analysis board all ask this module, so they agree. A move
 that the instant hint recommended is never a mistake. Any other is judged by play-outs, and is a
 mistake only if its loss is both large enough to matter and beyond the play-outs' noise.
+
+A mistake's cost is the gap between the points that are shown for it and for the best move, so that
+a learner can check it. Only where the score makes that gap misleading is the cost the lost chance
+of winning the game, put on the scale of points.
 """
 
 from enum import StrEnum
@@ -108,11 +112,13 @@ def verdict_by(hint: Hint, action: Action) -> Verdict:
         return Verdict(seat, forced, cost=0.0, error=0.0, before=after, after=after)
 
     before = _winning_chance(hint.actions[0])
-    is_mistake = played.loss >= LEAST_COST and played.loss > BEYOND_ERROR * played.loss_error
-    if not is_mistake:
+    comparison = hint.explanation.compare(action)
+    cost = played.loss if comparison.by_score else comparison.gap
+    matters = min(cost, played.loss) >= LEAST_COST
+    if not matters or played.loss <= BEYOND_ERROR * played.loss_error:
         return Verdict(seat, forced, cost=0.0, error=0.0, before=before, after=after)
     motive = str(hint.explanation.fault(action).motive)
-    return Verdict(seat, forced, played.loss, played.loss_error, before, after, motive)
+    return Verdict(seat, forced, cost, played.loss_error, before, after, motive)
 
 
 def value_in(hint: Hint, action: Action) -> ActionValue:

@@ -3,13 +3,18 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from cinco.core.texts import format_number
 from cinco.game.actions import Action, Kind
-from cinco.game.scenes import READER, action_name, number, paper, percent, say
+from cinco.game.lines.line import Line
+from cinco.game.scenes import READER, action_name, paper, say
 from cinco.game.view import View
-from cinco.strategy.arena.equity import Chances
-from cinco.strategy.hints.explanation import Explanation, Hands, Standing
+from cinco.strategy.hints.explanation import Explanation
+from cinco.strategy.hints.figures import GAME_DECIMALS, POINT_DECIMALS, write_percent
 from cinco.strategy.hints.reasons import Motive
+from cinco.strategy.hints.verdicts import Standing
+from cinco.strategy.search.continuations import likeliest_lines
 from cinco.strategy.search.estimates import Estimates
+from cinco.strategy.search.rival_range import Hands
 
 
 class _Figures(NamedTuple):
@@ -32,7 +37,7 @@ class ActionValue(_Figures):
     Attributes:
         action: The action that is valued.
         value: The mover's expected points less the rival's, in this deal.
-        error: The standard error of `value`.
+        error: The standard error of `value`. For a position, it includes not knowing the history.
         samples: The play-outs of this very view, or in an instant hint those of situations like it.
         chances: The chance of each net result that the rules allow, the worst first.
         win_deal: The chance of scoring more than the rival in this deal.
@@ -62,24 +67,23 @@ class ActionValue(_Figures):
         action: Action,
         standing: Standing,
         estimates: Estimates,
-        game_chances: Chances | None,
         explanation: Explanation,
     ) -> "ActionValue":
-        """Return an action's figures, given any chances of winning the game after each result.
+        """Return an action's figures.
 
         @private
         """
         move = standing.move
         chances = estimates.chances[move]
-        win_game = None if game_chances is None else min(float(chances @ game_chances), 1.0)
+        worth = explanation.worth(action)
         valued = cls(
             action=action,
-            value=float(chances @ estimates.points),
-            error=float(estimates.errors[move]),
+            value=worth.value,
+            error=float(estimates.total_errors[move]),
             samples=int(estimates.samples[move]),
             chances=tuple(chances.tolist()),
             win_deal=min(float(chances @ (estimates.points > 0)), 1.0),
-            win_game=win_game,
+            win_game=worth.win_game,
             mix=float(estimates.mix[move]),
             loss=standing.loss,
             loss_error=standing.loss_error,
@@ -102,9 +106,41 @@ class ActionValue(_Figures):
         return dict(self.explanation.outlook(self.action).reply)
 
     @property
+    def continuations(self) -> tuple[tuple[Line, float], ...]:
+        """How the next few moves most often go, as lines with their chances, the likeliest first.
+
+        Each line is the deal so far, this action, and what follows until the mover's second turn
+        from now, with El Cuervo playing both sides. In the new moves "6+" is any card above 5. No
+        two lines can both happen, and there are twelve at most. The modes with extras have no
+        lines, and so no continuations.
+
+        Example:
+            >>> import cinco
+            >>> view = cinco.Line.parse("deal 1 4 9 / up 7: he steals 9").view()
+            >>> cinco.hint(view).actions[0].continuations
+            ((Line.parse('deal 1 4 9 / up 7: he steals 9, I call'), 1.0),)
+        """
+        return likeliest_lines(self.explanation.scene.view, self.explanation.sequels(self.action))
+
+    @property
     def exploits(self) -> bool:
         """Whether this action is a trick: it scores only because El Cuervo answers it badly."""
         return self.explanation.exploits(self.action)
+
+    def written(self, language: str) -> dict[str, str]:
+        """Return the figures as a table shows them, by column. Its "mix" is the advised one.
+
+        @private
+        """
+        value = format_number(self.value, language, POINT_DECIMALS, sign=True)
+        error = format_number(self.error, language, POINT_DECIMALS)
+        cells = {"value": f"{value} ± {error}", "win_deal": write_percent(self.win_deal, language)}
+        if self.win_game is not None:
+            cells["win_game"] = write_percent(self.win_game, language, GAME_DECIMALS)
+        if self.explanation.mix:
+            share = self.explanation.mix.get(self.action)
+            cells["mix"] = write_percent(share, language) if share else ""
+        return cells
 
 
 @dataclass(frozen=True)
@@ -138,7 +174,7 @@ class Hint:
 
         A 6 stands for any card above 5.
         """
-        return self.explanation.rival_hands
+        return self.explanation.scene.his_hands
 
     @property
     def for_other_rules(self) -> bool:
@@ -169,8 +205,8 @@ class Hint:
             language: "en" or "es".
 
         Returns:
-            Any of "mix" (moves to vary between), "trick", "rule" (the rule of thumb that gives
-            the first action) and "other_rules".
+            Any of "mix" (moves that are as good, to vary between), "trick", "rule" (the rule of
+            thumb that gives the first action) and "other_rules".
 
         Raises:
             ValueError: The language is neither of those.
@@ -197,8 +233,10 @@ class Hint:
             self.why(READER.language),
             *self.remarks(READER.language).values(),
             say("hint.about_as_good"),
-            say("hint.rival_five", chance=percent(self.rival_five)),
+            say("hint.rival_five", chance=write_percent(self.rival_five, READER.language)),
         ]
+        if not self.rollouts:
+            notes.append(say("hint.provisional"))
         if self.coarse:
             notes.append(say("hint.coarse"))
         return paper(*notes, table=[headings, *(row.values() for row in rows)])
@@ -213,12 +251,4 @@ def _cells(valued: ActionValue, starred: bool) -> dict[str, str]:
         name += " ?!"
     elif valued.about_as_good:
         name += " ≈"
-    cells = {
-        "move": name,
-        "value": f"{number(valued.value, 2, sign=True)} ± {number(valued.error, 2)}",
-        "win_deal": percent(valued.win_deal, 1),
-    }
-    if valued.win_game is not None:
-        cells["win_game"] = percent(valued.win_game, 1)
-    cells["mix"] = percent(valued.mix, 1)
-    return cells
+    return {"move": name, **valued.written(READER.language)}

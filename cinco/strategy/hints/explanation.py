@@ -1,220 +1,269 @@
-"""What a hint says beside its figures. Each part is worked out when it is first asked for."""
+"""What a hint says beside its figures. Each part is worked out when it is first asked for.
 
-from collections import Counter
+- The star gets its merit (see `merits`), after a word on the score if that is why it is the star.
+- Any other move gets a verdict (see `verdicts`). If it is as good as the star, its own merit
+  follows, and otherwise what goes wrong after it (see `faults`).
+"""
+
 from functools import cached_property
-from typing import Any, NamedTuple
 
 import numpy as np
-from babel.lists import format_list
+from numpy.typing import NDArray
 
 from cinco.core.errors import InputError
-from cinco.core.texts import catalogue, format_number, language_named, text
-from cinco.engine.config import GOAL
+from cinco.core.texts import format_number
 from cinco.engine.state import Act
 from cinco.game.actions import Action, Kind
 from cinco.game.rules import rule_options
 from cinco.game.view import View
+from cinco.strategy.arena.equity import Chances
 from cinco.strategy.features.choices import choice_of, decision_in
-from cinco.strategy.features.hands import BUCKETS, CARDS_OF_BUCKET
-from cinco.strategy.hints.reasons import Move, Reason, Scene, reason_against, reason_for
+from cinco.strategy.hints.candidates import Candidate, Scene
+from cinco.strategy.hints.faults import fault_of
+from cinco.strategy.hints.figures import GAME_DECIMALS, POINT_DECIMALS, write_percent
+from cinco.strategy.hints.merits import merit_of
+from cinco.strategy.hints.mixes import advised_mix
+from cinco.strategy.hints.reasons import Reason
+from cinco.strategy.hints.verdicts import (
+    Comparison,
+    Standing,
+    Worth,
+    compare,
+    why_the_score_favours,
+)
+from cinco.strategy.hints.wording import Wording
+from cinco.strategy.hints.worlds import worlds_for
 from cinco.strategy.players.advice import Rule, measured_rules, thumb_table
 from cinco.strategy.players.files import nearest_learned_rules
 from cinco.strategy.players.thumb import pack, rule_at
-from cinco.strategy.search.estimates import BEYOND_ERROR, LEAST_COST, Estimates
-from cinco.strategy.search.knowledge import belief_in, knowledge_of
+from cinco.strategy.search.beliefs import Particles
+from cinco.strategy.search.estimates import LEAST_COST, Estimates
+from cinco.strategy.search.knowledge import knowledge_of
 from cinco.strategy.search.outlook import Outlook, outlook_of
+from cinco.strategy.search.sequels import Sequels, sequels_of
 
-Hands = tuple[tuple[tuple[int, ...], float], ...]
-_IN_THE_MIX = 0.2  # a move played less often is not named as a part of it
-# For an instant hint and a refined one: how many times an instant belief, and the worlds looked at.
-_WORLDS = {False: (1, 300), True: (2, 1500)}
-
-
-class Standing(NamedTuple):
-    """A group of actions that are worth the same, as the hint ranked it."""
-
-    move: int  # its line in the Estimates
-    loss: float
-    loss_error: float
-    about_as_good: bool
+_NOTICEABLE_LEAD = 0.03  # points: a smaller lead over the star needs no word on the score
 
 
 class Explanation:
-    """`standings` has every legal action, in the hint's order."""
+    """The words for one hint.
+
+    Args:
+        view: The view that the hint is for.
+        estimates: Its figures.
+        standings: Every legal action in the hint's order, the star first.
+        tricks: For each move of the estimates, whether it is a trick.
+        game_chances: The chance of winning the game after each result, or None without a score.
+        refined: Whether the hint was played out, and so can afford to look at more worlds.
+    """
 
     def __init__(
         self,
         view: View,
-        e: Estimates,
+        estimates: Estimates,
         standings: dict[Action, Standing],
-        tricks: Any,
+        tricks: NDArray[np.bool_],
+        game_chances: Chances | None,
         refined: bool,
     ) -> None:
-        self._view, self._e, self._standings, self._refined = view, e, standings, refined
-        self._first = next(iter(standings))
+        self._view = view
+        self._estimates = estimates
+        self._standings = standings
         self._tricks = tricks
-        self.for_other_rules = nearest_learned_rules(view.rules) != view.rules
+        self._game_chances = game_chances
+        self._refined = refined
+        self._star = next(iter(standings))
         self._outlooks: dict[Action, Outlook] = {}
+        self._candidates: dict[Action, Candidate] = {}
+        self._merits: dict[Action, Reason] = {}
+        self._faults: dict[Action, Reason] = {}
+        self.for_other_rules = nearest_learned_rules(view.rules) != view.rules
 
-    @cached_property
-    def rival_hands(self) -> Hands:
-        counts = np.bitwise_count(self._e.hands[:, None] & CARDS_OF_BUCKET).astype(np.int64)
-        _, first, times = np.unique(counts @ 64 ** np.arange(BUCKETS), True, return_counts=True)
-        ranks = np.arange(1, BUCKETS + 1)
-        return tuple(
-            (tuple(ranks.repeat(counts[first[n]]).tolist()), int(times[n]) / len(counts))
-            for n in np.argsort(-times, kind="stable")
+    # The sentences.
+
+    def why(self, language: str, action: Action | None = None) -> str:
+        """Say why the star is the move to play, or how another legal action compares with it."""
+        wording = Wording(language, self._view.rules)
+        if action is None:
+            action = self._star
+        if not isinstance(action, Action) or action not in self._standings:
+            raise InputError("That move is not legal now: {action}.", action=action)
+        if action == self._star:
+            return " ".join(self._recommend(wording))
+
+        verdict = self._tell_verdict(wording, action)
+        if self.exploits(action):
+            return verdict
+        if self.is_level(action):
+            return f"{verdict} {wording.tell(self.merit(action), self._foil)}"
+        return f"{verdict} {wording.tell(self.fault(action), self._star)}"
+
+    def contrast(self, language: str, action: Action, best: Action, runner_up: Action) -> str:
+        """Give a move's reason without any verdict, for a puzzle, which has its own ranking."""
+        wording = Wording(language, self._view.rules)
+        if action == best:
+            merit = merit_of(self._candidate(best), self._candidate(runner_up))
+            return wording.tell(merit, runner_up)
+        return wording.tell(fault_of(self._candidate(action), self._candidate(best)), best)
+
+    def remarks(self, language: str) -> dict[str, str]:
+        """Return a sentence on each that applies of "other_rules", "mix", "trick" and "rule"."""
+        wording = Wording(language, self._view.rules)
+        remarks = {}
+        if self.for_other_rules:
+            options = rule_options(self._view.rules)
+            remarks["other_rules"] = wording.sentence("other_rules.how", options=options)
+        if self.mix:
+            remarks["mix"] = wording.tell_mix(self.mix)
+        tricks = [action for action in self._standings if self.exploits(action)]
+        if tricks:
+            remarks["trick"] = self._tell_verdict(wording, tricks[0])
+        if self.rule:
+            remarks["rule"] = wording.sentence("rule", rule=self.rule.describe(wording.language))
+        return remarks
+
+    def _recommend(self, wording: Wording) -> list[str]:
+        """Return the sentences for the star."""
+        sentences = []
+        if self.for_other_rules:
+            sentences.append(wording.sentence("other_rules"))
+        if self._star.kind is Kind.CALL and self.worth(self._star).win_game == 1:
+            return [*sentences, wording.sentence("score.call")]
+        if self._passed_over and self._game_chances is not None:
+            star = self._candidate(self._star)
+            passed_over = self._candidate(self._passed_over)
+            key = why_the_score_favours(star, passed_over, self._game_chances)
+            sentences.append(wording.sentence(key))
+        return [*sentences, wording.tell(self.merit(self._star), self._foil)]
+
+    def _tell_verdict(self, wording: Wording, action: Action) -> str:
+        comparison = self.compare(action)
+        language = wording.language
+        return wording.sentence(
+            "verdict.trick" if self.exploits(action) else comparison.verdict,
+            move=wording.name(action),
+            best=wording.name(self._star),
+            gap=format_number(abs(comparison.gap), language, POINT_DECIMALS),
+            wins=write_percent(self.worth(action).win_game or 0, language, GAME_DECIMALS),
+            best_wins=write_percent(self.worth(self._star).win_game or 0, language, GAME_DECIMALS),
         )
 
-    def outlook(self, action: Action) -> Outlook:
-        if action not in self._outlooks:
-            known, (times, count) = knowledge_of(self._view.rules), _WORLDS[self._refined]
-            particles = belief_in(self._view, known, times).thin_to(count)
-            self._outlooks[action] = outlook_of(action, particles, known.policy)
-        return self._outlooks[action]
+    # What they are made of.
+
+    def worth(self, action: Action) -> Worth:
+        """Return an action's points in this deal and, given a score, its chance of the game."""
+        chances = self._estimates.chances[self._standings[action].move]
+        value = float(chances @ self._estimates.points)
+        if self._game_chances is None:
+            return Worth(value, None)
+        return Worth(value, min(float(chances @ self._game_chances), 1.0))
+
+    def compare(self, action: Action) -> Comparison:
+        """Return how an action compares with the star, in the figures that are shown."""
+        return compare(self._standings[action], self.worth(action), self.worth(self._star))
+
+    def is_level(self, action: Action) -> bool:
+        """Return whether an action is as good as the star, or too close to be told from it."""
+        too_close = self.compare(action).verdict == "verdict.close"
+        return self._standings[action].about_as_good or too_close
 
     def exploits(self, action: Action) -> bool:
+        """Return whether an action is a trick."""
         return bool(self._tricks[self._standings[action].move])
 
     def merit(self, action: Action) -> Reason:
-        """Against the best move that is plainly worse than the first; a worse one, against that."""
-        other = self._next if self._standings[action].about_as_good else self._first
-        return reason_for(self._move(action), self._move(other))
+        """Return what speaks most for an action: against a worse one, or else against the star."""
+        if action not in self._merits:
+            other = self._foil if self.is_level(action) else self._star
+            self._merits[action] = merit_of(self._candidate(action), self._candidate(other))
+        return self._merits[action]
 
     def fault(self, action: Action) -> Reason:
-        """What it misses, against the first move."""
-        return reason_against(self._move(action), self._move(self._first))
+        """Return what goes wrong after an action, and not after the star."""
+        if action not in self._faults:
+            self._faults[action] = fault_of(self._candidate(action), self._candidate(self._star))
+        return self._faults[action]
+
+    def outlook(self, action: Action) -> Outlook:
+        """Return the chances of what follows an action, up to the mover's next turn."""
+        if action not in self._outlooks:
+            policy = knowledge_of(self._view.rules).policy
+            self._outlooks[action] = outlook_of(action, self._worlds, policy)
+        return self._outlooks[action]
+
+    def sequels(self, action: Action) -> Sequels:
+        """Return the ways in which the next few moves go after an action, with their chances."""
+        policy = knowledge_of(self._view.rules).policy
+        reply = self.outlook(action).reply
+        return sequels_of(self._view, action, self._worlds, policy, reply)
 
     @cached_property
-    def rule(self) -> tuple[int, Rule] | None:
-        """The rule of thumb, counted from 1, that gives the first move."""
+    def scene(self) -> Scene:
+        """The facts of the decision, which all of its moves share."""
+        return Scene(self._view, self._estimates)
+
+    @cached_property
+    def mix(self) -> dict[Action, float]:
+        """How often to play each move of the advised mix. It is empty if no mix is advised."""
+        his_mix: dict[Action, float] = {}
+        for (action, *_), share in zip(self._estimates.moves, self._estimates.mix, strict=True):
+            if self._may_be_mixed(action):
+                his_mix[action] = float(share)
+        return advised_mix(self._star, his_mix)
+
+    @cached_property
+    def rule(self) -> Rule | None:
+        """The rule of thumb that gives the star, if one does."""
         if self._view.rules.has_extras or self._view.rules.house_changes:
             return None
-        rules, d = (
-            [m.rule for m in measured_rules(thumb_table(self._view.rules.call))],
-            decision_in(self._view),
-        )
-        index, choice = rule_at(pack(rules), d)
-        agrees = index >= 0 and choice == choice_of(Act(*self._first.act), d)
-        return (index + 1, rules[index]) if agrees else None
+        table = thumb_table(self._view.rules.call)
+        rules = [measured.rule for measured in measured_rules(table)]
+        decision = decision_in(self._view)
+        index, choice = rule_at(pack(rules), decision)
+        if index < 0 or choice != choice_of(Act(*self._star.act), decision):
+            return None
+        return rules[index]
 
-    def why(self, language: str, action: Action | None = None) -> str:
-        language, action = language_named(language), self._first if action is None else action
-        if not isinstance(action, Action) or action not in self._standings:
-            raise InputError("That move is not legal now: {action}.", action=action)
-        standing, names = self._standings[action], self._names(action, language)
-        blanks = names | {"loss": format_number(standing.loss, language, 2)}
-        if self.exploits(action):
-            return _capital(text("hints", language, "verdict.trick", **blanks))
-        if action == self._first:
-            told = self._tell(self.merit(action), language, self._next)
-            caution = text("hints", language, "other_rules")
-            return f"{caution} {told}" if self.for_other_rules else told
-        if standing.about_as_good:
-            verdict, reason, other = "as_good", self.merit(action), self._next
-        else:
-            reason, other = self.fault(action), action
-            sure = standing.loss >= max(LEAST_COST, BEYOND_ERROR * standing.loss_error)
-            verdict = ("worse" if reason.key.startswith("not.") else "better") + ".unsure" * (
-                not sure
-            )
-        opening = _capital(text("hints", language, f"verdict.{verdict}", **blanks))
-        return f"{opening} {self._tell(reason, language, other)}"
-
-    def contrast(self, language: str, action: Action, best: Action, runner_up: Action) -> str:
-        """Like `why`, but without figures, for a puzzle: its ranking is not this hint's."""
-        if action == best:
-            return self._tell(
-                reason_for(self._move(best), self._move(runner_up)), language, runner_up
-            )
-        reason = reason_against(self._move(action), self._move(best))
-        told = self._tell(reason, language, action)
-        if reason.key.startswith("not."):
-            return told
-        opening = text("hints", language, "verdict.plain", best=_name(best, language))
-        return f"{_capital(opening)} {told}"
-
-    def remarks(self, language: str) -> dict[str, str]:
-        """Any of a "mix", a "trick", a "rule" and "other_rules"."""
-        language, remarks = language_named(language), {}
-        if self.for_other_rules:
-            options = rule_options(self._view.rules)
-            remarks["other_rules"] = text("hints", language, "other_rules.how", options=options)
-        moves = {
-            actions[0]: mix
-            for actions, mix in zip(self._e.moves, self._e.mix.tolist(), strict=True)
-        }
-        shares = Counter[str]()
-        for action, mix in moves.items():
-            shares[_name(action, language)] += mix
-        parts = [
-            (name, round(10 * share))
-            for name, share in shares.most_common()
-            if share >= _IN_THE_MIX
-        ]
-        if len(parts) > 1:
-            told = [
-                text("hints", language, "mix.part", move=name, tenths=tenths)
-                for name, tenths in parts
-            ]
-            remarks["mix"] = text(
-                "hints", language, "mix", parts=format_list(told, locale=language)
-            )
-        if trick := next(filter(self.exploits, self._standings), None):
-            remarks["trick"] = self.why(language, trick)
-        if self.rule:
-            number, rule = self.rule
-            remarks["rule"] = text(
-                "hints", language, "rule", number=number, rule=rule.describe(language)
-            )
-        return remarks
+    def _may_be_mixed(self, action: Action) -> bool:
+        """Return whether an action is as good as the star, looks it, and goes with its reason."""
+        if self.exploits(action) or not self._standings[action].about_as_good:
+            return False
+        if self.compare(action).gap >= LEAST_COST:
+            return False
+        if action == self._star or not action.card:
+            return True
+        # Nobody is told both to keep some cards and to give one of them up.
+        star = self._candidate(self._star)
+        return not star.makings or action.card.rank not in star.makings
 
     @cached_property
-    def _next(self) -> Action:
-        """Between moves that are as good as each other, what differs is only noise."""
-        worse = (action for action, each in self._standings.items() if not each.about_as_good)
-        return next(worse, next(reversed(self._standings)))
+    def _foil(self) -> Action:
+        """The best move that is plainly worse than the star, against which merits are found.
+
+        Between moves that are as good as each other, what differs is only noise.
+        """
+        worse = [action for action in self._standings if not self.is_level(action)]
+        return self._passed_over or (worse[0] if worse else list(self._standings)[-1])
 
     @cached_property
-    def _scene(self) -> Scene:
-        five_card = (self._e.hands & CARDS_OF_BUCKET[GOAL - 1] != 0).mean()
-        return Scene(self._view, self._e.rival_five, float(five_card))
+    def _passed_over(self) -> Action | None:
+        """The move that has the most points, if only the score keeps the star from it."""
+        if self._game_chances is None:
+            return None
+        sound = [action for action in self._standings if not self.exploits(action)]
+        richest = max(sound, key=lambda action: self.worth(action).value)
+        comparison = self.compare(richest)
+        leads = -comparison.gap >= _NOTICEABLE_LEAD
+        if leads and comparison.by_score and self._standings[richest].loss > 0:
+            return richest
+        return None
 
-    def _move(self, action: Action) -> Move:
-        chances = tuple(self._e.chances[self._standings[action].move].tolist())
-        return Move(self._scene, action, chances, self.outlook)
+    def _candidate(self, action: Action) -> Candidate:
+        if action not in self._candidates:
+            chances = tuple(self._estimates.chances[self._standings[action].move].tolist())
+            self._candidates[action] = Candidate(self.scene, action, chances, self.outlook)
+        return self._candidates[action]
 
-    def _names(self, action: Action, language: str) -> dict[str, str]:
-        sound = next(each for each in self._standings if not self.exploits(each))
-        named = {"move": action, "best": self._first, "sound": sound}
-        return {role: _name(each, language) for role, each in named.items()}
-
-    def _tell(self, reason: Reason, language: str, other: Action) -> str:
-        rules = self._view.rules
-        blanks: dict[str, Any] = {
-            "lone_points": text("hints", language, "points", count=rules.lone_five),
-            "sum_points": text("hints", language, "points", count=rules.sum_five),
-            "nth": text("hints", language, f"nth.{rules.forfeit_empties}"),
-            **reason.facts,
-        }
-        if "makings" in blanks:
-            blanks["makings"] = " + ".join(map(str, blanks["makings"]))
-        key = reason.key
-        if reason.facts.get("makings") == (GOAL,) and f"{key}.five" in catalogue("hints", language):
-            key += ".five"
-        return text("hints", language, key, instead=_name(other, language), **blanks)
-
-
-def _name(action: Action, language: str) -> str:
-    """As a noun. Suits never matter."""
-    key = str(action.kind)
-    if action.kind is Kind.REPLACE:
-        key += f".{action.slot}"
-    elif action.kind is Kind.CHOOSE:
-        key += ".swap" if action.take else ".give" if action.card else ".keep"
-    gave, took = (card and card.rank for card in (action.card, action.take))
-    return text("hints", language, f"move.{key}", gave=gave, took=took)
-
-
-def _capital(sentence: str) -> str:
-    return sentence[0].upper() + sentence[1:]
+    @cached_property
+    def _worlds(self) -> Particles:
+        return worlds_for(self._view, self._estimates.hands, self._refined)

@@ -22,7 +22,8 @@ from cinco.game.actions import Action
 from cinco.game.view import View, on_turn
 from cinco.strategy.arena.equity import Chances, stakes_at
 from cinco.strategy.hints.answers import ActionValue, Hint
-from cinco.strategy.hints.explanation import Explanation, Standing
+from cinco.strategy.hints.explanation import Explanation
+from cinco.strategy.hints.verdicts import Standing
 from cinco.strategy.players.values import FOR_THE_DEAL, Utilities
 from cinco.strategy.search.estimates import (
     BEYOND_ERROR,
@@ -162,9 +163,9 @@ def _answer(
         for action in estimates.moves[move]:
             standings[action] = standing
     tricks = tricks_among(estimates, view, knowledge)
-    explanation = Explanation(view, estimates, standings, tricks, refined=refined)
+    explanation = Explanation(view, estimates, standings, tricks, game_chances, refined)
     actions = [
-        ActionValue.of(action, standing, estimates, game_chances, explanation)
+        ActionValue.of(action, standing, estimates, explanation)
         for action, standing in standings.items()
     ]
     return Hint(tuple(actions), estimates.rival_five, estimates.coarse, rollouts, view)

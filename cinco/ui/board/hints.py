@@ -9,12 +9,14 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from cinco.coach.mistakes import Evaluation, distinct, severity_of
+from cinco.coach.mistakes import Evaluation, distinct, severity_of, value_in
 from cinco.core.documents import Json
 from cinco.core.errors import InputError
 from cinco.core.texts import LANGUAGES
 from cinco.game.actions import Action
 from cinco.strategy.hints.answers import ActionValue, Hint
+from cinco.strategy.hints.figures import GAME_DECIMALS, round_chance, round_points
+from cinco.strategy.search.continuations import branches_of
 from cinco.ui.board.serialise import serialise_action
 from cinco.ui.board.session import Session
 from cinco.ui.server import background
@@ -113,7 +115,7 @@ def _hint_later(session: Session, later: Later, changed: Callable[[], None]) -> 
 
 
 def objection_to(action: Action, session: Session) -> Json:
-    """Return what the coach has against a move: its cost, the best move, and why.
+    """Return what the coach has against a move: its cost, the best move, their figures, and why.
 
     The result is empty if the move is no mistake, or if the server is too busy to judge it, and
     PENDING while its play-outs run. Raise an InputError if the coach may not speak now.
@@ -139,6 +141,10 @@ def objection_to(action: Action, session: Session) -> Json:
         "cost": round(cost, _DIGITS),
         "grade": str(severity_of(cost)),
         "best": serialise_action(hint.actions[0].action),
+        "figures": {
+            "move": _serialise_value(value_in(hint, action), hint),
+            "best": _serialise_value(hint.actions[0], hint),
+        },
         "why": {language: hint.why(language) for language in LANGUAGES},
         "why_not": {language: hint.why(language, action) for language in LANGUAGES},
     }
@@ -147,37 +153,54 @@ def objection_to(action: Action, session: Session) -> Json:
 def serialise_hint(hint: Hint, every_move: bool = False) -> Json:
     """Return a hint for the browser: its moves, best first, and the rival's likely hands.
 
-    Only the first move has its reason and the rival's likely reply, unless `every_move` says
-    that there is time to work them out for all.
+    Only the first move has its reason and what follows it, unless `every_move` says that there is
+    time to work them out for all. Figures are rounded as the sentences quote them.
     """
     moves = distinct(hint)
-    actions = [_serialise_value(valued) for valued in moves]
+    actions = [_serialise_value(valued, hint) for valued in moves]
     explained = moves if every_move else moves[:1]
     for action, valued in zip(actions, explained, strict=False):
         action["why"] = {language: hint.why(language, valued.action) for language in LANGUAGES}
-        action["reply"] = [
-            [str(kind), round(chance, _DIGITS)] for kind, chance in valued.reply.items()
-        ]
+        action["reply"] = [[str(kind), round_chance(each)] for kind, each in valued.reply.items()]
+        action["continuations"] = serialise_continuations(valued)
     likeliest_hands = hint.rival_hands[:_RIVAL_HANDS_SHOWN]
     return {
         "actions": actions,
         "why": actions[0]["why"],
         "remarks": {language: hint.remarks(language) for language in LANGUAGES},
-        "rival_hands": [[ranks, round(chance, _DIGITS)] for ranks, chance in likeliest_hands],
-        "rival_five": round(hint.rival_five, _DIGITS),
+        "rival_hands": [[ranks, round_chance(chance)] for ranks, chance in likeliest_hands],
+        "rival_five": round_chance(hint.rival_five),
         "coarse": bool(hint.coarse),
         "rollouts": hint.rollouts,
+        "provisional": not hint.rollouts,
         "tabled": not (hint.view.rules.has_extras or hint.view.rules.house_changes),
     }
 
 
-def _serialise_value(valued: ActionValue) -> Json:
-    """Return a move with its figures rounded. A figure that is None stays so."""
-    names = ("value", "error", "win_deal", "win_game", "mix", "loss")
-    figures = {name: getattr(valued, name) for name in names}
+def serialise_continuations(valued: ActionValue) -> list[list[Json]]:
+    """Return a row of moves for each likely answer to an action, as continuations.js draws them."""
+    return [
+        [
+            move._asdict() | {"kind": str(move.kind), "chance": round_chance(chance)}
+            for move, chance in branch
+        ]
+        for branch in branches_of(valued.explanation.sequels(valued.action))
+    ]
+
+
+def _serialise_value(valued: ActionValue, hint: Hint) -> Json:
+    """Return a move with its figures. Its `mix` is the share that the guide advises, if any."""
+    win_game = valued.win_game
     return {
         **serialise_action(valued.action),
-        **{name: figure and round(figure, _DIGITS) for name, figure in figures.items()},
+        "value": round_points(valued.value),
+        "error": round(valued.error, _DIGITS),
+        "provisional": not hint.rollouts and valued.error > 0,
+        "win_deal": round_chance(valued.win_deal),
+        "win_game": None if win_game is None else round_chance(win_game, GAME_DECIMALS),
+        "mix": valued.explanation.mix.get(valued.action, 0),
+        "loss": round(valued.loss, _DIGITS),
+        "by_score": valued.explanation.compare(valued.action).by_score,
         "about_as_good": valued.about_as_good,
         "exploits": valued.exploits,
     }

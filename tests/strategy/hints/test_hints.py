@@ -26,8 +26,12 @@ def test_a_hint_values_every_legal_action_best_first(names, rollouts, rules):
     for _, view in islice(decisions(names, 4, rules), 0, 200, 1 + 7 * bool(rollouts)):
         hint = cinco.hint(view, rollouts)
         assert sorted(map(repr, view.legal_actions)) == sorted(repr(v.action) for v in hint.actions)
-        values = [v.value for v in hint.actions]
-        assert values == sorted(values, reverse=True) and hint.actions[0].about_as_good
+        star, *others = hint.actions
+        values = [v.value for v in others]
+        assert values == sorted(values, reverse=True) and star.about_as_good
+        for v in others:
+            assert v.loss == pytest.approx(star.value - v.value)
+            assert v.exploits or -v.loss <= max(2 * v.loss_error, 0.05)
         for v in hint.actions:
             assert abs(sum(v.chances) - 1) < 1e-9 and abs(v.value - v.chances @ POINTS) < 1e-9
             assert abs(v.win_deal - sum(v.chances[4:])) < 1e-9

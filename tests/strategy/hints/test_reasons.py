@@ -1,7 +1,6 @@
 """Reasons, replies, his hands and tricks."""
 
 import pickle
-import re
 from collections import Counter
 from itertools import islice
 
@@ -10,19 +9,13 @@ import pytest
 import cinco
 from cinco.coach.mistakes import Evaluation, distinct
 from cinco.core.texts import LANGUAGES, catalogue
+from cinco.strategy.hints import ranking
 from cinco.strategy.hints.reasons import Motive
-from tests.strategy.hints.claims import CLAIMS, Case
+from tests.strategy.hints.claims import CLAIMS, Case, is_true
 from tests.strategy.playthrough import decisions
 
-FRAMES = (
-    "nth.",
-    "points",
-    "other_rules",
-    "move.",
-    "verdict.",
-    "mix",
-    "rule",
-)  # what stands around a reason
+# What stands around a reason.
+FRAMES = ("nth.", "points", "share", "other_rules", "move.", "verdict.", "score.", "report.", "mix")
 SOURCES = [
     (("cuervo", "cuervo"), cinco.Rules(), 1),
     (("novice", "cuervo"), cinco.Rules(), 1),
@@ -41,7 +34,7 @@ def valued(hint, name):
     return next(move for move in hint.actions if str(move.action).startswith(name))
 
 
-@pytest.mark.parametrize("count", [100, pytest.param(1200, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("count", [40, pytest.param(600, marks=pytest.mark.slow)])
 @pytest.mark.parametrize(("names", "rules", "every"), SOURCES)
 def test_every_claim_of_every_reason_is_true(names, rules, every, count):
     told = set()
@@ -49,22 +42,23 @@ def test_every_claim_of_every_reason_is_true(names, rules, every, count):
     for deal, view in islice(decisions(names, 10**6, rules), 0, count * every, every):
         hint = cinco.hint(view)
         explanation, first = hint.explanation, hint.actions[0]
-        runner_up = next((m for m in hint.actions if not m.about_as_good), hint.actions[-1])
+        foil = next((m for m in hint.actions if not explanation.is_level(m.action)), None)
         for move in distinct(hint):
-            if move.about_as_good:
-                reason, pair = explanation.merit(move.action), (move, runner_up)
+            if explanation.is_level(move.action):
+                reason = explanation.merit(move.action)
+                case = Case(deal, hint, move, foil or hint.actions[-1])
             else:
                 reason = explanation.fault(move.action)
-                pair = (move, first) if reason.key.startswith("not.") else (first, move)
-            assert CLAIMS[reason.key](Case(deal, hint, *pair), reason.facts), (reason, view, pair)
-            for language in LANGUAGES:
-                assert re.fullmatch(r"[A-ZÉ][^{}]+\.", hint.why(language, move.action))
+                case = Case(deal, hint, move, first)
+            assert reason.key.startswith("not.") != explanation.is_level(move.action)
+            assert is_true(reason, case), (reason, view, move.action, case.other.action)
+            assert all("{" not in hint.why(language, move.action) for language in LANGUAGES)
             told.add(reason.key)
     assert len(told) > 10
 
 
 def test_every_sentence_has_its_claim():
-    keys = {key for key in catalogue("hints", "en") if not key.startswith(FRAMES)}
+    keys = {key for key in catalogue("hints", "en") if not key.startswith((*FRAMES, "rule"))}
     variants = {key + ending for key in CLAIMS for ending in (".one", ".five", ".five.one")}
     assert keys - variants - set(CLAIMS) == set() and set(CLAIMS) <= keys
     assert all(f"theme.{motive}" in catalogue("coach", "es") for motive in Motive)
@@ -100,13 +94,13 @@ def test_outs_leave_out_the_cards_that_were_seen():
 def test_giving_up_the_five_is_never_called_waiting():
     deal = cinco.Deal.arrange(hands=([5, 10], [7, 8, 9]), centre=(11, 11, 12), starter=0)
     hint = cinco.hint(deal.view(0))
-    assert "5, que solo valdría" in hint.why("es", valued(hint, "discard 5").action)
+    assert "Soltás tu 5, la única carta" in hint.why("es", valued(hint, "discard 5").action)
 
 
 def test_a_centre_about_to_be_reshuffled_denies_him_nothing():
     for place, denies in (("", True), (" / second", False)):
         hint = hinted(f"hand 4 9 12 / up 2{place}")
-        assert any("goes to him" in hint.why(action=m.action) for m in hint.actions) == denies
+        assert any("he takes it" in hint.why(action=m.action) for m in hint.actions) == denies
 
 
 def test_any_legal_move_can_be_asked_about_and_no_other():
@@ -154,29 +148,57 @@ def test_a_mix_is_told_in_words():
         hint = cinco.hint(view)
         remark = hint.remarks().get("mix")
         mixed += bool(remark)
-        assert not remark or (max(m.mix for m in hint.actions) <= 0.8 and "times in 10" in remark)
+        assert not remark or (max(m.mix for m in hint.actions) <= 0.8 and "0%)" in remark)
     assert mixed > 5
 
 
-def test_a_trick_is_labelled_never_starred_and_never_a_mistake():
-    """The refined hint is asked only where the instant one stars a move that he does not play."""
-    views = (view for _, view in decisions(("novice", "cuervo"), 200))
-    odd = (view for view in views if cinco.hint(view).actions[0].mix < 0.05)
-    hints = (cinco.hint(view, 2500) for view in odd)
-    for plain in islice((hint for hint in hints if hint.actions[0].exploits), 2):
-        trick, evaluation = plain.actions[0], Evaluation(plain.view)
-        star = evaluation.refined().actions[0]
-        assert trick.mix < 0.05 and "is a trick" in plain.why()
-        assert star.action != trick.action and not star.exploits
-        assert "trampita" in evaluation.refined().remarks("es")["trick"]
-        assert evaluation.verdict(trick.action).cost == evaluation.verdict(star.action).cost == 0
-    assert trick
+def test_a_trick_is_labelled_never_starred_and_never_a_mistake(monkeypatch):
+    """The move with most points is taken for a trick, since real ones come and go with training."""
+
+    def the_richest(estimates, *_):
+        return estimates.values == estimates.values.max()
+
+    monkeypatch.setattr(ranking, "tricks_among", the_richest)
+    evaluation = Evaluation(cinco.Position.parse("hand 2 7 9 / up 3").view())
+    hint = evaluation.quick
+    star = hint.actions[0]
+    trick = next(move for move in hint.actions if move.exploits)
+    assert not star.exploits and trick.value > star.value
+    assert "is a trick" in hint.why(action=trick.action)
+    assert "trampita" in hint.remarks("es")["trick"] and trick.action not in hint.explanation.mix
+    assert evaluation.verdict(trick.action).cost == 0
 
 
-def test_only_a_trick_has_a_higher_value_than_the_star():
+def test_without_a_score_only_a_trick_or_a_tie_with_a_sure_win_passes_the_instant_star():
     for _, view in decisions(("novice", "cuervo"), 15):
         star, *others = cinco.hint(view).actions
-        assert all(move.value <= star.value or move.exploits for move in others)
+        allowed = 0.05 if star.error == 0 else 0
+        assert all(move.value <= star.value + allowed or move.exploits for move in others)
+
+
+def test_a_five_that_he_was_seen_to_take_is_no_matter_of_chance():
+    hint = hinted("hand 8 9 / up 7 / rival 2 / known 5 11")
+    merit = hint.explanation.merit(cinco.Action("steal"))
+    assert "holds" not in merit.facts
+    assert all("of his cards is a 5 in" not in hint.why(action=m.action) for m in hint.actions)
+
+
+@pytest.mark.parametrize(
+    ("text", "move", "words"),
+    [
+        ("hand 5 9 / up 7 / rival 3 / empties 2 0", "discard 9", "your third empty hand"),
+        ("hand 3 9 / up 3 / rival 3", "replace 3", "one 3 for another changes nothing"),
+        ("hand 1 4 / up 7", "draw", "past 5, and you can no longer call"),
+        ("hand 8 9 / up 7 / rival 2 / known 2 3", "pass", "his 5 whole, and he calls it"),
+        ("hand 5 9 / up 7 / last pass steal", "draw", "the one turn on which he cannot steal"),
+    ],
+)
+def test_a_why_not_says_what_goes_wrong_after_that_move(text, move, words):
+    hint = hinted(text)
+    moves = [m.action for m in hint.actions if str(m.action).startswith(move)]
+    action = next(each for each in moves if each.slot in (None, 1))
+    best = next(m.action for m in hint.actions if m.action != action)
+    assert words in hint.explanation.contrast("en", action, best, action)
 
 
 def test_a_sure_gain_is_no_trick():

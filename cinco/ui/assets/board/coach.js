@@ -1,4 +1,5 @@
 // The coach: a word before a costly move is carried out.
+import { costInWords } from "cinco/common/cards/advice";
 import { h } from "cinco/common/dom";
 import { plain } from "cinco/common/fields";
 import { poll } from "cinco/common/polling";
@@ -23,8 +24,9 @@ export function createCoach({ t, words, language, link, dialogs, settings }) {
   }
 
   /** The better move stays a secret until the reader asks for it. */
-  function object(action, { cost, grade, best, why, why_not }, play) {
-    const warning = h("p.teaching", {}, t(`coach.${grade}`, { move: words.advice({ slot: null, ...action }), cost: words.error(cost) }));
+  function object(action, { cost, grade, figures, best, why, why_not }, play) {
+    const price = costInWords({ t, words }, { ...figures.move, cost }, figures.best);
+    const warning = h("p.teaching", {}, t(`coach.${grade}`, { move: words.advice({ slot: null, ...action }), price }));
     const [think, anyway] = [[t("coach.think")], [t("coach.anyway"), () => play(action)]];
     const better = [h("p.teaching", {}, why_not[language]), h("h3", {}, `★ ${words.advice(best)}`), h("p.teaching", {}, why[language])];
     const show = () => open(better, [[t("coach.follow"), () => play(best)], think, anyway]);

@@ -1,5 +1,5 @@
 // The paper beside the cards: the guide's advice, or a lesson's next step. Its sheet explains any move.
-import { MIXED_FROM, gradeOf, hisHands, reasonFor, remarksOf, replyTo, signOf } from "cinco/common/cards/advice";
+import { MIXED_FROM, figureOf, gameChance, gradeOf, hisHands, reasonFor, remarksOf, replyTo, signOf } from "cinco/common/cards/advice";
 import { fill, focused, h, icon, iconButton, refill, set } from "cinco/common/dom";
 
 const HANDS_BESIDE = 3;
@@ -14,13 +14,14 @@ export function createGuide(context) {
 
   const figure = (key, value) => h("div", {}, h("dt", {}, t(key)), h("dd", {}, value));
 
-  function figures({ value, error, win_deal, win_game }, more) {
+  function figures(action, more) {
+    const { error, win_deal, win_game } = action;
     return h(
       "dl",
       {},
-      figure("guide.points", `${words.points(value)} ± ${words.error(error)}`),
+      figure("guide.points", `${figureOf(context, action)} ± ${words.error(error)}`),
       figure("guide.win_deal", words.percent(win_deal)),
-      win_game !== null && figure("guide.win_game", words.percent(win_game)),
+      win_game !== null && figure("guide.win_game", gameChance(context, win_game)),
       more,
     );
   }
@@ -44,14 +45,16 @@ export function createGuide(context) {
     const [best] = shown.actions;
     const action = shown.actions.find((each) => keyOf(each) === asked) ?? best;
     const hadFocus = moves.contains(focused(moves));
+    const byScore = shown.actions.some((each) => each.by_score); // then the points alone would not explain the order
     function row(each) {
       const [grade, onclick] = [gradeOf(each, best), () => ((asked = keyOf(each)), drawSheet())];
       const sign = signOf(grade) ? h("i", { role: "img", "aria-label": t(`guide.${grade}`) }, signOf(grade)) : h("i");
-      return h("li", {}, h("button", { "data-mark": grade, "aria-pressed": String(each === action), onclick }, sign, words.advice(each), h("b", {}, words.points(each.value))));
+      const game = byScore && h("small", {}, t("guide.game", { chance: gameChance(context, each.win_game) }));
+      return h("li", {}, h("button", { "data-mark": grade, "aria-pressed": String(each === action), onclick }, sign, words.advice(each), h("b", {}, figureOf(context, each), game)));
     }
     fill(moves, shown.actions.map(row));
     if (hadFocus) moves.querySelector("[aria-pressed=true]").focus();
-    const rough = h("p.why", {}, t("guide.no_reason_yet", { loss: words.error(Math.max(action.loss, 0)) }));
+    const rough = h("p.why", {}, t("guide.no_reason_yet"));
     fill(
       answer,
       h("h3", {}, action === best ? `★ ${words.advice(action)}` : t("guide.why_not", { move: words.advice(action) })),

@@ -11,10 +11,11 @@ export function createFormats(language) {
   }
 
   /** Rounding must not turn "very likely" into "certain". */
-  function percent(chance) {
-    if (chance > 0 && chance < 0.005) return "<1%";
-    if (chance < 1 && chance >= 0.995) return ">99%";
-    return `${number(chance * 100)}%`;
+  function percent(chance, digits = 0) {
+    const step = 10 ** -digits;
+    if (chance > 0 && chance < step / 200) return `<${number(step, digits)}%`;
+    if (chance < 1 && chance >= 1 - step / 200) return `>${number(100 - step, digits)}%`;
+    return `${number(chance * 100, digits)}%`;
   }
 
   const signed = (value, digits = 0) => number(value, digits, "exceptZero");

@@ -1,8 +1,10 @@
 // What a hint says beside its figures: a move's mark and reason, his reply, and his likeliest hands.
+import { continuationsOf } from "cinco/common/cards/continuations";
 import { h, icon, picture } from "cinco/common/dom";
 
 export const MIXED_FROM = 0.05; // rarer moves are not worth a mention
 const [REPLIES_SHOWN, LEAST_REPLY] = [3, 0.03];
+const GAME_DIGITS = 1;
 const BIG = 6; // stands for any card above 5
 const SUITS = ["oros", "copas", "espadas", "bastos"];
 const ICONS = { use: "hint" };
@@ -11,9 +13,24 @@ const SIGNS = { best: "★", trick: "?!", close: "≈" };
 export const gradeOf = (action, best) => (action === best ? "best" : action.exploits ? "trick" : action.about_as_good ? "close" : "worse");
 export const signOf = (grade) => SIGNS[grade];
 
+/** A move's points. A "~" says that they are provisional. */
+export const figureOf = ({ words }, { value, provisional }, digits = 2) => `${provisional ? "~" : ""}${words.points(value, digits)}`;
+
+/** A chance of winning the game, as the hint's sentences quote it. */
+export const gameChance = ({ words }, chance) => words.percent(chance, GAME_DIGITS);
+
+/** What a mistake costs: in points or, where the score decides, in the chance of the game. */
+export function costInWords(context, action, best) {
+  const { t, words } = context;
+  if (!action.by_score) return t("guide.cost", { cost: words.error(action.cost) });
+  const wins = gameChance(context, action.win_game);
+  const best_wins = gameChance(context, best.win_game);
+  return t(wins === best_wins ? "guide.cost.slight" : "guide.cost.game", { wins, best_wins });
+}
+
 /** Nothing until the move has been looked into. */
 export function reasonFor(context, action) {
-  return action.why && [h("p.why", {}, action.why[context.language]), replyTo(context, action)];
+  return action.why && [h("p.why", {}, action.why[context.language]), replyTo(context, action), continuationsOf(context, action)];
 }
 
 export function replyTo({ t, words }, { reply = [] }) {

@@ -1,5 +1,5 @@
 // The guide's marks: a value under each place and button, and a ring round the best move's.
-import { gradeOf, signOf } from "cinco/common/cards/advice";
+import { figureOf, gradeOf, signOf } from "cinco/common/cards/advice";
 import { fill, icon, rankOf, set } from "cinco/common/dom";
 
 /** `actions`: best first, each { kind, card, slot, value?, about_as_good? }; `card` and `take` are picked. */
@@ -13,11 +13,11 @@ export function markActions({ t, words }, board, buttons, actions, { card, take 
 
   function mark(element, [action], showKind = false) {
     const grade = action ? gradeOf(action, best) : null;
-    const figure = action?.value === undefined ? "" : words.points(action.value);
+    const figure = action?.value === undefined ? "" : figureOf({ words }, action, action.provisional ? 1 : 2);
     const sign = signOf(grade);
-    set(element, { "data-hint": grade });
+    set(element, { "data-hint": grade, "data-provisional": action?.provisional });
     fill(element.querySelector(".badge"), action && [sign, showKind && action.kind !== "choose" && icon(action.kind), figure]);
-    const said = action && [words.advice(action), figure, sign && t(`guide.${grade}`)].filter(Boolean).join(", ");
+    const said = action && [words.advice(action), figure, action.provisional && t("guide.provisional"), sign && t(`guide.${grade}`)].filter(Boolean).join(", ");
     set(element, { "aria-description": said || null });
   }
 
