@@ -3,7 +3,7 @@ import { trendChart } from "cinco/coach/charts";
 import { button } from "cinco/coach/layout";
 import { entryFor } from "cinco/coach/position_view";
 import { advised, gradeChip, outlook, valueList } from "cinco/coach/values";
-import { who } from "cinco/common/cards/words";
+import { createWords, who } from "cinco/common/cards/words";
 import { h } from "cinco/common/dom";
 
 export const placeName = (t, { deal, move }) => t("review.place", { deal: deal + 1, move: move + 1 });
@@ -11,9 +11,11 @@ export const placeName = (t, { deal, move }) => t("review.place", { deal: deal +
 export const madeMove = (words, action) => words.action("made", action);
 
 /** With every card open, the rival's moves can be told in full. */
-export function narrated({ t, words }, move, told) {
+export function narrated({ t, words, language, extras }, move, told) {
+  // A line has no suits to name.
+  if (told) return createWords((key, blanks) => t(key === "card.name" ? "lines.card" : key, blanks), language, extras).move(move);
   const { seat, kind, gave, got } = move;
-  if (told || !seat || !["draw", "replace", "refill"].includes(kind)) return words.move(move);
+  if (!seat || !["draw", "replace", "refill"].includes(kind)) return words.move(move);
   return t(`open.${kind}`, { gave: gave && words.card(gave), got: words.cards(got) });
 }
 
