@@ -64,13 +64,13 @@ class Moment(NamedTuple):
     def grounds(self) -> tuple[Hint, Action]:
         """Return the hint by which the move is judged, and the move as that hint names it.
 
-        The hint is on the line's view where there is one. Suits then play no part even in the
-        luck of the play-outs, so a match and its transcript get the very same verdicts.
+        The hint is on the line's view where there is one. The real suits then play no part in
+        the luck of the play-outs, so a match and its transcript get the very same verdicts.
         """
         assert self.action
         if self.line is None:
             return raced_hint(self.view, self.score, self.target, self.action), self.action
-        view = self.line.prefix(self.step).view()
+        view = self.line.view_before(self.step)
         action = _action_at(self.line, self.step, view)
         return raced_hint(view, self.line.score, self.target, action), action
 
@@ -156,7 +156,8 @@ def _moments_of_match(match: Match, number: int) -> Iterator[Moment]:
 
 
 def _moments_of_line(line: Line) -> Iterator[Moment]:
-    for move, step, view in zip(line.moves, _steps_of_moves(line), line.views(), strict=True):
+    for move, step in zip(line.moves, _steps_of_moves(line), strict=True):
+        view = line.view_before(step)
         action = _action_at(line, step, view) if move.seat == ME else None
         yield Moment(move.seat, view, action, line.score, line.target, line, step)
 

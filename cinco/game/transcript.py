@@ -56,9 +56,15 @@ class Transcript:
                 it=Phrase("The file"),
                 most=MAX_BYTES,
             )
-        texts = list(_deals_in(source if isinstance(source, str) else decode(source)))
-        if not texts:
+        whole = source if isinstance(source, str) else decode(source)
+        if not whole.strip(_PADDING):
             raise InputError("{it} is empty.", it=Phrase("The file"))
+        texts = list(_deals_in(whole))
+        if not texts:
+            raise InputError(
+                "This is neither the record of a match nor deals such as: {example}",
+                example=reading.EXAMPLE,
+            )
         if len(texts) > MAX_DEALS:
             raise InputError("A game has at most {most} deals.", most=MAX_DEALS)
 

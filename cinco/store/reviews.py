@@ -4,8 +4,9 @@ import time
 from typing import NamedTuple
 
 from cinco.store.database import Database
-from cinco.store.matches import GameType, Saved
+from cinco.store.matches import GameType
 from cinco.store.owners import Owner
+from cinco.store.saved import DAMAGED, Saved
 from cinco.store.values import seat_key
 
 SUMMARY = "review"  # the name of the value that each seat has once it is reviewed
@@ -18,7 +19,7 @@ SELECT matches.id, coalesce(mine.seat, 0), owners.id, owners.code
 FROM matches LEFT JOIN seats mine ON mine.id = matches.id
 JOIN owners ON owners.id = coalesce(mine.owner, matches.owner)
 LEFT JOIN pupils ON pupils.owner = owners.id AND updated >= joined
-WHERE game = ? AND finished AND updated <= ? AND damaged != 1
+WHERE game = ? AND finished AND updated <= ? AND damaged != {DAMAGED}
 AND NOT EXISTS (
     SELECT 1 FROM match_values WHERE id = matches.id AND key IN (
         '{FAILED}', CASE WHEN mine.seat THEN '{seat_key(SUMMARY, 1)}' ELSE '{SUMMARY}' END

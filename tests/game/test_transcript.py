@@ -58,7 +58,8 @@ def test_a_file_is_read_as_people_save_it(saved):
 @pytest.mark.parametrize(
     ("text", "english", "spanish"),
     [
-        (" \n# nothing\n", "is empty", "no contiene nada"),
+        (" \n", "is empty", "no contiene nada"),
+        ("Dear Ana\n# nothing", "neither the record", "no es el registro"),
         (f"{SHORT}\n\n{SHORT}, I discard 3", "Line 3: Round 1", "Renglón 3: Ronda 1"),
         ("up 7: he discards 9", "names your cards", "tus cartas"),
         (f"{I_CALL} / score 14 0\n{SHORT}", "Line 2: The game was over at 16 to 0", "16 a 0"),

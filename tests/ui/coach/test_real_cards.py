@@ -38,6 +38,7 @@ def lobby():
 
 
 def test_pasted_lines_are_kept_once_exported_and_not_played_on(lobby):
+    assert paste(lobby, TEXT.upper().replace("\n", "\r\n"))["value"] == "import.already"
     [listed] = lobby.send("history")["value"]["matches"]
     assert (listed["told"], listed["score"], listed["deals"]) == (True, [2, 5], 3)
     exported = lobby.send("export", match=listed["id"])["value"]
@@ -116,6 +117,7 @@ def test_the_command_line_reviews_a_file_and_keeps_it_once():
     with pytest.raises(ValueError, match="no other --seat"):
         run("review", FILE, "--seat", 1)
     run("matches", "import", FILE)
+    assert "already" in run("matches", "import", FILE)
     [kept] = json.loads(run("matches", "list", "--json"))
     assert (kept["mode"], kept["points"], kept["rival_points"]) == ("lines", 2, 5)
     assert run("matches", "export", kept["id"]) == str(Transcript.parse(TEXT))
