@@ -56,10 +56,7 @@ class Transcript:
                 it=Phrase("The file"),
                 most=MAX_BYTES,
             )
-        whole = source if isinstance(source, str) else decode(source)
-        if not whole.strip(_PADDING):
-            raise InputError("{it} is empty.", it=Phrase("The file"))
-        texts = list(_deals_in(whole))
+        texts = list(_deals_in(source if isinstance(source, str) else decode(source)))
         if not texts:
             raise InputError(
                 "This is neither the record of a match nor deals such as: {example}",
@@ -174,9 +171,11 @@ def restore(header: Json, journal: Iterable[Any]) -> Match | Transcript:
 
 
 def from_json(file: bytes) -> Match | Transcript:
-    """Return the match in a file that is JSON, and the transcript in any other."""
-    is_json = decode(file).lstrip(_PADDING).startswith(("{", "["))
-    return Match.from_json(file) if is_json else Transcript.parse(file)
+    """Return the match in a file that is JSON, and the transcript in any other text."""
+    text = decode(file).lstrip(_PADDING)
+    if text and not text.startswith(("{", "[")):
+        return Transcript.parse(file)
+    return Match.from_json(file)
 
 
 def score_before(game: Match | Transcript, number: int) -> Score:

@@ -58,7 +58,6 @@ def test_a_file_is_read_as_people_save_it(saved):
 @pytest.mark.parametrize(
     ("text", "english", "spanish"),
     [
-        (" \n", "is empty", "no contiene nada"),
         ("Dear Ana\n# nothing", "neither the record", "no es el registro"),
         (f"{SHORT}\n\n{SHORT}, I discard 3", "Line 3: Round 1", "Renglón 3: Ronda 1"),
         ("up 7: he discards 9", "names your cards", "tus cartas"),
