@@ -18,6 +18,9 @@ def pair_pupils(page: Page, group: Class, everyone: bool) -> None:
     The odd one out plays El Cuervo. Those who are still at their last table are left there, unless
     `everyone` is to move. If that leaves nobody to seat, it raises an InputError.
     """
+    from cinco.ui.board.matches import warm_up_engine
+
+    page.wait_for(warm_up_engine)
     store = open_store()
     pupils = [pupil for pupil in store.classes.pupils(group) if PRESENCE.is_here(pupil.owner.id)]
     if not pupils:

@@ -4,7 +4,6 @@ import csv
 import io
 import json
 import random
-import time
 
 import pytest
 
@@ -12,6 +11,7 @@ from cinco.store import open_store
 from cinco.ui.board.lobby import LobbyPage
 from cinco.ui.classroom.page import ClassPage
 from cinco.ui.coach.puzzles import PuzzlePage
+from cinco.ui.coach.queue import review_queue
 from tests.pairs import class_of, rows, step
 from tests.tabs import Tab
 
@@ -60,8 +60,8 @@ def test_a_class_of_thirty_learns_plays_and_is_reported():
             step((seats[0], seats[1]), choices)
     for id, seats in tables.items():
         seats[1].send("resign", match=id)
-    while sum(row["decisions"] > 0 for row in rows(teacher).values()) < 4:
-        time.sleep(0.02)
+    review_queue(least_age=0)
+    assert sum(row["decisions"] > 0 for row in rows(teacher).values()) == 4
     assert {(row["won"], row["lost"]) for row in rows(teacher).values()} == {(1, 0), (0, 1)}
     (motive, times), *_ = teacher.state["mistakes"]
 
