@@ -2,7 +2,6 @@
 
 import json
 from typing import TYPE_CHECKING, Annotated, Any
-from urllib.parse import parse_qs, urlsplit
 
 from typer import Option
 
@@ -48,7 +47,7 @@ def hint_command(
     rollout_count = count("The number of rollouts", wanted, 0, MAX_ROLLOUTS)
     rules = change_house_rules(Rules(), house or ())
     try:
-        asked = _read(_text_in_link(" ".join(words)), rules, language)
+        asked = _read(" ".join(words), rules, language)
         view = asked.view()
     except InputError as error:
         raise ValueError(render(error, language)) from error
@@ -77,28 +76,19 @@ def move_name(action: "Action") -> str:
     return f"{name} with the {_SLOT_NAMES[action.slot]} card"
 
 
-def _text_in_link(typed: str) -> str:
-    """Return the line or position inside an analysis board's link, or else the text as typed."""
-    if "line=" not in typed and "position=" not in typed:
-        return typed
-    query = parse_qs(urlsplit(typed.strip()).query)
-    found = query.get("line") or query.get("position") or [typed]
-    return found[0]
-
-
 def _read(typed: str, rules: "Rules", language: str) -> "Position | Line":
-    """Return the position or the line that a text tells, or raise ValueError."""
+    """Return the position or line that a text or a link tells, or raise ValueError."""
     from cinco.core.texts import text
-    from cinco.game.lines import words
     from cinco.game.lines.line import line_under
+    from cinco.game.lines.reading import tells_moves
+    from cinco.game.lines.study import Study, position_in
     from cinco.game.position import position_under
 
-    try:
+    if "line=" in typed or "position=" in typed:
+        shown = Study.read(typed).here  # at the link's own step and variation
+        typed = str(position_in(shown) or shown)
+    if not tells_moves(typed):
         return position_under(rules, typed)
-    except ValueError:
-        # Only a line has a deal, or says who moves. Any other text was meant for a position.
-        if not (words.DEAL | set(words.SUBJECTS)).intersection(words.words_in(typed)):
-            raise
     line = line_under(rules, typed)
     if line.awaits == "nothing":
         raise ValueError(text("hints", language, "report.over"))

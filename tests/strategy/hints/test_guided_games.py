@@ -190,7 +190,7 @@ def broken_sentences(screen):
     for language in LANGUAGES:
         whys = [move["why"][language] for move in screen.shown["actions"]]
         remarks = screen.shown["remarks"][language]
-        for sentence in whys + [told for topic, told in remarks.items() if topic in ("mix", "trick")]:
+        for sentence in whys + [told for topic, told in remarks.items() if topic != "other_rules"]:
             if BAD_WORDS.search(sentence) or not re.fullmatch(r"[A-ZÉ\d].+\.", sentence):
                 yield sentence
 

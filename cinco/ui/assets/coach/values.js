@@ -1,13 +1,13 @@
 // What each move is worth, as a list with a bar for each.
-import { MIXED_FROM, gradeOf, hisHands, reasonFor, remarksOf, replyTo, signOf } from "cinco/common/cards/advice";
+import { MIXED_FROM, figureOf, gameChance, gradeOf, hisHands, reasonFor, remarksOf, replyTo, signOf } from "cinco/common/cards/advice";
 import { houseInWords } from "cinco/common/cards/house";
 import { h } from "cinco/common/dom";
 
 const HANDS = 3;
 const BAR_SPAN = 2; // points behind the best at which a bar is empty
 
-export const gradeChip = ({ t, words }, { grade, cost }) =>
-  h("span.chip", { "data-grade": grade }, t(`grade.${grade}`), cost > 0 && ` ${words.points(-cost)}`);
+export const gradeChip = ({ t, words }, { grade, cost, by_score }) =>
+  h("span.chip", { "data-grade": grade }, t(`grade.${grade}`), cost > 0 && !by_score && ` ${words.points(-cost)}`);
 
 export function advised(context, hint) {
   const { words, language } = context;
@@ -28,13 +28,13 @@ export function valueList(context, actions, played) {
       action === played && t("values.played"),
       index > 0 && signOf(grade) && t(`guide.${grade}`),
       win_deal !== undefined && t("values.deal", { chance: words.percent(win_deal) }),
-      typeof win_game === "number" && t("values.game", { chance: words.percent(win_game) }),
+      typeof win_game === "number" && t("values.game", { chance: gameChance(context, win_game) }),
       mix >= MIXED_FROM && mix <= 1 - MIXED_FROM && t("guide.mix", { share: words.percent(mix) }),
     ].filter(Boolean);
     const share = Math.min(1, Math.max(0.02, 1 - (actions[0].value - value) / BAR_SPAN));
     const line = [
       h("span", {}, signOf(grade) && `${signOf(grade)} `, words.advice(action)),
-      h("b", {}, words.points(value), error !== undefined && h("small", {}, ` ± ${words.error(error)}`)),
+      h("b", {}, figureOf(context, action), error !== undefined && h("small", {}, ` ± ${words.error(error)}`)),
       remarks.length > 0 && h("em", {}, remarks.join(" · ")),
     ];
     const reason = index > 0 && reasonFor(context, action);
