@@ -3,6 +3,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from cinco import Rules
 from cinco.core.texts import LANGUAGES, catalogue
 from cinco.game.pictures import deck_sprite
 from cinco.stats.advice import rules_of_thumb
@@ -31,13 +32,45 @@ def host_page(language):
     )
 
 
+def body_of(language, **house):
+    """The manual's words, without the chapter that lists the house rules."""
+    chapters = list(ElementTree.fromstring(manual_html(language, Rules(**house))))
+    body = chapters[1:] if house else chapters
+    return "\n".join(line for chapter in body for line in chapter.itertext())
+
+
 @pytest.mark.parametrize("language", LANGUAGES)
-def test_every_text_of_the_catalogue_is_in_the_manual(language):
-    article = ElementTree.fromstring(manual_html(language))
-    shown = set(article.itertext())
-    assert article.get("lang") == language
+def test_every_text_of_the_catalogue_is_in_the_manual_under_some_rules(language):
+    assert ElementTree.fromstring(manual_html(language)).get("lang") == language
+    houses = [{}, {"deck": 40, "forfeit_empties": 1}, {"forfeit_empties": 2}]
+    shown = "".join(body_of(language, **house) for house in houses)
+    assert "{" not in shown
     for key, message in catalogue("manual", language).items():
-        assert set(message.splitlines()) <= shown, key
+        assert all(part in shown for part in re.split(r"{\w+}|\n", message)), key
+
+
+@pytest.mark.parametrize(
+    ("house", "said", "unsaid"),
+    [
+        ({}, ["48 Spanish", "The 39 left", "2 points, or 5 points", "1, 2 and 2 make"], []),
+        ({"deck": 40}, ["40 Spanish", "The 31 left"], ["48", "39", "from 1 to 12"]),
+        ({"lone_five": 9, "sum_five": 1}, ["1 point, or 9 points"], ["2 points", "lone 5: 5"]),
+        ({"approximation": 3}, ["scores 3 points", "3 points each"], ["5 scores 1", "a point"]),
+        ({"hand_size": 2}, ["get 2 cards", "The 41 left", "2 and 3 make 5, so"], ["get 3"]),
+        ({"hand_size": 5}, ["get 5 cards", "The 35 left"], ["shuffled back in"]),
+        ({"forfeit_empties": 2}, ["second time", "Refilling"], ["third time", "Three times"]),
+        ({"forfeit_empties": 1}, ["Once and you are out"], ["third time", "Refilling"]),
+        ({"no_repeat": False}, [], ["cannot repeat", "struck through", "cannot do it again"]),
+    ],
+)
+def test_the_body_follows_the_house_rules(house, said, unsaid):
+    body = body_of("en", **house)
+    assert [words for words in said if words not in body] == []
+    assert [words for words in unsaid if words in body] == []
+
+
+def test_no_picture_shows_a_card_that_the_deck_lacks():
+    assert not re.search(r"#card-[89]-", manual_html("es", Rules(deck=40)))
 
 
 def test_both_languages_give_the_same_numbers():
