@@ -73,13 +73,14 @@ def review_command(
             _print_deal(review, number, chances)
     for number, mistake in enumerate(worst, start=1):
         moment = _moment_of(review, mistake)
-        print(f"\n{number}. {_headline(mistake, moment)}")
+        refined, played = moment.grounds()
+        by_score = refined.explanation.compare(played).by_score
+        print(f"\n{number}. {_headline(mistake, moment, by_score)}")
         print(f"   {_situation(moment)}")
         if again:
             has_more_input = _try_again(moment.evaluation())
             if not has_more_input:
                 return
-        refined, played = moment.grounds()
         print(f"   {refined.why(action=played)}")
         print(f"   Best: {move_name(refined.actions[0].action)}. {refined.why()}")
 
@@ -251,13 +252,13 @@ def _ranks(cards: Iterable["Card | None"]) -> str:
     return " ".join(str(card.rank) if card else "?" for card in cards) or "-"
 
 
-def _headline(mistake: "Mistake", moment: "Moment") -> str:
+def _headline(mistake: "Mistake", moment: "Moment", by_score: bool) -> str:
+    """Name a mistake. Where the score decides, its reason gives chances in place of a cost."""
     from cinco.coach.mistakes import severity_of
 
-    return (
-        f"Deal {mistake.deal + 1}, move {mistake.move + 1}: {_name_of_move(moment)} "
-        f"({severity_of(mistake.cost)}, cost {mistake.cost:.2f} +- {mistake.error:.2f} points)"
-    )
+    place = f"Deal {mistake.deal + 1}, move {mistake.move + 1}"
+    cost = "" if by_score else f", cost {mistake.cost:.2f} +- {mistake.error:.2f} points"
+    return f"{place}: {_name_of_move(moment)} ({severity_of(mistake.cost)}{cost})"
 
 
 def _situation(moment: "Moment") -> str:

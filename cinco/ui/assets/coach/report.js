@@ -3,6 +3,7 @@ import { trendChart } from "cinco/coach/charts";
 import { button } from "cinco/coach/layout";
 import { entryFor } from "cinco/coach/position_view";
 import { advised, gradeChip, outlook, valueList } from "cinco/coach/values";
+import { costInWords } from "cinco/common/cards/advice";
 import { createWords, who } from "cinco/common/cards/words";
 import { h } from "cinco/common/dom";
 
@@ -97,12 +98,15 @@ export function moveSheet(context, frame, { study, studying, retry, reveal, line
     return [title && h("h2", {}, title), why && h("p.why", {}, why), h(".choices", {}, analyse)];
   }
   const own = !move.seat && !forced;
-  const verdict = cost ? t("review.cost", { cost: words.error(cost), error: words.error(error) }) : t(forced ? "review.forced" : "review.sound");
+  // Once the values are shown, the cost is the one that they give, so that the sheet has only one.
+  const entry = own && study && entryFor(study.actions, move);
+  const studied = cost > 0 && entry?.cost > 0 && entry !== study.actions[0];
+  const verdict = studied ? costInWords(context, entry, study.actions[0]) : cost ? t("review.cost", { cost: words.error(cost), error: words.error(error) }) : t(forced ? "review.forced" : "review.sound");
   return [
     h("p.why", {}, narrated(context, move, told)),
     told && move.seat ? h("p.verdict", {}, t("lines.unjudged")) : h("p.verdict", {}, !forced && gradeChip(context, { grade: frame.grade }), " ", verdict),
     h(".choices", {}, retry && button("retry", t("review.retry"), retry, ".go"), own && !study && button("reveal", t(studying ? "desk.thinking" : "review.reveal"), reveal), analyse),
-    own && study && [advised(context, study), ...outlook(context, study), ...valueList(context, study.actions, entryFor(study.actions, move))],
+    own && study && [advised(context, study), ...outlook(context, study), ...valueList(context, study.actions, entry)],
     !cost && h("p.fine", {}, t(told ? "lines.keys" : "review.keys")),
   ];
 }
