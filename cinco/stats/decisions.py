@@ -45,6 +45,7 @@ _STEAL = MOVES.index(("steal", ""))
 _CALL = MOVES.index(("call", ""))
 _SUMS_OF_FIVE = ("1·4", "2·3", "1·1·3", "1·2·2")
 _SPARE_FIVES = ("1·4·5", "2·3·5")  # a 5 beside a sum of 5
+_TIE_BREAK = 0.01  # the share of his play that a point of value counts for
 _BIG_RANKS = (9, 12, 7, 10)  # stand in for "6+", in turn
 
 
@@ -265,7 +266,7 @@ def steal_gain(call: str = "own_turn", **situation: Any) -> pd.DataFrame:
 
 
 def two_or_five(call: str = "own_turn", **situation: Any) -> pd.DataFrame:
-    """Compare the best move towards 2 points with the best move towards the lone 5.
+    """Compare El Cuervo's favourite moves towards 2 points and towards the lone 5.
 
     With a sum of 5, the plan "two" is the call and the plan "five" is any other move. With a 5
     beside a sum of 5, "two" lets the 5 go and "five" lets another card go.
@@ -300,10 +301,16 @@ def two_or_five(call: str = "own_turn", **situation: Any) -> pd.DataFrame:
         "five": np.where(can_call, ~is_call, gives_another),
     }
 
+    # The top of a situation's own values would be flattered by its luck. So a plan's move is the
+    # one that El Cuervo likes best, or among equals the one that is best for that hand overall.
+    by_hand = situations.merge_by("hand")
+    hand_rows = pd.Index(by_hand.keys["hand"]).get_indexer(pd.Index(situations.keys["hand"]))
+    preference = situations.mix + _TIE_BREAK * np.nan_to_num(by_hand.value[hand_rows])
+
     frames = []
     for plan, in_plan in moves_by_plan.items():
         candidates = in_plan & (situations.samples > 0)
-        best = np.where(candidates, situations.value, -np.inf).argmax(1)
+        best = np.where(candidates, preference, -np.inf).argmax(1)
         frame = _average_by({"hand": hands}, situations, "value", situations.values_of(best))
         frame.insert(1, "plan", plan)
         frames.append(frame)

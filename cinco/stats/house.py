@@ -16,6 +16,7 @@ from cinco.engine.config import HOUSE_RULES
 from cinco.engine.state import DONE, FACE_UP, REPLACE
 from cinco.game.rules import ENDINGS, Rules, check_traditional_rules
 from cinco.stats.estimates import difference, share
+from cinco.stats.picking import widen
 from cinco.stats.results import Counts, Simulation
 from cinco.stats.simulation import counts_of
 from cinco.stats.situations import BUCKETS, MOVES
@@ -103,7 +104,9 @@ class Comparison:
         """Return a frame with the move whose share rises most from A to B, for each common hand.
 
         `under_a` and `under_b` are how often El Cuervo makes the move when a deal first brings
-        that hand, and the estimate is the `change`. The surest changes come first.
+        that hand, and the estimate is the `change`. The surest changes come first. Since each is
+        picked from all the moves of all the hands, the intervals are wide enough for every one of
+        those to hold at once: only a change whose `lower` is above 0 is more than luck.
         """
         moves = np.array([totals.moves for totals in self._run.totals])  # by side, hand and move
         cases = moves.sum(axis=2, keepdims=True)
@@ -111,6 +114,7 @@ class Comparison:
         shares_a = share(moves[0, common_hands], cases[0, common_hands])
         shares_b = share(moves[1, common_hands], cases[1, common_hands])
         changes = difference(shares_b, shares_a)
+        changes |= widen(changes, changes["estimate"].size)
 
         most_risen = changes["estimate"].argmax(axis=1)
         cells = (np.arange(len(common_hands)), most_risen)

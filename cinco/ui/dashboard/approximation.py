@@ -6,6 +6,7 @@ from markupsafe import Markup
 from cinco.core.tables import TableFile
 from cinco.stats import approximations, exact
 from cinco.stats.estimates import where
+from cinco.stats.picking import with_enough_cases
 from cinco.stats.table_cache import load_table_for_call
 from cinco.strategy.player import PLAYERS
 from cinco.strategy.players.play import LATE_HAND
@@ -30,6 +31,7 @@ class Approximation(Topic):
     def answer(self) -> str:
         """Name the highest band of sums that surely wins more than half its approximations."""
         wins = where(self.frame(self._by_sum()), measure="win_approximation")
+        wins = with_enough_cases(wins)
         likely = wins[wins["lower"] > 0.5]
         if likely.empty:
             return self.say("no_data")

@@ -7,12 +7,13 @@ from markupsafe import Markup
 
 from cinco.core.tables import TableFile
 from cinco.stats import strength
+from cinco.stats.picking import contenders
 from cinco.stats.table_cache import load_table_for_call
 from cinco.ui import plots
 from cinco.ui.dashboard import markup
 from cinco.ui.dashboard.blocks import Block, Chart, Sheet
 from cinco.ui.dashboard.query import Query
-from cinco.ui.dashboard.topic import Topic, call_rule, first_row
+from cinco.ui.dashboard.topic import Topic, call_rule
 
 
 class Arena(Topic):
@@ -24,9 +25,10 @@ class Arena(Topic):
 
     def answer(self) -> str:
         """Name the rival who comes closest to El Cuervo, and what he still takes from it."""
-        closest = self._closest_rival()
+        closest, *others = self._closest_rivals()
         rival = self.words.name("rival", closest.rival)
-        return self.say("answer", rival=rival, net=self.words.plain(closest))
+        answer = self.say("answer", rival=rival, net=self.words.plain(closest))
+        return answer + self.too_close([self.words.name("rival", row.rival) for row in others])
 
     def blocks(self) -> list[Block]:
         """Build the cross table, and the table of El Cuervo's results."""
@@ -36,7 +38,7 @@ class Arena(Topic):
                 "cross",
                 self._arena,
                 plots.cross_table,
-                outlined=lambda: {"player": "cuervo", "rival": self._closest_rival().rival},
+                outlined=lambda: {"player": "cuervo", "rival": self._closest_rivals()[0].rival},
                 controls=("call",),
             ),
             Sheet(self, "cuervo", self._cuervos_results, self._rivals_html),
@@ -52,9 +54,9 @@ class Arena(Topic):
     def _cuervos_results(self) -> Query:
         return self._arena().where(player="cuervo")
 
-    def _closest_rival(self) -> Any:
+    def _closest_rivals(self) -> list[Any]:
         results = self.frame(self._cuervos_results())
-        return first_row(results.nsmallest(1, "estimate"))
+        return list(contenders(results, -results["estimate"]).itertuples())
 
     def _rivals_html(self, frame: pd.DataFrame) -> Markup:
         return markup.estimates_table(frame.dropna(), self.words, "rival")

@@ -1,5 +1,7 @@
 """This view answers whether the cards and characters are even, and whether the ladder rises."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from markupsafe import Markup
@@ -7,10 +9,11 @@ from markupsafe import Markup
 from cinco.core.statistics import Z95
 from cinco.core.tables import TableFile
 from cinco.stats import balance
+from cinco.stats.picking import contenders
 from cinco.ui.dashboard import markup
 from cinco.ui.dashboard.blocks import Block, Chart, Sheet
 from cinco.ui.dashboard.query import Query
-from cinco.ui.dashboard.topic import Topic, choice, first_row
+from cinco.ui.dashboard.topic import Topic, choice
 from cinco.ui.plots import modes as plots
 
 
@@ -27,14 +30,16 @@ class Balance(Topic):
         games = self.frame(self._extras("win_game"))
         even = int(games["estimate"].between(*plots.EVEN_GAMES).sum())
         from_half = (games["estimate"] - 0.5).abs()
-        furthest = first_row(games.loc[[from_half.idxmax()]])
-        return self.say(
+        rows: Any = contenders(games, from_half).itertuples()
+        furthest, *others = rows
+        answer = self.say(
             "even" if even == len(games) else "uneven",
             even=even,
             count=len(games),
             extra=self.words.name("extra", furthest.extra),
             games=self.words.plain(furthest),
         )
+        return answer + self.too_close([self.words.name("extra", row.extra) for row in others])
 
     def blocks(self) -> list[Block]:
         """Build the charts of the extras, the modes and the ladder, and the table of its rungs."""

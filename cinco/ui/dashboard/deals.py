@@ -1,5 +1,7 @@
 """This view answers the question "How do deals and games go?"."""
 
+from typing import Any
+
 import pandas as pd
 from markupsafe import Markup
 
@@ -8,13 +10,14 @@ from cinco.engine.config import TARGETS
 from cinco.game.rules import ENDINGS, CallRule
 from cinco.stats import deals
 from cinco.stats.estimates import where
+from cinco.stats.picking import contenders
 from cinco.stats.table_cache import load_table_for_call
 from cinco.strategy.player import PLAYERS
 from cinco.ui import plots
 from cinco.ui.dashboard import markup
 from cinco.ui.dashboard.blocks import Block, Chart, Sheet
 from cinco.ui.dashboard.query import Query
-from cinco.ui.dashboard.topic import Topic, choice, first_row
+from cinco.ui.dashboard.topic import Topic, choice
 
 ENDING_NAMES = [str(ending) for ending in ENDINGS]
 
@@ -31,9 +34,11 @@ class Deals(Topic):
     def answer(self) -> str:
         """Name the commonest ending under the usual call rule, and give its share."""
         endings = where(self.frame(self._endings()), call="own_turn")
-        commonest = first_row(endings.nlargest(1, "estimate"))
+        rows: Any = contenders(endings).itertuples()
+        commonest, *others = rows
         ending = self.words.name("measure", commonest.measure)
-        return self.say("answer", ending=ending, share=self.words.plain(commonest))
+        answer = self.say("answer", ending=ending, share=self.words.plain(commonest))
+        return answer + self.too_close([self.words.name("measure", row.measure) for row in others])
 
     def blocks(self) -> list[Block]:
         """Build the charts of endings, results and lengths, and the table of every measure."""

@@ -236,7 +236,7 @@ class Explorer(Topic):
         return title, self.say(f"{block}.note")
 
     def _hand_heading(self) -> tuple[str, str]:
-        name = self.words.name("hand", self._picked_hand())
+        name = self.words.name("hand", (self._picked_hand() or "").replace(" ", "·"))
         return self.say("hand.title", hand=name), self.say("hand.note")
 
     def _hand_html(self, frame: pd.DataFrame) -> Markup | None:

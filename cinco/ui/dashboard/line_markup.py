@@ -51,7 +51,7 @@ class LineMarkup:
         likeliest = first_row(hands, who=WHO[seat])
         blanks = {
             "five": words.percent(five.estimate),
-            "hand": likeliest.hand,
+            "hand": likeliest.hand.replace(" ", "·"),  # so that it reads as one thing
             "chance": words.percent(likeliest.estimate),
         }
         if move is None or not is_told:

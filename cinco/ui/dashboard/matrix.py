@@ -18,6 +18,7 @@ from cinco.ui.dashboard.topic import call_rule, choice, first_row
 
 _FEWEST_CARDS = 1
 _MOST_CARDS = 3
+_MOST_NAMED = 2  # of the moves that are too close to the best to tell
 _SIZES = range(_FEWEST_CARDS, _MOST_CARDS + 1)
 _HANDS = [hand for size in _SIZES for hand in decisions.hands_of(size)]
 
@@ -44,11 +45,15 @@ class Matrix(PositionTopic):
         if moves.empty:
             return self.words.say("compiling")
         best = first_row(moves)
-        return self.say(
+        answer = self.say(
             "answer" if len(moves) > 1 else "forced",
             hand=self._hand_name,
             move=self.words.move(best),
             value=self.words.plain(best),
+        )
+        as_high = moves[1:][moves["estimate"][1:] >= best.lower]
+        return answer + self.too_close(
+            [self.words.move(row) for row in as_high.head(_MOST_NAMED).itertuples()]
         )
 
     def blocks(self) -> list[Block]:

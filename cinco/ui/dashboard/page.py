@@ -12,6 +12,7 @@ from cinco.core.checks import brief, choose_by_name
 from cinco.core.homemade import homemade_notice
 from cinco.core.tables import TableError
 from cinco.core.texts import language_named, render
+from cinco.stats.picking import ENOUGH_CASES
 from cinco.stats.provenance import another_cuervo_notice
 from cinco.ui.component import request_language
 from cinco.ui.dashboard import markup, widgets
@@ -98,7 +99,7 @@ class TopicPanel:
 
     def _foot_html(self) -> Markup:
         say = self.topic.words.say
-        lines = [say("foot")]
+        lines = [say("foot", cases=ENOUGH_CASES)]
         for table in self.topic.sources():
             provenance = table.provenance
             lines.append(say("made_by", count=provenance["samples"], command=provenance["command"]))

@@ -11,6 +11,7 @@ from cinco.engine.config import HOUSE_RULES
 from cinco.game.rules import Rules, rule_options, spell
 from cinco.stats import house
 from cinco.stats.estimates import where
+from cinco.stats.picking import widen
 from cinco.strategy.players.files import nearest_learned_rules
 from cinco.ui import plots
 from cinco.ui.dashboard import markup
@@ -23,6 +24,7 @@ from cinco.ui.dashboard.topic import Topic, call_rule, choice, first_row
 _RULE_NAMES = (*HOUSE_RULES, "call")
 _FIRST_CHANGES = {"deck": 40}  # what B has different from A when the view opens
 _DECISIONS_SHOWN = 10
+_CLEAR_CHANGE = "lower > 0"
 _DECISION_COLUMNS = ("hand", "move", "under_a", "under_b", "change", "interval", "samples")
 
 
@@ -78,10 +80,11 @@ class HouseRules(Topic):
                 return render(self.job.failure, words.language)
             return words.say("laboratory.waiting")
         changes = where(self._summary, rules="difference", measure=ENDING_NAMES)
-        sizes = changes["estimate"].abs()
-        widest = first_row(changes.loc[[sizes.idxmax()]])
-        if widest.lower <= 0 <= widest.upper:
+        changes = changes.assign(**widen(changes, len(changes)))
+        clear = changes[(changes["lower"] > 0) | (changes["upper"] < 0)]
+        if clear.empty:
             return self.say("alike")
+        widest = first_row(clear.loc[[clear["estimate"].abs().idxmax()]])
         under_a = first_row(self._summary, rules="A", measure=widest.measure)
         under_b = first_row(self._summary, rules="B", measure=widest.measure)
         ending = words.name("measure", widest.measure)
@@ -101,11 +104,12 @@ class HouseRules(Topic):
         rules_a, rules_b = self._rules
         compare = f"house.compare({rules_a}, {rules_b}, {self.deals:_})"
         endings = f"where(summary, rules={list(house.SIDES)}, measure={ENDING_NAMES})"
+        decisions = f"both.decisions.query({_CLEAR_CHANGE!r}).head({_DECISIONS_SHOWN})"
         cells = [
             Cell(self.say("setup"), "both", compare),
             Cell(self.say("figures"), "summary", "both.summary"),
             Cell(self.say("endings"), "endings", endings, plots.rule_endings),
-            Cell(self.say("decisions"), "decisions", f"both.decisions.head({_DECISIONS_SHOWN})"),
+            Cell(self.say("decisions"), "decisions", decisions),
         ]
         imports = (
             "from cinco import Rules",
@@ -183,11 +187,13 @@ class HouseRules(Topic):
     def _decisions(self) -> pd.DataFrame:
         if self._comparison is None:
             return pd.DataFrame()
-        return self._comparison.decisions.head(_DECISIONS_SHOWN)
+        return self._comparison.decisions.query(_CLEAR_CHANGE).head(_DECISIONS_SHOWN)
 
     def _decisions_html(self, frame: pd.DataFrame) -> Markup | None:
-        if frame.empty:
+        if self._comparison is None:
             return None
+        if frame.empty:
+            return markup.paragraph(self.say("same_decisions"))
         headings = [self.words.column(name) for name in _DECISION_COLUMNS]
         return markup.table(headings, map(self._decision_cells, frame.itertuples()))
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from cinco.core.tables import TableFile
 from cinco.stats import decisions
+from cinco.stats.picking import with_enough_cases
 from cinco.stats.situations import ASPECTS, KNOWN
 from cinco.stats.table_cache import load_table_for_call
 from cinco.ui import plots
@@ -24,13 +25,14 @@ class Steals(Topic):
     rival_last = choice(("any", *ASPECTS["rival_last"]))
 
     def answer(self) -> str:
-        """Name the situation in which a steal gains most, and say whether the gain is sure."""
-        gains = self.frame(self._gains()).dropna()
-        if gains.empty:
+        """Name the situation in which a steal most surely gains, if it clearly does in any."""
+        if with_enough_cases(self.frame(self._gains())).empty:
             return self.say("no_data")
-        best = self._best_gain()
+        best = self._surest_gain()
+        if best is None:
+            return self.say("unsure")
         return self.say(
-            "answer" if best.lower > 0 else "unsure",
+            "answer",
             last=self.words.name("rival_last", best.rival_last),
             cards=best.rival_cards,
             gain=self.words.plain(best),
@@ -44,7 +46,7 @@ class Steals(Topic):
                 "gain",
                 self._gains,
                 plots.steal_map,
-                outlined=lambda: {"estimate": self._best_gain().estimate},
+                outlined=self._surest_cell,
                 controls=("cards", "known", "call"),
             ),
             Chart(
@@ -56,9 +58,15 @@ class Steals(Topic):
         """List the action-value table of the chosen call rule."""
         return [load_table_for_call("values", self.call)]
 
-    def _best_gain(self) -> Any:
-        gains = self.frame(self._gains())
-        return first_row(gains.sort_values("estimate", ascending=False))
+    def _surest_gain(self) -> Any:
+        """Return the row whose widened interval is furthest above 0, or None if none is above."""
+        gains = with_enough_cases(self.frame(self._gains()))
+        clear = gains[gains["lower"] > 0]
+        return None if clear.empty else first_row(clear.nlargest(1, "lower"))
+
+    def _surest_cell(self) -> dict[str, object]:
+        best = self._surest_gain()
+        return {"estimate": best.estimate if best else None}
 
     def _gains(self) -> Query:
         return Query(decisions.steal_gain, self.call, **self._situation("cards", "known"))

@@ -7,6 +7,7 @@ from markupsafe import Markup
 
 from cinco.core.tables import TableFile
 from cinco.stats.advice import rules_of_thumb
+from cinco.stats.picking import contenders
 from cinco.stats.table_cache import load_table_for_call
 from cinco.ui import plots
 from cinco.ui.dashboard import markup
@@ -27,7 +28,11 @@ class Thumb(Topic):
         """Quote the rule that costs most to break, and give that cost."""
         costliest = self._costliest_rule()
         cost = self.words.plain(costliest)
-        return self.say("answer", number=costliest.number, cost=cost, rule=costliest.rule)
+        answer = self.say("answer", number=costliest.number, cost=cost, rule=costliest.rule)
+        _, *others = contenders(self.frame(self._rules()))["number"]
+        return answer + self.too_close(
+            [self.words.say("rule_number", number=each) for each in others]
+        )
 
     def blocks(self) -> list[Block]:
         """Build the chart of the costs, and the list of the rules."""
@@ -52,7 +57,7 @@ class Thumb(Topic):
         return Query(rules_of_thumb, self.call, self.words.language)
 
     def _costliest_rule(self) -> Any:
-        return first_row(self.frame(self._rules()).nlargest(1, "estimate"))
+        return first_row(contenders(self.frame(self._rules())))
 
     def _list_html(self, frame: pd.DataFrame) -> Markup:
         """Make the table of the rules, with a link to the sheet for printing."""

@@ -147,6 +147,13 @@ class Topic(param.Parameterized):
         """Return the topic's own message of this key, translated and with its blanks filled."""
         return self.words.say(f"{self.key}.{key}", **blanks)
 
+    def too_close(self, names: list[str]) -> str:
+        """Return a sentence to add to an answer, naming any close rivals of its pick."""
+        if not names:
+            return ""
+        quoted = self.words.join_names([self.words.say("quoted", name=name) for name in names])
+        return " " + self.words.say("too_close", count=len(names), names=quoted)
+
     @property
     def filters(self) -> list[str]:
         """Return the names of the topic's filters."""

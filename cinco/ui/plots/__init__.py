@@ -5,9 +5,10 @@ Each plot says which frame it draws. Pick the frame's rows first with
 
 To read the code, begin with `words` (labels and numbers in the reader's language), then `canvas`
 (what every figure shares) and `charts` (bars, lines and heat maps). `gallery`, `matrix`,
-`ranges` and `modes` build the named plots from those.
+`arena`, `ranges` and `modes` build the named plots from those.
 """
 
+from cinco.ui.plots.arena import cross_table
 from cinco.ui.plots.canvas import redraw
 from cinco.ui.plots.gallery import (
     approximation_by,
@@ -15,7 +16,6 @@ from cinco.ui.plots.gallery import (
     calibration,
     call_or_wait,
     convergence,
-    cross_table,
     deal_lengths,
     endings,
     equity_map,

@@ -10,13 +10,16 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from bokeh.core.property.validation import validate
 from bokeh.core.property.vectorization import value as literal
 from bokeh.models import ColumnDataSource, CustomJSTickFormatter, HoverTool, TapTool
 from bokeh.models.annotations.legends import Legend, LegendItem
 from bokeh.plotting import figure
+from numpy.typing import NDArray
 
+from cinco.stats.picking import ENOUGH_CASES
 from cinco.ui.plots.words import Words, is_chance
 
 Fill = Callable[[pd.DataFrame], None]
@@ -44,6 +47,14 @@ CELLS = "cells"  # the name of the renderer that has a clickable mark for each r
 _FILL_ATTRIBUTE = "_fill"  # a Bokeh model refuses a new attribute unless it has an underscore
 _HOVER_COLUMNS = ("what", "figure", "detail")
 _EXACT_PRECISION = 1e-4  # an exact chance is written to a hundredth of a percent
+FAINT = 0.3  # the opacity of a mark that rests on too few cases
+
+# Bokeh clears its canvas from half a pixel in, so the first row and column keep bits of whatever
+# was drawn there before the plot had its size.
+_COVER_EDGES = f""":host::after {{
+  content: ""; position: absolute; inset: 0; pointer-events: none;
+  border: solid {PAPER}; border-width: 1px 0 0 1px;
+}}"""
 _TICKS_SCRIPT = Path(__file__).parent.parent / "assets" / "dashboard" / "ticks.js"
 
 
@@ -61,6 +72,7 @@ def blank_figure(height: int, **options: Any) -> Any:
         border_fill_color=PAPER,
         outline_line_color=None,
         min_border_left=64,
+        stylesheets=[_COVER_EDGES],
         **options,
     )
     for axis in plot.axis:
@@ -167,6 +179,13 @@ def hover_columns(frame: pd.DataFrame, words: Words, *keys: str) -> dict[str, An
         for row, samples in zip(rows, frame["samples"], strict=True)
     ]
     return {"what": what, "figure": [words.value(row) for row in rows], "detail": details}
+
+
+def has_few_cases(frame: pd.DataFrame) -> NDArray[np.bool_]:
+    """Tell which rows are estimates from too few cases to be trusted. An exact figure is none."""
+    if "samples" not in frame or "estimate" not in frame:
+        return np.zeros(len(frame), bool)
+    return np.asarray((frame["samples"] < ENOUGH_CASES) & (frame["samples"] > 0))
 
 
 def names(frame: pd.DataFrame, column: str, words: Words) -> list[str]:

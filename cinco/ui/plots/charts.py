@@ -24,6 +24,9 @@ _SEQUENTIAL_DARK_FROM = 0.55
 _LEAST_SPAN = 1e-9  # a colour scale needs some range even if all values are equal
 _EVEN_CHANCES = {"win": 0.5, "win_game": 0.5, "win_approximation": 0.5}
 _MOST_WRITTEN_COLUMNS = 15  # a heat map with more has no room for figures in its cells
+_MOST_ROOMY_COLUMNS = 8  # with more, a phone has room only for short figures
+_FAINT_CELL = 0.12  # such a cell may lie past the end of the scale, whose colour is the strongest
+_FAINT_INK = "#8f7c62"
 _GROUP_WIDTH = 0.8  # the share of a category's width that its bars take up together
 _BAR_WIDTH = 0.94  # the share of its own slot that a bar takes up
 
@@ -35,13 +38,15 @@ def bars(
     series: str | None = None,
     height: int = 280,
     lying: bool = False,
+    fades: bool = True,
 ) -> figure:
     """Draw a bar for each row, with its 95% interval, coloured by its `series`.
 
     Bars with the same `x` stand side by side. With `lying` they are horizontal, first on top.
+    Unless `fades` is off, a bar of too few cases is faint.
     """
-    source = canvas.empty_source("x", "y", "lower", "upper", "width", "colour")
-    style = {"color": "colour", "source": source, "name": canvas.CELLS}
+    source = canvas.empty_source("x", "y", "lower", "upper", "width", "colour", "alpha")
+    style = {"color": "colour", "fill_alpha": "alpha", "source": source, "name": canvas.CELLS}
     if lying:
         plot = canvas.blank_figure(height, y_range=FactorRange())
         renderer = plot.hbar("x", right="y", height="width", **style)
@@ -90,6 +95,7 @@ def bars(
             "x": list(zip(labels, offsets.tolist(), strict=True)),
             "width": np.full(len(frame), _BAR_WIDTH * slot_width),
             "colour": [canvas.series_colour(number) for number in series_numbers],
+            "alpha": np.where(fades & canvas.has_few_cases(frame), canvas.FAINT, 1),
             **_heights(frame),
             **canvas.hover_columns(frame, words, *keys),
         }
@@ -160,15 +166,16 @@ def heat_map(
 ) -> figure:
     """Draw a cell for each row, coloured by its estimate, with the figure in it if there is room.
 
-    If `x` is two columns, the second's values are grouped under the first's.
+    If `x` is two columns, the second's values are grouped under the first's. A cell of too few
+    cases is faint, and has no say in the scale of colours.
     """
     x_columns = (x,) if isinstance(x, str) else x
     is_nested = len(x_columns) == 2
     x_label = " › ".join(words.column(column) for column in x_columns)
     plot = blank_grid(height, x_label, words.column(y))
-    source = canvas.empty_source("x", "y", "estimate", "text", "ink")
+    source = canvas.empty_source("x", "y", "estimate", "text", "ink", "alpha")
     colours = LinearColorMapper(palette=_DIVERGING, nan_color=canvas.GRID)
-    add_cells(plot, source, {"field": "estimate", "transform": colours})
+    add_cells(plot, source, {"field": "estimate", "transform": colours}, "alpha")
     figures = add_cell_texts(plot, source)
     colour_bar = _colour_bar(colours, words)
     plot.add_layout(colour_bar, "above")
@@ -190,17 +197,23 @@ def heat_map(
         plot.x_range.factors = canvas.distinct(x_labels)
         plot.y_range.factors = canvas.distinct(canvas.names(_sort_if_numeric(frame, y), y, words))
 
-        has_room = len(set(x_labels)) <= _MOST_WRITTEN_COLUMNS
+        columns = len(set(x_labels))
+        has_room = columns <= _MOST_WRITTEN_COLUMNS
         figures.visible = has_room  # the browser lays out even an empty text
-        is_dark = _fit_colours(colours, measure, estimates)
+        is_few = canvas.has_few_cases(frame)
+        trusted = estimates if is_few.all() else np.where(is_few, np.nan, estimates)
+        is_dark = _fit_colours(colours, measure, trusted)
+        inks = np.select([is_few, is_dark], [_FAINT_INK, "white"], canvas.INK)
+        write = words.figure if columns <= _MOST_ROOMY_COLUMNS else words.short_figure
         colour_bar.title = words.axis(measure)
         canvas.scale_ticks(colour_bar.formatter, measure)
         source.data = {
             "x": x_labels,
             "y": canvas.names(frame, y, words),
             "estimate": estimates,
-            "text": [words.figure(measure, value) if has_room else "" for value in estimates],
-            "ink": np.where(is_dark, "white", canvas.INK).tolist(),
+            "text": [write(measure, value) if has_room else "" for value in estimates],
+            "ink": inks.tolist(),
+            "alpha": np.where(is_few, _FAINT_CELL, 1),
             **canvas.hover_columns(frame, words, *x_columns, y),
         }
 
@@ -223,13 +236,22 @@ def blank_grid(height: int, x_label: str, y_label: str, **options: Any) -> Any:
     return plot
 
 
-def add_cells(plot: Any, source: ColumnDataSource, colour: object) -> None:
+def add_cells(plot: Any, source: ColumnDataSource, colour: object, alpha: object = 1) -> None:
     """Add to a grid a cell, with a hover, at each `x` and `y` of the source.
 
     `colour` is anything that Bokeh takes for one: a colour, a column's name or a mapped field.
+    `alpha` is its opacity, or a column's name.
     """
     cells = plot.rect(
-        "x", "y", 1, 1, fill_color=colour, line_color=canvas.GRID, source=source, name=canvas.CELLS
+        "x",
+        "y",
+        1,
+        1,
+        fill_color=colour,
+        fill_alpha=alpha,
+        line_color=canvas.GRID,
+        source=source,
+        name=canvas.CELLS,
     )
     _outline_when_picked(cells)
     canvas.add_hover(plot, cells)

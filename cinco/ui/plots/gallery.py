@@ -83,6 +83,7 @@ def opening_ranking(frame: pd.DataFrame, language: str = "en") -> figure:
     """
     plot = bars(frame, Words(language), "hand", "standing", height=320)
     plot.xaxis.major_label_orientation = "vertical"
+    plot.xaxis.major_label_policy = NoOverlap(min_distance=1)
     plot.xaxis.axis_label = None
     return plot
 
@@ -101,7 +102,8 @@ def move_values(frame: pd.DataFrame, language: str = "en") -> figure:
         >>> plot.xaxis[0].axis_label
         'Expected net points (points)'
     """
-    return bars(frame, Words(language), "move", height=340, lying=True)
+    # A hint's figures rest on its networks too, however few its play-outs.
+    return bars(frame, Words(language), "move", height=340, lying=True, fades=False)
 
 
 def thumb_costs(frame: pd.DataFrame, language: str = "en") -> figure:
@@ -375,23 +377,6 @@ def intervals(frame: pd.DataFrame, language: str = "en") -> figure:
     plot.xaxis.major_label_policy = NoOverlap(min_distance=8)
     plot.xaxis.major_tick_line_color = None
     return plot
-
-
-def cross_table(frame: pd.DataFrame, language: str = "en") -> figure:
-    """Draw a heat map of the net points a deal that each player takes from each rival.
-
-    Args:
-        frame: The frame of `cinco.stats.strength.arena`.
-        language: The language of the labels, "en" or "es".
-
-    Example:
-        >>> from cinco.stats import strength
-        >>> from cinco.ui import plots
-        >>> plot = plots.cross_table(strength.arena())
-        >>> plot.x_range.factors[0]
-        'El Cuervo'
-    """
-    return heat_map(frame, Words(language), "rival", "player")
 
 
 def equity_map(frame: pd.DataFrame, language: str = "en") -> figure:

@@ -1,10 +1,12 @@
 """The strategy matrix: hands against situations, striped by how often each action is played."""
 
+import numpy as np
 import pandas as pd
 from bokeh.models import ColumnDataSource
 from bokeh.models.annotations.legends import Legend, LegendItem
 from bokeh.plotting import figure
 
+from cinco.stats.picking import ENOUGH_CASES
 from cinco.ui.plots import canvas
 from cinco.ui.plots.charts import add_cells, blank_grid
 from cinco.ui.plots.words import Words
@@ -46,9 +48,16 @@ def strategy_matrix(frame: pd.DataFrame, language: str = "en") -> figure:
     stripes = {}
     legend_items = []
     for action, colour in ACTION_COLOURS.items():
-        stripes[action] = ColumnDataSource({"x": [], "y": [], "width": []})
+        stripes[action] = ColumnDataSource({"x": [], "y": [], "width": [], "alpha": []})
         renderer = plot.rect(
-            "x", "y", "width", _STRIPES_HEIGHT, color=colour, line_width=0, source=stripes[action]
+            "x",
+            "y",
+            "width",
+            _STRIPES_HEIGHT,
+            color=colour,
+            alpha="alpha",
+            line_width=0,
+            source=stripes[action],
         )
         legend_items.append(LegendItem(label=words.name("action", action), renderers=[renderer]))
     plot.add_layout(Legend(items=legend_items, nrows=2))
@@ -68,17 +77,20 @@ def strategy_matrix(frame: pd.DataFrame, language: str = "en") -> figure:
 
         shares = frame[list(ACTION_COLOURS)]
         widths = shares.fillna(0) * _STRIPES_WIDTH
+        alphas = np.where(frame["samples"] < ENOUGH_CASES, canvas.FAINT, 1)
         right_edges = widths.cumsum(axis=1)
         middles = right_edges - widths / 2 - _STRIPES_WIDTH / 2  # from the middle of the cell
         for action, stripe in stripes.items():
             action_widths = widths[action].to_numpy()
             offsets = middles[action].tolist()
             # Row 0 is always drawn, since an action without rows has no swatch in the legend.
-            rows = sorted({0, *action_widths.nonzero()[0]})
+            # The swatch is like the first row, so faint ones go last.
+            rows = sorted({0, *action_widths.nonzero()[0]}, key=lambda row: -alphas[row])
             stripe.data = {
                 "x": [(situations[row], offsets[row]) for row in rows],
                 "y": [hands[row] for row in rows],
                 "width": action_widths[rows],
+                "alpha": alphas[rows],
             }
 
         places = zip(hands, situations, strict=True)

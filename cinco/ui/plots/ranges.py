@@ -27,6 +27,7 @@ _STRIPES_SHARE = 0.94  # of a cell's width and height
 _STRONGEST_ALPHA = 0.7  # dark text can still be read over it
 _FAINT_ALPHA = 0.25
 _RARE_HAND = 0.002  # a hand with a smaller chance is drawn faint
+_HAIR_SPACE = "\u200a"  # "6+ 6+ 6+" would not fit its cell with whole ones
 _BIG_RANK = 6  # as good as any other, in telling what sums to 5
 _LONGEST_NAME = 3  # cards; a longer hand is written close, as in "14 6+×3"
 
@@ -149,7 +150,12 @@ class _Grid:
         """Add the cells and every text, over whatever is drawn already."""
         add_cells(self.plot, self._cells, colour)
         style = {"text_font": {"value": canvas.FONT}, "text_color": canvas.INK}
-        centred = {"text_align": "center", "source": self._cells, "text_font_size": "11px", **style}
+        centred = {
+            "text_align": "center",
+            "source": self._cells,
+            "text_font_size": "10.5px",
+            **style,
+        }
         texts = (
             self.plot.text("x", "y", "name", text_font_style="bold", y_offset=-1, **centred),
             self.plot.text("x", "y", "percent", text_baseline="top", y_offset=2, **centred),
@@ -217,7 +223,8 @@ class _Grid:
         """Return a hand's name as its cell has it."""
         cards = hand.split()
         if len(cards) <= _LONGEST_NAME:
-            return self._words.name("hand", hand)
+            space = _HAIR_SPACE if cards.count("6+") > 1 else " "
+            return self._words.name("hand", space.join(cards))
         small = "".join(card for card in cards if card != "6+")
         big_cards = cards.count("6+")
         big = f"6+×{big_cards}" if big_cards > 1 else "6+" * big_cards

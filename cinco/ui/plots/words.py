@@ -18,6 +18,7 @@ _UNSIGNED_MEASURES = {"points", "turns", "game_deals", "cost"}
 _MOST_DECIMALS = 6
 _LEAST_PERCENT = 0.001  # the smallest chance that `percent` writes out
 _LEAST_MARGIN = 0.005  # points; a smaller one would be written as 0.00
+_HALF_A_PERCENT = 0.005
 _ROUNDING = 1e-9  # chances that sum to 1 may miss it by this much
 
 
@@ -82,6 +83,14 @@ class Words:
             return percentage
         return percentage + self._percent_sign
 
+    def short_figure(self, measure: str, value: float) -> str:
+        """Write a value for a narrow cell: a chance as a whole percentage without its sign."""
+        if not is_chance(measure):
+            return self.number(value, 1, is_signed(measure))
+        if 0 < value < _HALF_A_PERCENT:
+            return "<1"
+        return ">99" if 1 - _HALF_A_PERCENT <= value < 1 else self.number(100 * value)
+
     def percent(self, chance: float) -> str:
         """Write a chance in a few figures, and never as 0% or 100% unless it is that."""
         if 0 < chance < _LEAST_PERCENT:
@@ -105,7 +114,7 @@ class Words:
         """Write a row's estimate of points in brief, with half the width of its interval."""
         margin = _half_width(row)
         if margin >= _LEAST_MARGIN:
-            return f"{self.plain(row)}\u00a0±\u00a0{self.number(margin, 2)}"
+            return f"{self.plain(row)} ±\u00a0{self.number(margin, 2)}"
         return self.plain(row)
 
     def plain(self, row: Any) -> str:

@@ -95,6 +95,32 @@ def test_cards_set_out_or_picked_in_the_matrix_show_their_values_and_link_to_the
 
 
 @pytest.mark.slow
+def test_the_explorer_follows_taps_back_a_reload_and_a_typed_line_on_a_small_phone(stats):
+    page = stats("view=ranges", {**PHONE, "viewport": {"width": 667, "height": 375}})
+    answer = page.locator(".answer")
+    page.locator(".steps button", has_text="up 6+").tap()
+    page.locator(".steps button", has_text="I discard 2").tap()
+    expect(answer).to_contain_text("A low discard that leaves 2 cards is a 5 about")
+    assert parse_qs(urlsplit(page.url).query)["line"] == ["up 6+: I discard 2"]
+    page.reload()
+    expect(page.get_by_role("heading", name="He is to move")).to_be_visible()
+    assert page.locator("canvas").first.bounding_box()["y"] < 300
+    page.touchscreen.tap(*page.evaluate(PLACE, ["strategy", 0.5, 1.1]))
+    expect(page.get_by_role("heading", name="With 1·1·4")).to_be_visible()
+    address = page.get_by_role("link", name="Analyse this hand").evaluate("a => a.href")
+    assert parse_qs(urlsplit(address).query)["line"] == ["deal 1 1 4 / up 6: he discards 2"]
+
+    press(page, "Back")
+    expect(page.get_by_role("heading", name="You are to move")).to_be_visible()
+    page.go_back()
+    expect(page.get_by_role("heading", name="With 1·1·4")).to_be_visible()
+    page.get_by_label("Line", exact=True).fill("Centro 7: él toma, yo paso / centro 7: él canta")
+    page.keyboard.press("Enter")
+    expect(answer).to_contain_text("a call is made with 1·1·1·2")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 667
+
+
+@pytest.mark.slow
 def test_the_rules_laboratory_follows_a_change_of_rule_and_a_reload(stats):
     page = stats("view=rules&deals=20000", PHONE)
     press(page, "Points for a lone 5, B: −")

@@ -3,6 +3,8 @@
 import csv
 import io
 import re
+import shutil
+from pathlib import Path
 
 import pandas as pd
 import panel as pn
@@ -225,12 +227,43 @@ def test_the_laboratory_has_no_chart_before_a_run_and_a_cancelled_one_can_be_rep
     assert pasted(dashboard)["run_1"].points == run.latest.points
 
 
-def test_the_steals_headline_is_the_top_cell_of_its_chart():
-    topic = opened(view="steals", call="at_once", cards="1", known="small_cards").topic
-    gains = decisions.steal_gain("at_once", cards=1, known="small_cards")
-    top = gains.loc[gains["estimate"].idxmax()]
-    told = Words().plain(top), f"holds {top.rival_cards}", Words().name("", top.rival_last)
-    assert all(part in topic.answer() for part in told)
+@pytest.mark.parametrize("call", ["own_turn", "at_once"])
+def test_the_steals_headline_is_a_clear_gain_of_enough_cases_and_cells_of_few_are_faint(call):
+    shown = opened(view="steals", call=call, cards="1").shown["steals"]
+    gains = decisions.steal_gain(call, cards=1)
+    plot = shown.blocks[0].panel.select(pn.pane.Bokeh)[0].object
+    cells = plot.select_one({"name": "cells"}).data_source
+    is_few = gains["samples"].between(1, 99)
+    assert is_few.any() and (cells.data["alpha"] < 1).tolist() == is_few.tolist()
+
+    clear = gains[(gains["samples"] >= 100) & (gains["estimate"] > 3.1 * gains["error"])]
+    assert bool(cells.selected.indices) == ("most surely" in shown.topic.answer())
+    assert cells.selected.indices or clear.empty
+    for row in gains.iloc[cells.selected.indices].itertuples():
+        assert row.samples >= 100 and row.lower > 0
+        assert Words().plain(row) in shown.topic.answer()
+
+
+def test_identical_rules_change_no_ending_and_no_decision():
+    dashboard = opened(view="rules", b_deck="48")
+    assert "Deals end alike" in dashboard.topic.answer()
+    assert "None changed by more than luck" in markup(dashboard)
+    assert "None changed" not in markup(opened(view="rules", b_no_repeat="False"))
+
+
+def test_a_heading_leads_to_its_first_view_and_every_view_has_a_tab():
+    page = markup(opened(view="equity"))
+    assert all(f'value="{view}"' in page for view in TOPICS)
+    headings = re.findall(r'class="topic" name="view" aria-label="[^"]+" value="(\w+)"', page)
+    assert headings == ["openings", "equity", "arena", "balance"]
+
+
+def test_figures_of_another_strategy_are_not_passed_off_as_his():
+    assert "another strategy" not in markup(opened(view="deals"))
+    tables_folder().mkdir()
+    sample = Path(__file__).parents[2] / "samples" / "strategy-1.npz"
+    shutil.copy(sample, tables_folder() / "cuervo-own_turn.npz")
+    assert "another strategy" in markup(opened(view="deals"))
 
 
 def test_the_openings_headline_names_every_tie_or_counts_it():

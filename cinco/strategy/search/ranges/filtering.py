@@ -126,20 +126,21 @@ class Ranges:
     def resample(self, size: int, rng: np.random.Generator) -> "Ranges":
         """Return batches of `size` particles, in which each hand has about the root of its share.
 
-        Each batch's weights sum to 1.
+        Each batch's weights sum to 1, and its particles are in the order of the mover's hand.
         """
         weights = self.weights / self.weights.sum(axis=1, keepdims=True)
-        commonness = np.ones(weights.shape)
-        for of_mover in (True, False):
-            _, hands = self.group_by_hand(of_mover)
-            shares = np.bincount(hands, weights.ravel())
-            commonness *= np.sqrt(shares[hands]).reshape(weights.shape)
-        odds = np.divide(weights, commonness, out=np.zeros(weights.shape), where=weights > 0)
+        _, movers_hands = self.group_by_hand(of_mover=True)
+        _, other_hands = self.group_by_hand(of_mover=False)
+        commonness = np.ones(weights.size)
+        for hands in (movers_hands, other_hands):
+            commonness *= np.sqrt(np.bincount(hands, weights.ravel())[hands])
+        odds = weights.ravel() / commonness
 
-        batch_size = weights.shape[1]
-        picked = [pick_evenly(odds[batch], size, rng) for batch in range(len(odds))]
-        rows = np.array(picked) + batch_size * np.arange(len(odds))[:, None]
-        new_weights = commonness.ravel()[rows]
+        pairs = movers_hands * (other_hands.max() + 1) + other_hands
+        orders = np.argsort(pairs.reshape(weights.shape), axis=1)
+        orders += weights.shape[1] * np.arange(len(weights))[:, None]
+        rows = np.array([order[pick_evenly(odds[order], size, rng)] for order in orders])
+        new_weights = commonness[rows]
         new_weights /= new_weights.sum(axis=1, keepdims=True)
         return self._with_rows(self.particles.rows[rows.ravel()], new_weights)
 

@@ -3,7 +3,8 @@
 A step says of each card that it moves only that it is one of a set: the four of a rank, all those
 above 5, or any card at all. A particle picks one of the set, and its weight is multiplied by the
 chance of the step over the chance of that pick (importance sampling). Picks go by the square root
-of their chance, so that a rare hand has enough particles for a later move to reveal it.
+of their chance, so that a rare hand has enough particles for a later move to reveal it. Cards
+from the deck are spread evenly over the particles, as `sampling` explains.
 
 As in `placing`, big cards that nobody has named stand for one another. A particle that holds an
 unnamed 11 when a 9 is discarded swaps the two, instead of being dropped.
@@ -44,11 +45,13 @@ from cinco.strategy.players.play import World, advance, decision_at
 from cinco.strategy.players.policy import Policy, probabilities
 from cinco.strategy.search.beliefs import Particles, chance_of_open_act, given_for, world_at
 from cinco.strategy.search.placing import exchange_cards
+from cinco.strategy.search.sampling import even_bits
 
 Weights = NDArray[np.float64]
 
 ANY_CARD = ALL_CARDS  # the set for a card that the line's teller did not see
 NAMED_COLUMN = -1  # after a particle's World: its cards out of the deck that the line has named
+_EVEN_CARDS = 5  # of those dealt to a particle; `even_bits` has no more dimensions
 
 
 class SeenMove(NamedTuple):
@@ -80,10 +83,11 @@ def deal_hidden_cards(
         staying = particles.rows[particle, NAMED_COLUMN] | memory.my_shown | memory.their_shown
         hidden = (state.mine | state.theirs | state.left | state.right) & ~staying
         pool = state.stock | hidden
-        bits = random_bits_at(key, particle)
-        while hidden:
+        for dealt in range(popcount(hidden)):
             old = lowest_bit(hidden)
-            bits = random_bits_at(bits, 0)
+            bits = even_bits(key, particle, dealt)
+            if dealt >= _EVEN_CARDS:
+                bits = random_bits_at(bits, dealt)
             new, weight = _take_unseen(pool, bits)
             weights[particle] *= weight
             state = exchange_cards(state, old, new)
@@ -131,7 +135,7 @@ def make_move(
     """
     for particle in range(len(weights)):
         if weights[particle] > 0:
-            bits = random_bits_at(key, particle)
+            bits = even_bits(key, particle, 0)
             weights[particle] *= _make_move(
                 particles, particle, mixes[particle], move, epsilon, bits
             )
@@ -168,7 +172,8 @@ def _make_move(
         return 0.0
     given = given_for(chance.TAKEN, got) | given_for(chance.TAKEN_TOO, got_too)
     act = Act(move.kind, gave, move.slot)
-    after = advance(_with_state(world, state), act, ChanceOutcome(bits, given))
+    outcome = ChanceOutcome(random_bits_at(bits, 5), given)
+    after = advance(_with_state(world, state), act, outcome)
     if (after.state.phase == OFFERED) != move.offered:
         return 0.0
 
@@ -218,7 +223,7 @@ def _take(
     if not takes_face_down and move.kind not in (DRAW, REFILL):
         return state, 0, 0, 1.0
 
-    card, weight = _take_from_stock(state.stock, move.got, random_bits_at(bits, 5))
+    card, weight = _take_from_stock(state.stock, move.got, bits)
     if move.kind != REFILL or state.deck_size == 1:
         return state, card, 0, weight
     second, seconds_weight = _take_from_stock(
@@ -253,11 +258,20 @@ def _take_from_stock(stock: CardMask, named: CardMask, bits: RandomBits) -> tupl
 @called
 def _take_unseen(stock: CardMask, bits: RandomBits) -> tuple[CardMask, float]:
     """Pick any card of the stock, a small one oftener than is due, and weigh the pick."""
-    pick = _NO_PICK
+    sum_of_roots = 0.0
     for bucket in range(BUCKETS):
-        cards = stock & int(CARDS_OF_BUCKET[bucket])
-        pick = _consider(pick, cards, popcount(cards) / popcount(stock), bits)
-    return any_bit(bits, pick.card), pick.root * pick.sum_of_roots
+        sum_of_roots += math.sqrt(popcount(stock & int(CARDS_OF_BUCKET[bucket])))
+
+    # The buckets lie side by side along the range of `bits`, so even bits pick them evenly.
+    to_pass = fraction(bits) * sum_of_roots
+    cards = 0
+    for bucket in range(BUCKETS):
+        in_bucket = stock & int(CARDS_OF_BUCKET[bucket])
+        if in_bucket and to_pass >= 0:
+            cards = in_bucket
+            to_pass -= math.sqrt(popcount(cards))
+    weight = math.sqrt(popcount(cards)) * sum_of_roots / popcount(stock)
+    return any_bit(random_bits_at(bits, 0), cards), weight
 
 
 class _Pick(NamedTuple):
