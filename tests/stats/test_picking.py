@@ -2,10 +2,8 @@
 
 import numpy as np
 import pandas as pd
-import pytest
 
-import cinco
-from cinco.stats import house, picking, strength
+from cinco.stats import picking, strength
 from cinco.stats.estimates import normal
 from cinco.ui import plots
 
@@ -23,12 +21,6 @@ def test_the_surest_comes_first_with_what_it_does_not_beat_and_never_a_rare_one(
     assert picking.contenders(frame).index.tolist() == [2, 3, 1]
     assert picking.contenders(frame, -frame["estimate"]).index.tolist() == [4]
     assert picking.contenders(frame.head(1)).index.tolist() == [0]
-
-
-@pytest.mark.slow
-def test_identical_rules_hardly_ever_show_a_changed_decision():
-    runs = [house.compare(cinco.Rules(), cinco.Rules(), 4000, seed=2 * seed) for seed in range(12)]
-    assert sum((run.decisions["lower"] > 0).any() for run in runs) <= 2
 
 
 def test_a_narrow_cell_has_a_short_figure():

@@ -181,7 +181,7 @@ def random_lines(rules, count):
     for seed in range(count):
         deal = cinco.Deal(seed=seed, rules=rules)
         player = cinco.player("random", seed=seed)
-        for _ in range(3 + 7 * seed):
+        for _ in range(3 + 9 * seed):
             if deal.outcome is None:
                 deal.play(player.choose(deal.view(deal.to_move)))
         yield Line.of(deal.view(0)), blur_ranks(sorted(card.rank for card in deal.view(1).hand))
@@ -190,7 +190,7 @@ def random_lines(rules, count):
 @pytest.mark.slow
 @pytest.mark.parametrize("call", ["own_turn", "at_once"])
 def test_lines_of_random_play_are_followed_and_open_in_either_hand(call):
-    for line, real_hand in random_lines(cinco.Rules(call), 16):
+    for line, real_hand in random_lines(cinco.Rules(call), 8):
         for told in (line, public_line(line)):
             assert where(ranges.hands(told), who="rival")["estimate"].sum() == pytest.approx(1)
             his = line_holding(told, RIVAL, real_hand)

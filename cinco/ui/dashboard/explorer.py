@@ -12,10 +12,12 @@ from markupsafe import Markup
 
 from cinco.core.errors import InputError
 from cinco.core.texts import render
+from cinco.engine.state import OFFERED
+from cinco.game.actions import Kind
 from cinco.game.lines.exploring import Turn, line_or_opening, next_turns, public_line
 from cinco.game.lines.line import Line
 from cinco.game.lines.reading import MAX_LENGTH
-from cinco.game.lines.steps import ME
+from cinco.game.lines.steps import ME, LineMove
 from cinco.stats import ranges
 from cinco.ui import plots
 from cinco.ui.dashboard import markup, widgets
@@ -92,7 +94,7 @@ class Explorer(Topic):
                 "strategy",
                 self._query(ranges.strategy),
                 plots.strategy_grid,
-                on_click=lambda row: setattr(self, "hand", row["hand"]),
+                on_click=self._pick_hand,
                 outlined=lambda: {"hand": self._picked_hand()},
                 look="grid-sheet",
                 heading=lambda: self._range_heading("strategy", of_mover=True),
@@ -186,6 +188,10 @@ class Explorer(Topic):
         """Return the source of one of the shown line's frames, which is empty before the first."""
         return lambda: Query(function, str(self.shown)) if self.shown else pd.DataFrame()
 
+    def _pick_hand(self, row: Any) -> None:
+        if row["hand"] != self._picked_hand():  # outlining a cell reports it too
+            self.hand = row["hand"]
+
     def _picked_hand(self) -> str | None:
         """Return the hand that was tapped if the mover may hold it, and else the likeliest."""
         strategy = self.frame(self._query(ranges.strategy)())
@@ -263,6 +269,8 @@ class Explorer(Topic):
 def _line_that_tells(line: Line) -> Line:
     """Return the line whose ranges show what the last move gave away: without my cards, if mine."""
     move = last_move(line)
-    if move and move.seat == ME and not line.start.setup:
-        return public_line(line)
-    return line
+    if move is None or move.seat != ME or line.start.setup:
+        return line
+    if line.stage.state.phase == OFFERED:  # a public line cannot stop at my offer of a call
+        line = line.then(LineMove(ME, Kind.CALL))
+    return public_line(line)

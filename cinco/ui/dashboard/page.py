@@ -33,6 +33,7 @@ from cinco.ui.dashboard.rules import HouseRules
 from cinco.ui.dashboard.steals import Steals
 from cinco.ui.dashboard.thumb import Thumb
 from cinco.ui.dashboard.topic import Topic
+from cinco.ui.doorbell import Doorbell
 from cinco.ui.plots.words import Words
 from cinco.ui.resources import asset
 from cinco.ui.server.panel_internals import keep_offline
@@ -122,6 +123,7 @@ class Dashboard:
         self.key = _DEFAULT_VIEW
         self.shown: dict[str, TopicPanel] = {}
         self.browser = Browser()
+        self._doorbell = Doorbell()
         self.browser.on_navigate = self._navigate
         self.panel = widgets.box("page")
         self.panel.stylesheets = [asset("common/theme.css"), *self.panel.stylesheets]
@@ -172,6 +174,7 @@ class Dashboard:
             self._notices,
             self._stage,
             self.browser,
+            self._doorbell,
         ]
 
     def _apply(self, query: Mapping[str, str], name: str, setter: Callable[[str], None]) -> None:

@@ -32,7 +32,8 @@ def test_taps_go_on_and_back_and_a_second_tap_on_one_button_changes_nothing():
     topic = dashboard.topic
     for value in ("0 up 6+", "0 up 6+", "1 I discard 2", "1 I discard 2", "2 he flies"):
         topic.tap("next", value)
-    assert parse_qs(dashboard.browser.search)["line"] == ["up 6+: I discard 2"]
+    assert topic.query() == {"line": "up 6+: I discard 2"}
+    assert parse_qs(dashboard.browser.search)["line"] == [topic.line]
     five = Words().percent(ranges.fives(topic.line)["estimate"][0])
     assert topic.answer().startswith(f"A low discard that leaves 2 cards is a 5 about {five} ")
     topic.tap("back", "0")
@@ -58,11 +59,14 @@ def test_a_line_that_cannot_be_followed_is_told_why_and_stays_text():
     ("line", "said"),
     [
         ("deal 2 5 10 / up 7: I discard 2", "A low discard that leaves 2 cards is a 5 about"),
-        ("up 7: he draws", "A draw that leaves 4 cards is hardly ever a 5"),
+        ("at_once / up 7: he draws", "A draw that leaves 4 cards is hardly ever a 5"),
         ("up 7: he draws, I pass / up 2: he steals 9", "cannot be a 5 here"),
         ("hand 5 9 / up 7 / rival 1 / last discard discard", "Here he holds 5 about"),
-        ("hand 5 9 / rival 1 / up 7: he discards 3, I pass", "likeliest hand is"),
-        ("up 7: he discards 9, I steal 2 / up 1: he discards 3", "leaves the hand empty"),
+        ("hand 5 9 / rival 1 / up 7: I pass", "likeliest hand is"),
+        (
+            "up 7: he discards 9, I steal 2 / up 1: he passes, I pass / up 1: he discards 3",
+            "leaves the hand empty",
+        ),
         ("up 7: he discards 9, I pass / up 1: he calls, he shows 2 3", "made with 2·3"),
         ("at_once / up 7: he discards 9, he is to move", "is a 5 about 100%"),
         ("at_once / deal 1 4 9 / up 7: I discard 9", "is a 5 about 100%"),

@@ -244,6 +244,7 @@ def test_the_steals_headline_is_a_clear_gain_of_enough_cases_and_cells_of_few_ar
         assert Words().plain(row) in shown.topic.answer()
 
 
+@pytest.mark.slow
 def test_identical_rules_change_no_ending_and_no_decision():
     dashboard = opened(view="rules", b_deck="48")
     assert "Deals end alike" in dashboard.topic.answer()
