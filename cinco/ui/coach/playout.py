@@ -16,7 +16,7 @@ class PlayoutPage(LobbyPage):
     domains = (*LobbyPage.domains, "coach")
 
     @handler(warm=True)
-    def sit(self, body: _Sitting) -> None:
+    def play_out(self, body: _Sitting) -> None:
         """Start a deal from the study's step, or with `resume` go on with the one left there."""
         from cinco.ui.board.matches import wait_for_rules
         from cinco.ui.coach.playout_session import PlayoutSession

@@ -116,7 +116,7 @@ def test_any_deal_can_be_tapped_in_and_played_out_from_any_step(rules, name):
 
 def test_playing_a_position_out_keeps_what_was_known_and_saves_nothing():
     tab = Tab(PlayoutPage)
-    tab.send("sit", text="hand 5 / up 9 / rival 2 / known 2 3")
+    tab.send("play_out", text="hand 5 / up 9 / rival 2 / known 2 3")
     assert tab.state["hint"]["rival_five"] == 1
     tab.send("play", kind="call")
     assert tab.state["table"]["outcome"]["points"] == [5, 0]
@@ -132,11 +132,11 @@ def test_a_line_is_played_out_with_its_history_and_a_hand_from_his_range():
 
 def test_a_play_out_outlasts_a_reload_and_goes_back_as_a_variation():
     tab = Tab(PlayoutPage)
-    tab.send("sit", text=at_step(5))
+    tab.send("play_out", text=at_step(5))
     tab.send("play", kind="pass")
     tab.send("play", kind="done")
     again = Tab(PlayoutPage, tab.token)
-    again.send("sit", text=at_step(5), resume=True)
+    again.send("play_out", text=at_step(5), resume=True)
     assert again.state["table"]["position"] == tab.state["table"]["position"]
     study = Study.read(again.send("study", text=at_step(5))["value"])
     assert (str(study.lines[0]), study.branch, study.step) == (EXAMPLE, 1, 5)
@@ -144,7 +144,7 @@ def test_a_play_out_outlasts_a_reload_and_goes_back_as_a_variation():
 
 
 def test_a_finished_deal_is_not_played_out():
-    refusal = Tab(PlayoutPage).send("sit", text=f"{EXAMPLE}, I pass / up 1: he calls")
+    refusal = Tab(PlayoutPage).send("play_out", text=f"{EXAMPLE}, I pass / up 1: he calls")
     assert refusal["text"] == "The deal is over."
 
 

@@ -207,7 +207,7 @@ def test_no_message_makes_a_page_fail():
         review: ["review", "replay", "study", "trend", "lines"],
         Tab(AnalysisPage): ["study", "refine", "judge"],
         Tab(PuzzlePage): ["puzzle", "mistake", "standing", "attempt", "earlier"],
-        Tab(PlayoutPage): ["sit", "consult"],
+        Tab(PlayoutPage): ["play_out", "consult"],
     }
     messages = st.sampled_from([(tab, name) for tab, names in tabs.items() for name in names])
     values = st.sampled_from([None, True, -1, 0, 1, 1.5, 10**20, "", "{x}", [], [1], {"a": 1}, id])

@@ -7,7 +7,7 @@ export function start(link) {
 
   /** A reload, a restart or Back comes to the deal as it was left. A new visit deals afresh. */
   async function sit(resume = false) {
-    const answer = await link.send("sit", { text, resume }, { quiet: true });
+    const answer = await link.send("play_out", { text, resume }, { quiet: true });
     history.replaceState({ seated: true }, "");
     if (!answer.ok) location.replace(back); // which says what is wrong with it
     return answer;

@@ -202,7 +202,7 @@ export function createFelt(context, { onStep, onNextDeal }) {
 
     // The second half of a double tap must not make the next move too. See taps.js.
     scenes += 1;
-    for (const [index, place] of [...view.element.querySelectorAll(".place, .action")].entries()) {
+    for (const [index, place] of [...view.element.querySelectorAll(".place")].entries()) {
       set(place, { "data-key": `${scenes}-${index}` });
     }
     if (hadFocus) (asked ? picker.focus : focusOnBar)();
