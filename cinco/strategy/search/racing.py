@@ -71,7 +71,10 @@ def race(
         latest = refine(_among(prior, moves), track.play(moves, stage))
         estimates = _update(estimates, moves, latest)
         star = pick_star(estimates)
-        in_doubt = judged & _is_in_doubt(estimates, star, margin)
+        is_mistake = _is_plain_mistake(estimates, star)
+        if about is not None and is_mistake[about]:
+            break  # a better star would only make it worse
+        in_doubt = judged & ~is_mistake & _may_lose(estimates, star, margin)
         running = in_doubt | _may_lead(estimates, star, margin)
         if not running.any():
             break
@@ -125,13 +128,17 @@ def _may_lead(estimates: Estimates, star: int, margin: float) -> Flags:
     return np.asarray(leads + _LIKELY * estimates.gap_errors[star] > margin)
 
 
-def _is_in_doubt(estimates: Estimates, star: int, margin: float) -> Flags:
-    """Return for each move whether it may lose `margin` points, but is not plainly a mistake."""
+def _may_lose(estimates: Estimates, star: int, margin: float) -> Flags:
+    """Return for each move whether it may yet lose `margin` points against the star."""
+    losses = estimates.equities[star] - estimates.equities
+    return np.asarray(losses + _LIKELY * estimates.gap_errors[star] > margin)
+
+
+def _is_plain_mistake(estimates: Estimates, star: int) -> Flags:
+    """Return for each move whether it is a mistake, with room to spare."""
     losses = estimates.equities[star] - estimates.equities
     errors = estimates.gap_errors[star]
-    may_lose = losses + _LIKELY * errors > margin
-    is_mistake = losses > np.maximum(_PLAINLY * errors, LEAST_COST + errors)
-    return np.asarray(may_lose & ~is_mistake)
+    return np.asarray(losses > np.maximum(_PLAINLY * errors, LEAST_COST + errors))
 
 
 def _among(estimates: Estimates, moves: Indexes) -> Estimates:
