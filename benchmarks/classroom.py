@@ -1,7 +1,4 @@
-"""How long the teacher's list holds the thread that answers moves, by the games of each pupil.
-
-It uses nothing that older releases lack, so the same file measures them too.
-"""
+"""How long the teacher's list holds the thread that answers moves, by the games of each pupil."""
 
 import json
 import os
@@ -46,7 +43,9 @@ def add_games(owner: "Owner", games: int) -> None:
 def _refresh_milliseconds(games: int) -> float:
     """Return the median processor time of a refresh of a class whose pupils have so many games."""
     from cinco.store import open_store
+    from cinco.ui.board.matches import warm_up_engine
     from cinco.ui.classroom.page import ClassPage
+    from cinco.ui.server import background
     from cinco.ui.server.protocol import TabConnection
 
     with tempfile.TemporaryDirectory() as home, patch.dict(os.environ, CINCO_HOME=home):
@@ -59,6 +58,7 @@ def _refresh_milliseconds(games: int) -> float:
             add_games(owner, games)
 
         tab = TabConnection(ClassPage(), wake=lambda: None)
+        background.start_warm_up(warm_up_engine).wait()
 
         def send(type: str, **body: object) -> float:
             """Have the tab answer a message, and return the milliseconds that it took."""
@@ -68,6 +68,8 @@ def _refresh_milliseconds(games: int) -> float:
             return 1000 * (time.thread_time() - started)
 
         send("hello", token=token, query={"code": group.code})
+        while not tab.warm:  # or the warm-up would share the processor's caches
+            time.sleep(0.1)
         times = [send("look") for _ in range(REFRESHES)]
         if f"Pupil {PUPILS - 1}" not in tab.outbox[-2]:
             raise RuntimeError(f"The teacher was not sent the list: {tab.outbox[-1]}")

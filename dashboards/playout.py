@@ -3,6 +3,6 @@
 Run it with `panel serve dashboards/playout.py`. Only this machine is shown the page.
 """
 
-from cinco.ui.server.scripts import show_route
+from cinco.ui.scripts import show_route
 
 show_route("/playout")

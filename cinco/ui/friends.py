@@ -14,7 +14,7 @@ from cinco.core.documents import Json
 from cinco.core.errors import InputError
 from cinco.game.clock import TURN_SECONDS
 from cinco.store import Saved, Seat, open_store, seat_key
-from cinco.ui.invitations import LAST_NAME, Invitations
+from cinco.ui.invitations import LAST_NAME, GameOnOffer, Invitations
 from cinco.ui.page import Body, MatchId, Name, Page, handler
 from cinco.ui.saves import Saves
 from cinco.ui.server.presence import PRESENCE
@@ -42,14 +42,8 @@ class _Seated(MatchId):
     seat: int
 
 
-class GameForTwo(Protocol):
+class GameForTwo(GameOnOffer, Protocol):
     """What `Friends` needs to know of a game."""
-
-    def check_setup(self, setup: Json) -> Json:
-        """Return the browser's choice of game as an invitation keeps it, or raise a ValueError."""
-
-    def new_game(self, setup: Json) -> Any:
-        """Return a new game between two people, from what `check_setup` gave."""
 
     def begin(self, saved: Saved) -> None:
         """Do whatever a new match needs once it is saved."""

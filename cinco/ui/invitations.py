@@ -6,16 +6,13 @@ is assets/common/friends/invitation.js for the host, and offer.js for the guest.
 
 import zlib
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from cinco.core.documents import Json, compact
 from cinco.core.errors import InputError
 from cinco.store import Saved, Seat, open_store
 from cinco.store.invitations import BY_GUEST, Invitation
 from cinco.ui.page import Body, Name, Page, handler
-
-if TYPE_CHECKING:
-    from cinco.ui.friends import GameForTwo
 
 LAST_NAME = "name"  # the key, in an owner, of the name that they last gave
 
@@ -39,6 +36,16 @@ class _Sitting(_Token):
     name: Name = ""
 
 
+class GameOnOffer(Protocol):
+    """What `Invitations` needs to know of a game."""
+
+    def check_setup(self, setup: Json) -> Json:
+        """Return the browser's choice of game as an invitation keeps it, or raise a ValueError."""
+
+    def new_game(self, setup: Json) -> Any:
+        """Return a new game between two people, from what `check_setup` gave."""
+
+
 class Invitations:
     """The messages of a host and of a guest, until both sit at their match.
 
@@ -53,7 +60,7 @@ class Invitations:
     def __init__(
         self,
         page: Page,
-        game: "GameForTwo",
+        game: GameOnOffer,
         route: str,
         add_match: AddMatch,
         sit_at: Callable[[str], object],

@@ -8,7 +8,7 @@ is a plain object that holds its page, so that pages share a group of messages b
 import inspect
 from collections.abc import Callable, Mapping
 from functools import cache, cached_property
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, NamedTuple, Protocol, TypeVar, overload
+from typing import Annotated, Any, ClassVar, NamedTuple, Protocol, TypeVar, overload
 
 from pydantic import AfterValidator, ConfigDict
 
@@ -17,9 +17,7 @@ from cinco.core.documents import Json
 from cinco.core.schemas import Schema
 from cinco.core.texts import catalogue, fill
 from cinco.store import Game, GameType, Listed, Owner, Saved, open_store
-
-if TYPE_CHECKING:
-    from cinco.ui.server.guests import GuestPass
+from cinco.store.passes import Reason
 
 Name = Annotated[str, AfterValidator(display_name)]  # a person's or a class's, as it was typed
 Method = TypeVar("Method", bound=Callable[..., Any])
@@ -77,11 +75,21 @@ def _handler_names(holder: type) -> list[str]:
     return [name for name, member in inspect.getmembers(holder) if hasattr(member, "handling")]
 
 
+class Pass(Protocol):
+    """What lets in a guest who has not the server's key. It is a `GuestPass`."""
+
+    def holds(self) -> bool:
+        """Return whether it still lets the tab in."""
+
+    def grant(self, reason: Reason, subject: object) -> None:
+        """Make it hold for one more thing."""
+
+
 class Connection(Protocol):
     """What a page asks of the connection to its tab, which is a `TabConnection`."""
 
     token: str  # names the browser
-    guest_pass: "GuestPass | None"  # what lets the tab in, if it is not the server's key
+    guest_pass: Pass | None  # what lets the tab in, if it is not the server's key
 
     @property
     def warm(self) -> bool:

@@ -1,19 +1,23 @@
 """The pupils' part of the class's page: joining, leaving, and taking turns at one computer."""
 
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
 
 from cinco.core.documents import Json
 from cinco.core.errors import InputError
 from cinco.store import Class, Owner, open_store
 from cinco.ui.board.menu import LEARNED, LESSON_NAMES
 from cinco.ui.classroom.report import describe_class, row_of
-from cinco.ui.page import Body, Name, handler
+from cinco.ui.page import Body, Name, Page, handler
 from cinco.ui.server.presence import PRESENCE
 
-if TYPE_CHECKING:
-    from cinco.ui.classroom.page import ClassPage
-
 NEWS = "class.news"  # the key, in an owner, of why they are in their class no longer
+
+
+@dataclass
+class Address:
+    """What the address of a class's tab names, which its teacher's part and its pupil's share."""
+
+    code: str | None = None  # a class's, or a pupil's return code
 
 
 class _Code(Body):
@@ -33,8 +37,9 @@ class _Regular(Body):
 class Attending:
     """The messages of a pupil, or of somebody who is about to be one."""
 
-    def __init__(self, page: "ClassPage") -> None:
+    def __init__(self, page: Page, address: Address) -> None:
         self._page = page
+        self._address = address
 
     def arrive(self) -> None:
         """Recognise a pupil whose tab has just come, on whatever pass."""
@@ -43,8 +48,8 @@ class Attending:
         attended = classes.attended_by(page.owner)
         if attended:
             self._grant_pass()
-            if classes.named(page.code) == attended:
-                page.code = None  # so that the tab follows the class if its code changes
+            if classes.named(self._address.code) == attended:
+                self._address.code = None  # so that the tab follows the class if its code changes
 
     def state(self, asked: Class | None) -> Json:
         """Return a pupil's own page, a greeting for one who comes back, or else the way in.
@@ -54,11 +59,11 @@ class Attending:
         page = self._page
         store = open_store()
         owner = page.owner
-        if returning := store.classes.returning_with(page.code):
-            return {"returning": {"code": page.code, "name": returning.name}}
+        if returning := store.classes.returning_with(self._address.code):
+            return {"returning": {"code": self._address.code, "name": returning.name}}
         pupil = store.classes.as_pupil(owner)
         attended = store.classes.attended_by(owner)
-        unknown = "unknown" if page.code and not asked else None
+        unknown = "unknown" if self._address.code and not asked else None
         if pupil and attended and asked in (None, attended):
             learned = owner.values_starting_with(LEARNED)
             return {
@@ -89,7 +94,7 @@ class Attending:
         page.spend("classes")
         page.refresh()
         if store.classes.returning_with(body.code):
-            page.code = body.code
+            self._address.code = body.code
             return
         group = store.classes.named(body.code)
         if group is None:
@@ -105,7 +110,7 @@ class Attending:
         store.classes.join(group, page.owner, body.name)
         page.owner.set(NEWS, None)
         self._grant_pass()
-        page.code = None
+        self._address.code = None
 
     @handler
     def leave(self, body: Json) -> None:
@@ -113,7 +118,7 @@ class Attending:
         page = self._page
         open_store().classes.leave(page.owner.id)
         page.owner.set(NEWS, "left")
-        page.code = None
+        self._address.code = None
         page.refresh()
 
     @handler
@@ -122,7 +127,7 @@ class Attending:
         store = open_store()
         if attended := store.classes.attended_by(self._page.owner):
             self._hand_over(store.owners.new())
-            self._page.code = attended.code
+            self._address.code = attended.code
 
     @handler
     def take_turn(self, body: _Regular) -> None:
@@ -147,7 +152,7 @@ class Attending:
         classes.cancel_return_code(pupil.owner.id)
         self._hand_over(pupil.owner)
         self._grant_pass()
-        self._page.code = None
+        self._address.code = None
 
     def _hand_over(self, owner: Owner) -> None:
         page = self._page

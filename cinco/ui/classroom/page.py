@@ -6,7 +6,7 @@ from cinco.core.documents import Json
 from cinco.store import open_store
 from cinco.ui.board.lobby import LobbyPage
 from cinco.ui.board.menu import LESSON_NAMES
-from cinco.ui.classroom.attending import Attending
+from cinco.ui.classroom.attending import Address, Attending
 from cinco.ui.classroom.report import describe_class
 from cinco.ui.classroom.teaching import Teaching
 from cinco.ui.page import Page, handler
@@ -27,9 +27,9 @@ class ClassPage(Page):
     warm_up = staticmethod(LobbyPage.warm_up)  # for the matches that it starts
 
     def __init__(self) -> None:
-        self.code: str | None = None  # in the tab's address: a class's, or a pupil's return code
-        self.teaching = Teaching(self)
-        self.attending = Attending(self)
+        self._address = Address()
+        self.teaching = Teaching(self, self._address)
+        self.attending = Attending(self, self._address)
         self.parts = (self.teaching, self.attending)
 
     @classmethod
@@ -39,14 +39,14 @@ class ClassPage(Page):
 
     def reopen(self, query: Json) -> None:
         """Turn to the class whose code is in the tab's address, if any."""
-        self.code = query.get("code")
+        self._address.code = query.get("code")
         self.attending.arrive()
 
     def state(self) -> Json:
         """Return the list for the class's teacher, a pupil's own row, or else the way in."""
         classes = open_store().classes
         owner = self.owner
-        asked = classes.named(self.code)
+        asked = classes.named(self._address.code)
         state: Json = {
             "teaching": [describe_class(group) for group in classes.taught_by(owner)],
             "is_guest": self.connection.guest_pass is not None,

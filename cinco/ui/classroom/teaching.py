@@ -1,18 +1,13 @@
 """The teacher's part of the class's page: making a class, its list, and what is done to it."""
 
-from typing import TYPE_CHECKING
-
 from cinco.core.documents import Json
 from cinco.core.errors import InputError
 from cinco.store import Class, Pupil, open_store
-from cinco.ui.classroom.attending import NEWS
+from cinco.ui.classroom.attending import NEWS, Address
 from cinco.ui.classroom.pairing import pair_pupils
 from cinco.ui.classroom.report import count_class_mistakes, csv_of, describe_class, rows_of
-from cinco.ui.page import Body, Name, handler
+from cinco.ui.page import Body, Name, Page, handler
 from cinco.ui.server.sharing import shared_link
-
-if TYPE_CHECKING:
-    from cinco.ui.classroom.page import ClassPage
 
 
 class _New(Body):
@@ -42,8 +37,9 @@ class _Pairing(_Code):
 class Teaching:
     """The messages of a teacher. Each names its class by the code."""
 
-    def __init__(self, page: "ClassPage") -> None:
+    def __init__(self, page: Page, address: Address) -> None:
         self._page = page
+        self._address = address
 
     def state(self, group: Class) -> Json:
         """Return the list of one of this teacher's classes."""
@@ -127,7 +123,7 @@ class Teaching:
         self._page.refresh()
 
     def _turn_to(self, group: Class | None) -> None:
-        self._page.code = group.code if group else None
+        self._address.code = group.code if group else None
         self._page.refresh()
 
     def _taught(self, body: _Code) -> Class:

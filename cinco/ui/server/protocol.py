@@ -14,7 +14,7 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from contextlib import suppress
 from itertools import count
-from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, TypeVar
+from typing import Annotated, Any, NamedTuple, TypeVar
 from weakref import WeakKeyDictionary, WeakSet
 
 from pydantic import Field
@@ -26,13 +26,10 @@ from cinco.core.homemade import homemade_notice
 from cinco.core.schemas import Schema
 from cinco.core.texts import language_named, render
 from cinco.store import DamagedMatch, DamagedStore, Saved, StoreError, UnknownMatch, open_store
-from cinco.ui.page import LEASE_SECONDS, Body, Page
+from cinco.ui.page import LEASE_SECONDS, Body, Page, Pass
 from cinco.ui.server import background, limits
 from cinco.ui.server.herald import Herald
 from cinco.ui.server.presence import PRESENCE
-
-if TYPE_CHECKING:
-    from cinco.ui.server.guests import GuestPass
 
 Result = TypeVar("Result")
 
@@ -86,7 +83,7 @@ class TabConnection:
         self.page = page
         page.connection = self
         self.token = ""  # names the browser, once the tab has said hello
-        self.guest_pass: GuestPass | None = None  # if that is what lets the tab in
+        self.guest_pass: Pass | None = None  # if that is what lets the tab in
         self.outbox: deque[str] = deque()
         self.allowance = limits.TokenBucket(BURST, MESSAGES_A_SECOND)
         self._address = address

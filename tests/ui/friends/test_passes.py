@@ -12,8 +12,8 @@ import pytest
 from cinco.store import open_store
 from cinco.ui.board.lobby import LobbyPage
 from cinco.ui.classroom.page import ClassPage
+from cinco.ui.scripts import is_from_this_machine
 from cinco.ui.server.guests import GuestPass
-from cinco.ui.server.scripts import is_from_this_machine
 from tests.browsing import PATIENCE, Served, wait_until
 from tests.pairs import HERE, class_of, invited
 from tests.tabs import Tab

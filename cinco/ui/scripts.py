@@ -24,7 +24,8 @@ def show_route(path: str) -> None:
     route = ROUTES[path]
     context: Any = pn.state.curdoc and pn.state.curdoc.session_context
     if context and context.request and not is_from_this_machine(context.request):
-        shown = pn.pane.Str(text("shell", request_language(), "door.script"))
+        refusal = text("shell", request_language(), "door.script")
+        shown = pn.pane.Str(refusal)  # type: ignore[no-untyped-call]
     else:
         shown = resolve_name(route.factory)()
     shown.servable(title=route.title)
