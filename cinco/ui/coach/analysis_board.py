@@ -1,5 +1,6 @@
 """What the analysis board is told of a study. `assets/coach/analysis/types.d.ts` has its shape."""
 
+from collections.abc import Iterable
 from dataclasses import asdict
 from itertools import pairwise
 
@@ -7,8 +8,9 @@ from cinco.coach.mistakes import Evaluation
 from cinco.core.documents import Json
 from cinco.core.errors import InputError
 from cinco.engine.config import GOAL
-from cinco.engine.state import ACTING, FACE_UP
+from cinco.engine.state import FACE_UP
 from cinco.game.actions import Action
+from cinco.game.cards import Card, cards_in
 from cinco.game.lines.line import Line
 from cinco.game.lines.steps import BIG, ME, RIVAL, FaceUp, LineMove, Step, is_big
 from cinco.game.lines.study import Study, position_in
@@ -16,6 +18,7 @@ from cinco.game.lines.viewing import is_decided_by_sums
 from cinco.game.lines.writing import VERDICTS, write_step
 from cinco.game.position import Position, check_score
 from cinco.game.view import View
+from cinco.strategy.features.memory import recall
 from cinco.strategy.search.rival_range import Hands, rival_hands
 from cinco.ui.board.hints import serialise_hint
 from cinco.ui.board.serialise import card_name, serialise_action, serialise_result
@@ -122,21 +125,29 @@ def _serialise_step(step: Step) -> Json:
 
 
 def _serialise_fields(line: Line) -> Json:
-    """Return the position from which the editor starts: this one if I am on turn, or the first."""
-    if line.awaits == "me" and line.stage.state.phase == ACTING:
-        position = Position.of(line.view(), line.score, line.target)
-    else:
-        view = _with_centre_laid(line.prefix(1)).view()
-        position = Position(
-            hand=tuple(card.rank for card in view.hand),
-            face_up=view.face_up.rank,
-            rival_cards=view.rival_cards,
-            starter=line.start.starter == ME,
-            rules=line.rules,
-            score=line.score,
-            target=line.target,
-        )
+    """Return the position from which the editor starts: the cards on the felt, with me on turn."""
+    # Play must be able to go on from a position, and that needs a card in the deck.
+    if line.outcome or line.stage.state.deck_size == 0:
+        return _serialise_fields(line.prefix(-1))
+    view = _with_centre_laid(line).view()
+    position = Position(
+        hand=_ranks(view.hand),
+        face_up=view.face_up.rank,
+        rival_cards=view.rival_cards,
+        known=_ranks(cards_in(recall(view).their_shown)),
+        discards=_ranks(view.discards),
+        last_actions=view.last_actions,
+        empties=view.empties,
+        starter=line.start.starter == ME,
+        rules=line.rules,
+        score=line.score,
+        target=line.target,
+    )
     return asdict(position) | {"house": dict(line.rules.house_changes)}
+
+
+def _ranks(cards: Iterable[Card]) -> tuple[int, ...]:
+    return tuple(card.rank for card in cards)
 
 
 def _serialise_range_at(line: Line) -> Json | None:

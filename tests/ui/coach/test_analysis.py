@@ -62,6 +62,15 @@ def test_his_range_is_shown_at_every_step_and_changes_as_he_moves():
     assert shown[3]["position"]["centre"] == shown[2]["position"]["centre"]
 
 
+def test_the_editor_starts_from_the_cards_on_the_felt_whoever_is_on_turn():
+    tab = Tab(AnalysisPage)
+    for step in (2, 9, 10):
+        shown = answer(tab, "study", text=at_step(step))
+        fields = shown["fields"]
+        assert fields["hand"] == [int(card.split("-")[0]) for card in shown["position"]["hand"]]
+        assert fields["last_actions"] == shown["position"]["last"]
+
+
 def test_after_my_move_the_values_are_those_of_that_decision_and_it_is_judged():
     tab = Tab(AnalysisPage)
     blunder = f"{EXAMPLE}, I discard 5"

@@ -141,6 +141,19 @@ def test_he_calls_at_once_and_the_next_deal_keeps_the_rules_and_the_score(server
     expect(guest(BOX)).to_have_value("deal 2 2 3 / at_once / deck 40 / score 3 6")
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        "deal 1 4 9 / at_once / up 3: I discard 9",
+        "hand 1 2 3 4 6 7 9 / rival 6 / up 3: I draw 8, he passes / up 1",
+    ],
+)
+def test_an_offered_call_and_a_long_hand_fit(server, enter, line):
+    guest = enter(f"{server.url}/analysis?{urlencode({'line': line})}", PHONE)
+    expect(guest(".action[data-hint=best]")).to_be_visible()
+    assert_fits(guest)
+
+
 def test_a_position_is_linked_edited_pasted_shared_and_played_out(server, enter):
     guest = enter(f"{server.url}/analysis?position={quote('Mano 1 Rey centro 7')}&lang=en", PHONE)
     box = guest(BOX)

@@ -6,6 +6,18 @@ import { poll } from "cinco/common/polling";
 /** @import { Hint, Link, Study } from "./types.d.ts" */
 
 const ME = 0;
+const MOVES_GRADED = 30; // at each step, which is all of them unless the deal is very long
+
+/**
+ * Returns the indexes of the reader's moves that are nearest to the step on show.
+ * @param {Study} study
+ */
+function movesNear({ lines, branch, step }) {
+  const { steps } = lines[branch];
+  const own = [...steps.keys()].filter((index) => steps[index].seat === ME);
+  own.sort((one, other) => Math.abs(one - step) - Math.abs(other - step));
+  return own.slice(0, MOVES_GRADED);
+}
 
 /**
  * @param {Link} link
@@ -56,8 +68,8 @@ export function createAppraisal(link, onNews) {
       if (played) grades.set(lineNodes[decision.step], played.grade);
       onNews();
     }
-    for (const [index, step] of study.lines[branch].steps.entries()) {
-      if (step.seat !== ME || grades.has(lineNodes[index])) continue;
+    for (const index of movesNear(study)) {
+      if (grades.has(lineNodes[index])) continue;
       const verdict = await ask("judge", { text: study.query, go: [branch, index + 1] });
       if (!verdict?.ok) return;
       grades.set(lineNodes[index], verdict.value.grade);

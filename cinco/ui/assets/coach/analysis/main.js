@@ -82,6 +82,7 @@ function createPage(context, session, kept) {
     h(
       ".leaf.main-leaf",
       { ...scrolling, "aria-label": t("analysis") },
+      notice,
       goal,
       findings.element,
       other,
@@ -133,6 +134,8 @@ function createPage(context, session, kept) {
 
   function draw() {
     box.value = state.typed;
+    if (state.typed.includes(":")) box.scrollLeft = box.scrollWidth; // a line's latest moves
+    if (state.trouble && kept.tab === "moves") kept.tab = "values";
     if (!state.trouble || !kept.fields) kept.fields = state.study?.fields ?? null;
     refill(notice, state.trouble, () => state.trouble && h("p.trouble", {}, state.trouble));
     drawStudy();
@@ -219,7 +222,7 @@ function createPage(context, session, kept) {
   };
   /** @param {string} key */
   const press = (key) => pressed(keys, key) || felt.press(key);
-  return { felt: felt.element, paper: [form, notice, body], press, draw, drawFigures };
+  return { felt: felt.element, paper: [form, body], press, draw, drawFigures };
 }
 
 /** @param {Context} context */
