@@ -1,5 +1,7 @@
 """What the coach's pages share. They import the engine late, so that the room shows first."""
 
+from typing import ClassVar
+
 from cinco.core.documents import Json
 from cinco.game.pictures import deck_sprite
 from cinco.ui.board.extras import extras_constants
@@ -11,7 +13,7 @@ class CoachPage(Page):
     """The looks and the warm-up of the coach's pages, each of which has one background `job`."""
 
     modules = ("coach/*.js", "common/art/icons.svg", "common/art/tavern.svg")
-    styles = (
+    styles: ClassVar[tuple[str, ...]] = (
         "common/art/moods.css",
         "common/base.css",
         "common/cards/cards.css",
@@ -23,7 +25,7 @@ class CoachPage(Page):
         "coach/small.css",
         "common/cards/extras.css",
     )
-    domains = ("coach", "board", "modes", "house", "friends")
+    domains: ClassVar[tuple[str, ...]] = ("coach", "board", "modes", "house", "friends")
 
     def __init__(self) -> None:
         self.job = Job()
