@@ -2,6 +2,7 @@
 
 import statistics
 import tempfile
+import time
 from collections.abc import Iterator
 from importlib import import_module
 from pathlib import Path
@@ -11,6 +12,12 @@ from benchmarks.measuring import Check, Finding
 
 TARGET_MS = 200
 CHANGES = 3  # of each filter
+LINES = {
+    "one move": "up 7: he discards 2",
+    "my hand known": "deal 2 5 10 / up 2: he swaps 11, I discard 10 / up 10: he discards 8",
+    "all but impossible": "up 5: he discards 1, I discard 5 / up 4: he swaps 1, I swap 5 / up 3:",
+    "400 moves": "up 7: he passes, I pass / up 8: he swaps left, I swap right / " * 100 + "up 3:",
+}
 
 
 def _repaints() -> list[Finding]:
@@ -30,8 +37,8 @@ def _repaints() -> list[Finding]:
         page.set_default_timeout(1000 * browsing.PATIENCE)
         page.goto(f"{served.url}/stats")
         page.locator("a.go").wait_for()  # the engine has been compiled
-        # In the view "rules", every change runs a simulation.
-        views = [view for view in TOPICS if view != "rules"]
+        # In the view "rules", every change runs a simulation, and "ranges" is timed below.
+        views = [view for view in TOPICS if view not in ("rules", "ranges")]
         return [_finding(view, list(_repaint_times(page, served.url, view))) for view in views]
 
 
@@ -52,4 +59,20 @@ def _finding(view: str, times: list[float]) -> Finding:
     return Finding(f"Dashboard repaint: {view}", measured, f"{TARGET_MS} ms", median <= TARGET_MS)
 
 
-CHECKS = [Check("dashboard repaint", _repaints)]
+def _ranges() -> list[Finding]:
+    """Time the making of all the range explorer's frames, for a few kinds of line."""
+    from cinco.stats import ranges
+    from cinco.ui.dashboard.explorer import warm_up
+
+    warm_up()
+    findings = []
+    for name, line in LINES.items():
+        start = time.process_time()
+        for make_frame in (ranges.hands, ranges.fives, ranges.strategy, ranges.moves):
+            make_frame(line)
+        seconds = time.process_time() - start
+        findings.append(Finding(f"Ranges: {name}", f"{seconds:.2f} CPU s", "1 s", seconds <= 1))
+    return findings
+
+
+CHECKS = [Check("dashboard repaint", _repaints), Check("ranges", _ranges)]

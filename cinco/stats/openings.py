@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from cinco.core.checks import choose_by_name, count, seed_number
 from cinco.core.run.loop import MAX_DEALS, run
+from cinco.core.statistics import Z95
 from cinco.core.tables import TableFile
 from cinco.engine.config import GOAL
 from cinco.engine.state import Rank
@@ -20,7 +21,6 @@ from cinco.game.cards import Card
 from cinco.game.rules import Rules, check_rules, check_traditional_rules
 from cinco.stats import exact
 from cinco.stats.estimates import estimates_frame, outcome_measures, where
-from cinco.stats.picking import errors_to_allow
 from cinco.stats.table_cache import cached_frame, load_table_for_call
 
 __all__ = ["by_group", "by_hand", "by_seat", "holding", "ranking"]
@@ -175,7 +175,7 @@ def _ties_for_best(frame: pd.DataFrame) -> NDArray[np.bool_]:
     errors = frame["error"].to_numpy()
     surest = frame["lower"].to_numpy().argmax()
     behind = estimates[surest] - estimates
-    by_chance = errors_to_allow(len(frame)) * np.hypot(errors[surest], errors)
+    by_chance = Z95 * np.hypot(errors[surest], errors)
     negligible = _NEGLIGIBLE_SHARE * (estimates.max() - estimates.min())
     return np.asarray(behind <= np.maximum(by_chance, negligible))
 

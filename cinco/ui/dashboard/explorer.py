@@ -63,6 +63,7 @@ class Explorer(Topic):
         self.shown: Line | None = None
         self._markup = LineMarkup(self.words)
         self._text_in_hand: str | None = None  # the last text that was shown or refused
+        self._panels: dict[str, Any] = {}  # by block
         self._refusal = ""
         self._job: tuple[str, Future[Line]] | None = None
 
@@ -79,7 +80,7 @@ class Explorer(Topic):
 
     def blocks(self) -> list[Section]:
         """Build the trail, the next moves, the two grids, a hand's moves and the box for a line."""
-        return [
+        blocks: list[Section] = [
             Bar(self, "trail", self._trail_html),
             Keypad(
                 self,
@@ -118,6 +119,9 @@ class Explorer(Topic):
             Sheet(self, "fives", self._query(ranges.fives), self._fives_html),
             Setup(self, "typed", self._examples_html, controls=[self._line_box()]),
         ]
+        self._panels = {block.name: block.panel for block in blocks}
+        self._arrange()
+        return blocks
 
     def prepare(self) -> None:
         """Take over the frames of a line that are ready, and ask for those of a new one."""
@@ -183,6 +187,17 @@ class Explorer(Topic):
         except InputError as error:
             self._refusal = render(error, self.words.language)
             self.shown = self.shown or self._make_frames("")
+        self._arrange()
+
+    def _arrange(self) -> None:
+        """Put the grid that has more to tell first, since a phone shows only that one."""
+        if not self._panels:
+            return
+        i_know_the_hand = self.shown and not self.shown.is_public and self.shown.stage.mover == ME
+        first, second = ("other", "strategy") if i_know_the_hand else ("strategy", "other")
+        names = ("trail", "next", first, "hand", second)
+        for place, name in enumerate(names):
+            self._panels[name].styles = {"order": str(place - len(names))}  # the rest have 0
 
     def _query(self, function: Callable[..., pd.DataFrame]) -> Callable[[], Query | pd.DataFrame]:
         """Return the source of one of the shown line's frames, which is empty before the first."""

@@ -201,8 +201,8 @@ def heat_map(
         has_room = columns <= _MOST_WRITTEN_COLUMNS
         figures.visible = has_room  # the browser lays out even an empty text
         is_few = canvas.has_few_cases(frame)
-        trusted = estimates if is_few.all() else np.where(is_few, np.nan, estimates)
-        is_dark = _fit_colours(colours, measure, trusted)
+        trusted = np.where(is_few, np.nan, estimates)
+        is_dark = _fit_colours(colours, measure, estimates if np.isnan(trusted).all() else trusted)
         inks = np.select([is_few, is_dark], [_FAINT_INK, "white"], canvas.INK)
         write = words.figure if columns <= _MOST_ROOMY_COLUMNS else words.short_figure
         colour_bar.title = words.axis(measure)

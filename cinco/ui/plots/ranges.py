@@ -27,9 +27,8 @@ _STRIPES_SHARE = 0.94  # of a cell's width and height
 _STRONGEST_ALPHA = 0.7  # dark text can still be read over it
 _FAINT_ALPHA = 0.25
 _RARE_HAND = 0.002  # a hand with a smaller chance is drawn faint
-_HAIR_SPACE = "\u200a"  # "6+ 6+ 6+" would not fit its cell with whole ones
 _BIG_RANK = 6  # as good as any other, in telling what sums to 5
-_LONGEST_NAME = 3  # cards; a longer hand is written close, as in "14 6+×3"
+_LONGEST_NAME = 7  # characters; a longer hand is written close, as in "1 6+×3" or "124 6+×2"
 
 
 class _Layout(NamedTuple):
@@ -221,14 +220,14 @@ class _Grid:
 
     def _shorten(self, hand: str) -> str:
         """Return a hand's name as its cell has it."""
+        if len(hand) <= _LONGEST_NAME:
+            return self._words.name("hand", hand)
         cards = hand.split()
-        if len(cards) <= _LONGEST_NAME:
-            space = _HAIR_SPACE if cards.count("6+") > 1 else " "
-            return self._words.name("hand", space.join(cards))
-        small = "".join(card for card in cards if card != "6+")
+        small = [card for card in cards if card != "6+"]
         big_cards = cards.count("6+")
         big = f"6+×{big_cards}" if big_cards > 1 else "6+" * big_cards
-        return f"{small} {big}".strip()
+        spaced = " ".join([*small, big]).strip()
+        return spaced if len(spaced) <= _LONGEST_NAME + 1 else f"{''.join(small)} {big}".strip()
 
 
 def _add_stripes(plot: Any, colour: str) -> Any:

@@ -1,7 +1,7 @@
 """What each hand's choices are worth, and how a deal turns out from a range.
 
 Choices are valued as an instant hint values them: by the value network and, where there is one, the
-critic. Rules that have no such networks are played out instead.
+critic. A range of a few hands is played out too, and so are rules that have no such networks.
 """
 
 from typing import NamedTuple
@@ -25,8 +25,9 @@ Numbers = NDArray[np.float64]
 
 # The particles that all the hands share, if networks value them and if they are played out.
 _PARTICLES_FOR_NETWORKS = 12_000
-_PARTICLES_FOR_PLAY_OUTS = 2000
+_PARTICLES_FOR_PLAY_OUTS = 1500
 _FEWEST_FOR_A_HAND = 4
+_MOST_HANDS_PLAYED_OUT = 6  # with more, each would get too few play-outs to improve on the networks
 
 
 class ChoiceValues(NamedTuple):
@@ -46,25 +47,62 @@ def choice_values(
 ) -> ChoiceValues:
     """Value each choice of each hand that the mover may hold. `hands` has each particle's index.
 
-    Every hand gets as many particles, however rare it is. The error is that of their sample,
-    together with the networks' own.
+    Every hand gets as many particles, however rare it is.
     """
-    budget = _PARTICLES_FOR_NETWORKS if knowledge.value_network else _PARTICLES_FOR_PLAY_OUTS
-    rows = _pick_for_each_hand(ranges, hands, budget, rng)
-    particles = Particles(ranges.particles.rows[rows.ravel()], ranges.particles.like)
-    mixes = ranges.mixes[rows.ravel()]
-    if knowledge.value_network:
-        points, model_errors = _ask_networks(particles, mixes, knowledge, line)
-        samples = np.array([len(set(picked)) for picked in rows.tolist()])
-    else:
-        points = _play_each_choice(particles, mixes > 0, ranges, rng)
-        model_errors = np.zeros(points.shape)
-        samples = np.full(len(rows), rows.shape[1])
+    if not knowledge.value_network:
+        return _played_values(ranges, hands, rng)
+    predicted = _predicted_values(ranges, hands, knowledge, line, rng)
+    if len(predicted.points) > _MOST_HANDS_PLAYED_OUT:
+        return predicted
 
-    points = points.reshape(*rows.shape, PLAIN_CHOICES)
-    sampling_errors = points.std(axis=1, ddof=1) / np.sqrt(samples)[:, None]
-    model_errors = model_errors.reshape(points.shape).mean(axis=1)
-    return ChoiceValues(points.mean(axis=1), np.hypot(sampling_errors, model_errors), samples)
+    # The two estimates are averaged by their precision.
+    played = _played_values(ranges, hands, rng)
+    variance = predicted.errors**2 + played.errors**2
+    share = np.divide(
+        predicted.errors**2, variance, out=np.zeros(variance.shape), where=variance > 0
+    )
+    points = predicted.points + share * (played.points - predicted.points)
+    return ChoiceValues(points, np.sqrt(share) * played.errors, played.samples)
+
+
+def _predicted_values(
+    ranges: Ranges,
+    hands: NDArray[np.intp],
+    knowledge: Knowledge,
+    line: Line,
+    rng: np.random.Generator,
+) -> ChoiceValues:
+    """Return the networks' values, whose error is their own together with that of the sample."""
+    rows = _pick_for_each_hand(ranges, hands, _PARTICLES_FOR_NETWORKS, rng)
+    particles = Particles(ranges.particles.rows[rows.ravel()], ranges.particles.like)
+    points, model_errors = _ask_networks(particles, ranges.mixes[rows.ravel()], knowledge, line)
+    distinct = np.array([len(set(picked)) for picked in rows.tolist()])
+    values = _average_by_hand(points, distinct)
+    model_errors = _average_by_hand(model_errors, distinct).points
+    return values._replace(errors=np.hypot(values.errors, model_errors))
+
+
+def _played_values(
+    ranges: Ranges, hands: NDArray[np.intp], rng: np.random.Generator
+) -> ChoiceValues:
+    """Return the values from one play-out of each legal choice in each of some particles."""
+    rows = _pick_for_each_hand(ranges, hands, _PARTICLES_FOR_PLAY_OUTS, rng)
+    particles = Particles(ranges.particles.rows[rows.ravel()], ranges.particles.like)
+    legal = ranges.mixes[rows.ravel()] > 0
+    starts = np.ascontiguousarray(np.argwhere(legal))
+    turn = world_at(particles, 0).state.turn
+    played = np.zeros(len(starts), np.int64)
+    valuing.play_from(particles, starts, turn, ranges.policy, new_key(rng), played)
+    points = np.zeros(legal.shape)
+    points[legal] = played
+    return _average_by_hand(points, np.full(len(rows), rows.shape[1]))
+
+
+def _average_by_hand(points: Numbers, samples: NDArray[np.int64]) -> ChoiceValues:
+    """Average figures by particle and choice, given how many independent ones each hand has."""
+    by_hand = points.reshape(len(samples), -1, PLAIN_CHOICES)
+    errors = by_hand.std(axis=1, ddof=1) / np.sqrt(samples)[:, None]
+    return ChoiceValues(by_hand.mean(axis=1), errors, samples)
 
 
 def play_on(ranges: Ranges, count: int, turn: int, rng: np.random.Generator) -> NDArray[np.int64]:
@@ -129,16 +167,3 @@ def _model_errors(
         kinds_of_view = np.array([COMMON if key in table.rows else RARE for key in keys.tolist()])
     value_shares, _ = table.model_error
     return np.asarray(value_shares[kinds_of_view[:, None], (mixes < UNLIKELY).astype(int)])
-
-
-def _play_each_choice(
-    particles: Particles, legal: NDArray[np.bool_], ranges: Ranges, rng: np.random.Generator
-) -> Numbers:
-    """Return the mover's net points in one play-out of each legal choice in each particle."""
-    starts = np.ascontiguousarray(np.argwhere(legal))
-    turn = world_at(particles, 0).state.turn
-    played = np.zeros(len(starts), np.int64)
-    valuing.play_from(particles, starts, turn, ranges.policy, new_key(rng), played)
-    points = np.zeros(legal.shape)
-    points[legal] = played
-    return points
