@@ -25,6 +25,8 @@ EXAMPLE = (
 RARE_LINES = [
     "up 5: he discards 1, I discard 5 / up 4: he swaps 1, I swap 5 / up 3: he discards 1",
     "up 7: he draws, I pass / up 7: he calls",
+    "at_once / up 7: I steal 3, he steals 2 / up 1: I discard 9, he draws, he is done"
+    + " / up 8: I pass, he swaps left / up 8: I swap left, he passes" * 8,
     "up 1: he discards 1, I discard 1 / up 9: he swaps 1, I swap 2 / up 5: he discards 2",
     "up 6+: he swaps 6+, I swap 6+ / up 6+: he discards 9, I discard 8 / up 3: he steals 12",
     "at_once / up 7: he draws, he is done, I steal 2 / up 2: he swaps left",
@@ -154,6 +156,7 @@ def test_a_line_that_names_my_cards_agrees_with_its_hint():
     assert best["estimate"] == pytest.approx(hint.actions[0].value, abs=0.2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("text", RARE_LINES)
 def test_a_line_that_he_would_never_play_has_every_frame(text):
     line = Line.parse(text)

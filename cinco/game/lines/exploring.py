@@ -4,6 +4,7 @@ import random
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 
 from cinco.core.errors import InputError
 from cinco.engine.state import FACE_UP, OFFERED, RIGHT
@@ -29,6 +30,7 @@ from cinco.game.lines.writing import write_ranks, write_step
 Turn = tuple[Step, ...]  # A face-up card, or an action with any call or done that answers it.
 
 
+@lru_cache(maxsize=8)  # each frame of a page asks for the same text
 def line_or_opening(text: str) -> Line:
     """Return the line that a text tells, or for no cards and no moves a public one's very start.
 

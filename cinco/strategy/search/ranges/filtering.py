@@ -144,14 +144,24 @@ class Ranges:
         new_weights /= new_weights.sum(axis=1, keepdims=True)
         return self._with_rows(self.particles.rows[rows.ravel()], new_weights)
 
-    def deal_again(
-        self, batches: NDArray[np.bool_], is_opening: bool, rng: np.random.Generator
-    ) -> None:
-        """Deal anew, in place, the cards that nobody has seen in some of the batches."""
-        by_batch = self.particles.rows.reshape(*self.weights.shape, -1)
-        for batch in np.flatnonzero(batches):
-            particles = Particles(by_batch[batch], self.particles.like)
-            stepping.deal_hidden_cards(particles, self.weights[batch], is_opening, new_key(rng))
+    def deal_again(self, is_opening: bool, rng: np.random.Generator) -> None:
+        """Deal anew, in place, the cards that nobody has seen."""
+        weights = self.weights.reshape(-1)
+        stepping.deal_hidden_cards(self.particles, weights, is_opening, new_key(rng))
+
+    def select(self, batches: NDArray[np.bool_] | NDArray[np.intp]) -> "Ranges":
+        """Return a copy of some of the batches."""
+        rows = self._rows_by_batch[batches]
+        return self._with_rows(rows.reshape(-1, rows.shape[-1]), self.weights[batches])
+
+    def put(self, batches: NDArray[np.bool_], others: "Ranges") -> None:
+        """Put other batches in the place of some of these."""
+        self._rows_by_batch[batches] = others._rows_by_batch
+        self.weights[batches] = others.weights
+
+    @property
+    def _rows_by_batch(self) -> NDArray[np.int64]:
+        return self.particles.rows.reshape(*self.weights.shape, -1)
 
     def _with_rows(self, rows: NDArray[np.int64], weights: Weights) -> "Ranges":
         return Ranges(Particles(rows, self.particles.like), weights, self.policy)
@@ -202,31 +212,36 @@ def _follow_step(before: Ranges, line: Line, index: int, rng: np.random.Generato
     """Return the ranges after a step of the line, dealing again any batch that rules it out."""
     step = line.steps[index]
     offered = _is_offered(line, index)
+    after = before.after(step, offered, EPSILON, rng)
     for tries in range(_TRIES):
-        after = before.after(step, offered, EPSILON, rng)
         ruled_out = ~after.weights.any(axis=1)
         if not ruled_out.any():
             return after
-        # An earlier "6+" may have been given the wrong rank in every particle.
-        step = blur(step)
-        before = before.resample(before.weights.shape[1], rng)
+        again = before.select(ruled_out).resample(before.weights.shape[1], rng)
         if tries >= _TRIES_KEEPING_NAMED:
-            _forget_named(before, ruled_out, line, index)
+            _forget_named(again, line, index)
         if tries > 0:
-            before.deal_again(ruled_out, False, rng)
+            again.deal_again(False, rng)
+        # An earlier "6+" may have been given the wrong rank in every particle.
+        after.put(ruled_out, again.after(blur(step), offered, EPSILON, rng))
+
+    allowing = np.flatnonzero(after.weights.any(axis=1))
+    if len(allowing) > 0:  # so few hands allow the step that batches could not disagree on them
+        return after.select(np.resize(allowing, BATCHES))
     rounds = sum(1 for each in line.steps[: index + 1] if isinstance(each, FaceUp))
     with at("Round {number} ({move})", number=rounds, move=write_step(line.steps[index])):
         raise InputError("No hands can have led to this move.")
 
 
-def _forget_named(ranges: Ranges, batches: NDArray[np.bool_], line: Line, index: int) -> None:
-    """Let every card of a hidden hand be dealt again in some batches, unless both know of it."""
-    rows = ranges.particles.rows.reshape(*ranges.weights.shape, -1)
-    kept = 0
-    if not line.is_public:
-        i_move = line.prefix(index).stage.mover == ME
-        kept = rows[batches, :, _MOVERS_HAND if i_move else _OTHER_HAND]
-    rows[batches, :, NAMED_COLUMN] &= kept
+def _forget_named(ranges: Ranges, line: Line, index: int) -> None:
+    """Let every card of a hidden hand be dealt again before a step, unless both know of it."""
+    rows = ranges.particles.rows
+    if line.is_public:
+        rows[:, NAMED_COLUMN] = 0
+        return
+    step = line.steps[index]
+    mover = step.seat if isinstance(step, LineMove) else line.start.starter
+    rows[:, NAMED_COLUMN] &= rows[:, _MOVERS_HAND if mover == ME else _OTHER_HAND]
 
 
 def _is_offered(line: Line, index: int) -> bool:
@@ -268,7 +283,7 @@ def _start_before(
     row[NAMED_COLUMN] = named
     particles = Particles(np.tile(row, (BATCHES * size, 1)), world)
     ranges = Ranges(particles, np.ones((BATCHES, size)), policy)
-    ranges.deal_again(np.ones(BATCHES, bool), first == 0, rng)
+    ranges.deal_again(first == 0, rng)
     return ranges
 
 
