@@ -1,13 +1,13 @@
 """Finding puzzles in simulated deals.
 
-A puzzle is a line at whose end one move is clearly better than every other. The instant hint
-screens each turn of many deals against El Cuervo, which is cheap, and play-outs confirm only the
-few that the set has room for.
+A puzzle is a line at whose end one move is clearly better than every other. Each turn of many deals
+against El Cuervo meets three tests, each much dearer than the last: the value network, the instant
+hint, and play-outs. Only a turn that the set has room for is played out.
 
 A third of the set are *reading* puzzles, which turn on what the rival did earlier: with the same
-cards and no history, his range is another and the solution is a mistake. They are the rarest, so
-they are picked first. The other candidates met on the way then fill the set, within quotas that
-keep it varied.
+cards and no history, his range is another, and so is the best move. They are the rarest, so they
+are picked first. The other candidates met on the way then fill the set, within quotas that keep it
+varied.
 """
 
 import math
@@ -25,18 +25,25 @@ from cinco.game.lines.line import Line
 from cinco.game.position import Position
 from cinco.game.rules import Rules
 from cinco.game.view import View
+from cinco.strategy.features.choices import ALL_CHOICES, decision_in
 from cinco.strategy.hints.answers import ActionValue, Hint
 from cinco.strategy.hints.ranking import REFINED, hint
 from cinco.strategy.player import player
-from cinco.strategy.search.estimates import LEAST_COST
+from cinco.strategy.players.play import POINTS
+from cinco.strategy.players.values import FOR_THE_DEAL, evaluate, new_prediction
+from cinco.strategy.search.knowledge import knowledge_of
+from cinco.strategy.search.rival_range import Hands
 
 # The solution leads every other move by so many points, and by so many standard errors. The second
 # is high because thousands of turns are tried.
 CLEAR_LEAD = 0.25
 CLEAR_ERRORS = 4
+_NETWORKS_LEAD = 0.2  # a little less, since the value network alone is rougher than a hint
 
-# In a reading puzzle, the history moves at least this share of the rival's range to other hands.
+# In a reading puzzle, the history moves at least this share of the rival's range to other hands,
+# and without it the solution is behind another move by at least so many points.
 RANGE_SHIFT = 0.25
+BEHIND_WITHOUT_HISTORY = 0.05
 
 # The rival is always El Cuervo, since it is his play that a hint reads. These take turns to face
 # him, so that the solver also meets hands that the best play avoids.
@@ -61,7 +68,7 @@ _SOFT_SHARES = {
 }
 _EASINGS = (1, 1.25, 1.5, 2, 3)  # the soft shares grow by these factors until the set is full
 
-_FEWEST_DEALS_A_PUZZLE = 7
+_FEWEST_DEALS_A_PUZZLE = 10
 _MOST_DEALS_A_PUZZLE = 40
 
 
@@ -73,7 +80,8 @@ class _Candidate(NamedTuple):
     theme: str
     level: str
     solution: Action
-    reads_rival: bool
+    rival_hands: Hands
+    reads_rival: bool = False
 
     def traits(self) -> dict[str, object]:
         """Return what the candidate is like, in each way that has a quota."""
@@ -95,20 +103,24 @@ class _Selection:
         self.picked = 0
         self._alike: Counter[tuple[str, object]] = Counter()
         self._deals_tried: set[int] = set()
+        self._keys: set[str] = set()
 
     def pick(self, candidate: _Candidate, easing: float) -> Puzzle | None:
         """Add a candidate and return its puzzle, if there is room and play-outs confirm it."""
-        if not self._has_room(candidate, easing):
+        if not self.has_room(candidate, easing):
             return None
         # A deal gives one puzzle at most, since a later one's history would give the answer away.
         self._deals_tried.add(candidate.deal)
         puzzle = _confirm(candidate)
-        if puzzle:
-            self.picked += 1
-            self._alike.update(candidate.traits().items())
+        if puzzle is None or puzzle.key in self._keys:  # two deals can begin alike
+            return None
+        self.picked += 1
+        self._keys.add(puzzle.key)
+        self._alike.update(candidate.traits().items())
         return puzzle
 
-    def _has_room(self, candidate: _Candidate, easing: float) -> bool:
+    def has_room(self, candidate: _Candidate, easing: float) -> bool:
+        """Return whether the set has room for a candidate, with its quotas grown by `easing`."""
         if self.picked == self.size or candidate.deal in self._deals_tried:
             return False
         quotas = {way: math.ceil(share * easing * self.size) for way, share in _SOFT_SHARES.items()}
@@ -128,9 +140,11 @@ def mine(count: int, seed: int, rules: Rules) -> Iterator[Puzzle]:
         if selection.picked == reading_count and number >= count * _FEWEST_DEALS_A_PUZZLE:
             break
         for candidate in _candidates_in_deal(seed, number, rules):
-            if not candidate.reads_rival:
+            reading = candidate._replace(reads_rival=True)
+            is_wanted = selection.picked < reading_count and selection.has_room(reading, 1)
+            if not (is_wanted and _turns_on_history(candidate)):
                 others.append(candidate)
-            elif selection.picked < reading_count and (puzzle := selection.pick(candidate, 1)):
+            elif puzzle := selection.pick(reading, 1):
                 yield puzzle
 
     for easing in _EASINGS:
@@ -151,10 +165,10 @@ def in_order(puzzles: list[Puzzle]) -> list[Puzzle]:
     return sorted(puzzles, key=place)
 
 
-def range_shift(one: Hint, other: Hint) -> float:
-    """Return the total variation distance between the rival's ranges in two hints, from 0 to 1."""
-    chances = dict(one.rival_hands)
-    overlap = sum(min(chance, chances.get(hand, 0.0)) for hand, chance in other.rival_hands)
+def range_shift(one: Hands, other: Hands) -> float:
+    """Return the total variation distance between two ranges of the rival, from 0 to 1."""
+    chances = dict(one)
+    overlap = sum(min(chance, chances.get(hand, 0.0)) for hand, chance in other)
     return 1 - overlap
 
 
@@ -182,14 +196,40 @@ def _is_fit_to_ask(view: View) -> bool:
 
 def _screen(deal: int, view: View) -> _Candidate | None:
     """Return the turn as a candidate if one move stands out in its instant hint."""
-    quick = hint(view)
-    if not _stands_out(quick, errors=0):
+    if _networks_lead(view) < _NETWORKS_LEAD:
         return None
-    best = quick.actions[0]
-    bare = _without_history(view).quick
-    is_wrong_when_bare = all(valued.loss >= LEAST_COST for valued in _twins(bare, best.action))
-    reads_rival = is_wrong_when_bare and range_shift(quick, bare) >= RANGE_SHIFT
-    return _Candidate(deal, view, str(best.motive), _level_of(quick), best.action, reads_rival)
+    instant = hint(view)
+    if not _stands_out(instant, errors=0):
+        return None
+    best = instant.actions[0]
+    level = _level_of(instant)
+    return _Candidate(deal, view, str(best.motive), level, best.action, instant.rival_hands)
+
+
+def _networks_lead(view: View) -> float:
+    """Return by how many points the value network's best choice leads its second best.
+
+    That is infinite under rules that have no such network, so that the hint decides.
+    """
+    knowledge = knowledge_of(view.rules)
+    if knowledge.value_network is None:
+        return math.inf
+    decision = decision_in(view)
+    prediction = new_prediction()
+    evaluate(knowledge.value_network, knowledge.policy, decision, prediction, FOR_THE_DEAL)
+    legal = [choice for choice in range(ALL_CHOICES) if (decision.legal >> choice) & 1]
+    *_, second, best = sorted(prediction.chances[legal] @ POINTS)
+    return float(best - second)
+
+
+def _turns_on_history(candidate: _Candidate) -> bool:
+    """Return whether, with no history, the instant hint has another range and another best move."""
+    if candidate.solution.kind is Kind.CALL:
+        return False  # its points are certain, whatever he holds
+    bare = hint(Position.of(candidate.view).view())
+    if not _is_behind(bare, candidate.solution):
+        return False
+    return range_shift(candidate.rival_hands, bare.rival_hands) >= RANGE_SHIFT
 
 
 def _confirm(candidate: _Candidate) -> Puzzle | None:
@@ -198,21 +238,20 @@ def _confirm(candidate: _Candidate) -> Puzzle | None:
     view = line.view()  # the solver's very view, which has suits of its own
     if not _stands_out(hint(view), errors=0):
         return None
-    refined = hint(view, REFINED)
-    if refined.actions[0] not in _twins(refined, candidate.solution):
-        return None
-    if not _stands_out(refined, CLEAR_ERRORS):
-        return None
 
     without_history = None
     if candidate.reads_rival:
-        bare = _without_history(view)
-        twins = _twins(bare.quick, candidate.solution)
-        if not all(bare.verdict(twin.action).cost for twin in twins):
+        bare = Evaluation(Position.of(view).view()).refined()
+        if not _is_behind(bare, candidate.solution):
             return None
-        bare_best = suitless_key(bare.refined().actions[0].action)
+        bare_best = suitless_key(bare.actions[0].action)
         without_history = next(a for a in view.legal_actions if suitless_key(a) == bare_best)
 
+    refined = hint(view, REFINED)
+    if _gist(refined.actions[0].action) != _gist(candidate.solution):
+        return None
+    if not _stands_out(refined, CLEAR_ERRORS):
+        return None
     answers = [
         Answer(valued.action, round(valued.value, 2), round(valued.loss, 2))
         for valued in distinct(refined)
@@ -223,17 +262,14 @@ def _confirm(candidate: _Candidate) -> Puzzle | None:
     )
 
 
-def _without_history(view: View) -> Evaluation:
-    """Return the evaluation of the same cards, sizes and last actions, typed as a position."""
-    return Evaluation(Position.of(view).view())
-
-
-def _twins(advice: Hint, action: Action) -> list[ActionValue]:
-    """Return the hint's moves that are this action, but for a suit or which card lies face down."""
-    return [valued for valued in advice.actions if _gist(valued.action) == _gist(action)]
+def _is_behind(advice: Hint, action: Action) -> bool:
+    """Return whether a hint puts an action, and each of its twins, well behind its best move."""
+    twins = [valued for valued in advice.actions if _gist(valued.action) == _gist(action)]
+    return all(valued.loss >= BEHIND_WITHOUT_HISTORY for valued in twins)
 
 
 def _gist(action: Action) -> tuple[str, int | None, bool]:
+    """Return what an action shares with its *twins*: the same in another suit or face-down slot."""
     kind, rank_given, slot = suitless_key(action)
     return kind, rank_given, slot == FACE_UP
 

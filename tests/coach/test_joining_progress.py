@@ -82,6 +82,13 @@ def test_any_order_and_any_repeats_give_the_same_history(seed, kept, monkeypatch
 
 
 @pytest.mark.parametrize("seed", range(5))
+def test_recovery_codes_in_any_order_give_the_history_that_files_give(seed):
+    chance = random.Random(seed)
+    files, _ = used_devices(chance)
+    assert history_of(joined_by_code(files, chance)) == history_of(joined_by_file(files))
+
+
+@pytest.mark.parametrize("seed", range(5))
 def test_no_attempt_is_lost_and_an_old_file_adds_nothing(seed):
     files, every_stage = used_devices(random.Random(seed))
     progress = joined_by_file(files[-DEVICES:])

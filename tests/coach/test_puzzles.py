@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 
-from cinco import Line, Rules
-from cinco.coach.mining import CLEAR_LEAD, mine
+from cinco import Line, Rules, hint
+from cinco.coach.mining import CLEAR_LEAD, RANGE_SHIFT, mine, range_shift
 from cinco.coach.mistakes import Evaluation, suitless_key
 from cinco.coach.puzzles import LEVELS, format_puzzles, load_puzzles, read_puzzles
 from cinco.core.tables import tables_folder
@@ -29,10 +29,18 @@ def assert_one_clear_best(puzzle):
 
 def test_the_shipped_puzzles_are_many_varied_and_graded():
     puzzles = load_puzzles()
-    assert len({puzzle.position for puzzle in puzzles}) == len(puzzles) >= 100
-    themes, levels = (Counter(getattr(p, name) for p in puzzles) for name in ("theme", "level"))
-    assert len(themes) >= 7 and max(themes.values()) <= len(puzzles) / 4
-    assert all(levels[level] >= 10 for level in LEVELS)
+    assert len({puzzle.key for puzzle in puzzles}) == len(puzzles) == 300
+    assert all(puzzle.line.moves and not puzzle.line.start.setup for puzzle in puzzles)
+    assert sum(1 for puzzle in puzzles if puzzle.without_history) == 100
+
+    themes = Counter(puzzle.theme for puzzle in puzzles)
+    assert len(themes) >= 10
+    assert max(themes.values()) <= len(puzzles) / 5
+    levels = Counter(puzzle.level for puzzle in puzzles)
+    assert all(levels[level] >= 50 for level in LEVELS)
+    positions = [puzzle.position for puzzle in puzzles]
+    rivals = Counter((position.last_actions[1], position.rival_cards) for position in positions)
+    assert max(rivals.values()) <= len(puzzles) / 5
     for puzzle in puzzles:
         assert_one_clear_best(puzzle)
 
@@ -42,6 +50,21 @@ def test_the_shipped_tables_still_agree_with_every_solution():
     """After retraining, mine the puzzles again."""
     for puzzle in load_puzzles():
         assert Evaluation(puzzle.line.view()).verdict(puzzle.answers[0].action).cost == 0
+
+
+@pytest.mark.slow
+def test_a_reading_puzzle_has_another_answer_without_its_history():
+    """The hints here have other luck than those that found the puzzles, so a few may differ."""
+    reading = [puzzle for puzzle in load_puzzles() if puzzle.without_history]
+    confirmed = 0
+    for puzzle in reading:
+        with_history = hint(puzzle.line.view())
+        without = hint(puzzle.position.view())
+        best = suitless_key(without.actions[0].action)
+        shift = range_shift(with_history.rival_hands, without.rival_hands)
+        if best != suitless_key(puzzle.answers[0].action) and shift >= 0.8 * RANGE_SHIFT:
+            confirmed += 1
+    assert confirmed >= 0.95 * len(reading)
 
 
 @pytest.mark.slow

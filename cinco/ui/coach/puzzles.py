@@ -3,7 +3,6 @@
 import math
 import time
 from contextlib import suppress
-from functools import partial
 from typing import Annotated
 
 from pydantic import Field
@@ -15,6 +14,7 @@ from cinco.core.documents import Json
 from cinco.core.errors import InputError
 from cinco.core.schemas import one_of
 from cinco.ui.coach.matches import MatchesPage, Place
+from cinco.ui.coach.pronouns import reword_for_a_friend
 from cinco.ui.page import Body, handler
 
 OWN_LISTED = 60  # of the mistakes that are due, and as many of those that are waiting
@@ -68,11 +68,27 @@ class PuzzlePage(MatchesPage):
 
     @handler(warm=True)
     def mistake(self, body: Place) -> Json:
-        """Return one of the reader's own mistakes as a puzzle, or PENDING while it is valued."""
+        """Return one of the reader's own mistakes as a puzzle, or PENDING while it is valued.
+
+        `friend` is the name of the person who sat opposite, "" if that is unknown, and None if the
+        rival was the computer.
+        """
+        from cinco.game.transcript import Transcript
         from cinco.ui.coach.questions import serialise_own_mistake
 
         reviewer = self.reviewer("shown", body.match, body.seat)
-        work = partial(serialise_own_mistake, reviewer.match, reviewer.seat, body.deal, body.move)
+        friend = None
+        if reviewer.saved.seats:
+            friend = reviewer.saved.seats[1 - reviewer.seat].name or ""
+        elif isinstance(reviewer.match, Transcript):
+            friend = ""
+
+        def work() -> Json:
+            told = serialise_own_mistake(reviewer.match, reviewer.seat, body.deal, body.move)
+            if friend is not None:
+                told = reword_for_a_friend(told)
+            return told | {"friend": friend}
+
         return self.job.answer(("mistake", body.match, body.deal, body.move), work)
 
     @handler(warm=True)

@@ -1,19 +1,22 @@
 """What the puzzles' page is told of a question: the decision, its answers, and its history."""
 
 from collections.abc import Iterable
-from itertools import islice
+from itertools import islice, pairwise
 
 from cinco.coach.puzzles import Puzzle
 from cinco.coach.review import Game, moment_at, moments
 from cinco.core.documents import Json
 from cinco.core.errors import InputError
 from cinco.core.texts import LANGUAGES
+from cinco.game.actions import Kind
 from cinco.game.view import View
 from cinco.strategy.hints.ranking import hint
-from cinco.ui.board.hints import serialise_hint
+from cinco.ui.board.menu import rival_among
 from cinco.ui.board.serialise import serialise_action, serialise_moves
 from cinco.ui.coach.replays import serialise_moment
 from cinco.ui.coach.serialise import serialise_cost, serialise_decision
+
+_RIVAL_HANDS_SENT = 8  # the likeliest
 
 
 def serialise_puzzle(puzzle: Puzzle) -> Json:
@@ -37,7 +40,7 @@ def serialise_puzzle(puzzle: Puzzle) -> Json:
     return serialise_decision(view) | {
         "actions": actions,
         "why": actions[0]["why"],
-        "rival_hands": serialise_hint(instant)["rival_hands"],
+        "rival_hands": instant.rival_hands[:_RIVAL_HANDS_SENT],
         "rival_five": puzzle.rival_five,
         "without_history": puzzle.without_history and serialise_action(puzzle.without_history),
         "history": serialise_history(view, puzzle.line.views()),
@@ -59,12 +62,21 @@ def serialise_own_mistake(game: Game, seat: int, deal: int, move: int) -> Json:
     )
     line = moment.line and str(moment.line.prefix(moment.step))
     history = serialise_history(moment.view, earlier_views)
-    return serialise_moment(moment) | {"history": history, "line": line}
+    rival = rival_among(game.rules.characters, seat)
+    return serialise_moment(moment) | {"history": history, "line": line, "rival": rival}
 
 
 def serialise_history(view: View, earlier_views: Iterable[View]) -> list[Json]:
-    """Return each `move` that led to a view, with the `position` that the viewer saw before it."""
-    return [
-        {"position": serialise_decision(earlier)["position"], "move": move}
-        for earlier, move in zip(earlier_views, serialise_moves(view), strict=True)
-    ]
+    """Return each `move` that led to a view, with the `position` that it left.
+
+    `earlier_views` are the same seat's views before each of those moves.
+    """
+    positions = [serialise_decision(each)["position"] for each in (*earlier_views, view)]
+    frames = []
+    for (before, after), move in zip(pairwise(positions), serialise_moves(view), strict=True):
+        # The view after a round's last move already has the next round's centre.
+        centre = list(before["centre"])
+        if move["kind"] == Kind.REPLACE and centre[move["slot"]]:
+            centre[move["slot"]] = move["gave"]
+        frames.append({"position": after | {"centre": centre}, "move": move})
+    return frames

@@ -1,8 +1,10 @@
 """The messages of the puzzles' page, without a browser."""
 
+import gzip
 import re
 import shutil
 import time
+from base64 import b64encode
 from pathlib import Path
 
 import pytest
@@ -11,6 +13,7 @@ from cinco import Line, Position
 from cinco.coach.progress import Progress, read_progress
 from cinco.core.tables import tables_folder
 from cinco.core.texts import catalogue
+from cinco.ui.board.lobby import LobbyPage
 from cinco.ui.coach import puzzles
 from cinco.ui.coach.puzzles import PuzzlePage
 from cinco.ui.resources import ASSETS
@@ -37,8 +40,9 @@ def test_a_puzzle_comes_with_each_earlier_move_as_its_solver_saw_it(tab):
     shown = answer(tab, "puzzle", number=1)
     mine, his = shown["history"]
     assert (mine["move"]["seat"], his["move"]["seat"]) == (0, 1)
-    assert ranks(mine["position"]["hand"]) == [2, 4, 8]
-    assert ranks(his["position"]["centre"]) == [None, 8, None]
+    assert ranks(mine["position"]["hand"]) == [2, 3, 4]
+    assert ranks(mine["position"]["centre"]) == ranks(his["position"]["centre"]) == [None, 8, None]
+    assert ranks(shown["position"]["centre"]) == [None, 6, None]
     assert his["position"]["hand"] == shown["position"]["hand"]
     assert (his["move"]["gave"], his["move"]["got"]) == (None, [None])
     assert shown["line"] == "deal 2 4 8 / up 3: I swap 8, he swaps left / up 6:"
@@ -81,7 +85,7 @@ def test_an_own_mistake_carries_its_history_and_its_line():
     shown = answer(tab, "mistake", match=id, deal=0, move=BLUNDER)
     kinds = [frame["move"]["kind"] for frame in shown["history"]]
     assert kinds == ["discard", "draw", "pass", "pass", "discard", "draw"]
-    assert [len(frame["position"]["hand"]) for frame in shown["history"]] == [3, 2, 2, 2, 2, 1]
+    assert [len(frame["position"]["hand"]) for frame in shown["history"]] == [2, 2, 2, 2, 1, 1]
     assert not any(card for frame in shown["history"] for card in frame["position"]["rival"])
     line = Line.parse(shown["line"])
     assert (len(line.moves), line.score) == (BLUNDER, (0, 0))
@@ -93,7 +97,18 @@ def test_an_own_mistake_with_extras_has_a_history_but_no_line():
     match = with_extras_played()
     lobby, id = saved(match)
     shown = answer(Tab(PuzzlePage, lobby.token), "mistake", match=id, deal=0, move=1)
-    assert (len(shown["history"]), shown["line"]) == (1, None)
+    assert (len(shown["history"]), shown["line"], shown["rival"]) == (1, None, "fox")
+
+
+def test_an_own_mistake_in_a_deal_with_real_cards_has_its_history_and_no_cuervo():
+    lobby = Tab(LobbyPage)
+    text = "deal 5 9 12 / up 7: I discard 12, he draws / up 8: I pass, he passes"
+    text += " / up 6: I discard 9, he draws / up 10: I draw 11"
+    lobby.send("upload", gzip=b64encode(gzip.compress(text.encode())).decode())
+    [listed] = lobby.page.matches(True)
+    shown = answer(Tab(PuzzlePage, lobby.token), "mistake", match=listed.id, deal=0, move=6)
+    assert (len(shown["history"]), shown["friend"]) == (6, "")
+    assert shown["line"].endswith("he draws / up 10:")
 
 
 def test_repeats_that_are_due_come_before_any_number_of_new_mistakes(tab, monkeypatch):

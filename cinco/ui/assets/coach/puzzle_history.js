@@ -3,7 +3,7 @@ import { fill, h, picture, rankOf, set } from "cinco/common/dom";
 
 /** @typedef {import("cinco/coach/puzzles").Context} Context */
 /** @typedef {{ round: number, face_up: string, seat: number }} Move */
-/** @typedef {{ position: object, move: Move }} Frame A move, and the position before it. */
+/** @typedef {{ position: object, move: Move }} Frame A move, and the position after it. */
 /** @typedef {ReturnType<typeof createReplay>} Replay */
 
 /** @type {Record<string, number>} How long a move stays on the felt, by the board's speed. */

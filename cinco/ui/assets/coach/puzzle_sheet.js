@@ -4,7 +4,7 @@ import { historyList } from "cinco/coach/puzzle_history";
 import { LEVELS, waitInWords } from "cinco/coach/puzzle_lists";
 import { drawQuiz } from "cinco/coach/quiz";
 import { circumstances } from "cinco/coach/values";
-import { h, set } from "cinco/common/dom";
+import { h } from "cinco/common/dom";
 
 /** @typedef {import("cinco/coach/puzzles").Context} Context */
 /** @typedef {import("cinco/coach/puzzles").Sitting} Sitting */
@@ -39,11 +39,15 @@ export function puzzleSheet(context, felt, sitting, standing, handlers) {
   const { puzzle, quiz, replay } = sitting;
   const { line } = quiz.question;
   const isOwn = "match" in puzzle;
-  const story = [historyList(context, replay), h("p.fine", {}, setting(context, quiz.question))];
+  const story = [
+    quiz.result && readingNote(context, quiz.question),
+    historyList(context, replay),
+    h("p.fine", {}, setting(context, quiz.question)),
+  ];
   const ways = {
-    skip: onward(button("skip", t("puzzles.skip"), handlers.next)),
+    skip: button("skip", t("puzzles.skip"), handlers.next),
     done: [
-      onward(button("onward", t("puzzles.next"), handlers.next, ".go")),
+      button("onward", t("puzzles.next"), handlers.next, ".go"),
       line && h("a.plain", { href: analysisOf(line) }, t("desk.analyse")),
     ],
     story,
@@ -51,19 +55,13 @@ export function puzzleSheet(context, felt, sitting, standing, handlers) {
   const gained = standing.rating - sitting.ratingBefore;
   const heading = [title(context, puzzle), !isOwn && ratingLine(context, standing.rating, gained)];
   const asked = drawQuiz(context, felt, quiz, handlers.answered, ways);
-  if (quiz.result) return [...heading, ...afterword(context, sitting, standing), ...asked];
+  if (quiz.result) return [...heading, afterword(context, sitting, standing), ...asked];
 
   // This is no link, since a link can be opened without the page hearing of it.
   const analyse = line && button("analyse", t("puzzles.analyse_first"), handlers.giveUpAndAnalyse);
   const question = h("p.why", {}, h("b", {}, t(isOwn ? "puzzles.ask_again" : "puzzles.ask")));
   return [...heading, question, ...asked, h("p.fine", {}, t("puzzles.how")), analyse];
 }
-
-/**
- * Marks a button that leaves the puzzle as an action, so that a double tap leaves only one.
- * @param {HTMLElement} element
- */
-const onward = (element) => set(element, { "data-action": "next" });
 
 /**
  * @param {Context} context
@@ -87,20 +85,27 @@ function setting(context, question) {
 }
 
 /**
- * Returns what is told only after the answer: the theme, how the puzzle now stands, and what its
- * history changed.
+ * Returns what is told only after the answer: the theme, and how the puzzle now stands.
  * @param {Context} context
  * @param {Sitting} sitting
  * @param {Standing} standing
  */
-function afterword({ t, words, language }, { puzzle, quiz }, standing) {
+function afterword({ t, language }, { puzzle }, standing) {
   const parts = [t("puzzles.theme_is", { theme: t(`theme.${puzzle.theme}`) })];
   const outcome = standing.results[puzzle.text];
   const wait = standing.own.find((mistake) => mistake.text === puzzle.text)?.wait;
   if (wait) parts.push(t("puzzles.comes_back", { when: waitInWords(language, wait) }));
   if (outcome && !("match" in puzzle)) parts.push(t(`puzzles.result.${outcome}`));
+  return h("p.fine", {}, parts.join(" · "));
+}
 
-  const otherwise = quiz.question.without_history;
-  const reading = otherwise && t("puzzles.reading.about", { move: words.advice(otherwise) });
-  return [h("p.fine", {}, parts.join(" · ")), reading && h("p.reading", {}, reading)];
+/**
+ * Returns what the history changed, or null unless the puzzle turns on it.
+ * @param {Context} context
+ * @param {any} question
+ */
+function readingNote({ t, words }, question) {
+  if (!question.without_history) return null;
+  const move = words.advice(question.without_history);
+  return h("p.reading", {}, t("puzzles.reading.about", { move }));
 }

@@ -260,7 +260,14 @@ export function start(link) {
     return { felt: felt.element, paper: [tabs, body], press };
   }
 
-  const root = createLayout(link, "puzzles", build);
+  /** Returns the name of the person against whom an own mistake was made, if it was a person. */
+  function personOpposite() {
+    const friend = sitting?.quiz.question.friend;
+    return friend === "" ? link.t("puzzles.rival") : friend;
+  }
+
+  const character = () => sitting?.quiz.question.rival;
+  const root = createLayout(link, "puzzles", build, character, personOpposite);
   load();
   return root;
 }

@@ -2,6 +2,7 @@
 import { button } from "cinco/coach/layout";
 import { entryFor } from "cinco/coach/position_view";
 import { advised, outlook, valueList } from "cinco/coach/values";
+import { costInWords } from "cinco/common/cards/advice";
 import { h, rankOf } from "cinco/common/dom";
 
 /** `question` has a position, its legal kinds, and every move with its cost. */
@@ -26,11 +27,12 @@ export function drawQuiz(context, felt, quiz, changed, onward) {
   }
 
   if (!result) {
-    const line = tried ? t("quiz.miss", { move: words.advice(tried), cost: words.error(tried.cost) }) : "";
+    const line = tried ? t("quiz.miss", { move: words.advice(tried) }) : "";
     felt.show({ position, legal, usable, onMove, line, mood: tried ? "gloating" : "idle" });
     const ranks = (cards) => cards.filter(Boolean).map(rankOf).sort((a, b) => a - b).join(", ");
     return [
       tried && h("p.outcome", { "data-result": "miss" }, `✗ ${line}`),
+      tried && h("p.fine", {}, costInWords(context, tried, actions[0])),
       position.rival.some(Boolean) && h("p.fine", {}, t("quiz.known", { ranks: ranks(position.rival) })),
       position.discards.length > 0 && h("p.fine", {}, t("pile.holds", { cards: ranks(position.discards) })),
       h(".choices", {}, button("show", t("quiz.show"), giveUp), onward.skip),

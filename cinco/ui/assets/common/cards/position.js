@@ -111,7 +111,7 @@ export function createPosition(context, onPick, extrasHands) {
   function drawPlate(seat, last, empties, guard) {
     const [allowed, barred] = [emptiesAllowed(drawn), barredFor(drawn, seat)];
     const pips = Array.from({ length: allowed }, (_, i) => h(i < empties ? "i.spent" : "i"));
-    refill(plates[seat], [last, barred, empties, allowed, guard], () => [
+    refill(plates[seat], [last, barred, empties, allowed, guard, t("name.rival")], () => [
       h("b", {}, t(seat ? "name.rival" : "name.you"), guard > 0 && shield(guard)),
       h("span.last", {}, h("small", {}, t("plate.last")), last ? h(barred ? "s" : "span", {}, t(`short.${last}`)) : "—"),
       h("span.empties", {}, h("small", {}, t("plate.empties")), pips, `${empties}/${allowed}`),
