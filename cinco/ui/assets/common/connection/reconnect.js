@@ -5,6 +5,7 @@ const LONGEST_WAIT_MS = 3000;
 const TRIES_BEFORE_RELOAD = 3;
 const ANSWERS_BEFORE_RELOAD = 10;
 const REACH_MS = 4000;
+const NOT_FOUND = 404;
 const LEAVING_MS = 60_000; // after which a navigation is taken to have been given up
 
 // Firefox closes the socket as soon as a navigation begins, and a reload would then cancel that.
@@ -75,10 +76,18 @@ function forgetHalfMessage(event) {
   if (connection?._receiver) connection._receiver = new connection._receiver.constructor();
 }
 
-// Asks for a small file, since asking for the page would start a session.
+// Whether the server itself answers. A proxy or a Wi-Fi's login page answers in its absence too,
+// and a reload would then leave the tab on their page for good.
+// It asks for a small file, since asking for the page would start a session.
 async function reach() {
-  const stop = new AbortController();
-  setTimeout(() => stop.abort(), REACH_MS);
-  const options = { method: "HEAD", cache: "no-store", signal: stop.signal };
-  return fetch(new URL("favicon.ico", location.href), options).catch(() => null);
+  const options = { cache: "no-store", redirect: "error", signal: AbortSignal.timeout(REACH_MS) };
+  const ask = (file) => fetch(new URL(file, location.href), options);
+  try {
+    const about = await ask("about.json");
+    if (about.status !== NOT_FOUND) return (await about.json()).name === "cinco";
+    const icon = await ask("favicon.ico"); // all that `panel serve` has
+    return icon.ok && icon.headers.get("Content-Type").startsWith("image/");
+  } catch {
+    return false;
+  }
 }
