@@ -17,7 +17,7 @@ from cinco.game.match import Match
 from cinco.store import Store
 from cinco.ui.board.lobby import LobbyPage
 from cinco.ui.page import BEAT_SECONDS
-from cinco.ui.server.app import allow_many_sockets
+from cinco.ui.server.sockets import allow_many_sockets
 
 SESSION_SECONDS = 45  # Bokeh frees a session within this long of its tab closing
 

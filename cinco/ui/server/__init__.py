@@ -6,5 +6,6 @@ server of `cinco play`, which shows the pages of `routes.py` to whoever `access.
 waits elsewhere.
 `background.py` runs slow work in threads, `limits.py` rations what a visitor may ask for, and
 `presence.py` knows who is looking at which match. `addresses.py` and `sharing.py` work out how
-the server is reached, and `panel_internals.py` holds every use of Panel's private parts.
+the server is reached, `sockets.py` bounds its connections, and `panel_internals.py` holds every use
+of Panel's private parts.
 """

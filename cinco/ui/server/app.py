@@ -21,7 +21,6 @@ from bokeh.server.session import ServerSession
 from panel.io.application import build_applications
 from panel.io.resources import BASE_TEMPLATE
 from panel.io.server import get_static_routes
-from tornado.httpserver import HTTPServer
 from tornado.httputil import HTTPServerRequest
 from tornado.ioloop import IOLoop
 from tornado.routing import PathMatches, Rule
@@ -45,10 +44,10 @@ from cinco.ui.server.panel_internals import NoDelayTornado, keep_offline
 from cinco.ui.server.protocol import MAX_MESSAGE_BYTES
 from cinco.ui.server.routes import ROUTES, THUMB_SHEET, Route
 from cinco.ui.server.sharing import REACH
+from cinco.ui.server.sockets import BoundedServer, allow_many_sockets
 
 MAX_FRAME_BYTES = 3 * MAX_MESSAGE_BYTES  # a message is quoted again inside Bokeh's frame
 _SESSION_TOKEN_SECONDS = 30 * 24 * 3600  # so that a page left open can still reconnect
-_OPEN_FILES = 4096
 _COLLECT_AFTER = 10_000, 10, 20  # seldom, since a full pass over a crowd's sessions stops them all
 _FREEZE_SECONDS = 3
 _SWITCH_SECONDS = 0.001  # a move gives up the GIL at each query, and must get it back quickly
@@ -80,19 +79,6 @@ def serve(
         asyncio.run(_serve(sockets, access, routes))
 
 
-def allow_many_sockets() -> None:
-    """Raise this process's limit of open files to 4,096, where the system allows that.
-
-    Each tab takes a socket, and a process is commonly allowed only 256 or 1,024 until it asks.
-    """
-    if sys.platform != "win32":
-        import resource
-
-        soft_limit, hard_limit = resource.getrlimit(resource.RLIMIT_NOFILE)
-        with suppress(ValueError):  # past what this system allows
-            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft_limit, _OPEN_FILES), hard_limit))
-
-
 async def _serve(sockets: list[socket.socket], access: Access, routes: Mapping[str, Route]) -> None:
     _start(sockets, access, routes)
     await asyncio.gather(_freeze_imports(), guests.keep_showing_out())
@@ -120,7 +106,7 @@ def _start(sockets: list[socket.socket], access: Access, routes: Mapping[str, Ro
         *_small_files(access.key),
     ]
     application.add_transform(ForbidFraming)
-    http = HTTPServer(application, max_body_size=MAX_MESSAGE_BYTES)
+    http = BoundedServer(application, max_body_size=MAX_MESSAGE_BYTES)
     http.add_sockets(sockets)
     asyncio.get_running_loop().set_exception_handler(_report_unless_a_tab_left)
     server = BaseServer(IOLoop.current(), application, http)
