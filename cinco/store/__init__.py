@@ -8,7 +8,6 @@ the server's key, and `passes` lets guests in without it. `Store`, here, holds t
 """
 
 import json
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -110,11 +109,11 @@ class Store:
         self.database.run("DELETE FROM receipts WHERE number <= ?", number - _RECEIPTS_KEPT)
 
 
+_stores: dict[Path, Store] = {}
+
+
 def open_store() -> Store:
     """Return the store in the user's data folder. The whole process shares the one object."""
-    return _store_at(data_folder() / "matches.sqlite3")
-
-
-@cache
-def _store_at(path: Path) -> Store:
-    return Store(path)
+    path = data_folder() / "matches.sqlite3"
+    # Of threads that ask at once, all must get the same one, since it has the lock.
+    return _stores.get(path) or _stores.setdefault(path, Store(path))

@@ -144,7 +144,7 @@ class Database:
             unfinished.touch(mode=0o600)
             with closing(sqlite3.connect(unfinished)) as copy:
                 try:
-                    self._open_connection().backup(copy)
+                    _copy(self._open_connection(), copy, self.path)
                     copy.execute("PRAGMA journal_mode = DELETE")
                 except sqlite3.OperationalError as error:
                     raise OSError(f"Could not write {target}: {error}.") from error
@@ -152,14 +152,30 @@ class Database:
     def restore(self, backup: Path) -> Path:
         """Replace the store's contents with a backup's, and return where the old ones are kept.
 
-        A backup that is missing or damaged raises ValueError, and one from a newer version
-        StoreError. Nothing is changed then.
+        A backup that is missing or damaged raises ValueError. One from a newer version, or a store
+        that another program is holding, raises StoreError. Nothing is changed then.
         """
-        with closing(_read_backup(backup)) as source, self.transaction(), self._explaining_errors():
-            kept_as = self._spare_name("replaced")
-            self.back_up(kept_as)
-            source.backup(self._open_connection())
+        with closing(_read_backup(backup)) as source:
+            self._wait_for_writers()
+            with self.transaction(), self._explaining_errors():
+                kept_as = self._spare_name("replaced")
+                self.back_up(kept_as)
+                _copy(source, self._open_connection(), self.path)
         return kept_as
+
+    def _wait_for_writers(self) -> None:
+        """Raise StoreError if another program will not let the store be written.
+
+        It waits without the lock file, so that a server goes on meanwhile.
+        """
+        if not self.path.exists():
+            return
+        try:
+            with closing(_connect(self.path)) as connection:
+                connection.execute("BEGIN IMMEDIATE")
+        except sqlite3.Error as error:  # any other fault is for the transaction to explain
+            if _fault_of(error) == "busy":
+                raise StoreError("busy", path=self.path) from error
 
     @contextmanager
     def _outermost_transaction(self, durable: bool) -> Iterator[None]:
@@ -224,8 +240,7 @@ class Database:
         try:
             yield
         except sqlite3.Error as error:
-            error_code = getattr(error, "sqlite_errorcode", 0)
-            fault = _FAULTS.get(error_code & _PRIMARY_CODE)
+            fault = _fault_of(error)
             if fault is None:
                 raise
             if fault == "damaged":
@@ -236,7 +251,7 @@ class Database:
         """Keep a copy of the damaged file, rewrite it with all that is whole, and say how it went.
 
         The error that is returned, for the caller to raise, is a DamagedStore unless the disk
-        refused.
+        refused, or another program is holding the file.
         """
         self.close()
         kept_as = self._spare_name("damaged")
@@ -251,6 +266,8 @@ class Database:
                     found = salvage(damaged, sound, new_code)
                 _create_tables(sound)  # for the standings, which the damaged file may have lacked
                 self._overwrite(sound)
+        except StoreError as error:
+            return error
         except (OSError, sqlite3.Error):
             return StoreError("full", path=self.path)
         return DamagedStore(kept_as, found)
@@ -263,7 +280,7 @@ class Database:
         """
         try:
             with closing(_connect(self.path)) as target:
-                source.backup(target)
+                _copy(source, target, self.path)
         except sqlite3.DatabaseError:
             with replacing(self.path) as unfinished:
                 unfinished.touch(mode=0o600)
@@ -301,6 +318,25 @@ def _connect(path: Path | str) -> sqlite3.Connection:
     return connection
 
 
+def _fault_of(error: sqlite3.Error) -> str | None:
+    """Return the key of what to tell the user of an error of SQLite's, or None if it is a bug."""
+    return _FAULTS.get(getattr(error, "sqlite_errorcode", 0) & _PRIMARY_CODE)
+
+
+def _copy(source: sqlite3.Connection, target: sqlite3.Connection, shared: Path) -> None:
+    """Copy one database over another, or raise StoreError if the file `shared` stays busy.
+
+    Without a callback that raises, Python would try again for ever, and be deaf to Ctrl-C.
+    """
+    deadline = time.monotonic() + _BUSY_SECONDS
+
+    def give_up_if_late(status: int, remaining: int, total: int) -> None:
+        if _FAULTS.get(status & _PRIMARY_CODE) == "busy" and time.monotonic() > deadline:
+            raise StoreError("busy", path=shared)
+
+    source.backup(target, progress=give_up_if_late)
+
+
 def _version_of(connection: sqlite3.Connection) -> int | None:
     """Return the version of a store's format, or None if the database is another program's.
 
@@ -328,10 +364,12 @@ def _read_backup(path: Path) -> sqlite3.Connection:
     try:
         with closing(_connect(path)) as backup:
             version = _version_of(backup)
-            backup.backup(copy)
+            _copy(backup, copy, path)
         copy.execute("SELECT count(*) FROM matches")
         sound = copy.execute("PRAGMA quick_check(1)").fetchall() == [("ok",)]
-    except sqlite3.DatabaseError:
+    except sqlite3.DatabaseError as error:
+        if _fault_of(error) == "busy":
+            raise StoreError("busy", path=path) from error
         version = None
         sound = False
     if version is None or version > VERSION or not sound:

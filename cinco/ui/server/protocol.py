@@ -122,6 +122,7 @@ class TabConnection:
                 reply = {"retry": _RETRY_MS}
             except Exception as error:
                 reply = self._refuse(error)
+            self._show_reread_match()
             warm = bool(self.token) and self.warm
             self._send(compact({"type": "reply", "id": message_id, "warm": warm, **reply}))
 
@@ -164,6 +165,8 @@ class TabConnection:
         if not (unless_same and written == self._last_state):
             self._send(compact(shown | {"number": next(self._state_numbers)}))
         self._last_state = written
+        if self.page.saved:
+            _tabs_shown(self.page.saved).add(self)
         self._send_pushes()
 
     def notify(self, error: Exception) -> None:
@@ -252,6 +255,23 @@ class TabConnection:
             return False
         background.after(future, finish)
         return True
+
+    def _show_reread_match(self) -> None:
+        """Send a state to each tab at this match that has had none since it was read from the file.
+
+        Only the first message after a restore finds that the match has changed. That may be a
+        hello, or a move that is refused, and the other seat must hear of it all the same.
+        """
+        saved = self.page.saved
+        if saved is None:
+            return
+        for tab in _tabs_at([saved]) - set(_tabs_shown(saved)):
+            try:
+                tab.show_state(unless_same=True)
+            except StoreError:
+                return  # each tab's own next message will say what is wrong
+            except Exception as error:
+                tab.notify(error)
 
     def _count_message(self, size: int) -> None:
         """Charge a message of `size` characters to the tab, or put it off if too many came."""
@@ -466,3 +486,9 @@ class TabConnection:
 def _tabs_at(matches: Iterable[Saved]) -> set[TabConnection]:
     """Return every tab that has one of these matches open."""
     return {tab for saved in matches for tab in _tabs_by_match.get(saved, ())}
+
+
+def _tabs_shown(saved: Saved) -> WeakSet[TabConnection]:
+    """Return the tabs that have had a state of the match since it was last read from the file."""
+    tabs: WeakSet[TabConnection] = saved.shared.setdefault("tabs shown", WeakSet())
+    return tabs

@@ -70,7 +70,7 @@ export function start(link) {
     company.draw(state.company);
     drawGuideButton();
     if (state.table) state.table.company = state.company;
-    if (table && !afresh && state.table?.id === table.id) return table.update(state.table);
+    if (!afresh && table?.leadsTo(state.table)) return table.update(state.table);
     if (!state.table && !afresh && gate === JSON.stringify(state)) return;
     if ((state.table || state.company) && !afresh) dialogs.close();
     table?.stop();

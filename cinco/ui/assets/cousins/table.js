@@ -152,6 +152,8 @@ export function createTable(room, table) {
       while (table.turn && shown < table.events.length) take(table.events[shown++]);
       catchUp();
     },
+    /** Whether a state carries this game on. One that a backup has put back does not. */
+    leadsTo: (next) => next?.id === table.id && JSON.stringify(next.events.slice(0, table.events.length)) === JSON.stringify(table.events),
     update(next) {
       const [moved, news] = [next.turn !== table.turn, JSON.stringify(next.company) !== JSON.stringify(table.company)];
       if (!moved && !news) return;
