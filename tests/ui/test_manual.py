@@ -8,9 +8,11 @@ from cinco.core.texts import LANGUAGES, catalogue
 from cinco.game.pictures import deck_sprite
 from cinco.stats.advice import rules_of_thumb
 from cinco.ui.board.extras import extras_sprite
+from cinco.ui.board.lobby import LobbyPage
 from cinco.ui.board.manual import manual_html
 from cinco.ui.resources import ASSETS
 from tests.browsing import DESKTOP, PHONE, PORTRAIT
+from tests.tabs import Tab
 
 MISFITS = """() => [...document.querySelectorAll('.manual *:not(use)')].filter(element => {
     const frame = element.parentElement.closest('.manual-felt, .manual').getBoundingClientRect();
@@ -67,6 +69,12 @@ def test_the_body_follows_the_house_rules(house, said, unsaid):
     body = body_of("en", **house)
     assert [words for words in said if words not in body] == []
     assert [words for words in unsaid if words in body] == []
+
+
+def test_at_the_menu_it_follows_the_rules_chosen_for_the_next_game():
+    tab = Tab(LobbyPage)
+    assert "The 31 left over" in tab.send("manual", house={"deck": 40})["value"]
+    assert tab.send("manual", house={"deck": 41})["code"] == "refused"
 
 
 def test_no_picture_shows_a_card_that_the_deck_lacks():

@@ -10,6 +10,8 @@ from cinco.core.errors import InputError
 from cinco.core.schemas import between
 from cinco.core.texts import LANGUAGES
 from cinco.game.pictures import deck_sprite
+from cinco.game.rules import Rules
+from cinco.game.summary import HouseRules
 from cinco.ui.board.extras import extras_constants
 from cinco.ui.board.manual import manual_html
 from cinco.ui.board.menu import MAX_NOTES, MENU
@@ -42,6 +44,10 @@ _STYLES = (
 class _Notes(Body):
     match: str
     text: str
+
+
+class _Manual(Body):
+    house: HouseRules | None = None
 
 
 class _Archive(Body):
@@ -158,10 +164,11 @@ class Board:
         """Return a deal of this match from one of its moves on, as the reader saw it."""
         return self._page.require_session().archive(body.deal, body.first)
 
-    @handler(warm=True)
-    def manual(self, body: Json) -> str:
-        """Return the manual as HTML, with this match's house rules."""
-        rules = self._page.require_session().match.rules
+    @handler
+    def manual(self, body: _Manual) -> str:
+        """Return the manual as HTML, under this match's rules or, at the menu, the `house` ones."""
+        session = self._page.session
+        rules = session.match.rules if session else Rules(**dict(body.house or {}))
         return manual_html(self._page.language, rules)
 
     def _move(self, move: Move, ends_turn: bool) -> None:

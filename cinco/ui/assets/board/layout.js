@@ -33,7 +33,8 @@ export function createLayout(host) {
     matches: () => openMatches(context),
     recovery: () => openRecovery(context),
     async manual() {
-      const ruled = state.table?.position.house && (await send({ type: "manual" })).value;
+      const house = state.table ? state.table.position.house : chosenHouse(context); // the menu's are the next game's
+      const ruled = Object.keys(house ?? {}).length > 0 && (await send({ type: "manual", house })).value;
       dialogs.open("manual", t("manual"), markup(ruled || art.manual[language]));
       if (embedded) dialogs.element.querySelector(".manual-print")?.remove(); // a notebook has no such page
     },
