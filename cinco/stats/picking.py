@@ -53,4 +53,4 @@ def contenders(frame: pd.DataFrame, scores: ArrayLike | None = None) -> pd.DataF
     surest = rows.iloc[0]
     margin = allowance * np.hypot(surest["error"], rows["error"].fillna(0))
     is_beaten = surest["score"] - rows["score"] > margin
-    return frame.loc[rows.index[~is_beaten]]
+    return pd.DataFrame(frame.loc[rows.index[~is_beaten]])

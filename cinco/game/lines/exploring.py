@@ -54,7 +54,7 @@ def next_turns(line: Line) -> dict[str, Turn]:
     action that the line does not answer is taken not to have made 5.
     """
     stage = replace(line.stage, offer=None)
-    turns = []
+    turns: list[Turn] = []
     for step in dict.fromkeys(map(blur, stage.next_steps())):
         if isinstance(step, FaceUp):
             turns.append((step,))

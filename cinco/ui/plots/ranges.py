@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from bokeh.models import ColumnDataSource, Range1d
+from bokeh.models import ColumnDataSource
 from bokeh.models.annotations.legends import Legend, LegendItem
 from bokeh.plotting import figure
 
@@ -138,9 +138,7 @@ class _Grid:
         self._margin_pixels = legend_pixels + 2 * _BORDER_PIXELS
         self._cells = canvas.empty_source("x", "y", "colour", "name", "percent")
         self._headings = ColumnDataSource({"y": [], "text": []})
-        self.plot = canvas.blank_figure(
-            _ROW_PIXELS, x_range=Range1d(0, _COLUMNS), y_range=Range1d(1, 0)
-        )
+        self.plot = canvas.blank_figure(_ROW_PIXELS, x_range=(0, _COLUMNS), y_range=(1, 0))
         self.plot.update(min_border=_BORDER_PIXELS, min_border_left=_BORDER_PIXELS)
         self.plot.axis.visible = False
         self.plot.grid.visible = False

@@ -15,7 +15,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from cinco.core.bits import lowest_bit
 from cinco.core.errors import InputError, at
@@ -100,7 +100,7 @@ class Ranges:
         indexes[has_weight] = np.searchsorted(distinct, codes)
         return distinct, indexes
 
-    def add_up(self, groups: NDArray[np.intp], count: int, factors: ArrayLike = 1) -> Weights:
+    def add_up(self, groups: NDArray[np.intp], count: int, factors: Floats | float = 1) -> Weights:
         """Add up the particles' weights, each times its factor, by batch and by group."""
         batches, size = self.weights.shape
         cells = np.repeat(np.arange(batches) * count, size) + groups
@@ -151,16 +151,17 @@ class Ranges:
 
     def select(self, batches: NDArray[np.bool_] | NDArray[np.intp]) -> "Ranges":
         """Return a copy of some of the batches."""
-        rows = self._rows_by_batch[batches]
+        rows = self.rows_by_batch[batches]
         return self._with_rows(rows.reshape(-1, rows.shape[-1]), self.weights[batches])
 
     def put(self, batches: NDArray[np.bool_], others: "Ranges") -> None:
         """Put other batches in the place of some of these."""
-        self._rows_by_batch[batches] = others._rows_by_batch
+        self.rows_by_batch[batches] = others.rows_by_batch
         self.weights[batches] = others.weights
 
     @property
-    def _rows_by_batch(self) -> NDArray[np.int64]:
+    def rows_by_batch(self) -> NDArray[np.int64]:
+        """The particles' own rows, by batch and particle."""
         return self.particles.rows.reshape(*self.weights.shape, -1)
 
     def _with_rows(self, rows: NDArray[np.int64], weights: Weights) -> "Ranges":
@@ -205,7 +206,8 @@ def pick_evenly(weights: Weights, count: int, rng: np.random.Generator) -> NDArr
     reached = weights.cumsum()
     marks = (np.arange(count) + rng.random()) * (reached[-1] / count)
     last_with_weight = np.flatnonzero(weights)[-1]  # rounding may carry a mark past it
-    return np.minimum(np.searchsorted(reached, marks, side="right"), last_with_weight)
+    picked = np.searchsorted(reached, marks, side="right")
+    return np.asarray(np.minimum(picked, last_with_weight))
 
 
 def _follow_step(before: Ranges, line: Line, index: int, rng: np.random.Generator) -> Ranges:
@@ -214,7 +216,7 @@ def _follow_step(before: Ranges, line: Line, index: int, rng: np.random.Generato
     offered = _is_offered(line, index)
     after = before.after(step, offered, EPSILON, rng)
     for tries in range(_TRIES):
-        ruled_out = ~after.weights.any(axis=1)
+        ruled_out = np.asarray(after.weights.sum(axis=1) == 0)
         if not ruled_out.any():
             return after
         again = before.select(ruled_out).resample(before.weights.shape[1], rng)
