@@ -140,7 +140,7 @@ class Laboratory(Topic):
         """Return the number of deals typed, or raise ValueError in the visitor's language."""
         most = most_deals()
         try:
-            return count("deals", self.deals, 1, most)
+            return count("The number of deals", self.deals, 1, most)
         except ValueError:
             raise ValueError(self.say("bad_deals", most=self.words.number(most))) from None
 
@@ -150,7 +150,7 @@ class Laboratory(Topic):
         if not typed:
             return seed_or_fresh(None)
         try:
-            return count("seed", typed, 0, MAX_SEED)
+            return count("The seed", typed, 0, MAX_SEED)
         except ValueError:
             if typed.isdecimal():
                 digits_that_always_fit = len(str(MAX_SEED)) - 1
