@@ -19,6 +19,7 @@ from cinco.ui.board.page import Board, BoardPage, Move
 from cinco.ui.board.timekeeper import Timekeeper
 from cinco.ui.friends import Friends, both_wish, wishes
 from cinco.ui.page import MatchId, handler
+from cinco.ui.pronouns import reword_for_a_friend
 from cinco.ui.saves import Saves
 from cinco.ui.server import background
 
@@ -98,6 +99,8 @@ class LobbyPage(BoardPage):
         if self.saved and company:
             company["ready"] = wishes(self.saved, _next_deal_wish(self.saved), company["seat"])
             state["company"] = company
+            if "hint" in state:
+                state["hint"] = reword_for_a_friend(state["hint"])
         elif self.saved and beaten_in(self.saved, self.seat):
             state["table"]["earned"] = True
         return state
@@ -199,7 +202,9 @@ class LobbyPage(BoardPage):
         from cinco.ui.board.hints import objection_to
         from cinco.ui.board.serialise import read_action
 
-        return objection_to(read_action(body), self.require_session())
+        session = self.require_session()
+        objection = objection_to(read_action(body), session)
+        return objection if session.rival else dict(reword_for_a_friend(objection))
 
     @handler
     def ladder(self, body: Json) -> Json:

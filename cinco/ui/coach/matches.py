@@ -7,8 +7,8 @@ from cinco.core.documents import Json
 from cinco.core.errors import InputError
 from cinco.ui.board.lobby import LobbyPage
 from cinco.ui.coach.page import CoachPage
-from cinco.ui.coach.pronouns import reword_for_a_friend
 from cinco.ui.page import Body, handler
+from cinco.ui.pronouns import reword_for_a_friend
 
 if TYPE_CHECKING:
     from cinco.ui.coach.reviewer import Reviewer

@@ -14,8 +14,8 @@ from cinco.core.documents import Json
 from cinco.core.errors import InputError
 from cinco.core.schemas import one_of
 from cinco.ui.coach.matches import MatchesPage, Place
-from cinco.ui.coach.pronouns import reword_for_a_friend
 from cinco.ui.page import Body, handler
+from cinco.ui.pronouns import reword_for_a_friend
 
 OWN_LISTED = 60  # of the mistakes that are due, and as many of those that are waiting
 _OWN_A_MATCH = 5  # its costliest mistakes

@@ -14,9 +14,9 @@ from cinco.coach.review import moments
 from cinco.core.texts import catalogue
 from cinco.game.transcript import Transcript
 from cinco.ui.board.lobby import LobbyPage
-from cinco.ui.coach.pronouns import reword_for_a_friend
 from cinco.ui.coach.questions import serialise_own_mistake
 from cinco.ui.coach.review import ReviewPage
+from cinco.ui.pronouns import reword_for_a_friend
 from tests.cli.test_coach import run
 from tests.coaching import answer, blundered, saved
 from tests.tabs import Tab

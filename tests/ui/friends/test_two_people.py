@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import shutil
 import sqlite3
 import time
@@ -58,6 +59,7 @@ def test_no_frame_holds_the_others_cards_notes_or_hints(setup):
             assert cards_in(frames) <= before[seat] | known_to(match.view(seat)) | shown
             if "hint" in tab.state:
                 hinted.add(seat)
+                assert not re.search(r"\b([Hh]e|[Hh]is|him)\b", json.dumps(tab.state["hint"]))
                 assert match.to_move == seat
     assert hinted == {0, 1}
     for seat, (tab, other) in enumerate((tabs, tabs[::-1])):
