@@ -32,6 +32,8 @@ def school(tmp_path_factory):
 
 def assert_sound(guest, audit=False):
     """An audit of accessibility takes seconds, so each page has one."""
+    # The school's puzzles are home-made, and a notice that says so lies over the page.
+    guest(".shell-close").evaluate_all("buttons => buttons.forEach((button) => button.click())")
     assert not RAW_KEY.search(guest(".room").inner_text())
     assert_fits(guest)
     assert not audit or guest.visit.serious_violations() == []

@@ -30,6 +30,11 @@ def tavern(tmp_path_factory):
         yield served
 
 
+def close_notice(guest):
+    """Closes the notice that the puzzles are home-made, if it has not left by itself."""
+    guest(".shell-close").evaluate_all("buttons => buttons.forEach((button) => button.click())")
+
+
 def tap_twice(guest, target):
     """Taps one spot twice, with time between for the page to put something else there."""
     guest.page.wait_for_timeout(400)  # or the first tap may be the second of an earlier one
@@ -52,6 +57,7 @@ def tap_twice(guest, target):
 def test_the_history_is_replayed_can_be_stepped_or_skipped_and_stays_readable(tavern, enter):
     guest = enter(f"{tavern.url}/puzzles?number=2", SMALL_PHONE, animated=True)
     expect(guest(action("steal"))).to_be_visible()  # the replay ends by itself
+    close_notice(guest)
     expect(guest(".story li")).to_have_count(4)
     expect(guest(".story li").last).to_contain_text("El Cuervo descartó el 7")
 
@@ -78,6 +84,8 @@ def test_the_history_is_replayed_can_be_stepped_or_skipped_and_stays_readable(ta
 def test_a_double_tap_does_only_what_one_tap_does(tavern, enter, device):
     guest = enter(f"{tavern.url}/puzzles?number=1", device)
     name = guest(".puzzle-name")
+    expect(name).to_be_visible()
+    close_notice(guest)
     tap_twice(guest, guest.button("Mostrame"))
     expect(guest(".leaf")).to_contain_text("sin resolver")
     expect(name).to_contain_text("Acertijo 1")
