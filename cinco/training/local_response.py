@@ -82,7 +82,7 @@ class Search(NamedTuple):
             return action_by(self.guide, view, bits)
         key = random_bits_at(bits, _SEARCHING)
         particles = possible_worlds(evidence_in(view), self.model, _WORLDS, key)
-        acts = np.array([_act_for(choice, decision, bits) for choice in choices])
+        acts = np.array([_act_for(int(choice), decision, bits) for choice in choices])
 
         first_values, weight = self._first_values(decision, particles)
         totals = weight * first_values[choices]
