@@ -225,7 +225,7 @@ class _Grid:
         big_cards = cards.count("6+")
         big = f"6+×{big_cards}" if big_cards > 1 else "6+" * big_cards
         spaced = " ".join([*small, big]).strip()
-        return spaced if len(spaced) <= _LONGEST_NAME + 1 else f"{''.join(small)} {big}".strip()
+        return spaced if len(spaced) <= _LONGEST_NAME else f"{''.join(small)} {big}".strip()
 
 
 def _add_stripes(plot: Any, colour: str) -> Any:
