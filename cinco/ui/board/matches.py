@@ -114,7 +114,7 @@ def warm_up_engine() -> None:
             Match.restore(match.header(), match.journal).view(0)
         serialise_hint(hint(view, score=match.score))
         warm_up_tricks(view)
-    hint(view, rollouts=1)
+    serialise_hint(hint(view, rollouts=1))
 
 
 def warm_up_modes() -> None:
