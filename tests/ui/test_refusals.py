@@ -86,7 +86,7 @@ def test_a_damaged_table_is_left_as_it_is_and_the_move_can_be_made_without_it(re
 def keys_in_the_source():
     """What is given first to one of these, in the packages that pages use."""
     takers = {"InputError", "NewerFormat", "TableError", "IllegalAction", "Phrase", "at"}
-    takers |= {"whole_number", "named", "count", "one_of", "parse_json"}
+    takers |= {"whole_number", "choose_by_name", "count", "one_of", "parse_json"}
     packages = (
         "core",
         "game",
