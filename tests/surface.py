@@ -25,6 +25,7 @@ STUDIES = (
     "cinco.stats.exact",
     "cinco.stats.house",
     "cinco.stats.openings",
+    "cinco.stats.ranges",
     "cinco.stats.rows",
     "cinco.stats.strength",
     "cinco.cousins.stats.study",
