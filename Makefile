@@ -5,8 +5,14 @@ PYTEST := $(BIN)/python -m pytest -n 2 --dist worksteal
 # Tests of the rules that are quick even when nothing is compiled.
 RULES_TESTS := tests/core/test_bits.py tests/engine/test_rules.py tests/game/test_deal.py \
 	tests/game/test_position.py tests/modes/test_rules.py tests/cousins/test_rules.py
+# Tests that put moves, reloads and kills through a real server.
+PAGE_TESTS := tests/ui/test_panel_internals.py tests/ui/test_server.py tests/ui/test_trials.py \
+	tests/ui/test_nothing_is_lost.py tests/ui/board/test_moves_in_browser.py \
+	tests/ui/friends/test_friends_in_browser.py tests/ui/coach/test_coach_in_browser.py \
+	tests/ui/dashboard/test_browser.py
 
-.PHONY: play test test-all test-slow test-plain test-bounds test-installs lint docs lab bench
+.PHONY: play test test-all test-slow test-plain test-bounds test-threads test-installs lint docs \
+	lab bench
 
 play: $(VENV)/.play
 	$(BIN)/cinco play $(ARGS)
@@ -25,6 +31,11 @@ test-plain: $(VENV)/.dev
 
 test-bounds: $(VENV)/.dev
 	NUMBA_BOUNDSCHECK=1 $(PYTEST) -m "not slow" $(RULES_TESTS) tests/test_pinned.py $(ARGS)
+
+# Needs Python 3.13, as in: make test-threads PYTHON=python3.13 VENV=build/venv-3.13
+test-threads: $(VENV)/.threads
+	$(PYTEST) -m "not slow" $(PAGE_TESTS) $(ARGS)
+	$(PYTEST) -m slow -k kill $(PAGE_TESTS) $(ARGS)
 
 test-installs: $(VENV)/.dev
 	$(BIN)/python -m pytest tests/installs.py $(ARGS)
@@ -56,6 +67,12 @@ $(VENV)/.created:
 
 $(VENV)/.play: pyproject.toml | $(VENV)/.created
 	$(BIN)/python -m pip install -e .
+	touch $@
+
+# Bokeh runs callbacks in threads from 3.10 on.
+$(VENV)/.threads: pyproject.toml | $(VENV)/.created
+	$(BIN)/python -m pip install -e . "bokeh>=3.10" \
+		axe-playwright-python hypothesis playwright pytest pytest-timeout pytest-xdist
 	touch $@
 
 # One stamp for each extra, so that playing does not install the test tools.
