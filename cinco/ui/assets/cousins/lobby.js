@@ -36,7 +36,8 @@ export function gameForTwo({ link, ownDeck }) {
 
 export function createLobby(room, state) {
   const { link, t, dialogs, ownDeck } = room;
-  const notice = h("p.notice", { role: "status" }, ownDeck.name ? t("deck.loaded", ownDeck) : state.ownDeck && t("deck.server"));
+  const notice = h("p.notice", { role: "status" });
+  const forget = plain(t("deck.forget"), () => useDeck({ deck: undefined, name: undefined }));
   let busy = false;
 
   async function enter(type, body) {
@@ -50,14 +51,20 @@ export function createLobby(room, state) {
 
   const start = (house) => enter("start", { house, ...settingsOf(link, ALONE), deck: ownDeck.deck });
 
+  function useDeck(chosen) {
+    Object.assign(ownDeck, chosen);
+    link.keep("cousins.deck", ownDeck);
+    notice.textContent = ownDeck.name ? t("deck.loaded", ownDeck) : state.ownDeck ? t("deck.server") : "";
+    forget.hidden = !ownDeck.name;
+  }
+
   async function loadDeck({ target }) {
     const [file] = target.files;
     if (!file) return;
     const deck = await base64Of(file.slice(0, MOST_DECK_BYTES + 1));
     const { ok, text } = await link.send("cards", { deck }, { quiet: true });
-    Object.assign(ownDeck, ok ? { deck, name: file.name } : { deck: undefined, name: undefined });
-    link.keep("cousins.deck", ownDeck);
-    notice.textContent = ok ? t("deck.loaded", ownDeck) : text;
+    if (ok) useDeck({ deck, name: file.name });
+    else notice.textContent = text;
     target.value = "";
   }
 
@@ -74,7 +81,8 @@ export function createLobby(room, state) {
   const picker = h("label.plain.picker", {}, t("deck.load"), h("input.unseen", { type: "file", accept: ".toml,.txt", onchange: loadDeck }));
   const learn = h("button.plain.go.learn", { onclick: () => enter("start", { house: "york", rival: "greedy", guided: true }) }, t("lesson.start"));
   const friends = link.served && h("button.plain", { onclick: () => openInvitation(room, gameForTwo(room)) }, icon("friends"), t("friends"));
-  const scroll = h(".scroll", {}, h(".saves", {}, learn, friends), ALONE.map((name) => setting(link, name)), h(".saves", {}, resume, all, picker), notice);
+  const scroll = h(".scroll", {}, h(".saves", {}, learn, friends), ALONE.map((name) => setting(link, name)), h(".saves", {}, resume, all, picker, forget), notice);
+  useDeck(ownDeck);
   const heading = h("header", {}, h("h1", {}, "The Cousins’ War"), h("p", {}, t("tagline")));
   return set(h("main.gate", {}, heading, HOUSES.map(banner), scroll, h("p.credit", {}, t("credit"))), { tabindex: -1 });
 }

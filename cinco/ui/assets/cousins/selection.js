@@ -2,10 +2,12 @@
 import { fill, focused, h, refill, set } from "cinco/common/dom";
 import { cardFace } from "cinco/cousins/cards";
 import { lessonLine } from "cinco/cousins/lesson";
-import { REGIONS, resultDice, resultOf } from "cinco/cousins/pieces";
+import { HOUSES, REGIONS, resultDice, resultOf } from "cinco/cousins/pieces";
 
 const USES = ["event", "recruit", "deploy", "move", "place", "remove"];
-const MOST_CHOICES = 6; // what fits a phone: a longer list first asks from where, and then to where
+const MOST_CHOICES = 6; // what fits a phone: a longer list first asks from where, to where and how many
+const STEPS = ["source", "target", "count"];
+const SCROLL_SLACK = 4; // pixels
 const CARD_PHASES = ["swap", "commit", "act"];
 
 export function createSelection(context, { teaching, onPlay, onRegions }) {
@@ -15,11 +17,17 @@ export function createSelection(context, { teaching, onPlay, onRegions }) {
   const [detail, advice, mentor] = [h("p.detail"), h("p.advice"), h("p.mentor", { role: "status" })];
   const desk = h("section.desk", { "aria-label": t("choices") }, prompt, mentor, detail, choices, advice);
   let [table, scene, options, hint, picked] = [null, null, [], null, {}];
+  let reading = null; // a card that was tapped while it could not be played
+
+  // A touch screen shows no scroll bar.
+  const cueMore = () => set(desk, { "data-more": choices.scrollHeight - choices.scrollTop > choices.clientHeight + SCROLL_SLACK });
+  choices.addEventListener("scroll", cueMore);
+  new ResizeObserver(cueMore).observe(choices);
 
   const ofCard = () => options.filter((option) => !CARD_PHASES.includes(table.phase) || option.card === picked.card);
   const ofUse = () => ofCard().filter((option) => table.phase !== "act" || option.kind === picked.use);
-  const regionOf = (option) => [option.target, option.source].find((zone) => REGIONS.includes(zone));
-  const isPicked = (option) => Object.entries({ region: regionOf(option), source: option.source, target: option.target }).every(([step, zone]) => !picked[step] || picked[step] === zone);
+  const regionsOf = (option) => [option.target, option.source].filter((zone) => REGIONS.includes(zone));
+  const isPicked = (option) => (!picked.region || regionsOf(option).includes(picked.region)) && STEPS.every((step) => !picked[step] || picked[step] === option[step]);
   const narrowed = () => ofUse().filter((option) => isPicked(option) || option.kind === "decline");
   const zonesOf = (some, end) => [...new Set(some.map((option) => option[end]).filter(Boolean))];
 
@@ -35,9 +43,11 @@ export function createSelection(context, { teaching, onPlay, onRegions }) {
   function button(option) {
     const label = words.choice(option, table.phase);
     const truth = option.kind === "claim" && `${resultOf(scene.rolls[table.house].dice)}` === `${option.result}`;
-    const content = option.result ? [resultDice(option.result), h("span.unseen", {}, label), truth && h("span.unseen", {}, t("truth"))] : h("span", {}, label);
+    const dice = option.result && resultDice(option.result);
+    const content = option.kind === "claim" ? [dice, h("span.unseen", {}, label), truth && h("span.unseen", {}, t("truth"))] : h("span.label", {}, label, dice);
+    const swing = option.swing !== undefined && h("small", {}, words.swing(option.swing));
     const hit = option.hit && h("small", {}, t("hit", { odds: option.hit[1] === 1 ? "1" : option.hit.join("/"), percent: words.percent(option.hit[0] / option.hit[1]) }));
-    return h("button.option", { "data-key": option.text, "data-action": option.text, "data-truth": truth, title: label, onclick: () => onPlay(option) }, content, hit, badge([option]));
+    return h("button.option", { "data-key": option.text, "data-action": option.text, "data-truth": truth, title: label, onclick: () => onPlay(option) }, content, hit, swing, badge([option]));
   }
 
   function useButton(use) {
@@ -46,27 +56,38 @@ export function createSelection(context, { teaching, onPlay, onRegions }) {
     return h("button.option.use", { "data-key": use, "data-use": use, "aria-disabled": String(!some.length), onclick }, h("span", {}, t(`use.${use}`)), h("small", {}, t(`use.${use}.gist`)), badge(some));
   }
 
+  const stepInWords = (how, step, value) => t(`${how}.${step}`, step === "count" ? { count: value } : { zone: words.zone(value) });
+
   function zoneButton(end, zone) {
     const some = narrowed().filter((option) => option[end] === zone);
-    const label = t(`choose.${end}`, { zone: t(`zone.${zone}`) });
+    const label = stepInWords("choose", end, zone);
     return h("button.option.route", { "data-key": `${end}-${zone}`, onclick: () => pick({ ...picked, [end]: zone }) }, h("span", {}, label), badge(some));
   }
 
   function buttons() {
     if (table.phase === "act" && !picked.card) return scene.played?.house !== table.house && onShow();
     if (table.phase === "act" && picked.card && !picked.use) return USES.map(useButton);
-    const backButton = (picked.use || picked.region || picked.source || picked.target) && h("button.option.back", { "data-key": "back", "aria-label": t("back"), onclick: back }, "←");
+    const backButton = [picked.use, picked.region, ...STEPS.map((step) => picked[step])].some(Boolean) && h("button.option.back", { "data-key": "back", onclick: back }, h("span", { "aria-hidden": "true" }, "←"), h("small", {}, t(Object.keys(picked).at(-1) === "region" ? "chosen.all" : "back")));
     const some = narrowed();
-    const end = some.length > MOST_CHOICES && ["source", "target"].find((each) => zonesOf(some, each).length > 1);
+    const end = some.length > MOST_CHOICES && STEPS.find((each) => zonesOf(some, each).length > 1);
     if (!end) return [backButton, some.map(button)];
-    return [backButton, zonesOf(some, end).map((zone) => zoneButton(end, zone)), some.filter((option) => !option[end]).map(button)];
+    const onward = (zone) => {
+      const there = some.filter((option) => option[end] === zone);
+      return there.length > 1 ? zoneButton(end, zone) : button(there[0]);
+    };
+    return [backButton, zonesOf(some, end).map(onward), some.filter((option) => !option[end]).map(button)];
   }
 
   function card(id) {
     const some = options.filter((option) => option.card === id);
     const facts = { "data-key": id, "data-card": id, "aria-pressed": String(picked.card === id), "aria-disabled": String(!some.length) };
     const face = cardFace(table.deck[id], context, { points: table.points[id], gift: table.gifts.includes(id) && !scene.attacker });
-    return h("button.held", { ...facts, onclick: () => some.length && pick(picked.card === id ? {} : { card: id }) }, face, badge(some));
+    return h("button.held", { ...facts, onclick: () => (some.length ? pick(picked.card === id ? {} : { card: id }) : read(id)) }, face, badge(some));
+  }
+
+  function read(id) {
+    reading = reading === id ? null : id;
+    draw();
   }
 
   function wanted() {
@@ -82,15 +103,30 @@ export function createSelection(context, { teaching, onPlay, onRegions }) {
       attack: theirs && words.result(theirs.covered ? theirs.claim : resultOf(theirs.dice)),
     };
     if (phase === "act" && picked.card) return t(picked.use ? `ask.${picked.use}.how` : "ask.use", blanks);
-    return t(`ask.${phase}`, blanks);
+    const helpless = ["caught", "defend"].includes(phase) && options.length === 1;
+    return t(helpless ? `ask.${phase}.helpless` : `ask.${phase}`, blanks);
   }
+
+  /** What the choices on show have been narrowed to. */
+  const narrowing = () => ["region", ...STEPS].filter((step) => picked[step]).map((step) => h("b", {}, ` ${stepInWords("chosen", step === "region" && picked.use === "move" ? "into" : step, picked[step])}`));
 
   /** What the chosen card does, for screens on which the cards are too small to say it. */
   function cardInFull() {
-    const chosen = table.deck[picked.card];
-    if (!chosen?.main || (picked.use && picked.use !== "event")) return "";
-    const gift = table.gifts.includes(chosen.id) ? ` ${t("card.gift")}: ${words.effects(chosen.secondary)}` : "";
-    return words.effects(chosen.main) + gift;
+    const atStake = options.length && table.phase === "keep" ? scene.hands[table.house][0] : null;
+    const chosen = table.deck[reading ?? picked.card ?? atStake];
+    if (!chosen || (!reading && picked.use && picked.use !== "event")) return [];
+    const name = h("b", {}, `${words.name(chosen.id)}. `);
+    if (chosen.kind === "battle") return [name, t("card.battle", { year: `${chosen.date[0]}`, zone: words.zone(chosen.region), york: chosen.troops[0], lancaster: chosen.troops[1] })];
+    return [name, `${words.effects(chosen.main)} ${secondaryOf(chosen)}`];
+  }
+
+  /** What the rival gets of an event: now, if it is about to be played, and otherwise in which rounds. */
+  function secondaryOf({ id, secondary, box, roses }) {
+    const effects = words.effects(secondary);
+    if (table.phase === "act" && id === picked.card) return table.gifts.includes(id) ? `${t("card.gift")}: ${effects}` : "";
+    const ofHouses = HOUSES.flatMap((house, side) => roses[side].map((round) => t("card.offers.house", { round, house: words.house(house) })));
+    const rounds = [...box.map(String), ...ofHouses].sort();
+    return rounds.length ? t("card.offers", { rounds: words.anyOf(rounds), effects }) : "";
   }
 
   function guideLine() {
@@ -111,12 +147,16 @@ export function createSelection(context, { teaching, onPlay, onRegions }) {
     const held = scene.hands[table.house].toSorted((a, b) => order.indexOf(a) - order.indexOf(b));
     refill(hand, [held, options.length && table.turn, picked.card, Boolean(hint), table.points, table.gifts, scene.attacker], () => held.map(card));
     fill(set(choices, { "data-phase": options.length > 0 && table.phase }), options.length ? buttons() : onShow());
-    if (options.length) prompt.textContent = wanted();
+    if (options.length) fill(prompt, wanted(), narrowing());
     mentor.textContent = options.length && teaching() ? lessonLine(t, table, picked) : "";
     mentor.toggleAttribute("data-speaking", Boolean(mentor.textContent));
-    detail.textContent = cardInFull();
+    fill(detail, cardInFull());
+    // Until a card is chosen there are no buttons, so on a phone the hand takes their room.
+    const browsing = options.length > 0 && CARD_PHASES.includes(table.phase) && !picked.card && !reading;
+    for (const part of [desk, hand]) set(part, { "data-browsing": browsing && (mentor.textContent ? "taught" : "alone") });
     fill(advice, guideLine());
-    onRegions(options.length ? ofUse().map(regionOf) : []);
+    cueMore();
+    onRegions(options.length ? ofUse().flatMap(regionsOf) : []);
     if (key) [...choices.children, ...hand.children].find((each) => each.dataset.key === key)?.focus({ preventScroll: true });
   }
 
@@ -128,6 +168,7 @@ export function createSelection(context, { teaching, onPlay, onRegions }) {
 
   function pick(next) {
     picked = next;
+    reading = null;
     draw();
     focusFirst();
   }
@@ -145,18 +186,22 @@ export function createSelection(context, { teaching, onPlay, onRegions }) {
     show(nextTable, nextScene, waiting) {
       [table, scene, hint, picked] = [nextTable, nextScene, null, {}];
       options = waiting ? [] : table.options;
+      if (!waiting || !scene.hands[table.house].includes(reading)) reading = null;
       set(desk, { "data-turn": waiting ? null : table.turn });
       if (waiting) prompt.textContent = waiting;
       draw();
     },
     advise(next) {
-      hint = options.length ? next : null;
+      const offered = next?.options.filter(({ text }) => options.some((option) => option.text === text));
+      hint = offered?.length ? { ...next, options: offered } : null;
       draw();
     },
     pickRegion(region) {
-      const there = ofUse().filter((option) => regionOf(option) === region);
-      if (there.length === 1) onPlay(there[0]);
-      else if (there.length) pick({ ...(picked.card && { card: picked.card, use: picked.use }), region });
+      const there = ofUse().filter((option) => regionsOf(option).includes(region));
+      const used = picked.card ? { card: picked.card, use: picked.use } : {};
+      if (picked.region === region) pick(used);
+      else if (there.length === 1) onPlay(there[0]);
+      else if (there.length) pick({ ...used, region });
     },
   };
 }

@@ -15,6 +15,10 @@ export function createWords(t, language, deck) {
   const result = ([matching, face]) => t(`result.${matching}`, { face });
   const counted = (whose, count) => t(`cubes.${whose}`, { count });
 
+  const anyOf = (items) => either.format(items);
+  /** The troops that the rival would lose or, below zero, the reader. */
+  const swing = (troops) => t(`swing.${["lose", "even", "win"][Math.sign(troops) + 1]}`, { count: Math.abs(troops) });
+
   function places(zones) {
     const everywhere = REGIONS.every((region) => zones.includes(region));
     const listed = everywhere ? ["any_region", ...zones.filter((z) => !REGIONS.includes(z))] : zones;
@@ -85,5 +89,5 @@ export function createWords(t, language, deck) {
     return t(`log.${kind}`, { ...blanks, result: claimed && result(claimed) });
   }
 
-  return { name, house, zone, result, percent, number, effect, effects, change, choice, line };
+  return { name, house, zone, result, percent, number, anyOf, swing, effect, effects, change, choice, line };
 }
