@@ -5,7 +5,6 @@ const LONGEST_WAIT_MS = 3000;
 const TRIES_BEFORE_RELOAD = 3;
 const ANSWERS_BEFORE_RELOAD = 10;
 const REACH_MS = 4000;
-const NOT_FOUND = 404;
 const LEAVING_MS = 60_000; // after which a navigation is taken to have been given up
 
 // Firefox closes the socket as soon as a navigation begins, and a reload would then cancel that.
@@ -83,8 +82,7 @@ async function reach() {
   const options = { cache: "no-store", redirect: "error", signal: AbortSignal.timeout(REACH_MS) };
   const ask = (file) => fetch(new URL(file, location.href), options);
   try {
-    const about = await ask("about.json");
-    if (about.status !== NOT_FOUND) return (await about.json()).name === "cinco";
+    if (document.querySelector("link[rel=cinco-identity]")) return (await (await ask("about.json")).json()).name === "cinco";
     const icon = await ask("favicon.ico"); // all that `panel serve` has
     return icon.ok && icon.headers.get("Content-Type").startsWith("image/");
   } catch {
