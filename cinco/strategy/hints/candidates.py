@@ -40,7 +40,8 @@ class Scene:
 
         self.hand = [card.rank for card in view.hand]
         self.makings = makings_in(self.hand)
-        self.my_shown = [card.rank for card in cards_in(memory.my_shown) if card in view.hand]
+        my_shown = [card.rank for card in cards_in(memory.my_shown) if card in view.hand]
+        self.my_shown = [rank for rank in my_shown if rank <= GOAL]  # a big card is no secret
         his_shown = cards_in(memory.their_shown)
         self.his_shown = [card.rank for card in his_shown]
         seen = {*view.hand, *view.discards, *view.centre, *view.offer, *his_shown}

@@ -46,7 +46,8 @@ def _call_missed(move: Candidate) -> Reason:
     if move.is_settled and move.he_calls >= max(move.he_steals, NOW_AND_THEN):
         return Reason("not.call.he_calls", Motive.CALL, calls=move.he_calls)
     if move.is_settled and move.he_steals >= NOW_AND_THEN:
-        return Reason("not.call.he_steals", Motive.CALL, steals=move.he_steals)
+        way = ".forfeit" if lone and move.scene.my_next_empty_loses else lone
+        return Reason(f"not.call.he_steals{way}", Motive.CALL, steals=move.he_steals)
     return Reason("not.call.waits", Motive.CALL)
 
 
@@ -99,7 +100,8 @@ def _five_missed(move: Candidate, best: Candidate) -> Reasons:
     weight = min(shortfall, 1.0)  # a graver fault teaches more
     safe = ".safe" if scene.five_is_safe_now else ""
     if not best.makes_five:
-        if move.outlook.five == 0 and best.outlook.five >= NOW_AND_THEN and move.cards:
+        has_outs = move.is_blind and sum(move.kept) < GOAL
+        if move.cards and not has_outs and best.outlook.five >= NOW_AND_THEN:
             yield Reason(f"not.no_outs{safe}", Motive.OUTS, weight)
         return
     motive = Motive.SAFE_FIVE if best.outlook.calls >= MOSTLY else Motive.OPEN_FIVE
@@ -237,6 +239,8 @@ def _stealing(move: Candidate, best: Candidate) -> Reasons:
         yield Reason("not.steal_big", Motive.SHED, 0.3 * takes_big, takes=takes_big)
     if scene.view.rival_cards == 1 and not scene.his_next_empty_loses:
         yield Reason("not.steal_refills", Motive.RACE, 0.1)
+    if scene.view.rival_cards > 1:
+        yield Reason("not.steal_shrinks", Motive.DENY, 0.05, count=scene.view.rival_cards - 1)
     if scene.rules.no_repeat and scene.rival_five < SOMETIMES and not scene.at_once:
         yield Reason("not.needless", Motive.KEEP_STEAL, 0.12)
 

@@ -83,13 +83,17 @@ def _merit_of_five(move: Candidate) -> Reason | None:
         return Reason("five.safe.extras", Motive.SAFE_FIVE)
     if scene.i_am_guarded:
         return Reason("five.guarded", Motive.SAFE_FIVE)
+    if move.he_steals < SOMETIMES and move.outlook.calls >= MOSTLY:
+        return Reason(f"five.unsuspected{lone}", Motive.OPEN_FIVE, calls=move.outlook.calls)
     if move.points_from_calling >= _WORTH_A_TRY:
         return Reason(f"five.exposed{lone}", Motive.OPEN_FIVE, calls=move.outlook.calls)
-    if move.he_steals >= MOSTLY and move.cards == 1 and scene.my_next_empty_loses:
+    if move.he_steals < MOSTLY:
+        return None
+    if move.cards > 1:
+        return Reason("five.forcing", Motive.BAIT)
+    if scene.my_next_empty_loses:
         return Reason("forfeit.invited", Motive.RACE, steals=move.he_steals)
-    if move.he_steals >= MOSTLY:
-        return Reason("five.forcing", Motive.BAIT, steals=move.he_steals)
-    return None
+    return Reason("five.forcing.lone", Motive.BAIT, cards=scene.view.rival_cards + 1)
 
 
 def _merit_of_extra(move: Candidate) -> Reason:
@@ -196,7 +200,8 @@ def _waiting(move: Candidate, worse: Candidate) -> Reasons:
         weight = 1.5 * worse.he_steals
         yield Reason("wait", Motive.SAFE_FIVE, weight, steals=worse.he_steals, makings=move.makings)
     elif move.makings == scene.makings:
-        yield Reason("ready", Motive.SAFE_FIVE, 0.12, makings=move.makings)
+        weight = 1.0 if scene.at_once else 0.12  # a 5 that is called at once cannot be broken
+        yield Reason("ready", Motive.SAFE_FIVE, weight, makings=move.makings)
 
 
 def _building(move: Candidate, worse: Candidate) -> Reasons:

@@ -150,6 +150,8 @@ def _outcome(c, key, move):
 def _count(c, key, f):
     if key.endswith("nearness"):
         return f["count"] == c.view.deck_size
+    if key == "not.steal_shrinks":
+        return f["count"] == len(c.his) - 1
     return 0 < f["count"] == c.cards - len(f["makings"])
 
 
@@ -157,6 +159,12 @@ def _big(c, key, f):
     if key == "not.draw_big":
         return c.counts(f["big"], f["unseen"], lambda rank: rank > 5)
     return f["big"] > 5 and f["big"] in c.kept
+
+
+def _cards(c, key, f):
+    if key == "five.forcing.lone":
+        return f["cards"] == len(c.his) + 1
+    return f["cards"] == (len(c.his) if "five_card" in key else c.cards)
 
 
 def _rank(c, key, f):
@@ -169,7 +177,7 @@ FACTS = {
     "face_up": lambda c, key, f: f["face_up"] == c.view.face_up.rank,
     "junk": lambda c, key, f: c.kept == [f["junk"]] and f["junk"] > 5,
     "total": lambda c, key, f: f["total"] == sum(c.kept) and not c.blind,
-    "cards": lambda c, key, f: f["cards"] == (len(c.his) if "five_card" in key else c.cards),
+    "cards": _cards,
     "unseen": lambda c, key, f: {"outs", "builders", "misses", "big"} & set(f),
     "builders": lambda c, key, f: c.counts(f["builders"], f["unseen"], c.fits),
     "misses": lambda c, key, f: c.counts(f["misses"], f["unseen"], lambda r: not c.fits(r)),
@@ -220,7 +228,7 @@ def _luck(c):
 
 
 def _no_outs(c):
-    return not c.five and (not c.blind or sum(c.kept) >= 5 or c.kind != "draw" or c.view.discards)
+    return not c.five and (not c.blind or sum(c.kept) >= 5)
 
 
 def _passes_up(c):
@@ -247,6 +255,9 @@ MERITS = {
     "five.safe.extras": lambda c: c.five and c.he_stole and c.view.rival_extras,
     "five.guarded": lambda c: c.five and c.view.guards[c.view.seat],
     "five.forcing": lambda c: c.five and c.steals > 0.5,
+    "five.forcing.lone": _lone(lambda c: c.five and c.steals > 0.5 and c.empties < 2),
+    "five.unsuspected": lambda c: c.five and c.steals < 0.1,
+    "five.unsuspected.lone": _lone(lambda c: c.five and c.steals < 0.1),
     "five.exposed": lambda c: c.five and not c.he_stole and c.steals < 0.75,
     "five.exposed.lone": _lone(lambda c: c.five and not c.he_stole and c.steals < 0.95),
     "steal.forfeit": lambda c: _steal(c) and (len(c.his), c.his_empties) == (1, 2),
@@ -330,6 +341,8 @@ FAULTS = {
         f"not.call.{way}": lambda c: _could_call(c) and c.five
         for way in ("he_calls", "he_steals", "waits")
     },
+    "not.call.he_steals.lone": _lone(lambda c: _could_call(c) and c.five and c.empties < 2),
+    "not.call.he_steals.forfeit": _lone(lambda c: _could_call(c) and c.five and c.empties == 2),
     "not.spares_him": lambda c: (len(c.his), c.his_empties) == (1, 2) and c.kind != "steal",
     "not.he_calls": lambda c: c.he_calls > c.rival.he_calls,
     "not.he_calls.sure": lambda c: c.hint.rival_five >= 0.995 and c.kind != "steal",
@@ -373,6 +386,7 @@ FAULTS = {
     "not.guard": lambda c: c.foiled,
     "not.steal_big": _steal,
     "not.steal_refills": lambda c: _steal(c) and len(c.his) == 1 and c.his_empties < 2,
+    "not.steal_shrinks": _steal,
     "not.needless": lambda c: _steal(c) and c.hint.rival_five < 0.1,
     "not.draw_big": lambda c: c.kind == "draw",
     "not.crowded": lambda c: c.cards > len(c.hand),

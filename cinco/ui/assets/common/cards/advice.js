@@ -13,8 +13,11 @@ const SIGNS = { best: "★", trick: "?!", close: "≈" };
 export const gradeOf = (action, best) => (action === best ? "best" : action.exploits ? "trick" : action.about_as_good ? "close" : "worse");
 export const signOf = (grade) => SIGNS[grade];
 
-/** A move's points. A "~" says that they are provisional. */
-export const figureOf = ({ words }, { value, provisional }, digits = 2) => `${provisional ? "~" : ""}${words.points(value, digits)}`;
+/** A move's points. Brackets say that they are provisional. */
+export function figureOf({ words }, { value, provisional }, digits = 2) {
+  const points = words.points(value, digits);
+  return provisional ? `(${points})` : points;
+}
 
 /** A chance of winning the game, as the hint's sentences quote it. */
 export const gameChance = ({ words }, chance) => words.percent(chance, GAME_DIGITS);
