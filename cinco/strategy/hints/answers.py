@@ -12,7 +12,6 @@ from cinco.strategy.hints.explanation import Explanation
 from cinco.strategy.hints.figures import GAME_DECIMALS, POINT_DECIMALS, write_percent
 from cinco.strategy.hints.reasons import Motive
 from cinco.strategy.hints.verdicts import Standing
-from cinco.strategy.search.continuations import likeliest_lines
 from cinco.strategy.search.estimates import Estimates
 from cinco.strategy.search.rival_range import Hands
 
@@ -120,7 +119,7 @@ class ActionValue(_Figures):
             >>> cinco.hint(view).actions[0].continuations
             ((Line.parse('deal 1 4 9 / up 7: he steals 9, I call'), 1.0),)
         """
-        return likeliest_lines(self.explanation.scene.view, self.explanation.sequels(self.action))
+        return self.explanation.continuations(self.action)
 
     @property
     def exploits(self) -> bool:

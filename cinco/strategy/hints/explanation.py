@@ -14,6 +14,7 @@ from cinco.core.errors import InputError
 from cinco.core.texts import format_number
 from cinco.engine.state import Act
 from cinco.game.actions import Action, Kind
+from cinco.game.lines.line import Line
 from cinco.game.rules import rule_options
 from cinco.game.view import View
 from cinco.strategy.arena.equity import Chances
@@ -32,11 +33,18 @@ from cinco.strategy.hints.verdicts import (
     why_the_score_favours,
 )
 from cinco.strategy.hints.wording import Wording
-from cinco.strategy.hints.worlds import worlds_for
+from cinco.strategy.hints.worlds import (
+    INSTANT_WORLDS,
+    REFINED_WORLDS,
+    WORLDS_FOR_BRANCHES,
+    WORLDS_FOR_LINES,
+    worlds_for,
+)
 from cinco.strategy.players.advice import Rule, measured_rules, thumb_table
 from cinco.strategy.players.files import nearest_learned_rules
 from cinco.strategy.players.thumb import pack, rule_at
 from cinco.strategy.search.beliefs import Particles
+from cinco.strategy.search.continuations import Branch, branches_of, likeliest_lines
 from cinco.strategy.search.estimates import LEAST_COST, Estimates
 from cinco.strategy.search.knowledge import knowledge_of
 from cinco.strategy.search.outlook import Outlook, outlook_of
@@ -75,6 +83,7 @@ class Explanation:
         self._star = next(iter(standings))
         self._outlooks: dict[Action, Outlook] = {}
         self._candidates: dict[Action, Candidate] = {}
+        self._branches: dict[int, list[Branch]] = {}
         self._merits: dict[Action, Reason] = {}
         self._faults: dict[Action, Reason] = {}
         self.for_other_rules = nearest_learned_rules(view.rules) != view.rules
@@ -191,11 +200,18 @@ class Explanation:
             self._outlooks[action] = outlook_of(action, self._worlds, policy)
         return self._outlooks[action]
 
-    def sequels(self, action: Action) -> Sequels:
-        """Return the ways in which the next few moves go after an action, with their chances."""
-        policy = knowledge_of(self._view.rules).policy
-        reply = self.outlook(action).reply
-        return sequels_of(self._view, action, self._worlds, policy, reply)
+    def branches(self, action: Action) -> list[Branch]:
+        """Return each likely answer to an action and what most often follows, as pages draw it."""
+        move = self._standings[action].move  # actions that are alike have the same branches
+        if move not in self._branches:
+            worlds = self._worlds.thin_to(WORLDS_FOR_BRANCHES)
+            self._branches[move] = branches_of(self._sequels(action, worlds))
+        return self._branches[move]
+
+    def continuations(self, action: Action) -> tuple[tuple[Line, float], ...]:
+        """Return the likeliest lines after an action, with their chances."""
+        worlds = worlds_for(self._view, self._estimates.hands, WORLDS_FOR_LINES)
+        return likeliest_lines(self._view, self._sequels(action, worlds))
 
     @cached_property
     def scene(self) -> Scene:
@@ -266,4 +282,9 @@ class Explanation:
 
     @cached_property
     def _worlds(self) -> Particles:
-        return worlds_for(self._view, self._estimates.hands, self._refined)
+        count = REFINED_WORLDS if self._refined else INSTANT_WORLDS
+        return worlds_for(self._view, self._estimates.hands, count)
+
+    def _sequels(self, action: Action, worlds: Particles) -> Sequels:
+        policy = knowledge_of(self._view.rules).policy
+        return sequels_of(self._view, action, worlds, policy, self.outlook(action).reply)

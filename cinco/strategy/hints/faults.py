@@ -127,6 +127,8 @@ def _his_steal(move: Candidate, best: Candidate) -> Reasons:
             yield Reason("not.exposed.lone", Motive.SAFE_FIVE, 2.5 * steals, steals=steals)
         elif steals >= OFTEN and best.cards:
             yield Reason("not.bare", Motive.SHIELD, 0.3 * steals, steals=steals)
+    elif move.cards == 1 and 0 < sum(move.kept) <= GOAL < sum(best.kept) and steals >= OFTEN:
+        yield Reason("not.bare.useful", Motive.BAIT, 0.3 * steals, steals=steals, last=move.kept[0])
     elif move.makes_five and not best.makes_five:
         yield Reason("not.exposed", Motive.SAFE_FIVE, 1.6 * steals, steals=steals)
     elif move.makings and best.makings and move.spares:

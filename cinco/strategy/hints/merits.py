@@ -65,8 +65,8 @@ def _evident_merit(move: Candidate) -> Reason | None:
     return None
 
 
-def _merit_of_five(move: Candidate) -> Reason | None:
-    """Return why a move that leaves 5 in hand is good now, or None if the 5 is not the point."""
+def _merit_of_five(move: Candidate) -> Reason:
+    """Return why a move that leaves 5 in hand is good now."""
     scene = move.scene
     lone = ".lone" if move.cards == 1 else ""
     if move.kind in (Kind.DONE, Kind.PASS):
@@ -88,7 +88,7 @@ def _merit_of_five(move: Candidate) -> Reason | None:
     if move.points_from_calling >= _WORTH_A_TRY:
         return Reason(f"five.exposed{lone}", Motive.OPEN_FIVE, calls=move.outlook.calls)
     if move.he_steals < MOSTLY:
-        return None
+        return Reason("five.hope", Motive.OPEN_FIVE)
     if move.cards > 1:
         return Reason("five.forcing", Motive.BAIT)
     if scene.my_next_empty_loses:
@@ -133,7 +133,8 @@ def _stealing(move: Candidate, worse: Candidate) -> Reasons:
     his_cards = scene.view.rival_cards
 
     swing = 2 * scene.rules.sum_five  # between his calling and yours
-    calls_stopped = swing * (worse.he_calls - move.he_calls)
+    # It counts even if the worse move stops him too, as some extras do.
+    calls_stopped = swing * max(worse.he_calls - move.he_calls, scene.rival_five / 2)
     if scene.rival_five >= _SURE:
         yield Reason("steal.sure", Motive.BREAK, calls_stopped)
     elif scene.rival_five >= NOW_AND_THEN:

@@ -16,7 +16,6 @@ from cinco.core.texts import LANGUAGES
 from cinco.game.actions import Action
 from cinco.strategy.hints.answers import ActionValue, Hint
 from cinco.strategy.hints.figures import GAME_DECIMALS, round_chance, round_points
-from cinco.strategy.search.continuations import branches_of
 from cinco.ui.board.serialise import serialise_action
 from cinco.ui.board.session import Session
 from cinco.ui.server import background
@@ -153,8 +152,9 @@ def objection_to(action: Action, session: Session) -> Json:
 def serialise_hint(hint: Hint, every_move: bool = False) -> Json:
     """Return a hint for the browser: its moves, best first, and the rival's likely hands.
 
-    Only the first move has its reason and what follows it, unless `every_move` says that there is
-    time to work them out for all. Figures are rounded as the sentences quote them.
+    Only the first move has its reason and the rival's reply, unless `every_move` says that there is
+    time to work them out for all. An instant hint leaves out even its continuations. Figures are
+    rounded as the sentences quote them.
     """
     moves = distinct(hint)
     actions = [_serialise_value(valued, hint) for valued in moves]
@@ -162,7 +162,8 @@ def serialise_hint(hint: Hint, every_move: bool = False) -> Json:
     for action, valued in zip(actions, explained, strict=False):
         action["why"] = {language: hint.why(language, valued.action) for language in LANGUAGES}
         action["reply"] = [[str(kind), round_chance(each)] for kind, each in valued.reply.items()]
-        action["continuations"] = serialise_continuations(valued)
+        if every_move or hint.rollouts:
+            action["continuations"] = serialise_continuations(valued)
     likeliest_hands = hint.rival_hands[:_RIVAL_HANDS_SHOWN]
     return {
         "actions": actions,
@@ -184,7 +185,7 @@ def serialise_continuations(valued: ActionValue) -> list[list[Json]]:
             move._asdict() | {"kind": str(move.kind), "chance": round_chance(chance)}
             for move, chance in branch
         ]
-        for branch in branches_of(valued.explanation.sequels(valued.action))
+        for branch in valued.explanation.branches(valued.action)
     ]
 
 

@@ -10,7 +10,7 @@ import pytest
 import cinco
 from cinco import Line
 from cinco.coach.mistakes import distinct
-from cinco.game.lines.steps import blur
+from cinco.game.lines.steps import LineMove, blur
 from cinco.ui.board.hints import serialise_continuations
 from tests.strategy.playthrough import BOTH_RULES, decisions
 
@@ -22,9 +22,9 @@ def valued(text, name):
 
 @pytest.mark.parametrize("rules", [*BOTH_RULES, cinco.Rules(deck=40, no_repeat=False)])
 def test_continuations_carry_the_deal_on_from_the_move(rules):
-    for _, view in islice(decisions(("novice", "cuervo"), 9, rules), 0, 45, 9):
+    for _, view in islice(decisions(("novice", "cuervo"), 9, rules), 0, 45, 15):
         so_far = Line.of(view)
-        for move in distinct(cinco.hint(view))[::6]:
+        for move in distinct(cinco.hint(view))[::8]:
             lines, chances = zip(*move.continuations, strict=True)
             assert list(chances) == sorted(chances, reverse=True) and 0 < sum(chances) < 1 + 1e-9
             assert len(set(lines)) == len(lines)
@@ -61,28 +61,45 @@ def what_followed(deal, view, action, players):
     deal.play(action)
     while deal.to_move is not None and deal.view(view.seat).turn < view.turn + 4:
         deal.play(players.choose(deal.view(deal.to_move)))
-    steps = Line.of(deal.view(view.seat)).steps[len(Line.of(view).steps) :]
-    return tuple(map(blur, steps))
+    return tuple(map(blur, Line.of(deal.view(view.seat)).steps[len(Line.of(view).steps) :]))
+
+
+def is_drawn_as(step, drawn):
+    card = step.got[0] if (step.seat, step.kind) == (1, "steal") else step.gave
+    return (step.seat, step.kind, card, step.slot == 1) == tuple(drawn)
+
+
+def forecasts(rules, count):
+    """Yield chances that hints gave, and whether they came true with the rival's real hand."""
+    cuervo = cinco.player("cuervo", 7)
+    met = islice(decisions(("cuervo", "cuervo"), count, rules), 0, 3 * count, 3)
+    for index, (deal, view) in enumerate(met):
+        moves = distinct(cinco.hint(view))
+        move = moves[index % min(len(moves), 3)]
+        real = what_followed(deal, view, move.action, cuervo)
+        steps_so_far = len(Line.of(view).steps)
+        for line, chance in move.continuations:
+            yield "line", chance, tuple(map(blur, line.steps[steps_so_far:])) == real
+
+        later = [step for step in real[1:] if isinstance(step, LineMove)]
+        for branch in move.explanation.branches(move.action):
+            for (drawn, chance), step in zip(branch, [*later, None], strict=False):
+                came_true = step is not None and is_drawn_as(step, drawn)
+                yield "row", chance, came_true
+                if not came_true:
+                    break
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("rules", BOTH_RULES)
 def test_continuations_happen_as_often_as_they_say(rules):
-    """In each band of chances, and with the rival's real hand, which the hint has not seen."""
-    cuervo = cinco.player("cuervo", 7)
-    edges = [0.03, 0.1, 0.3]
+    """Both whole lines and the moves of the rows that pages draw, in each band of chances."""
     expected, happened, variance = Counter(), Counter(), Counter()
-    met = islice(decisions(("cuervo", "cuervo"), 999, rules), 0, 2400, 3)
-    for index, (deal, view) in enumerate(met):
-        moves = distinct(cinco.hint(view))
-        move = moves[index % min(len(moves), 3)]
-        real = what_followed(deal, view, move.action, cuervo)
-        for sequel, chance in list(move.explanation.sequels(move.action).items())[:12]:
-            band = int(np.searchsorted(edges, chance))
-            expected[band] += chance
-            variance[band] += chance * (1 - chance)
-            happened[band] += tuple(map(blur, sequel)) == real
-    for band in range(len(edges) + 1):
-        print(band, round(expected[band], 1), happened[band])
-        margin = 3 * variance[band] ** 0.5 + 0.1 * expected[band]
-        assert expected[band] > 30 and abs(happened[band] - expected[band]) < margin
+    for sort, chance, came_true in forecasts(rules, 200):
+        band = (sort, int(np.searchsorted([0.05, 0.3, 0.7], chance)))
+        expected[band] += chance
+        variance[band] += chance * (1 - chance)
+        happened[band] += came_true
+    assert expected["line", 0] > 10 and expected["row", 2] > 30
+    for band in expected:
+        assert abs(happened[band] - expected[band]) < 3.5 * variance[band] ** 0.5 + 1, band

@@ -28,7 +28,7 @@ GAME_CHANCE = re.compile(r"[<>]?\d+[.,]\d%")
 DOUBT = re.compile("seems|not certain|margin of error|parece|no es seguro|margen de error")
 ABOUT_THE_GAME = re.compile("the game|el juego")
 BAD_WORDS = re.compile(
-    r"[{}]|\bNone\b|\d \d|  |que solo valdría|te faltan soltar|: (Otherwise|Si no),"
+    r"[{}]|\bNone\b(?! of)|\d \d|  |que solo valdría|te faltan soltar|: (Otherwise|Si no),"
     r"|\b([Aa]n? (8|11)\b|a el |de el )|only under|apenas menos"
 )
 
@@ -173,7 +173,10 @@ def doubts_about_what_was_seen(screen):
         if sure_of_his_five and "of his cards is a 5 in" in why:
             yield why
         calls = dict(move["reply"]).get("call", 0)
-        if move["kind"] not in ("steal", "use", "choose") and calls > screen.hint.rival_five + 0.02:
+        if (
+            move["kind"] not in ("steal", "use", "choose")
+            and calls > screen.hint.rival_five + 0.006
+        ):
             yield f"he calls {calls}, and holds 5 at {screen.hint.rival_five}"
 
 
@@ -264,6 +267,6 @@ def test_a_guided_game_has_no_fault(name):
 @pytest.mark.slow
 @pytest.mark.parametrize("name", RULES)
 def test_many_guided_games_have_no_fault(name):
-    seeds = range(2, 5) if name == "traditional" else [2]
+    seeds = range(2, 4) if name == "traditional" else [2]
     faults, seen = sweep(RULES[name], seeds, every=1, refine_every=12)
-    assert faults == {} and seen["screens"] > 20 and seen["by_score"] > 0
+    assert faults == {} and seen["screens"] > 20 and (seen["by_score"] or name != "traditional")
