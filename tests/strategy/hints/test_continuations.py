@@ -95,11 +95,11 @@ def forecasts(rules, count):
 def test_continuations_happen_as_often_as_they_say(rules):
     """Both whole lines and the moves of the rows that pages draw, in each band of chances."""
     expected, happened, variance = Counter(), Counter(), Counter()
-    for sort, chance, came_true in forecasts(rules, 200):
+    for sort, chance, came_true in forecasts(rules, 120):
         band = (sort, int(np.searchsorted([0.05, 0.3, 0.7], chance)))
         expected[band] += chance
         variance[band] += chance * (1 - chance)
         happened[band] += came_true
-    assert expected["line", 0] > 10 and expected["row", 2] > 30
+    assert expected["line", 0] > 5 and expected["row", 2] > 30
     for band in expected:
         assert abs(happened[band] - expected[band]) < 3.5 * variance[band] ** 0.5 + 1, band

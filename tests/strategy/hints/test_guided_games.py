@@ -173,10 +173,8 @@ def doubts_about_what_was_seen(screen):
         if sure_of_his_five and "of his cards is a 5 in" in why:
             yield why
         calls = dict(move["reply"]).get("call", 0)
-        if (
-            move["kind"] not in ("steal", "use", "choose")
-            and calls > screen.hint.rival_five + 0.006
-        ):
+        leaves_his_hand = move["kind"] not in ("steal", "use", "choose")
+        if leaves_his_hand and calls > screen.shown["rival_five"]:
             yield f"he calls {calls}, and holds 5 at {screen.hint.rival_five}"
 
 
