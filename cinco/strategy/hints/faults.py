@@ -16,6 +16,7 @@ from cinco.strategy.hints.reasons import (
     NOW_AND_THEN,
     OFTEN,
     SOMETIMES,
+    Fact,
     Motive,
     Reason,
     heaviest,
@@ -134,7 +135,11 @@ def _his_steal(move: Candidate, best: Candidate) -> Reasons:
     elif move.makings and best.makings and move.spares:
         more_risk = move.makings_stolen - best.makings_stolen
         if more_risk >= NOW_AND_THEN:
-            facts = {"steals": steals, "cards": move.cards, "makings": move.makings}
+            facts: dict[str, Fact] = {
+                "steals": steals,
+                "cards": move.cards,
+                "makings": move.makings,
+            }
             yield Reason("not.thin", Motive.SHIELD, 1.5 * more_risk, **facts)
 
 
@@ -149,7 +154,7 @@ def _no_safe_turn(move: Candidate, best: Candidate) -> Reasons:
         if best.kind is not Kind.DISCARD:
             yield Reason("not.discard_spent", Motive.SAFE_FIVE, max(weight, 0.06))
     elif fewer_safe >= NOW_AND_THEN and move.spares > 1:
-        facts = {"count": move.spares, "makings": move.makings}
+        facts: dict[str, Fact] = {"count": move.spares, "makings": move.makings}
         yield Reason("not.not_ready", Motive.SAFE_FIVE, weight, **facts)
     elif fewer_safe >= NOW_AND_THEN and move.he_steals < min(best.he_steals, OFTEN):
         yield Reason("not.no_bait", Motive.BAIT, weight, steals=move.he_steals)

@@ -293,8 +293,8 @@ def _defending(move: Candidate, worse: Candidate) -> Reasons:
 
     steals_avoided = worse.he_steals - move.he_steals
     if move.makings and steals_avoided >= 2 * SOMETIMES and move.he_steals < OFTEN:
-        facts = {"steals": move.he_steals, "makings": move.makings}
-        yield Reason("quiet", Motive.HIDE, 0.25 * steals_avoided, **facts)
+        weight = 0.25 * steals_avoided
+        yield Reason("quiet", Motive.HIDE, weight, steals=move.he_steals, makings=move.makings)
 
     if move.takes_face_down and not worse.takes_face_down:
         if scene.my_shown:

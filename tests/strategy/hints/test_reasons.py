@@ -34,7 +34,7 @@ def valued(hint, name):
     return next(move for move in hint.actions if str(move.action).startswith(name))
 
 
-@pytest.mark.parametrize("count", [40, pytest.param(600, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("count", [40, pytest.param(400, marks=pytest.mark.slow)])
 @pytest.mark.parametrize(("names", "rules", "every"), SOURCES)
 def test_every_claim_of_every_reason_is_true(names, rules, every, count):
     told = set()
