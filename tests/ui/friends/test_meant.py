@@ -105,6 +105,7 @@ def test_every_way_into_a_shared_table_is_through_the_curtain(page, come_in):
     assert_covered(come_in(tab) or tab)
 
 
+@pytest.mark.slow
 def test_each_deal_begins_behind_the_curtain_whoever_starts():
     tab = Tab(LobbyPage)
     choices = random.Random(1)
