@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
 import panel as pn
@@ -13,12 +13,13 @@ import param
 from bokeh.document import Document
 
 from cinco.core.documents import compact
-from cinco.core.texts import LANGUAGE_COOKIE, LANGUAGES, catalogue, preferred_language
-from cinco.ui.page import BEAT_SECONDS, Page
-from cinco.ui.resources import ASSETS, asset, import_map, specifier
+from cinco.core.texts import LANGUAGE_COOKIE, preferred_language
+from cinco.ui.page import Page
+from cinco.ui.resources import ASSETS, import_map
 from cinco.ui.server import background, guests
+from cinco.ui.server.page_setup import MOUNT, PageFiles, inline_setup, page_files
 from cinco.ui.server.panel_internals import ModuleComponent, keep_offline
-from cinco.ui.server.protocol import MAX_MESSAGE_BYTES, TabConnection
+from cinco.ui.server.protocol import TabConnection
 
 NOTEBOOK_HEIGHT = 620
 
@@ -29,7 +30,7 @@ class PageComponent(ModuleComponent):
     The game stays in `page`, a plain attribute, since a browser can rewrite any parameter.
     """
 
-    setup = param.String(doc="Texts and constants, as JSON. Never read back.")
+    setup = param.String(doc="Styles, texts and constants, as JSON. Never read back.")
     still = param.String(doc="A first state, as JSON, which a notebook can draw with no kernel.")
 
     _esm = ASSETS / "common/connection/render.js"
@@ -38,11 +39,9 @@ class PageComponent(ModuleComponent):
         self.page = page() if isinstance(page, type) else page
         document = pn.state.curdoc
         served = bool(document and document.session_context)  # else it is in a notebook
-        sheets = ("common/theme.css", "common/connection/shell.css", *self.page.styles)
         defaults = {
-            "setup": _setup(type(self.page)),  # type: ignore[arg-type]
+            "setup": inline_setup(type(self.page)),  # type: ignore[arg-type]
             "still": compact(None if served else self.page.still()),
-            "stylesheets": [asset(sheet) for sheet in sheets],
             "css_classes": ["window"] if served else [],
             "sizing_mode": "stretch_both" if served else "stretch_width",
             "height": None if served else NOTEBOOK_HEIGHT,
@@ -52,6 +51,7 @@ class PageComponent(ModuleComponent):
         connection = TabConnection(self.page, self._wake, visitor_address())
         self._connection = connection
         self._served = served
+        self._uses_files = False
         self._session_document = document
         self._answering_thread: int | None = None  # the one that is inside _handle_msg
         # Takes a call from any thread to the one that may write to the tab.
@@ -62,8 +62,15 @@ class PageComponent(ModuleComponent):
             document.on_session_destroyed(lambda _: connection.close())
 
     def modules(self) -> dict[str, str]:
-        """Return the import map of the page's script and of all that it imports."""
-        return import_map(self.page.script, *self.page.modules)
+        """Return the import map of the page's script and its imports, unless they are files."""
+        return {} if self._uses_files else import_map(MOUNT, self.page.script)
+
+    def use_files(self) -> PageFiles:
+        """Stop carrying the page's modules and parts, and return the files that hold them."""
+        files = page_files(type(self.page))  # type: ignore[arg-type]
+        self.setup = files.setup
+        self._uses_files = True
+        return files
 
     def _handle_msg(self, data: Any) -> None:
         """Answer a message from the browser. Panel calls this."""
@@ -111,22 +118,3 @@ def request_language() -> str:
     """
     chosen = pn.state.cookies.get(LANGUAGE_COOKIE)
     return preferred_language(chosen or str(pn.state.headers.get("Accept-Language", "")))
-
-
-@cache
-def _setup(page: type[Page]) -> str:
-    """Return, as JSON, what a browser needs once for a class of page: its texts and constants."""
-    texts: dict[str, dict[str, Any]] = {language: {} for language in LANGUAGES}
-    for language in LANGUAGES:
-        for domain in ("shell", *page.domains):
-            texts[language].update(catalogue(domain, language))
-    return compact(
-        {
-            "script": specifier(page.script),
-            "title": page.title,
-            "texts": texts,
-            "constants": page.constants(),
-            "beatSeconds": BEAT_SECONDS,
-            "maxBytes": MAX_MESSAGE_BYTES,
-        }
-    )

@@ -12,20 +12,19 @@ import panel as pn
 from cinco.core.texts import LANGUAGES
 from cinco.store import StoreError, open_store
 from cinco.ui.page import LEASE_SECONDS
-from cinco.ui.resources import ASSETS, asset, import_map
+from cinco.ui.resources import ASSETS, asset
 from cinco.ui.server import guests
 from cinco.ui.server.herald import describe_summons
 from cinco.ui.server.panel_internals import ModuleComponent
 from cinco.ui.server.presence import PRESENCE
 
-_SCRIPT = "common/connection/doorbell.js"
 _NAME = re.compile(r"[0-9a-f]{12,64}")  # a browser's token, or a match's id
 
 
 class Doorbell(ModuleComponent):
     """Counts its visitor as present, shows their summons, and sends off a guest whose pass ends."""
 
-    _esm = ASSETS / _SCRIPT
+    _esm = ASSETS / "common/connection/doorbell.js"
 
     def __init__(self) -> None:
         sheets = ("common/theme.css", "common/connection/shell.css")
@@ -38,10 +37,6 @@ class Doorbell(ModuleComponent):
         if pn.state.curdoc and pn.state.curdoc.session_context:
             tab = self._tab
             pn.state.on_session_destroyed(lambda _: _forget(tab))
-
-    def modules(self) -> dict[str, str]:
-        """Return the import map of the scripts that the component's own script imports."""
-        return import_map(_SCRIPT)
 
     def _handle_msg(self, data: Any) -> None:
         """Answer a beat: the browser's token, its language, and any match that it has dismissed."""

@@ -125,9 +125,10 @@ class Page:
 
     Attributes:
         script: The page's JavaScript, as a path under ui/assets.
-        modules: Glob patterns for what the script imports, besides the scripts of `common/`.
         styles: Paths under ui/assets, in the order in which they apply.
         domains: The catalogues that hold its texts.
+        late_constants: Which of `constants` it can be drawn without. The script gets each as a
+            function that promises its value.
         game: The name under which the store keeps its matches.
         summary: The shape of those matches' summaries.
         parts: Further objects whose handlers the browser may call. Set it in `__init__`.
@@ -137,9 +138,9 @@ class Page:
 
     title: ClassVar[str] = "Cinco"
     script: ClassVar[str]
-    modules: ClassVar[tuple[str, ...]] = ()
     styles: ClassVar[tuple[str, ...]] = ()
     domains: ClassVar[tuple[str, ...]] = ()
+    late_constants: ClassVar[tuple[str, ...]] = ()
     game: ClassVar[str] = ""
     summary: ClassVar[type[Schema]] = Body
 

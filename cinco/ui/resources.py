@@ -1,16 +1,20 @@
 """The files of ui/assets: as text, and as modules in an import map.
 
-The modules travel with the page, so that it also works where nothing serves them: in a notebook,
-or under `panel serve`. They import one another by bare names, such as "cinco/common/dom". A
-picture is a module whose default export is its text.
+The modules import one another by bare names, such as "cinco/common/dom". A picture is a module
+whose default export is its text. Where nothing serves them, as in a notebook or under
+`panel serve`, they travel with the page as data URLs.
 """
 
 import json
+import re
 from base64 import b64encode
 from functools import cache
 from pathlib import Path
 
 ASSETS = Path(__file__).parent / "assets"
+
+_IMPORT = re.compile(r"""^(?:import|export)\s(?:[^;"']*\sfrom\s)?["']cinco/([^"']+)["']""", re.M)
+_LATE_IMPORT = re.compile(r"""\bimport\(["']cinco/([^"']+)["']\)(?!\.[A-Z])""")  # not a JSDoc type
 
 
 @cache
@@ -24,21 +28,37 @@ def specifier(path: str) -> str:
     return f"cinco/{path.removesuffix('.js')}"
 
 
-@cache
-def import_map(script: str, *patterns: str) -> dict[str, str]:
-    """Return a page's modules as data URLs, by the bare names under which they are imported.
+def module_source(path: str) -> str:
+    """Return a file as a module. One that is not a script exports its text."""
+    if path.endswith(".js"):
+        return asset(path)
+    return f"export default {json.dumps(asset(path))};"
 
-    They are `script`, every script of `common/`, and the files that the glob patterns match.
-    """
-    found = (file for pattern in ("common/**/*.js", *patterns) for file in ASSETS.glob(pattern))
-    paths = sorted(file.relative_to(ASSETS).as_posix() for file in found)
-    return {specifier(path): _data_url(path) for path in (script, *paths)}
+
+def imports_of(path: str, late: bool = True) -> list[str]:
+    """Return the paths of the files that a script imports. With `late`, by `import()` too."""
+    names = _IMPORT.findall(asset(path))
+    if late:
+        names += _LATE_IMPORT.findall(asset(path))
+    return [name if Path(name).suffix else f"{name}.js" for name in names]
+
+
+def with_imports(*scripts: str, late: bool = True) -> list[str]:
+    """Return the paths of these scripts and of all that they lead to, the nearest first."""
+    paths = list(scripts)
+    for path in paths:  # which grows meanwhile
+        for imported in imports_of(path, late):
+            if imported not in paths:
+                paths.append(imported)
+    return paths
+
+
+@cache
+def import_map(*scripts: str) -> dict[str, str]:
+    """Return these scripts and all that they import as data URLs, by their bare names."""
+    return {specifier(path): _data_url(path) for path in with_imports(*scripts)}
 
 
 def _data_url(path: str) -> str:
-    """Return a file as a module in a data URL. One that is not a script exports its text."""
-    source = asset(path)
-    if not path.endswith(".js"):
-        source = f"export default {json.dumps(source)};"
-    encoded = b64encode(source.encode()).decode()
+    encoded = b64encode(module_source(path).encode()).decode()
     return f"data:text/javascript;base64,{encoded}"

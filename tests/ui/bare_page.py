@@ -10,7 +10,6 @@ from cinco.ui.page import Page, handler
 
 class Bare(Page):
     script = Path(__file__).with_suffix(".js").as_posix()
-    modules = ("common/art/icon.svg",)
     game = "cinco"
     restore = staticmethod(Match.restore)
 

@@ -8,6 +8,7 @@ from pkgutil import resolve_name
 import pytest
 
 from cinco.ui.resources import ASSETS, import_map
+from cinco.ui.server.page_setup import MOUNT
 
 IMPORTED = re.compile(r'^import [^;]* from "(.+)";$', re.M)
 PAGES = (
@@ -20,7 +21,7 @@ PAGES = (
 @pytest.mark.parametrize("name", PAGES)
 def test_every_import_is_in_the_pages_map(name):
     page = resolve_name(f"cinco.ui.{name}")
-    imports = import_map(page.script, *page.modules)
+    imports = import_map(MOUNT, page.script)
     sources = (b64decode(url.partition(",")[2]).decode() for url in imports.values())
     wanted = {specifier for source in sources for specifier in IMPORTED.findall(source)}
     assert len(wanted) > 20 and wanted <= imports.keys()

@@ -62,8 +62,8 @@ class BoardPage(Page):
     """
 
     script = "board/main.js"
-    modules = ("board/*.js", "board/*.svg", "common/art/icons.svg", "common/art/tavern.svg")
     styles = _STYLES
+    late_constants = ("manual",)
     domains: ClassVar[tuple[str, ...]] = ("board", "modes", "house", "friends", "lines")
 
     @classmethod

@@ -16,7 +16,6 @@ class ClassPage(Page):
     """A class as its teacher or one of its pupils sees it."""
 
     script = "classroom/main.js"
-    modules = ("classroom/*.js", "common/art/icons.svg", "common/art/tavern.svg")
     styles = (
         "common/base.css",
         "common/dialogs.css",

@@ -60,7 +60,6 @@ class AnalysisPage(CoachPage):
     """The analysis board: a line with its variations, each move's value, and the rival's range."""
 
     script = "coach/analysis/main.js"
-    modules = (*CoachPage.modules, "coach/analysis/*.js")
     styles = (*CoachPage.styles, "coach/analysis/analysis.css")
     domains = (*CoachPage.domains, "analysis")
 

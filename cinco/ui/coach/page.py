@@ -12,7 +12,6 @@ from cinco.ui.page import Page
 class CoachPage(Page):
     """The looks and the warm-up of the coach's pages, each of which has one background `job`."""
 
-    modules = ("coach/*.js", "common/art/icons.svg", "common/art/tavern.svg")
     styles: ClassVar[tuple[str, ...]] = (
         "common/art/moods.css",
         "common/base.css",

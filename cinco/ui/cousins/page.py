@@ -90,7 +90,6 @@ class CousinsPage(Page):
 
     title = "The Cousins’ War"
     script = "cousins/main.js"
-    modules = ("cousins/*.js", "cousins/*.svg", "common/art/icons.svg", "common/art/cuervo.svg")
     styles = (
         "common/art/moods.css",
         "common/base.css",

@@ -8,7 +8,7 @@ import param
 from markupsafe import escape
 
 from cinco.core.texts import text
-from cinco.ui.resources import ASSETS, asset, import_map
+from cinco.ui.resources import ASSETS, asset
 from cinco.ui.server.panel_internals import ModuleComponent
 
 
@@ -33,10 +33,6 @@ class Browser(ModuleComponent):
         """Set the document's language, and that of the notice shown while the server is away."""
         self.param.update(language=language, offline=text("stats", language, "offline"))
 
-    def modules(self) -> dict[str, str]:
-        """Return the import map of the scripts that the component's own script imports."""
-        return import_map("common/connection/reconnect.js")
-
     def _handle_msg(self, data: Any) -> None:
         search = str(data).removeprefix("?")
         self.on_navigate(dict(parse_qsl(search)))
@@ -58,10 +54,6 @@ class Buttons(ModuleComponent):
     def set_html(self, content: str) -> None:
         """Show `content`: as HTML if it is `Markup`, and otherwise as text."""
         self.markup = str(escape(content))
-
-    def modules(self) -> dict[str, str]:
-        """Return an empty import map, since the component's script imports nothing."""
-        return {}
 
     def _handle_msg(self, data: Any) -> None:
         match data:

@@ -7,5 +7,6 @@ waits elsewhere.
 `background.py` runs slow work in threads, `limits.py` rations what a visitor may ask for, and
 `presence.py` knows who is looking at which match. `addresses.py` and `sharing.py` work out how
 the server is reached, `sockets.py` bounds its connections, and `panel_internals.py` holds every use
-of Panel's private parts.
+of Panel's private parts. `document.py` writes the HTML round a page, `page_setup.py` gathers what
+the page needs once, and `files.py` serves that for the browser to keep.
 """

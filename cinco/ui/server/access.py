@@ -19,6 +19,7 @@ from cinco.core.templates import template
 from cinco.core.texts import catalogue, preferred_language, text
 from cinco.store import StoreError
 from cinco.store.access import same_key
+from cinco.ui.server.files import FOLDER
 from cinco.ui.server.guests import (
     CLASS_PAGE,
     GuestPass,
@@ -82,7 +83,7 @@ class Access(Matcher):
         # Whoever chose a session's name could join it, and watch.
         if any(name in request.query_arguments for name in _SESSION_NAMES):
             return "session"
-        if self.key is None or request.path in _PUBLIC:
+        if self.key is None or request.path in _PUBLIC or request.path.startswith(FOLDER):
             return None
         if same_key(self.key, _argument(request, "key")):
             return "welcome"

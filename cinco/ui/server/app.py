@@ -8,7 +8,6 @@ import sys
 import warnings
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from functools import cache
 from pkgutil import resolve_name
 from typing import Any
 from urllib.parse import urlencode
@@ -19,12 +18,11 @@ from bokeh.application.handlers import Handler
 from bokeh.server.server import BaseServer
 from bokeh.server.session import ServerSession
 from panel.io.application import build_applications
-from panel.io.resources import BASE_TEMPLATE
 from panel.io.server import get_static_routes
 from tornado.httputil import HTTPServerRequest
 from tornado.ioloop import IOLoop
 from tornado.routing import PathMatches, Rule
-from tornado.web import RequestHandler
+from tornado.web import RedirectHandler, RequestHandler
 from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
 from cinco import __version__
@@ -40,6 +38,8 @@ from cinco.ui.server.access import (
     IdentityHandler,
     through_proxy,
 )
+from cinco.ui.server.document import dress
+from cinco.ui.server.files import FOLDER, FileHandler
 from cinco.ui.server.panel_internals import NoDelayTornado, keep_offline
 from cinco.ui.server.protocol import MAX_MESSAGE_BYTES
 from cinco.ui.server.routes import ROUTES, THUMB_SHEET, Route
@@ -95,11 +95,15 @@ def _start(sockets: list[socket.socket], access: Access, routes: Mapping[str, Ro
         include_headers=["Accept-Language"],
         include_cookies=[LANGUAGE_COOKIE],
         use_index=False,
+        compress_response=True,
     )
     application.access = access
     # These go in front of Bokeh's rules, and the check of access in front of all.
     application.default_router.rules[:0] = [
         Rule(access, AccessHandler),
+        Rule(PathMatches(f"{FOLDER}.*"), FileHandler),
+        # A page's addresses are relative, so its own must not end in a slash.
+        Rule(PathMatches(r"/(\w+)/"), RedirectHandler, {"url": "../{0}", "permanent": False}),
         Rule(PathMatches("/identity"), IdentityHandler),
         Rule(PathMatches("/thumb"), _ThumbSheet),
         Rule(PathMatches("/manifest.webmanifest"), _Manifest, {"access": access}),
@@ -187,20 +191,12 @@ def _application(route: Route) -> Application:
         build_page = resolve_name(route.factory)
         shown = build_page()
         if pn.state.curdoc and not isinstance(shown, pn.template.base.BaseTemplate):
-            pn.state.curdoc.template = _document_template()
+            dress(pn.state.curdoc, shown)
         return shown
 
     application = build_applications(page, title=route.title)["/"]
     application.add(_Importer(route.factory))
     return application
-
-
-@cache
-def _document_template() -> Any:
-    """Return the HTML template around each page that does not bring its own."""
-    return BASE_TEMPLATE.environment.from_string(
-        asset("common/connection/document.html"), {"base": BASE_TEMPLATE}
-    )
 
 
 class _ThumbSheet(RequestHandler):

@@ -1,26 +1,33 @@
 """Every private part of Panel and Bokeh that Cinco uses in Python, for want of a public way.
 
 `pyproject.toml` bounds their versions for its sake, and tests/ui/test_panel_internals.py tries
-each. The browser's side has one more, in assets/common/connection/reconnect.js.
+each. The browser's side has two more, in reconnect.js and stand_ins.js of
+assets/common/connection.
 """
 
 import asyncio
+import json
+import re
+from pathlib import Path
 from typing import Any
 
 import panel as pn
 from bokeh.server.tornado import BokehTornado
 from panel.custom import JSComponent
-from panel.io.resources import LOCAL_DIST
+from panel.io.resources import DIST_DIR, LOCAL_DIST
 from panel.io.state import set_curdoc
 from tornado.websocket import WebSocketHandler
+
+from cinco.ui.resources import ASSETS, asset, import_map, imports_of
 
 
 class ModuleComponent(JSComponent):
     """A component with an import map for each instance. Panel has one for a whole class."""
 
     def modules(self) -> dict[str, str]:
-        """Return this instance's import map, from each module's bare name to its address."""
-        raise NotImplementedError
+        """Return this instance's import map: by default, all that its `_esm` imports."""
+        script = Path(self._esm).relative_to(ASSETS).as_posix()
+        return import_map(*imports_of(script))
 
     def _process_importmap(self) -> dict[str, Any]:  # type: ignore[override]
         return {"imports": self.modules()}
@@ -82,6 +89,16 @@ def keep_offline() -> None:
     """
     if document := pn.state.curdoc:
         document.template_variables.setdefault("dist_url", LOCAL_DIST)
+
+
+def widget_stand_ins() -> str:
+    """Return a small script that does for Bokeh's widgets and tables, on a page that shows none.
+
+    Panel's script derives its own widgets from them as it loads, and would fail without.
+    """
+    panel_script = (DIST_DIR / "panel.min.js").read_text(encoding="utf-8")
+    names = sorted(set(re.findall(r'"@bokehjs/([^"]+)"', panel_script)))
+    return f"{asset('common/connection/stand_ins.js')}standInFor({json.dumps(names)});"
 
 
 def extension_loaded() -> bool:

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from cinco import Match
 from cinco.ui.board.lobby import LobbyPage
 from cinco.ui.board.menu import LESSON_NAMES
-from cinco.ui.component import _setup
+from cinco.ui.server.page_setup import page_files
 from tests.browsing import PHONE
 from tests.tavern import (
     RAW_KEY,
@@ -40,7 +40,7 @@ def states_and_the_rest(frames):
             for arrival in json.loads(text):
                 seated = arrival["type"] == "state" and arrival["data"]["table"]
                 states.append(arrival["data"]) if seated else rest.append(json.dumps(arrival))
-        elif text != _setup(LobbyPage):
+        elif text != page_files(LobbyPage).setup:
             rest.append(text)
     return states, " ".join(rest)
 

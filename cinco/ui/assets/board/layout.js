@@ -5,7 +5,6 @@ import { openMatches, openRecovery } from "cinco/board/matches";
 import { createMenu, gameForTwo, openTutorial } from "cinco/board/menu";
 import { createMusicButton } from "cinco/board/music_button";
 import { openOptions } from "cinco/board/options";
-import { createTable } from "cinco/board/table";
 import { createRival } from "cinco/common/cards/rival";
 import { createDialogs } from "cinco/common/dialogs";
 import { fill, h, iconButton, markup, set } from "cinco/common/dom";
@@ -35,7 +34,7 @@ export function createLayout(host) {
     async manual() {
       const house = state.table ? state.table.position.house : chosenHouse(context); // the menu's are the next game's
       const ruled = Object.keys(house ?? {}).length > 0 && (await send({ type: "manual", house })).value;
-      dialogs.open("manual", t("manual"), markup(ruled || art.manual[language]));
+      dialogs.open("manual", t("manual"), markup(ruled || (await art.manual())[language]));
       if (embedded) dialogs.element.querySelector(".manual-print")?.remove(); // a notebook has no such page
     },
   };
@@ -87,7 +86,7 @@ export function createLayout(host) {
       if (wasShown && dialogs.current() !== "matches") dialogs.close();
       // What was said at a table is not for whoever sits down next, nor is what it has yet to say.
       fill(log);
-      const seated = state.table && createTable({ ...context, announce: (line) => table === seated && announce(line) });
+      const seated = state.table && host.createTable({ ...context, announce: (line) => table === seated && announce(line) });
       table = seated;
       if (seen) table?.resume(state.table);
       fill(screen, covered ? company.screen : (table ?? menu).element);

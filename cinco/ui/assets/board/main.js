@@ -30,6 +30,7 @@ export function startBoard(link) {
   const scenery = h(".backdrop", { "aria-hidden": "true" }, markup(backdrop));
   const root = h(".tavern", { role: "main", tabindex: -1, "data-lm-suppress-shortcuts": "true" }, markup(deck + modes.sprite + icons), scenery);
   let [room, piece, reading, focusedLast] = [null, null, false, false];
+  let [createTable, fetching, held, lostTable] = [null, null, null, false];
 
   const settings = createSettings(link, applySettings);
   const sound = createSound({ onPiece: (title) => room?.drawSettings((piece = title)) });
@@ -62,7 +63,7 @@ export function startBoard(link) {
     const art = { vinyl, manual };
     earlier?.stop();
     earlier?.element.remove();
-    room = createLayout({ link, embedded: state.embedded, art, root, settings, sound, onSheet, hasKeyboard });
+    room = createLayout({ link, embedded: state.embedded, art, root, settings, sound, onSheet, hasKeyboard, createTable: (context) => createTable(context) });
     root.append(room.element);
     room.show(state, Boolean(earlier));
     applySettings();
@@ -70,13 +71,32 @@ export function startBoard(link) {
     if (inOptions) room.element.querySelector("[name=language]:checked").focus();
   }
 
+  // The menu needs none of the table's modules, so they are fetched once it is on screen.
+  const fetchTable = async () => ({ createTable } = await import("cinco/board/table"));
+
+  async function drawOnceFetched() {
+    await (fetching ??= fetchTable());
+    if (!held) return;
+    const state = held;
+    held = null;
+    draw(state);
+  }
+
   link.on("state", (state) => {
+    held = state.table && !createTable ? state : null;
+    if (held) return lostTable ? location.reload() : drawOnceFetched(); // a browser does not ask twice for a module
+    draw(state);
+    (fetching ??= fetchTable()).catch(() => (lostTable = true));
+  });
+
+  function draw(state) {
     if (room) return room.show(state);
     if (state.language) link.language = state.language;
     listenForKeys(state.embedded ? root : document, (key, event) => room?.press(key, event));
     build();
-  });
-  link.on("language", () => room && build());
+  }
+
+  link.on("language", () => room && (held ? fetching.then(build) : build()));
   link.on("online", (online) => {
     room?.dialogs.raise();
     if (online && reading) link.send("reading", { open: true });

@@ -1,7 +1,7 @@
 // What a page's script is given: texts, events, and `send`. See docs/extending.md.
 import { createWire } from "cinco/common/connection/wire";
 import { download } from "cinco/common/files";
-import { chosenLanguage, createTranslator, keepLanguage } from "cinco/common/language";
+import { createTranslator, keepLanguage } from "cinco/common/language";
 import { browserStorage, noStorage, tabStorage } from "cinco/common/storage";
 
 export function createLink(setup, notices, served) {
@@ -15,13 +15,16 @@ export function createLink(setup, notices, served) {
       }
     }
   };
-  const translators = Object.fromEntries(Object.entries(setup.texts).map(([language, texts]) => [language, createTranslator(texts, language)]));
+  // Texts that have yet to be fetched are a function, which fetches them.
+  const loaded = Object.entries(setup.texts).filter(([, texts]) => typeof texts !== "function");
+  const translators = Object.fromEntries(loaded.map(([language, texts]) => [language, createTranslator(texts, language)]));
+  let lastChosen = null;
   const link = {
     served,
     state: null,
     warm: false,
     online: false,
-    language: chosenLanguage(Object.keys(setup.texts)),
+    language: setup.language,
     constants: setup.constants,
     maxBytes: setup.maxBytes,
     query: new URLSearchParams(location.search),
@@ -35,8 +38,15 @@ export function createLink(setup, notices, served) {
     on: (name, listener) => listeners.set(name, [...(listeners.get(name) ?? []), listener]),
     t: (key, blanks) => translators[link.language](key, blanks),
     toast: (text) => notices.toast(text, link.t("shell.dismiss")),
-    setLanguage(language) {
+    async setLanguage(language) {
       if (!Object.hasOwn(setup.texts, language)) return;
+      lastChosen = language;
+      try {
+        translators[language] ??= createTranslator(await setup.texts[language](), language);
+      } catch {
+        return link.toast(link.t("shell.offline"));
+      }
+      if (language !== lastChosen) return;
       keepLanguage(language);
       link.language = language;
       emit("language", language);

@@ -1,5 +1,5 @@
-import { mount } from "cinco/common/connection/mount";
-
-export function render({ model, view }) {
-  return mount(model, view, (script) => import(script));
+// Under `cinco play` the page's HTML has already begun to load the shell, from files.
+export async function render({ model, view }) {
+  const { mount } = await (window.cincoShell ?? import("cinco/common/connection/mount"));
+  return mount(model, view);
 }
