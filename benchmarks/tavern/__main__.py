@@ -4,13 +4,15 @@ import argparse
 import asyncio
 import inspect
 import json
+from pathlib import Path
 
 from benchmarks.tavern.crowds import load, saves, visits
 from benchmarks.tavern.kills import kills
+from benchmarks.tavern.phone import phone
 from benchmarks.tavern.reviews import reviews
 from benchmarks.tavern.speed import first, start, taps
 
-TRIALS = (load, visits, saves, kills, reviews, start, first, taps)
+TRIALS = (load, visits, saves, kills, reviews, start, first, taps, phone)
 
 
 def main() -> None:
@@ -24,12 +26,14 @@ def main() -> None:
         for name, size in inspect.signature(trial).parameters.items():
             if size.annotation is bool:
                 command.add_argument(f"--{name}", action="store_true")
+            elif size.default is None:
+                command.add_argument(f"--{name}", type=Path, metavar="FOLDER")
             else:
                 usual = {"default": size.default, "help": f"{size.default:,}"}
                 command.add_argument(f"--{name}", type=size.annotation, **usual)
     sizes = vars(parser.parse_args())
     trial = sizes.pop("trial")
-    if any(size <= 0 for size in sizes.values() if size is not False):
+    if any(size <= 0 for size in sizes.values() if type(size) in (int, float)):
         parser.error("every size must be above 0")
     print(json.dumps(asyncio.run(trial(**sizes)), indent=2))
 

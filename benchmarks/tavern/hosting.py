@@ -14,6 +14,7 @@ import psutil
 
 from cinco.core.folders import cache_folder
 
+HERE = Path(__file__).parents[2]
 PLAY = ("cinco", "play", "--no-browser")
 PATIENCE = 600  # seconds; only a hang should reach it
 
@@ -21,9 +22,12 @@ PATIENCE = 600  # seconds; only a hang should reach it
 class Host:
     """A server's process, which can be killed and started again on the same port and home."""
 
-    def __init__(self, home: Path, command: tuple[str, ...], cache: Path | None) -> None:
+    def __init__(
+        self, home: Path, command: tuple[str, ...], cache: Path | None, checkout: Path = HERE
+    ) -> None:
         self.home = home
         self._command = command
+        self._checkout = checkout
         self._cache = str(cache or os.environ.get("NUMBA_CACHE_DIR") or cache_folder())
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port = probe.getsockname()[1]
@@ -38,7 +42,7 @@ class Host:
             self.process = psutil.Popen(
                 [sys.executable, "-m", *self._command, "--port", str(self.port)],
                 env={**os.environ, **variables},
-                cwd=Path(__file__).parents[2],
+                cwd=self._checkout,
                 stdout=subprocess.DEVNULL,
                 stderr=log,
             )
@@ -76,10 +80,15 @@ class Host:
 
 
 @contextmanager
-def run_server(command: tuple[str, ...] = PLAY, cache: Path | None = None) -> Iterator[Host]:
-    """Run `python -m COMMAND` as a server, with its compiled code in `cache` or the usual place."""
+def run_server(
+    command: tuple[str, ...] = PLAY, cache: Path | None = None, checkout: Path = HERE
+) -> Iterator[Host]:
+    """Run `python -m COMMAND` as a server, with its compiled code in `cache` or the usual place.
+
+    It runs in `checkout`, and so with the Cinco that is there.
+    """
     with TemporaryDirectory(prefix="cinco-trial-") as home:
-        host = Host(Path(home), command, cache)
+        host = Host(Path(home), command, cache, checkout)
         host.start()
         try:
             yield host

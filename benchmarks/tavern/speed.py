@@ -21,7 +21,7 @@ _STOPWATCH = Path(__file__).with_name("stopwatch.js").read_text(encoding="utf-8"
 _NO_COACH = 'localStorage.setItem("cinco.board.coach", "false")'  # it would stop these moves
 _AT_REST = ".table:is([data-phase=turn], [data-phase=acted], [data-phase=over])"
 # The command of each app, and the selector of what shows that it has loaded.
-_APPS = {"cinco": (PLAY, ".mode"), "empty": (("benchmarks.tavern.empty",), "pre")}
+APPS = {"cinco": (PLAY, ".mode"), "empty": (("benchmarks.tavern.empty",), "pre")}
 
 
 async def start(rounds: int = 7) -> Json:
@@ -29,10 +29,10 @@ async def start(rounds: int = 7) -> Json:
 
     The target is at most 1.5 times the empty app's time.
     """
-    seconds: dict[str, list[float]] = {name: [] for name in _APPS}
-    async with _chromium() as browser:
+    seconds: dict[str, list[float]] = {name: [] for name in APPS}
+    async with open_chromium() as browser:
         for _ in range(rounds + 1):
-            for name, (command, content) in _APPS.items():
+            for name, (command, content) in APPS.items():
                 page = await _new_page(browser)
                 began = time.perf_counter()
                 with run_server(command) as host:
@@ -54,7 +54,7 @@ async def first(rounds: int = 1) -> Json:
     The target is that the lesson waits for no compiling.
     """
     waits: dict[str, list[float]] = {"menu_s": [], "lesson_s": [], "hint_s": []}
-    async with _chromium() as browser:
+    async with open_chromium() as browser:
         for _ in range(rounds):
             page = await _new_page(browser)
             began = time.perf_counter()
@@ -76,7 +76,7 @@ async def taps(times: int = 100) -> Json:
 
     The target is to show 95% of the answers within 100 ms.
     """
-    async with _chromium() as browser:
+    async with open_chromium() as browser:
         with run_server() as host:
             page = await _new_page(browser)
             await page.add_init_script(_STOPWATCH)
@@ -112,7 +112,8 @@ async def _new_page(browser: Browser) -> Page:
 
 
 @asynccontextmanager
-async def _chromium() -> AsyncIterator[Browser]:
+async def open_chromium() -> AsyncIterator[Browser]:
+    """Run the Chromium that is on PATH, or exit if there is none."""
     path = next(filter(None, map(shutil.which, ("chromium", "google-chrome", "chrome"))), None)
     if path is None:
         raise SystemExit("This trial needs Chromium on PATH.")
