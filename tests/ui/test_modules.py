@@ -24,7 +24,7 @@ def test_every_import_is_in_the_pages_map(name):
     imports = import_map(MOUNT, page.script)
     sources = (b64decode(url.partition(",")[2]).decode() for url in imports.values())
     wanted = {specifier for source in sources for specifier in IMPORTED.findall(source)}
-    assert len(wanted) > 20 and wanted <= imports.keys()
+    assert {"cinco/common/storage", "cinco/common/dom"} <= wanted <= imports.keys()
 
 
 def test_what_two_pages_share_is_in_common():

@@ -8,7 +8,7 @@ from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
 from playwright.sync_api import expect
-from tornado.httputil import HTTPServerRequest
+from tornado.httputil import HTTPHeaders, HTTPServerRequest, RequestStartLine
 
 from cinco.ui.board.lobby import LobbyPage
 from cinco.ui.server.access import Access
@@ -33,7 +33,8 @@ def test_the_menu_does_not_wait_for_the_table():
 
 def test_the_files_need_no_key_and_the_pages_still_do():
     def stopped_for(path):
-        request = HTTPServerRequest("GET", path, host="localhost")
+        line = RequestStartLine("GET", path, "HTTP/1.1")
+        request = HTTPServerRequest(start_line=line, headers=HTTPHeaders(Host="localhost"))
         return Access(frozenset({"localhost"}), "secret").reason_to_stop(request)
 
     assert stopped_for(publish("a.js", "one").removeprefix(".")) is None
