@@ -6,13 +6,13 @@ import inspect
 import json
 from pathlib import Path
 
-from benchmarks.tavern.crowds import load, saves, visits
+from benchmarks.tavern.crowds import load, loads, saves, visits
 from benchmarks.tavern.kills import kills
 from benchmarks.tavern.phone import phone
 from benchmarks.tavern.reviews import reviews
 from benchmarks.tavern.speed import first, start, taps
 
-TRIALS = (load, visits, saves, kills, reviews, start, first, taps, phone)
+TRIALS = (load, loads, visits, saves, kills, reviews, start, first, taps, phone)
 
 
 def main() -> None:

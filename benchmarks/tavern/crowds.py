@@ -2,15 +2,19 @@
 
 import asyncio
 import gc
+import json
 import random
+import subprocess
+import sys
 import time
 from collections import Counter
 from contextlib import nullcontext
+from pathlib import Path
 from statistics import median, quantiles
 
 from benchmarks.tavern.audit import audit
 from benchmarks.tavern.guest import Guest, next_to_move, seat_guests
-from benchmarks.tavern.hosting import Host, run_server
+from benchmarks.tavern.hosting import HERE, Host, run_server
 from benchmarks.tavern.laboratory import simulating
 from cinco.core.documents import Json
 from cinco.game.match import Match
@@ -28,7 +32,7 @@ async def load(
     """Time the answers to many players at once, half of them in pairs and half with hints.
 
     Each moves every `pace` seconds. With `laboratory`, a simulation runs meanwhile. The target is
-    to answer 95% of the moves within 250 ms.
+    to answer 95% of the moves within 100 ms.
     """
     waits: list[float] = []
     hints: Counter[str] = Counter()
@@ -79,6 +83,25 @@ async def load(
             "positions": audit(host.store, guests),
             "server_errors": host.complaints,
         }
+
+
+async def loads(
+    runs: int = 5, players: int = 1000, seconds: float = 60, beside: Path | None = None
+) -> Json:
+    """Run `load` several times afresh, and by turns that of any checkout that `beside` names.
+
+    The target is to answer 95% of the moves within 100 ms in every run.
+    """
+    checkouts = {"cinco": HERE, "beside": beside} if beside else {"cinco": HERE}
+    command = ["-m", "benchmarks.tavern", "load", f"--players={players}", f"--seconds={seconds}"]
+    figures: dict[str, list[Json]] = {name: [] for name in checkouts}
+    for _ in range(runs):
+        for name, checkout in checkouts.items():
+            printed = subprocess.check_output([sys.executable, *command], cwd=checkout)
+            figures[name].append(json.loads(printed))
+            print(f"{name}: {figures[name][-1]['p95_ms']} ms", file=sys.stderr)
+    p95 = {name: [run["p95_ms"] for run in each] for name, each in figures.items()}
+    return {"runs": figures, "p95_ms": p95}
 
 
 async def visits(times: int = 300, rounds: int = 10, settle: float = SESSION_SECONDS) -> Json:
