@@ -5,7 +5,7 @@ import shutil
 import sqlite3
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from itertools import count
 from pathlib import Path
@@ -18,6 +18,7 @@ from cinco.core.errors import Phrase
 from cinco.core.files import replacing
 from cinco.core.texts import text
 from cinco.store.salvage import Salvage, salvage
+from cinco.store.syncing import Syncer
 
 VERSION = 3
 CODE_ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"  # Crockford's: no I, L, O or U to misread
@@ -81,6 +82,8 @@ class Database:
         self._connection: sqlite3.Connection | None = None
         self._inode = 0
         self._depth = 0  # how many transactions are open, one inside another
+        self._has_log = False  # a write-ahead one
+        self._syncer = Syncer(path)
 
     @property
     def changed(self) -> bool:
@@ -88,11 +91,12 @@ class Database:
         return self._connection is not None and self._connection.in_transaction
 
     @contextmanager
-    def transaction(self, durable: bool = True) -> Iterator[None]:
+    def transaction(self, durable: bool = True, grouped: bool = False) -> Iterator[None]:
         """Commit all that the block writes, or after an error none of it.
 
         A transaction inside another is part of the outer one. A `durable` one waits for the disk,
-        and so survives a power cut.
+        and so survives a power cut. If it is also `grouped`, a thread does that waiting for many
+        at once, and nobody may be told of it but through `when_on_disk`.
         """
         with self.lock:
             self._depth += 1
@@ -100,10 +104,17 @@ class Database:
                 if self._depth > 1:
                     yield
                 else:
-                    with self._outermost_transaction(durable):
+                    with self._outermost_transaction(durable, grouped):
                         yield
             finally:
                 self._depth -= 1
+
+    def when_on_disk(self, then: Callable[[], object]) -> None:
+        """Call `then` once every durable transaction so far is on the disk, perhaps from a thread.
+
+        Calls are made in the order in which they were asked for. They must be quick.
+        """
+        self._syncer.when_synced(then)
 
     def run(self, sql: str, *values: Any) -> list[Any]:
         """Run one SQL statement with these parameters, and return all its rows."""
@@ -178,7 +189,7 @@ class Database:
                 raise StoreError("busy", path=self.path) from error
 
     @contextmanager
-    def _outermost_transaction(self, durable: bool) -> Iterator[None]:
+    def _outermost_transaction(self, durable: bool, grouped: bool) -> Iterator[None]:
         """Hold the lock file around the block, and then commit, or roll back after an error."""
         try:
             self._file_lock.acquire(timeout=_BUSY_SECONDS, poll_interval=_POLL_SECONDS)
@@ -189,13 +200,17 @@ class Database:
         try:
             if not self.path.exists() or self.path.stat().st_ino != self._inode:
                 self.close()  # another file has taken its place
-            synchronous = "FULL" if durable else "NORMAL"
             with self._explaining_errors():
-                self._open_connection().execute(f"PRAGMA synchronous = {synchronous}")
+                connection = self._open_connection()
+                syncs_later = durable and grouped and self._has_log
+                synchronous = "FULL" if durable and not syncs_later else "NORMAL"
+                connection.execute(f"PRAGMA synchronous = {synchronous}")
             yield
-            if self._connection:
+            if self._connection and self.changed:
                 with self._explaining_errors():
                     self._connection.commit()
+                if syncs_later:
+                    self._syncer.note_commit()
         except BaseException:
             if self._connection:
                 with suppress(sqlite3.Error):
@@ -230,7 +245,9 @@ class Database:
             raise StoreError("newer", path=self.path)
         # A write-ahead log needs memory that all its users share, which a network cannot give.
         journal = "DELETE" if _on_a_network(self.path) else "WAL"
-        connection.executescript(f"PRAGMA journal_mode = {journal}; PRAGMA fullfsync = ON")
+        [(in_force,)] = connection.execute(f"PRAGMA journal_mode = {journal}").fetchall()
+        self._has_log = in_force == "wal"
+        connection.execute("PRAGMA fullfsync = ON")
         if version < VERSION:
             _create_tables(connection)
 

@@ -3,14 +3,11 @@
 import asyncio
 import threading
 import time
-from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from typing import Any
 
 import panel as pn
 import param
-from bokeh.document import Document
 
 from cinco.core.documents import compact
 from cinco.core.texts import LANGUAGE_COOKIE, preferred_language
@@ -48,17 +45,16 @@ class PageComponent(ModuleComponent):
             "margin": 0,
         }
         super().__init__(**(defaults | params))  # type: ignore[no-untyped-call]
-        connection = TabConnection(self.page, self._wake, visitor_address())
+        connection = TabConnection(self.page, self._wake, visitor_address(), grouped=served)
         self._connection = connection
         self._served = served
         self._uses_files = False
         self._session_document = document
         self._answering_thread: int | None = None  # the one that is inside _handle_msg
-        # Takes a call from any thread to the one that may write to the tab.
-        self._schedule: Callable[[Callable[[], None]], object] = lambda flush: flush()
+        self._loop: asyncio.AbstractEventLoop | None = None  # if the tab's messages come on one
+        self._flush_is_due = False
         if document and served:
             keep_offline()
-            self._schedule = partial(_call_next_tick, document)
             document.on_session_destroyed(lambda _: connection.close())
 
     def modules(self) -> dict[str, str]:
@@ -74,9 +70,8 @@ class PageComponent(ModuleComponent):
 
     def _handle_msg(self, data: Any) -> None:
         """Answer a message from the browser. Panel calls this."""
-        if not self._served:
-            with suppress(RuntimeError):
-                self._schedule = asyncio.get_running_loop().call_soon_threadsafe
+        with suppress(RuntimeError):
+            self._loop = asyncio.get_running_loop()
         self._answering_thread = threading.get_ident()
         self._connection.guest_pass = guests.pass_in(self._session_document)
         began = time.thread_time()
@@ -89,20 +84,30 @@ class PageComponent(ModuleComponent):
 
     def _wake(self) -> None:
         """Have the outbox sent, unless this thread is answering and will send it anyway."""
-        if self._answering_thread != threading.get_ident():
-            self._schedule(self._flush)
+        if self._answering_thread == threading.get_ident() or self._flush_is_due:
+            return
+        self._flush_is_due = True
+        # Bokeh 3.9 has one current document for all threads, so it is called from its loop.
+        if self._loop and not self._loop.is_closed():
+            self._loop.call_soon_threadsafe(self._flush_soon)
+        else:
+            self._flush_soon()
+
+    def _flush_soon(self) -> None:
+        """Flush the outbox: now in a notebook, and on a server once Bokeh lends the document."""
+        document = self._session_document
+        if not (document and self._served):
+            self._flush()
+        elif document.session_context:  # else the tab has left, and its document is taken apart
+            document.add_next_tick_callback(self._flush)
 
     def _flush(self) -> None:
         """Send all that waits in the outbox as one frame, so that messages keep their order."""
+        self._flush_is_due = False
         outbox = self._connection.outbox
         texts = [outbox.popleft() for _ in range(len(outbox))]
         if texts:
             self._send_msg(f"[{','.join(texts)}]")
-
-
-def _call_next_tick(document: Document, flush: Callable[[], None]) -> None:
-    if document.session_context:  # else the tab has left, and Bokeh has taken its document apart
-        document.add_next_tick_callback(flush)
 
 
 def visitor_address() -> str:

@@ -43,7 +43,7 @@ def test_news_for_a_tab_that_has_left_is_dropped():
     assert len(document.session_callbacks) == 1
     document.on_change(session := lambda event: None)
     document.destroy(session)
-    page._wake()  # on such a document, Bokeh raises
+    page._flush_soon()  # on such a document, Bokeh raises
 
 
 def test_what_is_overridden_or_read_is_still_there(monkeypatch):

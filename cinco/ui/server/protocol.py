@@ -76,10 +76,13 @@ class TabConnection:
     """The connection between one tab of a browser and its `Page`.
 
     What is to be sent to the tab gathers in `outbox`, and `wake` is then called, from any thread.
-    `address` is the visitor's, and is empty in a notebook.
+    `address` is the visitor's, and is empty in a notebook. With `grouped`, `receive` does not wait
+    for the disk, and what it sends reaches `outbox` later, once the disk has all that came before.
     """
 
-    def __init__(self, page: Page, wake: Callable[[], None], address: str = "") -> None:
+    def __init__(
+        self, page: Page, wake: Callable[[], None], address: str = "", grouped: bool = False
+    ) -> None:
         self.page = page
         page.connection = self
         self.token = ""  # names the browser, once the tab has said hello
@@ -88,6 +91,7 @@ class TabConnection:
         self.allowance = limits.TokenBucket(BURST, MESSAGES_A_SECOND)
         self._address = address
         self._wake = wake
+        self._grouped = grouped
         self._database = open_store().database
         self._visible = False
         self._herald = Herald(page)
@@ -392,7 +396,7 @@ class TabConnection:
         self._to_refresh = set()
         self._after_commit = []
         try:
-            with self._database.transaction(durable):
+            with self._database.transaction(durable, self._grouped):
                 if before and before.refresh():  # another server, or a restore, has changed it
                     self.refresh(everywhere=True)
                 value = change()
@@ -455,8 +459,11 @@ class TabConnection:
             self._send(push)
 
     def _send(self, text: str) -> None:
-        self.outbox.append(text)
-        self._wake()
+        def release() -> None:
+            self.outbox.append(text)
+            self._wake()
+
+        self._database.when_on_disk(release)
 
     def _refuse(self, error: Exception) -> Json:
         """Return the `code` and `text` that tell the tab of an error. A fault is only logged."""
