@@ -51,7 +51,9 @@ def test_a_page_gets_texts_modules_and_refusals_as_text(visit, bare):
         "height": 390,
     }
     assert not page.evaluate("link.send('<img src=x>')")["ok"]
-    expect(page.get_by_role("alert")).to_contain_text("No se pudo: Unknown message '<img src=x>'")
+    expect(page.locator(".shell-toast")).to_contain_text(
+        "No se pudo: Unknown message '<img src=x>'"
+    )
     page.evaluate("link.setLanguage('en')")
     assert "limit is 1 MB" in page.evaluate("link.send('write', {text: 'x'.repeat(1e6)})")["text"]
     page.reload()
