@@ -27,9 +27,10 @@ class BoundedServer(HTTPServer):
     A connection that waits is not yet read from, so the event loop does not watch it.
     """
 
-    def initialize(self, *arguments: Any, **options: Any) -> None:  # type: ignore[override]
+    def initialize(self, *arguments: Any, **options: Any) -> None:
         """Take the arguments of Tornado's server. Tornado calls this in place of `__init__`."""
-        super().initialize(*arguments, idle_connection_timeout=IDLE_SECONDS, **options)
+        options["idle_connection_timeout"] = IDLE_SECONDS
+        super().initialize(*arguments, **options)
         self._streams: list[IOStream] = []  # websockets too, of which Tornado keeps no count
         self._queue = asyncio.Lock()  # which serves those who wait in order
         self._has_warned = False
