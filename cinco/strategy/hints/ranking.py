@@ -174,10 +174,11 @@ def _answer(
 def pick_star(estimates: Estimates, tricks: Flags, starred_before: int | None = None) -> int:
     """Return the index of the move to recommend. It has the greatest equity, but for three rules.
 
-    1. A trick is never starred.
+    1. A trick, which wins only while El Cuervo misreads it (see `search.tricks`), is never starred.
     2. A move that was `starred_before` keeps the star, unless another is better beyond error. So
        the star does not jump by chance when a hint is refined.
-    3. A sure win, such as a call, takes the star from a move that is only level with it.
+    3. A sure win, such as a call, takes the star from a move that leads it by no more than 0.02
+       points, or by up to 0.05 if that is within error.
     """
     equities = np.where(tricks, -np.inf, estimates.equities)
     star = int(np.argmax(equities))

@@ -3,7 +3,8 @@
 Simulations, training and the play-outs of hints all go through it. `begin` sets up a numbered deal
 as a `World`, and `play_out` repeats these steps until the deal is over:
 
-1. `decision_at` reduces the world to what the mover may know. A player is never handed more.
+1. `decision_at` reduces the world to what the mover may know. Its memory may name cards that the
+   mover did not see, which no feature of a policy reads (see `memory`).
 2. The mover's policy picks an action, with the random bits from `players_bits`.
 3. `advance` applies the rules, with the cards that `chance_outcome_at` brings up, and updates what
    both players remember.

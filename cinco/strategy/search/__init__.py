@@ -7,6 +7,8 @@ without a history. `rival_range` tells the rival's hands in that sample.
 `rollouts` values a move over the sample by playing the deal out, and `critic` by asking a network
 that sees both hands. `estimates` joins those into the figures of a hint, for each of the view's
 `moves`, from the `knowledge` that was computed beforehand; the `action_table` tells it how far off
-it may be. `tricks` finds the moves that work only while the rival misreads them. `outlook` looks
-one move ahead, for the hint's reasons, and `continuations` a few.
+it may be. `racing` stops the play-outs once the verdicts are known.
+
+`tricks` finds the moves that work only while the rival misreads them. `outlook` looks as far as the
+mover's next turn, for the hint's reasons, and `continuations` lists how the next few moves may go.
 """

@@ -3,9 +3,9 @@
 A *particle* is one guess at the whole deal, hidden cards included. The filter works in four steps:
 
 1. It deals each particle a first hand for the rival, at random from the cards that the viewer
-   cannot see. In a deal that began at a position, it takes the hands from `precedents`.
-2. For each move of the history, it puts the cards that the viewer saw where they must have been
-   (see `placing`), and lets the engine make the move.
+   cannot see. A position with signs of earlier play takes its hands from `precedents` instead.
+2. For each move of the history, or its last 40 or so, it puts the cards that the viewer saw where
+   they must have been (see `placing`), and lets the engine make the move.
 3. It multiplies the particle's weight by how likely the move was there: the chance that those cards
    lay there, times, for a move of the rival's, the chance that El Cuervo would make it with that
    hand.
@@ -116,7 +116,7 @@ class Particles(NamedTuple):
 
     @property
     def rival_five(self) -> float:
-        """The chance that the rival's hand sums to 5."""
+        """The chance that the hand of the mover's rival sums to 5."""
         return float((self.rows[:, _SUM_COLUMN] == GOAL).mean())
 
     def thin_to(self, count: int) -> "Particles":
@@ -186,9 +186,9 @@ def _filter(
         if share < _LEAST_EFFECTIVE_SHARE:
             resample(rows, workspace, random_bits_at(move_key, -1))
         clear_memo(memo)
-        for place in range(len(rows)):
-            particle = workspace.order[place]
-            bits = even_bits(move_key, place, 0)
+        for sorted_index in range(len(rows)):
+            particle = workspace.order[sorted_index]
+            bits = even_bits(move_key, sorted_index, 0)
             weights[particle] *= _make_move(particles, particle, evidence, move, policy, memo, bits)
 
     order_by_hand(rows, _rivals_column(rows, evidence), workspace)

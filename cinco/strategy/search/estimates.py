@@ -5,6 +5,7 @@
 1. The value network gives each move's chances, from what the seat sees.
 2. The critic gives each move's mean points, averaged over the hands that the rival may hold. It
    knows the mean better, so the chances are *tilted* until their mean is mostly the critic's.
+   Only `own_turn` has a critic.
 
 For a position without its history, both stages are averaged over the histories that may have led to
 it. How much those disagree is part of its error.
@@ -72,7 +73,7 @@ class Estimates:
     utilities: Utilities  # what each is worth to the player: its points, unless there is a score
     mix: Numbers  # how often El Cuervo plays the move
     chances: Numbers  # of each result
-    samples: Numbers  # the play-outs behind the figures
+    samples: Numbers  # play-outs of this view or, if instant, of situations like it in the table
     spread: Numbers  # the standard deviation of the move's points; 0 if its result is certain
     errors: Numbers  # the standard error of its value
     history_spread: Numbers  # how far a position's untold history may move that value, or 0
@@ -134,7 +135,7 @@ def instant_estimates(
         history_spread = (chances_by_history[:, choices] @ POINTS).std(axis=0)
 
     means = chances @ POINTS
-    if knowledge.critic and (dealt or has_past):  # the critic has met no deal without a history
+    if knowledge.critic and (dealt or has_past):  # it needs a history, real or borrowed
         critics_means = mean_points(knowledge.critic, worlds)[choices]
         means += CRITICS_SHARE * (critics_means - means)
     chances[uncertain] = _tilt(chances, means)[uncertain]

@@ -25,8 +25,8 @@ from cinco.strategy.search.rollouts import PlayOuts, play_batch, points_of, worl
 STAGES = (100, 150, 250, 350, 450, 550, 650)  # the play-outs that each adds to a move
 _PLAINLY = 2.5  # standard errors: more than a verdict needs, since the race looks many times
 _LIKELY = 1.3  # standard errors: nine times in ten
-# The most play-outs leave an error of about 0.07 points, so a loss under this is within their
-# error of the least that counts. A race for one verdict does not look for smaller ones.
+# Even all the stages leave an error of about 0.07 points, which barely tells a loss under this from
+# LEAST_COST. So a race for one verdict does not look for smaller ones.
 _PLAIN_COST = 0.25
 _GOLDEN_RATIO = (1 + 5**0.5) / 2
 
@@ -60,7 +60,7 @@ def race(
     track = _Track(view, knowledge, prior)
     estimates = instant
     star = pick_star(estimates)
-    # The networks can be further off than they say, so no verdict rests on them alone.
+    # The networks can be further off than they say, so every judged move gets at least one stage.
     running = judged | _may_lead(estimates, star, margin)
 
     for stage in range(len(STAGES)):
