@@ -12,7 +12,7 @@ from cinco.cli.app import app
 from cinco.cli.cousins import DeckFile, use_deck
 
 DEFAULT_PORT = 5055  # a browser keeps its matches by address and port, so this must not wander
-_OPTIONS_THAT_MEAN_PLAY = ("--port", "--host", "--no-browser", "--public")
+_OPTIONS_THAT_MEAN_PLAY = ("--port", "--host", "--browser", "--no-browser", "--public", "--deck")
 
 
 @app.command()
