@@ -96,7 +96,7 @@ class Position:
 
         Args:
             text: Parts such as "hand 1 4 / up 7 / rival 3", of which only `hand` and `up` are
-                needed. docs/coach.md lists them all.
+                needed. docs/analysis.md lists them all.
 
         Raises:
             ValueError: If the text cannot be read or the position is impossible, saying why.

@@ -133,8 +133,10 @@ def _prior_and_instant(
     """Return the figures that play-outs are averaged with, and those of the instant hint."""
     if knowledge.value_network:
         prior = instant_estimates(view, knowledge, utilities, played_out=rollouts > 0)
-        return prior, prior
-    prior = blank_estimates(view, knowledge.policy, utilities)
+        if not prior.misses_range:
+            return prior, prior
+    else:
+        prior = blank_estimates(view, knowledge.policy, utilities)
     count = min(rollouts or QUICK_ROLLOUTS, QUICK_ROLLOUTS)
     quick = play_outs(view, prior.acts, knowledge.policy, count, seed, _QUICK_WORLDS)
     return prior, refine(prior, quick)

@@ -10,5 +10,6 @@ that sees both hands. `estimates` joins those into the figures of a hint, for ea
 it may be. `racing` stops the play-outs once the verdicts are known.
 
 `tricks` finds the moves that work only while the rival misreads them. `outlook` looks as far as the
-mover's next turn, for the hint's reasons, and `continuations` lists how the next few moves may go.
+mover's next turn, for the hint's reasons, and `sequels` four turns ahead.
+`continuations` lists the likeliest of those.
 """

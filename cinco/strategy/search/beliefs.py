@@ -103,6 +103,7 @@ class Particles(NamedTuple):
     rows: NDArray[np.int64]
     like: World  # any world of the same mode, by which kernels know how to read a row
     survivors: float = np.inf  # their effective number, at the move that thinned them most
+    has_borrowed_histories: bool = False
 
     @property
     def hands(self) -> NDArray[np.int64]:
@@ -135,15 +136,18 @@ def possible_worlds(evidence: Evidence, policy: Policy, count: int, key: StreamK
     rows = np.zeros((count, columns_for(like) + 1), np.int64)
     workspace = new_workspace(rows)
     dealing_key = random_bits_at(key, -1)
+    has_borrowed_histories = False
     if evidence.has_past:
-        borrow_worlds(rows, workspace.weights, evidence, policy, dealing_key)
+        has_borrowed_histories = borrow_worlds(
+            rows, workspace.weights, evidence, policy, dealing_key
+        )
     else:
         _deal_worlds(rows, evidence, dealing_key)
     rows[:, _SEEN_COLUMN] = evidence.memory.their_shown
 
     particles = Particles(rows, like)
     least_share = _filter(particles, workspace, new_memo(), evidence, policy, key)
-    return particles._replace(survivors=least_share * count)
+    return Particles(rows, like, least_share * count, has_borrowed_histories)
 
 
 @inlined

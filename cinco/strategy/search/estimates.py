@@ -58,7 +58,7 @@ _NEARLY_ALL = POINTS.max() - 0.01  # no estimate claims to be certain
 _LEAST_VARIANCE = 0.25  # the value network is never as sure as it may seem
 _USUAL_SPREAD = 0.4  # of a deal's result, as a share of the best result, if nothing says otherwise
 _HISTORIES = 300  # over which a position's figures are averaged
-_USUAL_HISTORY_SHARE = 0.2  # of the spread, where there is no value network to measure it by
+_USUAL_HISTORY_SHARE = 0.1  # of the spread, where no value network can measure it
 _TINY = 1e-12  # keeps a quotient of two zeros from being undefined
 _TILT_STEPS = 60
 _LONGEST_TILT_STEP = 0.4
@@ -82,6 +82,7 @@ class Estimates:
     rival_five: float = 0.0
     kind_of_view: int = COMMON
     coarse: bool = False  # the action table has no row of full detail for the view
+    misses_range: bool = False  # the networks were told no history, so only play-outs can read him
 
     @property
     def values(self) -> Numbers:
@@ -124,18 +125,15 @@ def instant_estimates(
     mix = prediction.mix[choices].astype(float)
 
     dealt = bool(view.cuts)
-    has_past = not dealt and evidence_in(view).has_past
-    history_spread = np.zeros(len(moves))
     worlds = belief
-    if has_past:
+    if belief.has_borrowed_histories:
         worlds = belief.thin_to(_HISTORIES)
         mixes, chances_by_history = _predict_in_each(worlds, knowledge, utilities)
         mix = mixes[:, choices].mean(axis=0, dtype=float)
         chances = chances_by_history[:, choices].mean(axis=0, dtype=float)
-        history_spread = (chances_by_history[:, choices] @ POINTS).std(axis=0)
 
     means = chances @ POINTS
-    if knowledge.critic and (dealt or has_past):  # it needs a history, real or borrowed
+    if knowledge.critic and (dealt or belief.has_borrowed_histories):  # it needs a history
         critics_means = mean_points(knowledge.critic, worlds)[choices]
         means += CRITICS_SHARE * (critics_means - means)
     chances[uncertain] = _tilt(chances, means)[uncertain]
@@ -154,6 +152,11 @@ def instant_estimates(
     gap_errors = np.maximum.outer(gap_shares, gap_shares) * np.maximum.outer(stakes, stakes)
     np.fill_diagonal(gap_errors, 0)
 
+    misses_range = not dealt and not belief.has_borrowed_histories and evidence_in(view).has_past
+    history_spread = _USUAL_HISTORY_SHARE * spread if misses_range else np.zeros(len(moves))
+    if belief.has_borrowed_histories:
+        history_spread = (chances_by_history[:, choices] @ POINTS).std(axis=0)
+
     return Estimates(
         moves=moves,
         points=POINTS,
@@ -169,6 +172,7 @@ def instant_estimates(
         rival_five=belief.rival_five,
         kind_of_view=kind_of_view,
         coarse=coarse,
+        misses_range=misses_range,
     )
 
 

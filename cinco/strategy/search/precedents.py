@@ -65,11 +65,11 @@ class Traits(NamedTuple):
     """What positions are compared by, with what tells most of the rival's hand first."""
 
     rival_cards: int
-    known_count: int
     their_last: int
+    my_last: int
+    known_count: int
     their_discard: int  # its bucket plus 1, if his last action was a discard
     known: int  # the shape of his known cards
-    my_last: int
     their_empties: int
     my_cards: int
     my_prospects: int  # whether I hold 5, or a discard would make one
@@ -82,7 +82,8 @@ class Traits(NamedTuple):
 
 
 # By trait: the fewest precedents that it may leave. The first ones are worth a noisier answer.
-_FEWEST = (10, 30, 30, 30, 30, 100, 100, 200, 200, 300, 300, 300, 300, 300, 300)
+_FEWEST = (10, 30, 30, 30, 30, 30, 100, 200, 200, 300, 300, 300, 300, 300, 300)
+_TRAITS_OF_A_HISTORY = 4  # the first ones, without which a precedent's history cannot be borrowed
 
 
 class _Library(NamedTuple):
@@ -106,8 +107,12 @@ class _SelfPlay:
 
 def borrow_worlds(
     rows: Rows, weights: NDArray[np.float64], evidence: Evidence, policy: Policy, key: StreamKey
-) -> None:
-    """Fill each row with a World that may have stood at the evidence's outset, and weigh it."""
+) -> bool:
+    """Fill each row with a World that may have stood at the evidence's outset, and weigh it.
+
+    Returns whether those worlds have histories. They have none if the precedents' last actions are
+    not the position's, since a network would believe the history and mistake who may steal.
+    """
     self_play = _SelfPlay(identity_of(policy), evidence.at_once, evidence.outset.house, policy)
     library = _library_of(self_play)
     traits = _traits_of(evidence.outset, evidence.memory.their_shown, evidence.pile_top)
@@ -116,7 +121,10 @@ def borrow_worlds(
     # Even steps from a random offset, so that all the precedents are used about equally.
     steps = np.arange(len(rows)) + fraction(key)
     chosen = precedents[(steps * len(precedents) / len(rows)).astype(int)]
-    _borrow_worlds(rows, weights, evidence, library, chosen, key)
+    theirs = library.traits[:_TRAITS_OF_A_HISTORY, chosen].T
+    with_history = bool((theirs == traits[:_TRAITS_OF_A_HISTORY]).all())
+    _borrow_worlds(rows, weights, evidence, library, chosen, with_history, key)
+    return with_history
 
 
 @lru_cache(maxsize=4)
@@ -167,11 +175,11 @@ def _traits_of(seen: Sight, known: CardMask, pile_top: PileTop) -> Traits:
     my_prospects = 3 if seen.total == GOAL else int(FIVE_BY_DISCARD[shape_of(seen.hand)])
     return Traits(
         rival_cards=min(seen.rival_cards, _MOST_CARDS),
-        known_count=popcount(known),
         their_last=_last_action(seen.their_last, seen.their_empties),
+        my_last=_last_action(seen.my_last, seen.my_empties),
+        known_count=popcount(known),
         their_discard=min(rank_of(their_discard), BUCKETS),
         known=shape_of(known),
-        my_last=_last_action(seen.my_last, seen.my_empties),
         their_empties=seen.their_empties,
         my_cards=min(popcount(seen.hand), _MOST_CARDS),
         my_prospects=my_prospects,
@@ -210,13 +218,15 @@ def _borrow_worlds(
     evidence: Evidence,
     library: _Library,
     chosen: Integers,
+    with_history: bool,
     key: StreamKey,
 ) -> None:
     precedent = _replay_to(library, chosen[0])
     for particle in range(len(rows)):
         if particle > 0 and chosen[particle] != chosen[particle - 1]:
             precedent = _replay_to(library, chosen[particle])
-        world, weight = _borrow_world(precedent, evidence, random_bits_at(key, particle))
+        bits = random_bits_at(key, particle)
+        world, weight = _borrow_world(precedent, evidence, with_history, bits)
         store(rows[particle], world)
         weights[particle] = weight
 
@@ -239,7 +249,9 @@ def _replay_to(library: _Library, index: int) -> World:
 
 
 @called
-def _borrow_world(precedent: World, evidence: Evidence, bits: RandomBits) -> tuple[World, float]:
+def _borrow_world(
+    precedent: World, evidence: Evidence, with_history: bool, bits: RandomBits
+) -> tuple[World, float]:
     """Return the evidence's outset with a precedent's hidden cards and memories, and its weight."""
     seen = evidence.outset
     known = evidence.memory.their_shown
@@ -256,12 +268,14 @@ def _borrow_world(precedent: World, evidence: Evidence, bits: RandomBits) -> tup
     hidden |= some_cards(extra_bits, unseen ^ hidden, missing - popcount(hidden))
 
     # The networks judge by the turn too, so it is the precedent's, but with the mover's own place.
-    turn = (past.turn & ~1) | (seen.turn & 1)
+    turn = (past.turn & ~1) | (seen.turn & 1) if with_history else seen.turn
     lasts = (seen.my_last, seen.their_last)
     empties = (seen.my_empties, seen.their_empties)
     hands = (seen.hand, known | hidden)
     state = position(seen.house, hands, seen.face_up, seen.discards, lasts, empties, turn)
-    memory = _borrow_memory(precedent, seen.hand, known, hidden, state.stock, bits)
+    memory = evidence.memory
+    if with_history:
+        memory = _borrow_memory(precedent, seen.hand, known, hidden, state.stock, bits)
     return World(state, None, memory, swap_seats(memory), evidence.at_once), max(weight, RULED_OUT)
 
 

@@ -97,3 +97,11 @@ def test_readings_and_typed_positions_are_measured():
     options = ("--decisions", "0", "--deals", "0", "--readings", "40", "--typed", "10")
     report = printed("calibrate", *options)
     assert "rare forecasts sought out" in report and "discard" in report
+
+
+@pytest.mark.parametrize(
+    "rest", ["rival 3 / last pass steal", "rival 1 / last none steal", "rival 9 / last draw steal"]
+)
+def test_no_borrowed_history_hides_that_he_cannot_steal(rest):
+    best = cinco.hint(cinco.Position.parse(f"hand 5 9 / up 7 / {rest}").view()).actions[0]
+    assert (best.action.kind, best.action.card.rank) == ("discard", 9) and best.value > 3
