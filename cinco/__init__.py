@@ -1,8 +1,8 @@
 """Cinco: make your hand sum to 5 and call it.
 
 Start with `Deal`, which plays one deal, and `Match`, which plays deals up to a target. A `player`
-chooses actions from a seat's `View`, `hint` ranks them, `simulate` plays many deals, `arena` compares
-many players, and `board` puts a game in a notebook.
+chooses actions from a seat's `View`, `hint` ranks them, `simulate` plays many deals, `arena`
+compares many players, and `board` puts a game in a notebook.
 
 To read the source, go through `core`, `engine`, `game` and `strategy` in that order: each uses only
 those before it. docs/architecture.md describes the other packages.

@@ -40,7 +40,9 @@ def test_the_conda_environment_has_every_dependency():
 def test_jax_is_asked_for_only_where_it_has_a_wheel(system, machine, has_wheel):
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
     markers = [
-        wanted.marker for wanted in map(Requirement, project["optional-dependencies"]["train"]) if wanted.marker
+        wanted.marker
+        for wanted in map(Requirement, project["optional-dependencies"]["train"])
+        if wanted.marker
     ]
     platform = {"sys_platform": system, "platform_machine": machine}
     assert [marker.evaluate(platform) for marker in markers] == [has_wheel] * 2

@@ -18,5 +18,6 @@ test("a signed number has a true minus, and no sign when it rounds to zero", () 
 
 test("only a certainty is shown as 0% or 100%", () => {
   const chances = [0, 0.001, 0.5, 0.999, 1];
-  assert.deepEqual(chances.map(english.percent), ["0%", "<1%", "50%", ">99%", "100%"]);
+  const shown = chances.map((chance) => english.percent(chance));
+  assert.deepEqual(shown, ["0%", "<1%", "50%", ">99%", "100%"]);
 });

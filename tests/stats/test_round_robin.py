@@ -52,7 +52,9 @@ def test_each_pair_meets_from_both_seats_and_the_rating_is_the_mean():
 @pytest.mark.parametrize("sizes", [{"deals": 400}, {"deals": 0, "games": 60}])
 def test_the_errors_are_the_spread_over_seeds(sizes):
     players = {"a": "greedy", "b": "novice", "c": "novice"}  # whose luck is shared in full
-    found = pd.DataFrame(cinco.arena(players, seed=n, workers=1, **sizes).iloc[0] for n in range(200))
+    found = pd.DataFrame(
+        cinco.arena(players, seed=n, workers=1, **sizes).iloc[0] for n in range(200)
+    )
     assert found["error"].mean() == pytest.approx(found["estimate"].std(), rel=0.15)
     assert found["rating_error"].mean() == pytest.approx(found["rating"].std(), rel=0.15)
 
