@@ -120,7 +120,7 @@ def test_the_guide_explains_refines_and_hides(staged):
     guest.press("ArrowDown")
     expect(guest(".answer h3")).to_contain_text("¿Por qué no")
     guest.tap(guest("dialog").get_by_role("button", name="Descartá el 3"))
-    expect(guest(".answer .why")).to_contain_text("es mejor por 2,")
+    expect(guest(".answer .why")).to_contain_text("cede 2,")
     expect(guest(".answer .replies li").first).to_contain_text("%")
     assert guest.ranks() == [3, 11] and not RAW_KEY.search(guest(".answer").inner_text())
     assert_fits(guest)
