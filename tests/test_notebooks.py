@@ -9,6 +9,7 @@ import sys
 import sysconfig
 from fractions import Fraction
 from itertools import pairwise
+from pathlib import Path
 from types import SimpleNamespace
 
 import nbformat
@@ -24,6 +25,7 @@ from cinco.stats.estimates import where
 from cinco.ui import notebook
 from cinco.ui.notebook import cards, check, exercises
 from cinco.ui.notebook.course import teachers_set
+from cinco.ui.notebook.live import LiveBoard
 from tests.processes import ROOT, python
 
 ENGLISH, SPANISH = (sorted((ROOT / "notebooks" / code).glob("*.ipynb")) for code in ("en", "es"))
@@ -34,21 +36,25 @@ def cells_of(path):
 
 
 @pytest.fixture(autouse=True)
-def _no_tries_yet(monkeypatch):
+def _no_tries_yet(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(exercises, "_exercises", {})
-    monkeypatch.setattr(notebook, "start", lambda language: None)
+    monkeypatch.setattr(notebook, "start", lambda language, plots=True: None)
 
 
 def lesson(number):
     """Its names after its last cell, and as `shown` what each cell displayed."""
     names, shown = {}, []
     for cell in cells_of(ENGLISH[number - 1]):
-        if cell["cell_type"] == "code":
+        heading, *lines = cell["source"]
+        if heading.startswith("%%writefile"):
+            Path(heading.split()[1]).write_text("".join(lines))
+        elif cell["cell_type"] == "code" and not heading.startswith("#"):
             *first, last = ast.parse("".join(cell["source"])).body
             exec(compile(ast.Module(first, []), "cell", "exec"), names)
             if isinstance(last, ast.Expr):
                 value = eval(ast.unparse(last), names)
-                shown.append(getattr(value, "_repr_html_", lambda value=value: value)() or value)
+                shown.append(value)
             else:
                 exec(ast.unparse(last), names)
     return SimpleNamespace(**names, shown=shown)
@@ -63,22 +69,53 @@ def test_both_languages_have_the_same_code_and_no_outputs(english, spanish):
     for ours, theirs in zip(cells_of(english), cells_of(spanish), strict=True):
         assert ours["cell_type"] == theirs["cell_type"]
         assert not ours.get("outputs") and not theirs.get("outputs")
-        source = "".join(ours["source"]).replace('"en"', '"es"')
-        assert (source == "".join(theirs["source"])) == (ours["cell_type"] == "code")
+        assert ours["metadata"] == theirs["metadata"]
+        if ours["cell_type"] == "code":
+            assert code_without_words(ours) == code_without_words(theirs)
+        else:
+            assert ours["source"] != theirs["source"]
 
 
-def test_lesson_1_shows_the_rules_as_the_engine_has_them():
-    def scored(hands, action, **more):
-        deal = cinco.Deal.arrange(hands, (10, 4, 11), **more)
-        deal.play(cinco.Action(action))
-        return deal.outcome.points[0]
+def code_without_words(cell):
+    """A cell's syntax, with each position or line as it reads, and other texts left out."""
+    tree = ast.parse("".join(line for line in cell["source"] if not line.startswith("%%")))
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Constant) and isinstance(node.value, str):
+            if node.value.startswith(("hand ", "mano ")):
+                node.value = str(cinco.Position.parse(node.value))
+            elif node.value.startswith(("up ", "centro ")):
+                node.value = str(cinco.Line.parse(node.value))
+            else:
+                node.value = ""
+    return ast.dump(tree)
+
+
+def test_lesson_1_plays_first_and_each_small_board_shows_its_rule():
+    def after(board, *moves):
+        """The view after these moves, each a kind and any card's rank, and the rival's replies."""
+        match = board.page.session.match
+        for kind, rank in moves:
+            legal = [each for each in match.view(0).legal_actions if each.kind == kind]
+            fitting = (each for each in legal if each.slot in (None, 1))
+            match.play(next(each for each in fitting if not rank or each.card.rank == rank))
+            while match.view(0).to_move == 1:
+                match.play(board.page.session.rival(match.view(1)))
+        return match.view(0)
 
     shown = lesson(1).shown
-    assert ["draw", "pass", "replace", "steal"] in shown
-    told = " ".join(each for each in shown if isinstance(each, str))
-    assert "Sum of 5: seat 0 scores 2" in told and "Lone 5: seat 0 scores 5" in told
-    assert is_right("lone", scored(([5], [9]), "call"))
-    assert is_right("empty", scored(([6, 7], [9]), "steal", empties=(0, 2)))
+    assert isinstance(shown[1], LiveBoard)
+    boards = [each for each in shown if isinstance(each, LiveBoard)]
+    _, discard, swap, twice, broken, safe, lone, empty, nearest, _ = boards
+    call = ("call", None)
+    assert after(discard, ("discard", 9), call).outcome.points == (2, 0)
+    assert after(swap, ("replace", 9), call).outcome.points == (2, 0) and is_right("swap", 9)
+    assert "discard" not in {each.kind for each in after(twice, ("discard", 11)).legal_actions}
+    assert after(twice, ("pass", None), ("discard", 8), call).outcome.points == (2, 0)
+    assert len(after(broken, ("discard", 9)).hand) == 1
+    assert is_right("safe", len(after(safe, ("replace", 9)).hand) < 2)
+    assert is_right("lone", after(lone, ("discard", 9), call).outcome.points[0])
+    assert is_right("empty", after(empty, ("steal", None)).outcome.points[0])
+    assert after(nearest, ("pass", None)).outcome.ending == "approximation"
     grid = exact.approximation_grid().set_index(["sum", "rival_sum"])["result"]
     assert is_right("nearest", 3 if grid[3, 7] == "win" else 7)
 
@@ -109,7 +146,7 @@ def test_lesson_3():
     assert next(v.value for v in n.risky.actions if v.action == best.action) < 1
     first, second, *_ = n.risky.actions
     assert first.value - second.value < 2 * (first.error + second.error)
-    assert max(value.error for value in n.refined.actions) < 0.1
+    assert max(v.error for v in n.refined.actions) < min(v.error for v in n.risky.actions)
     assert n.worst["1"] < 0 == n.worst["0"] and is_right("mix", max(n.worst, key=n.worst.get))
     assert max(n.worst.values()) == 1.25 == -1 / 4 + 2 * 3 / 4
     reach = n.rarity.set_index("player")["estimate"]
@@ -120,7 +157,13 @@ def test_lesson_3():
 
 @pytest.mark.slow
 def test_lesson_4():
+    Path("class").mkdir()
+    Path("class/ana.py").write_text("def player(view):\n    return view.legal_actions[0]")
+    Path("class/beto.py").write_text("def player(view):\n    return 1 / 0")
     n = lesson(4)
+    assert list(n.meeting.attrs["faults"]) == ["beto"]
+    ratings = n.meeting.groupby("player")["rating"].first()
+    assert ratings["cuervo"] > ratings["my_player"] > ratings["ana"]
     runs = list(n.steps.values())
     assert n.first.net < -1
     for old, new in pairwise(runs):
@@ -143,28 +186,42 @@ def test_lesson_5():
     doubt = plain["challenge"]
     assert doubt[singles].max() < doubt[doubles].min() < doubt[doubles].max() < doubt[triples].min()
     assert is_right("doubles", (carded["challenge"][doubles] > doubt[doubles]).all())
-    by_card = next(
-        each for each in n.shown if isinstance(each, dict) and 3 in each and 0.5 < each[0] < 1
-    )
-    assert by_card[1] > where(study.battle_odds(), attackers=4, defenders=3)["chance"].item()
-    strict, lenient = next(each for each in n.shown if isinstance(each, list))
+    assert n.by_card[1] > where(study.battle_odds(), attackers=4, defenders=3)["chance"].item()
+    strict, lenient = n.early.values()
     assert is_right("lenient", lenient > strict) and strict - lenient < 0.05
 
 
+@pytest.mark.slow
 def test_lesson_6():
     n = lesson(6)
     assert n.tiny[3] == Fraction(1, 2) and is_right("bluff", n.tiny[3])
     warier = n.bayes({True: 1, False: 3}, lambda five: 1 if five else Fraction(1, 6))
-    assert is_right("bayes", warier[True]) and n.unseen.total() == 43
-    assert n.five(n.after) / n.five(n.pairs) == pytest.approx(3, abs=0.5)
-    assert n.five(n.after) == pytest.approx(0.1, abs=0.02)
-    assert min(map(n.discards_the_rey, [(1, 4), (2, 3)])) > 0.99
-    others = {pair: ways for pair, ways in n.pairs.items() if sum(pair) != 5}
-    thrown = sum(ways * n.discards_the_rey(pair) for pair, ways in others.items())
-    assert thrown / sum(others.values()) > 0.25
-    assert n.filtered == pytest.approx(n.five(n.after), abs=0.02)
+    assert is_right("bayes", warier[True])
+    assert n.discarding[["1 4 6+", "2 3 6+"]].min() > 0.95 and (n.discarding > 0.3).sum() > 10
+    assert n.before == pytest.approx(1 / 20, abs=0.007)
+    assert n.after == pytest.approx(1 / 11, abs=0.01)
+    assert n.really == pytest.approx(n.after, abs=0.02) and n.sums.total() > 3000
+    drawn = n.posterior.set_index("hand")["estimate"]
+    assert n.really == pytest.approx(drawn[["1 4", "2 3"]].sum(), abs=0.02)
     assert n.worths["0"] == 0 and max(n.worths, key=n.worths.get) not in ("0", "1")
-    assert 0.02 < n.lone_fives < 0.5
+    assert 0.02 < n.kept[5] < 0.5
+
+
+@pytest.mark.slow
+def test_his_hand_is_guessed_move_by_move_and_shown_only_at_the_end():
+    game = notebook.guess_his_hand(seed=1)
+    panel = game.__panel__()
+    for moment in game.moments:
+        assert len(moment.hand.split()) == moment.view.rival_cards
+        offered = {button.label: button for button in panel[-1]}
+        truth = offered.get(moment.hand, offered["Something else"])
+        truth.clicks += 1
+        truth.clicks += 1  # a second tap is no second guess
+        assert "The truth comes at the end" in panel[-2].object
+        panel[-1][0].clicks += 1
+    assert f"You got {len(game.moments)} of {len(game.moments)}." in panel[0].object
+    panel[-1][0].clicks += 1
+    assert game.guesses == []
 
 
 @pytest.mark.slow
@@ -177,11 +234,16 @@ def test_lesson_7():
     assert n.change.loc["lone_five", "lower"] > 0 and is_right("repay", False)
 
 
+def search_path():
+    return os.pathsep.join([str(ROOT), os.environ.get("PYTHONPATH", "")])
+
+
 @pytest.fixture(scope="module")
-def kernel():
+def kernel(tmp_path_factory):
     """One for all, since most of a notebook's time goes in imports."""
     manager = KernelManager(kernel_name="python3")
-    manager.start_kernel(cwd=str(ROOT))
+    folder = tmp_path_factory.mktemp("lessons")
+    manager.start_kernel(cwd=str(folder), env=os.environ | {"PYTHONPATH": search_path()})
     yield manager
     manager.shutdown_kernel(now=True)
 
@@ -195,6 +257,27 @@ def test_the_notebook_runs_and_draws_in_jupyter(path, kernel):
     outputs = [output for cell in run.cells for output in cell.get("outputs", ())]
     assert not [output.text for output in outputs if output.get("name") == "stderr"]
     assert any("cinco-felt" in output.get("data", {}).get("text/html", "") for output in outputs)
+    assert len(nbformat.writes(run)) < (1e6 if path == SPANISH[0] else 3e6)
+
+
+@pytest.mark.slow
+def test_cells_as_pupils_type_and_run_them_give_no_traceback(kernel):
+    typed = ["0,67", "2 de 3", "66,7 %", "“2/3”", "dos tercios", "(1 + 1) / 3"]
+    sources = [
+        "%reset -f",
+        "".join(cells_of(SPANISH[0])[1]["source"]),
+        *(f'check("bayes", {answer})' for answer in typed),
+        'check("safe", no)',
+        'check("gain", sí)',
+        'check("deals", 100,000)',
+        "posterior",
+    ]
+    run = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(each) for each in sources])
+    NotebookClient(run, km=kernel, allow_errors=True).execute()
+    outputs = [output for cell in run.cells for output in cell.outputs]
+    *right, wrong, early = (output["data"]["text/plain"] for output in outputs)
+    assert [words.split()[0] for words in right] == ["¡Bien!"] * (len(typed) + 2)
+    assert wrong.startswith("No es") and "«posterior»" in early
 
 
 def test_a_view_draws_only_what_its_seat_sees(monkeypatch):
@@ -240,29 +323,56 @@ def test_the_two_sets_are_kept_apart(tmp_path):
 
 
 @pytest.mark.slow
-def test_nbgrader_marks_a_class_into_one_table(tmp_path, monkeypatch):
+def test_the_pupils_set_is_marked_and_what_cannot_be_is_named(tmp_path, monkeypatch, caplog):
     # As in an activated environment: nbgrader looks for alembic on the PATH.
     monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
+    monkeypatch.setenv("PYTHONPATH", search_path())
+    name = "1-learn-cinco"
 
-    def nbgrader(*arguments):
-        command = sys.executable, "-m", "nbgrader", *arguments, "1-learn-cinco"
-        subprocess.run(command, cwd=course, check=True, capture_output=True)
+    def nbgrader(*arguments, check=True):
+        command = sys.executable, "-m", "nbgrader", *arguments
+        subprocess.run(command, cwd=course, check=check, capture_output=True)
 
-    python("-m", "cinco", "notebooks", tmp_path, "--teacher")
-    course = tmp_path / "en"
-    nbgrader("generate_assignment")
-    released = (course / "release/1-learn-cinco/1-learn-cinco.ipynb").read_text("utf-8")
-    assert "answer = 23" not in released and "= 23." not in released
-    for pupil, answer in (("ana", "23"), ("beto", "9")):
-        folder = course / "submitted" / pupil / "1-learn-cinco"
+    def hand_in(pupil, text, file=f"{name}.ipynb"):
+        folder = course / "submitted" / pupil / name
         folder.mkdir(parents=True)
-        (folder / "1-learn-cinco.ipynb").write_text(
-            released.replace("answer = ...", f"answer = {answer}"), "utf-8"
-        )
-    nbgrader("autograde")
+        (folder / file).write_text(text, "utf-8")
+
+    def answered(keep=lambda cell: True, **answers):
+        copy = nbformat.read(tmp_path / f"pupils/en/{name}.ipynb", 4)
+        for cell in copy.cells:
+            for exercise, answer in answers.items():
+                cell.source = cell.source.replace(f'"{exercise}", ...', f'"{exercise}", {answer}')
+        copy.cells = list(filter(keep, copy.cells))
+        return nbformat.writes(copy)
+
+    def without_boards(cell):
+        return "board(" not in cell.source
+
+    python("-m", "cinco", "notebooks", tmp_path / "pupils")
+    python("-m", "cinco", "notebooks", tmp_path / "teacher", "--teacher")
+    course = tmp_path / "teacher/en"
+    nbgrader("generate_assignment", name)
+    released = nbformat.read(course / f"release/{name}/{name}.ipynb", 4)
+    pupils = nbformat.reads(answered(), 4)
+    assert [each.source.strip() for each in released.cells] == [c.source for c in pupils.cells]
+
+    right = {"sum": 23, "starter": 1, "swap": 9, "safe": "no", "lone": 5, "empty": 1, "nearest": 3}
+    hand_in("ana", answered(**right))
+    hand_in("beto", answered(without_boards, sum=22, swap="the 9"))
+    hand_in("no-cells", answered(lambda cell: cell.cell_type == "markdown"))
+    hand_in("no-start", answered(lambda cell: "nbgrader" in cell.metadata, **right))
+    hand_in("renamed", answered(**right), "Copy of it.ipynb")
+    hand_in("torn", answered(**right)[:500])
+    nbgrader("autograde", name, check=False)
+    hand_in("late", answered(**right))
+
     marks = notebook.results(course)
-    assert marks["1-learn-cinco"][["sum", "swap"]].to_dict("list") == {
-        "sum": [1, 0],
-        "swap": [0, 1],
-    }
-    assert marks["total"].to_dict() == {"ana": 1, "beto": 1}
+    assert marks["total"].dropna().to_dict() == {"ana": 7, "beto": 1}
+    assert marks[name].loc["beto", ["sum", "swap"]].tolist() == [0, 1]
+    unmarked = marks["unmarked"].dropna()
+    assert list(unmarked.index) == ["late", "no-cells", "no-start", "renamed", "torn"]
+    assert marks[name].loc[unmarked.index].isna().all(axis=None)
+    assert f"{name}.ipynb" in unmarked["renamed"] and "no-start could not be" in caplog.text
+    nbgrader("export")
+    assert "\ntorn,,,,,,,,," in (course / "grades.csv").read_text("utf-8")

@@ -16,18 +16,25 @@ def notebooks(
         bool,
         Option("--teacher", help="The teacher's set: a guide, and the solutions, for nbgrader."),
     ] = False,
+    hub: Annotated[
+        bool, Option("--hub", help="The pupils' set, with the configuration of a JupyterHub.")
+    ] = False,
 ) -> None:
     """Copy out the teaching notebooks.
 
     They go to the folder DIR, in English and in Spanish. Nothing is overwritten.
     """
     from cinco.core.files import write_whole
-    from cinco.ui.notebook.course import pupils_set, teachers_set
+    from cinco.ui.notebook.course import hub_set, pupils_set, teachers_set
 
     folder = folder.expanduser()
     if folder.exists() and not folder.is_dir():
         raise ValueError(f"{folder} is a file. Name a folder for the notebooks.")
+    if teacher and hub:
+        raise ValueError("Pupils can read the hub's folder. Give --teacher a folder of its own.")
     wanted_set = teachers_set if teacher else pupils_set
+    if hub:
+        wanted_set = hub_set
     other_set = pupils_set if teacher else teachers_set
     other_notebooks = [folder / place for place, _ in other_set() if place.suffix == ".ipynb"]
     if any(notebook.exists() for notebook in other_notebooks):
@@ -42,4 +49,7 @@ def notebooks(
         else:
             write_whole(copy, content)
             print(f"Copied {copy}")
-    print(f'Open them with: jupyter lab "{folder}"')
+    if hub:
+        print(f'Start the hub with: jupyterhub -f "{folder / "jupyterhub_config.py"}"')
+    else:
+        print(f'Open them with: jupyter lab "{folder}"')

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable
-from typing import Protocol
+from typing import Any, Protocol
 
 import panel as pn
 
@@ -14,8 +14,11 @@ from cinco.game.rules import Rules
 from cinco.game.view import View
 from cinco.strategy.player import Player
 from cinco.ui.board.standalone import Setup, StandalonePage
-from cinco.ui.component import NOTEBOOK_HEIGHT, PageComponent
+from cinco.ui.component import PageComponent
 from cinco.ui.server.panel_internals import extension_loaded
+
+# JupyterLab's bars take some 120 pixels of the window, and the cell's margins a few more.
+FIT_TO_WINDOW = ":host, :host > .page-component { max-height: max(360px, 100vh - 150px); }"
 
 _LEAST_HEIGHT = 320  # pixels
 _MOST_HEIGHT = 4000
@@ -37,7 +40,7 @@ def board(
     seed: int | None = None,
     hints: bool = True,
     language: str | None = None,
-    height: int = NOTEBOOK_HEIGHT,
+    height: int | None = None,
     name: str | None = None,
 ) -> PageComponent:
     """Return a board to play at in a notebook, from seat 0. It has no clock and saves nothing.
@@ -50,7 +53,7 @@ def board(
         seed: Fixes the game's cards, and the choices of a rival given by name.
         hints: Whether the guide marks the best moves.
         language: "es" or "en". It is the browser's unless given.
-        height: The board's height in pixels, from 320 to 4000.
+        height: The board's height in pixels, from 320 to 4000. It fits the window unless given.
         name: What to call the rival. One of your own otherwise takes its function's or its
             class's name.
 
@@ -69,7 +72,9 @@ def board(
         500
     """
     language = None if language is None else language_named(language)
-    height = whole_number("The height", height, _LEAST_HEIGHT, _MOST_HEIGHT)
+    size: dict[str, Any] = {"stylesheets": [FIT_TO_WINDOW]}
+    if height is not None:
+        size = {"height": whole_number("The height", height, _LEAST_HEIGHT, _MOST_HEIGHT)}
     setup = Setup(rival, deal, rules, target, seed, flag("hints", hints))
     if name is None and not isinstance(setup.rival, Player):
         name = str(getattr(rival, "__name__", type(rival).__name__))[:MAX_NAME]
@@ -78,4 +83,4 @@ def board(
     page = StandalonePage(setup, language, name)
     if "ipykernel" in sys.modules and not extension_loaded():
         pn.extension(inline=True)  # inline, so that it needs no network
-    return PageComponent(page, height=height, sizing_mode="stretch_width")
+    return PageComponent(page, sizing_mode="stretch_width", **size)

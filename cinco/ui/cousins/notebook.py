@@ -7,6 +7,7 @@ from cinco.core.templates import template
 from cinco.core.texts import text
 from cinco.cousins.game.view import View
 from cinco.game.scenes import READER
+from cinco.ui.board.notebook import FIT_TO_WINDOW
 from cinco.ui.component import PageComponent
 from cinco.ui.cousins.page import CousinsPage
 
@@ -52,4 +53,4 @@ def table() -> PageComponent:
         >>> type(table()).__name__
         'PageComponent'
     """
-    return PageComponent(CousinsPage)
+    return PageComponent(CousinsPage, stylesheets=[FIT_TO_WINDOW])

@@ -1,7 +1,8 @@
 """What the teaching notebooks use: a language, cards, plots, exercises and the board.
 
-This file has what draws in a cell. Read `exercises` next, which judges a pupil's answers, and then
-`course`, which hands out the notebooks and gathers a class's marks. Panel, pandas and JAX are
+This file has what a lesson's cells call. Read `exercises` next, which judges what `answers` reads,
+and then `course`, which hands out the notebooks, and `marks`. `shell` prepares the kernel, `live`
+keeps boards out of the saved file, and `pictures` and `guessing` draw. Panel, pandas and JAX are
 imported only when they are needed, so that importing this package is quick.
 """
 
@@ -10,36 +11,51 @@ from dataclasses import dataclass
 from itertools import cycle
 from typing import TYPE_CHECKING, Any
 
-from cinco.game.cards import SUITS, Card
+from cinco.core.checks import choose_by_name, seed_or_fresh, whole_number
+from cinco.game.actions import Action, Kind
+from cinco.game.cards import SUITS, Card, deck_with
+from cinco.game.deal import Deal
+from cinco.game.position import Position
 from cinco.game.rules import Rules
-from cinco.game.scenes import READER, cards_html
-from cinco.ui.notebook.course import results
+from cinco.game.scenes import READER, cards_html, say
+from cinco.game.view import View
+from cinco.ui.notebook import shell
 from cinco.ui.notebook.exercises import check, exercise, grade, solution
+from cinco.ui.notebook.marks import results
+from cinco.ui.notebook.pictures import bars
 
 if TYPE_CHECKING:
     import pandas as pd
 
 __all__ = [
+    "bars",
     "board",
     "cards",
     "check",
     "exercise",
     "grade",
+    "guess_his_hand",
     "plot",
     "relearn",
     "results",
+    "small_board",
     "solution",
     "start",
 ]
 
+_SMALL_HEIGHT = 370  # pixels
 
-def start(language: str = "en") -> None:
+
+def start(language: str = "en", *, plots: bool = True) -> None:
     """Choose the language of all that draws itself, and let the notebook show plots and boards.
 
-    Call it in the first cell. It puts about 6 MB of scripts in that cell's output.
+    Call it in the first cell. From then on the answer in a `check` needs no quotes, and a cell that
+    is run before those that it needs is told so.
 
     Args:
         language: "en" or "es".
+        plots: Whether to put the scripts that draw plots in that cell's output, where they add
+            about 1 MB to the saved notebook. A `board` does not need them.
 
     Raises:
         ValueError: If Cinco does not speak that language.
@@ -51,10 +67,11 @@ def start(language: str = "en") -> None:
         '¡Bien!'
         >>> start("en")
     """
-    import panel as pn
-
     READER.speak(language)
-    pn.extension(inline=True)  # inline, so that it needs no network
+    if shell.prepare() and plots:
+        from cinco.ui.notebook import live
+
+        live.send_scripts(keep=True)
 
 
 @dataclass(frozen=True)
@@ -114,6 +131,8 @@ def plot(draw: Callable[["pd.DataFrame", str], Any], frame: "pd.DataFrame") -> A
 def board(rival: Any = "cuervo", **options: Any) -> Any:
     """Return a board with hints to play at in a cell, in the notebook's language.
 
+    The saved notebook has only a picture of it.
+
     Args:
         rival: A player's name, an object with `choose(view)`, or a function of a View.
         **options: Any other argument of `cinco.board`.
@@ -127,9 +146,79 @@ def board(rival: Any = "cuervo", **options: Any) -> Any:
         500
     """
     from cinco.ui.board import notebook
+    from cinco.ui.notebook.live import LiveBoard
 
     options.setdefault("language", READER.language)
-    return notebook.board(rival, **options)
+    return LiveBoard(notebook.board(rival, **options))
+
+
+def small_board(position: str, rival_plays: str = "pass", deck: int | None = None) -> Any:
+    """Return a small board without hints, on which one deal is played from a position.
+
+    Args:
+        position: Its text, as `cinco.Position.parse` reads it.
+        rival_plays: The kind of action that the rival takes whenever he may. Otherwise he passes
+            or draws, and he calls if he can.
+        deck: How many cards to leave in the deck. The others are discarded.
+
+    Raises:
+        ValueError: If the position is impossible, there is no such kind of action, or the deck
+            has fewer cards.
+
+    Example:
+        >>> from cinco.ui.notebook import small_board
+        >>> small_board("hand 1 9 / up 4 / rival 3", "steal", deck=2).page.session.view.deck_size
+        2
+    """
+    favourite = Kind(choose_by_name("action", rival_plays, [kind.value for kind in Kind]))
+    deal = Position.parse(position).deal()
+    if deck is not None:
+        deal = _with_deck_of(deck, deal)
+
+    def choose(view: View) -> Action:
+        for kind in (Kind.CALL, favourite, Kind.PASS, Kind.DRAW):
+            for action in view.legal_actions:
+                if action.kind is kind:
+                    return action
+        return view.legal_actions[0]
+
+    return board(choose, deal=deal, hints=False, height=_SMALL_HEIGHT, name=say("rival"))
+
+
+def _with_deck_of(size: int, deal: Deal) -> Deal:
+    """Return an arranged deal again, with all but so many cards of its deck discarded."""
+    view = deal.view(0)
+    size = whole_number("The deck's size", size, 1, view.deck_size)
+    laid = {*deal.hands[0], *deal.hands[1], *deal.centre, *view.discards}
+    in_deck = [card for card in deck_with(deal.rules.deck) if card not in laid]
+    return Deal.arrange(
+        deal.hands,
+        deal.centre,
+        discards=[*in_deck[:-size], *view.discards],
+        starter=deal.starter,
+        last_actions=view.last_actions,
+        empties=view.empties,
+        rules=deal.rules,
+    )
+
+
+def guess_his_hand(seed: int | None = None) -> Any:
+    """Return a game in which the reader guesses El Cuervo's hand after each of his moves in a deal.
+
+    Args:
+        seed: Fixes the deal. None takes a fresh one.
+
+    Raises:
+        ValueError: If the seed is out of range.
+
+    Example:
+        >>> from cinco.ui.notebook import guess_his_hand
+        >>> len(guess_his_hand(seed=1).moments) >= 3
+        True
+    """
+    from cinco.ui.notebook.guessing import Guessing
+
+    return Guessing(seed_or_fresh(seed))
 
 
 def relearn(rules: Rules, deals: int | str = 30_000, seed: int = 1) -> Any:

@@ -4,16 +4,13 @@ The course's own have their texts in `notebook.po`, as `nudge.NAME`, `tip.NAME` 
 """
 
 import math
-import re
-import unicodedata
-from contextlib import suppress
-from dataclasses import dataclass
-from fractions import Fraction
-from itertools import product
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from cinco.core.checks import brief, choose_by_name
 from cinco.game.scenes import paper, say
+from cinco.ui.notebook.answers import read_number, read_yes_or_no
+from cinco.ui.notebook.pictures import answer_box, course_text
 
 # The right answer, and how far from it an answer may be.
 ANSWERS: dict[str, tuple[object, float]] = {
@@ -38,18 +35,12 @@ ANSWERS: dict[str, tuple[object, float]] = {
     "truco": ("3/39", 0.0005),
     "repay": (False, 0),
 }
-_YES = ("yes", "y", "si", "s", "true")
-_NO = ("no", "n", "false")
-_NUMBER = re.compile(
-    r"(?P<numerator>[+-]?[\d.,]{1,40}(?:e[+-]?\d{1,2})?)"
-    r"(?:/(?P<denominator>[\d.,]{1,40}))?"
-    r"(?P<percent>%?)"
-)
-_SEPARATOR = re.compile("[.,]")
-_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})*")  # such as 1,000 or 1.000.000
 # Floats may differ by this much through rounding alone, whatever an exercise's tolerance.
 _RELATIVE_ROUNDING = 1e-6
 _ABSOLUTE_ROUNDING = 1e-12
+_NEAR = 0.05  # of the right answer
+_NEAR_IF_ROUNDED = 0.15  # likewise, for the right answer with too few digits
+_MOST_DECIMALS = 6
 
 
 class Texts(NamedTuple):
@@ -69,6 +60,7 @@ class Exercise:
     texts: Texts | None = None  # None for one of the course's, which follow the reader's language
     wrong: tuple[object, ...] = ()  # the different wrong answers so far
     solved: bool = False  # by the latest answer
+    is_percentage: bool = False  # so that its % sign may be left out
 
 
 @dataclass(frozen=True, repr=False)
@@ -77,13 +69,17 @@ class Verdict:
 
     right: bool | None  # None until there is an answer to judge
     words: str
+    exercise: str = ""  # the one for which it offers a box to answer in
 
     def __repr__(self) -> str:
         return self.words
 
     def _repr_html_(self) -> str:
         look = {True: "cinco-right", False: "cinco-wrong", None: ""}[self.right]
-        return paper(self.words, look=look)
+        sheet = paper(self.words, look=look)
+        if not self.exercise or self.right:
+            return sheet
+        return answer_box(self.exercise, sheet, is_first_try=self.words == say("check.empty"))
 
 
 _exercises: dict[str, Exercise] = {}
@@ -110,7 +106,7 @@ def exercise(
 
     Raises:
         ValueError: If the name is empty, the tolerance is negative, or the answer has no reading
-            or more than one, as "1,000" has.
+            or more than one, as "1,500" has.
 
     Example:
         >>> from cinco.ui.notebook import check, exercise
@@ -123,11 +119,13 @@ def exercise(
     if not (isinstance(tolerance, int | float) and 0 <= tolerance < math.inf):
         raise ValueError(f"The tolerance must be a number from 0 up, not {brief(tolerance)}.")
     texts = Texts(str(nudge), str(hint), str(solution or answer))
-    _exercises[name] = Exercise(_read_right_answer(answer), tolerance, texts)
+    _exercises[name] = _set_exercise(answer, tolerance, texts)
 
 
 def check(exercise: str, answer: object = ...) -> Verdict:
     """Judge a pupil's answer. A right one is explained; a wrong one gets a nudge, then a hint.
+
+    In JupyterLab the verdict has a box to answer in, which writes the answer into the cell.
 
     Args:
         exercise: The exercise's name.
@@ -148,18 +146,32 @@ def check(exercise: str, answer: object = ...) -> Verdict:
         False
     """
     name, asked = _find(exercise)
+    return replace(_judge(name, asked, answer), exercise=name)
+
+
+def _judge(name: str, asked: Exercise, answer: object) -> Verdict:
+    """Return the verdict on an answer, and note in `asked` how the pupil has done."""
     asked.solved = False
     texts = _texts_of(name, asked)
     if answer is ...:
         return Verdict(None, say("check.empty"))
     is_yes_or_no = isinstance(asked.answer, bool)
-    readings = _read_yes_or_no(answer) if is_yes_or_no else _read_number(answer)
+    readings = read_yes_or_no(answer) if is_yes_or_no else read_number(answer)
     if not readings:
         return Verdict(None, say("check.yes_or_no" if is_yes_or_no else "check.number"))
+    as_percentages = [reading / 100 for reading in readings if reading > 1]
+    if asked.is_percentage:
+        readings += as_percentages
 
     asked.solved = any(_is_right(reading, asked) for reading in readings)
     if asked.solved:
         return Verdict(True, f"{say('check.right')} {texts.solution}")
+
+    typed = brief(answer)
+    if any(_is_rounded(reading, asked.answer) for reading in readings):
+        return Verdict(False, course_text("near.digits", answer=typed))
+    if 0 < asked.answer < 1 and any(_is_right(reading, asked) for reading in as_percentages):
+        return Verdict(False, course_text("near.percent", answer=typed))
 
     # Running a cell again is no new try; but yes or no has only one wrong answer.
     if readings not in asked.wrong or is_yes_or_no:
@@ -169,7 +181,10 @@ def check(exercise: str, answer: object = ...) -> Verdict:
     else:
         how_to_give_up = say("check.ask", call=f"solution({name!r})")
         advice = f"{texts.hint} {how_to_give_up}"
-    refusal = say("check.wrong", answer=brief(answer))
+    if any(math.isclose(reading, asked.answer, rel_tol=_NEAR) for reading in readings):
+        refusal = course_text("near", answer=typed)
+    else:
+        refusal = say("check.wrong", answer=typed)
     return Verdict(False, f"{refusal} {advice.strip()}".strip())
 
 
@@ -220,7 +235,7 @@ def _find(exercise: str) -> tuple[str, Exercise]:
     name = choose_by_name("exercise", exercise, {**ANSWERS, **_exercises})
     if name not in _exercises:
         answer, tolerance = ANSWERS[name]
-        _exercises[name] = Exercise(_read_right_answer(answer), tolerance)
+        _exercises[name] = _set_exercise(answer, tolerance, None)
     return name, _exercises[name]
 
 
@@ -235,75 +250,25 @@ def _is_right(reading: float, asked: Exercise) -> bool:
     return math.isclose(reading, asked.answer, rel_tol=_RELATIVE_ROUNDING, abs_tol=margin)
 
 
+def _is_rounded(reading: float, right: float) -> bool:
+    """Return whether a number is the right one, rounded up or down to too few digits."""
+    if not math.isclose(reading, right, rel_tol=_NEAR_IF_ROUNDED):
+        return False
+    for decimals in range(_MOST_DECIMALS):
+        if reading == round(reading, decimals):
+            last_digit = 10.0**-decimals
+            return abs(reading - right) < last_digit - _ABSOLUTE_ROUNDING
+    return False
+
+
+def _set_exercise(answer: object, tolerance: float, texts: Texts | None) -> Exercise:
+    is_percentage = isinstance(answer, str) and "%" in answer
+    return Exercise(_read_right_answer(answer), tolerance, texts, is_percentage=is_percentage)
+
+
 def _read_right_answer(answer: object) -> float | bool:
     """Read the answer of whoever sets an exercise, which must have exactly one reading."""
-    readings = _read_yes_or_no(answer) or _read_number(answer)
+    readings = read_yes_or_no(answer) or read_number(answer)
     if len(readings) != 1:
         raise ValueError(f"The answer must be one number, or True or False, not {brief(answer)}.")
     return readings[0]
-
-
-def _read_yes_or_no(answer: object) -> list[float]:
-    """Return [True] for a yes, [False] for a no, and [] for anything else."""
-    try:
-        word = choose_by_name("answer", str(answer), (*_YES, *_NO))
-    except ValueError:
-        return []
-    return [word in _YES]
-
-
-def _read_number(answer: object) -> list[float]:
-    """Return each number that an answer may mean: "1,000" may be one or a thousand.
-
-    A Card stands for its rank. The list is empty if the answer is no number.
-    """
-    if isinstance(answer, tuple) and len(answer) == 2:  # what Python makes of a decimal comma
-        answer = ",".join(map(str, answer))
-    with suppress(AttributeError, ValueError):  # numpy's and pandas' single values
-        answer = answer.item()  # type: ignore[attr-defined]
-    try:
-        parts = _NUMBER.fullmatch(_normalise(str(getattr(answer, "rank", answer))))
-        if not parts:
-            return []
-        if isinstance(answer, str):
-            numerators = _read_digits(parts["numerator"])
-        else:
-            numerators = [Fraction(parts["numerator"])]  # Python's own point is always decimal
-        denominators = _read_digits(parts["denominator"] or "1")
-        scale = 100 if parts["percent"] else 1
-        return [float(top / bottom / scale) for top, bottom in product(numerators, denominators)]
-    except (ValueError, ZeroDivisionError, OverflowError):
-        return []
-
-
-def _normalise(typed: str) -> str:
-    """Take the spacing out of a typed number, and make its digits and signs the ASCII ones."""
-    typed = unicodedata.normalize("NFKC", typed).lower()
-    typed = re.sub(r"[\s\ufeff_]", "", typed)
-    return typed.replace("−", "-").replace("⁄", "/")
-
-
-def _read_digits(digits: str) -> list[Fraction]:
-    """Return each reading of digits in which a point or a comma marks decimals or thousands.
-
-    Raises ValueError if the separators fit neither use, as in "1.2.3".
-    """
-    separators = _SEPARATOR.findall(digits)
-    if not separators:
-        return [Fraction(digits)]
-
-    as_thousands = []
-    if _THOUSANDS.fullmatch(digits):
-        as_thousands.append(Fraction(_SEPARATOR.sub("", digits)))
-        if len(separators) > 1:
-            return as_thousands
-
-    # The last separator is the decimal one, so any others must be of the other kind.
-    whole, _, decimals = digits.rpartition(separators[-1])
-    is_grouped = _THOUSANDS.fullmatch(whole) and separators[0] != separators[-1]
-    if len(separators) > 1 and not is_grouped:
-        raise ValueError(digits)
-    as_decimal = _SEPARATOR.sub("", whole)
-    if decimals:
-        as_decimal += f".{decimals}"
-    return [Fraction(as_decimal), *as_thousands]
