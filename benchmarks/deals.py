@@ -5,7 +5,7 @@ from functools import partial
 from itertools import count
 
 from benchmarks.measuring import Burst, Speed, Target
-from benchmarks.peers import OPENSPIEL, OPENSPIEL_PYTHON
+from benchmarks.peers import JAX_NETWORK, OPENSPIEL, OPENSPIEL_PYTHON
 from cinco.envs import Batch
 from cinco.game.deal import Deal
 from cinco.game.rules import Rules
@@ -66,5 +66,6 @@ SPEEDS = [
 TARGETS = [
     Target(RANDOM, OPENSPIEL, 30),
     Target(CUERVO, OPENSPIEL, 0.3),
+    Target(CUERVO, JAX_NETWORK, 1),
     Target(FROM_PYTHON, OPENSPIEL_PYTHON, 1),
 ]

@@ -1,15 +1,26 @@
-"""Other simulators, each at its best. They play other games: the figures show scale only."""
+"""Other simulators, each at its best. Most play other games, so their figures show scale only."""
 
+import itertools
 import random
 import statistics
-from itertools import cycle
+from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
+
 from benchmarks.measuring import Burst, Speed
+from cinco.game.deal import Deal
+from cinco.game.rules import Rules
+from cinco.game.view import View
+from cinco.strategy.features.choices import decision_in
+from cinco.strategy.features.encoding import encode, most_inputs
+from cinco.strategy.player import player
+from cinco.strategy.players.files import strategy_in, table_of
 
 OPENSPIEL = "OpenSpiel crazy_eights, C++"
 OPENSPIEL_PYTHON = "OpenSpiel crazy_eights, Python loop"
 PGX = "Pgx kuhn_poker, JAX"
+JAX_NETWORK = "El Cuervo's network alone, batched in JAX"
 _ROLLOUTS = 200
 
 
@@ -63,7 +74,7 @@ def _openspiel() -> Burst:
         seed=0,
         verbose=False,
     )
-    upcoming = cycle(states)
+    upcoming = itertools.cycle(states)
 
     def burst() -> float:
         bot.mcts_search(next(upcoming))
@@ -104,8 +115,44 @@ def _pgx(games: int = 4096, steps: int = 32) -> Burst:
     return burst
 
 
+def _network_in_jax(size: int = 4096) -> Burst:
+    """Prepare bursts of El Cuervo's network in floating point, on a batch of real decisions.
+
+    This is the peer most like him. It has no rules to apply, and its inputs come ready.
+    """
+    import jax
+
+    from cinco.training.model import dequantise, forward
+
+    weights = strategy_in(table_of("cuervo", Rules())).policy
+    params = jax.device_put(dequantise(weights).params)
+    inputs = np.full((size, most_inputs(weights.shape.groups) + 1), -1, np.int32)
+    for row, view in zip(inputs, _views_of_self_play(), strict=False):
+        count = encode(row, weights.network.starts, decision_in(view), None)
+        row[count:] = -1
+    batch = jax.device_put(inputs)
+    run = jax.jit(forward)
+
+    def burst() -> float:
+        jax.block_until_ready(run(params, batch))
+        return size
+
+    return burst
+
+
+def _views_of_self_play() -> Iterator[View]:
+    cuervo = player("cuervo", 0)
+    for number in itertools.count():
+        deal = Deal(0, number)
+        while deal.to_move is not None:
+            view = deal.view(deal.to_move)
+            yield view
+            deal.play(cuervo.choose(view))
+
+
 SPEEDS = [
     Speed(OPENSPIEL, _openspiel),
     Speed(OPENSPIEL_PYTHON, _openspiel_from_python),
     Speed(PGX, _pgx),
+    Speed(JAX_NETWORK, _network_in_jax),
 ]

@@ -145,13 +145,16 @@ def _nth_bit_by_search(mask: int, index: int) -> int:
     return signed(bits & (1 << place))
 
 
-# ARM machines have no such instruction; nor may a processor that is named in numba's settings.
-_HAS_DEPOSIT = (
-    binding.get_process_triple().startswith("x86_64")
-    and binding.get_host_cpu_features()["bmi2"]
-    and not config.CPU_NAME
-)
-nth_bit = _nth_bit_by_deposit if _HAS_DEPOSIT else _nth_bit_by_search
+def _has_fast_deposit() -> bool:
+    """Return whether kernels are compiled for a processor that has PDEP, and runs it quickly."""
+    if config.CPU_NAME or not binding.get_process_triple().startswith("x86_64"):
+        return False
+    # AMD's Excavator, Zen 1 and Zen 2 run it in microcode, about a hundred times slower.
+    is_slow = binding.get_host_cpu_name() in ("bdver4", "znver1", "znver2")
+    return bool(binding.get_host_cpu_features()["bmi2"]) and not is_slow
+
+
+nth_bit = _nth_bit_by_deposit if _has_fast_deposit() else _nth_bit_by_search
 
 
 @compiled_as(lambda builder, mask: builder.and_(mask, builder.neg(mask)))

@@ -75,3 +75,12 @@ def test_numpy_scalars_count_as_the_numbers_that_they_hold(dtype):
         assert streams.any_bit(-1, dtype(number)) == bits.highest_bit(held)
         assert bits.select(dtype(1), dtype(number), 0) == held
     assert bits.nth_bit(2**48 - 1, dtype(40)) == 2**40
+
+
+@pytest.mark.parametrize(("processor", "is_fast"), [("znver2", False), ("znver3", True)])
+def test_pdep_is_left_alone_where_it_is_slow(monkeypatch, processor, is_fast):
+    monkeypatch.setattr(bits.config, "CPU_NAME", None)
+    monkeypatch.setattr(bits.binding, "get_process_triple", lambda: "x86_64-unknown-linux-gnu")
+    monkeypatch.setattr(bits.binding, "get_host_cpu_features", lambda: {"bmi2": True})
+    monkeypatch.setattr(bits.binding, "get_host_cpu_name", lambda: processor)
+    assert bits._has_fast_deposit() == is_fast

@@ -152,12 +152,6 @@ def _replay(memory: Memory, history: Rows, parity: int, extras: int | None) -> M
 
 
 @inlined
-def first_memory(their_shown: CardMask) -> Memory:
-    """Return the memory before any move, of a player who knows these cards of the rival's."""
-    return _with_cards(BLANK, (0, 0), (their_shown, 0))
-
-
-@inlined
 def note_at(recent: int, age: int) -> int:
     """Return the note of a player's move: age 0 is the last one, and 7 the oldest that is kept."""
     return (recent >> (_NOTE_BITS * age)) & _NOTE_MASK

@@ -48,16 +48,15 @@ from cinco.engine.modes.state import (
 )
 from cinco.engine.opening import open_deal
 from cinco.engine.rules import points, step
-from cinco.engine.sight import Sight, sight_of, some_position
+from cinco.engine.sight import Sight, sight_of
 from cinco.engine.state import OVER, REPLACE, Act, CardMask, State
 from cinco.game.extras import both_pools
-from cinco.game.position import Position
 from cinco.game.rules import CallRule, Rules
 from cinco.strategy.features.choices import Decision, decision_of
 from cinco.strategy.features.memory import (
+    BLANK,
     NO_SLOT,
     Memory,
-    first_memory,
     remember,
     remember_plain,
     swap_seats,
@@ -71,8 +70,8 @@ Policies = tuple[Policy, Policy]  # the starter's and the other player's
 # Players that users wrote. A policy with a negative kind stands for one, and the kind says which.
 UserPlayers = Callable[[int, Sight, RandomBits], Act]
 
-# How a deal begins: with a cut, at one of two kinds of random position, or at the dealer's own.
-OPENING, LATE, ANYWHERE, GIVEN = range(4)
+# How a deal begins: with a cut, or at one of two kinds of random position.
+OPENING, LATE, ANYWHERE = range(3)
 LATE_DECK = 10  # the most cards in the deck of a LATE position
 LATE_HAND = 6  # and in a hand
 _ARRANGING = -5  # where setting up a position reads the stream of chance; moves read from 0 on
@@ -101,8 +100,7 @@ class Dealer(NamedTuple):
     at_once: int  # as in a World
     pools: tuple[Pools, Pools] | None  # the extras that seats 0 and 1 may be dealt
     swapped: int  # 1 gives each seat the other's cards and place, though not its extras
-    given: Sight  # what seat 0 sees at a GIVEN start. Any start takes its house rules
-    known: CardMask  # the rival's cards that seat 0 knows there
+    house: int  # the house rules, packed
 
 
 class Trace(NamedTuple):
@@ -252,55 +250,40 @@ def trace_of(before: State, extras: Extras | None, act: Act, after: State) -> Tr
     )
 
 
-def dealer_of(
-    rules: Rules, seed: int, swapped: bool = False, given: Position | None = None
-) -> Dealer:
-    """Return the dealer of a seeded run. `given` is the position for deals that start at GIVEN.
+def dealer_of(rules: Rules, seed: int, swapped: bool = False) -> Dealer:
+    """Return the dealer of a seeded run.
 
     With `swapped`, each deal is the same but for the two seats changing places.
     """
-    if given is None:
-        blank = Sight._make([0] * len(Sight._fields))
-        sight = blank._replace(house=rules.packed_house)
-        known = 0
-    else:
-        view = given.view()
-        sight = view.sight
-        _, known = view.first_shown
     return Dealer(
         seed=signed(seed),
         at_once=int(rules.call is CallRule.AT_ONCE),
         pools=both_pools(rules),
         swapped=int(swapped),
-        given=sight,
-        known=known,
+        house=rules.packed_house,
     )
 
 
 @inlined
 def with_seed_and_seats(dealer: Dealer, seed: int, swapped: int) -> Dealer:
     """Return the same dealer with another `seed` and `swapped`. Kernels have no `_replace`."""
-    return Dealer(seed, dealer.at_once, dealer.pools, swapped, dealer.given, dealer.known)
+    return Dealer(seed, dealer.at_once, dealer.pools, swapped, dealer.house)
 
 
 @called
 def begin(dealer: Dealer, number: int, start: int) -> tuple[World, int, Streams]:
     """Set up deal `number` of a run, and return its first world, its starter's seat and streams.
 
-    `start` is OPENING, LATE, ANYWHERE or GIVEN. At a GIVEN start seat 0 is to move, and the cards
-    that it cannot see are dealt at random.
+    `start` is OPENING, LATE or ANYWHERE.
     """
     chance_stream = stream_key(dealer.seed, number, CHANCE_LANE)
-    house = dealer.given.house
+    house = dealer.house
     state, starter = open_deal(chance_stream, house, None)
     arranging_key = random_bits_at(chance_stream, _ARRANGING)
     if start == LATE:
         state = late_position(arranging_key, house, LATE_DECK, LATE_HAND)
     elif start == ANYWHERE:
         state = any_position(arranging_key, house)
-    elif start == GIVEN:
-        state = some_position(dealer.given, dealer.known, arranging_key)
-        starter = state.turn & 1
 
     # The streams are handed out before the seats are swapped, so that they go with the cards.
     starters_stream = stream_key(dealer.seed, number, PLAYER_LANE + starter)
@@ -308,8 +291,7 @@ def begin(dealer: Dealer, number: int, start: int) -> tuple[World, int, Streams]
     starter ^= dealer.swapped
 
     extras = _deal_extras(dealer.pools, chance_stream, starter)
-    memory = first_memory(dealer.known)
-    world = World(state, extras, memory, swap_seats(memory), dealer.at_once)
+    world = World(state, extras, BLANK, BLANK, dealer.at_once)
     return world, starter, (chance_stream, starters_stream, others_stream)
 
 

@@ -129,9 +129,8 @@ def borrow_worlds(
 
 @lru_cache(maxsize=4)
 def _library_of(self_play: _SelfPlay) -> _Library:
-    no_position = Sight._make([0] * len(Sight._fields))._replace(house=self_play.house)
     library = _Library(
-        dealer=Dealer(_SEED, self_play.at_once, None, 0, no_position, 0),
+        dealer=Dealer(_SEED, self_play.at_once, pools=None, swapped=0, house=self_play.house),
         traits=np.full((len(Traits._fields), DECISIONS), -1, np.int16),
         events=np.zeros(DECISIONS, np.int64),
         deals=np.zeros(DECISIONS, np.int64),
