@@ -3,6 +3,8 @@
 `pyproject.toml` bounds numba's version for their sake, and the tests try each.
 """
 
+import hashlib
+import pickle
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -11,10 +13,11 @@ from typing import Any
 
 import numba
 from numba.core import cgutils
-from numba.core.caching import FunctionCache
+from numba.core.caching import FunctionCache, IndexDataCacheFile
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 from numba.core.runtime import rtsys
+from numba.core.serialize import dumps
 from numba.core.typing.templates import infer_global
 from numba.extending import models, register_model
 
@@ -114,8 +117,37 @@ def cache_in(folder: Path, compiled: Any) -> None:
         numba.config.CACHE_DIR = users_folder
 
 
+class _CheckedFiles(IndexDataCacheFile):  # type: ignore[misc]
+    """A kernel's files, in which each piece of code is kept with its key and a checksum.
+
+    numba would run whatever bytes it found, so one bad block of a disk would crash every start.
+    """
+
+    def save(self, key: Any, data: Any) -> None:
+        """Keep the code that was compiled for `key`."""
+        content = dumps((key, data))
+        super().save(key, (hashlib.sha256(content).digest(), content))
+
+    def load(self, key: Any) -> Any:
+        """Return the code for `key`, or None if it is missing or is not what was saved."""
+        stored = super().load(key)
+        if stored is None:
+            return None
+        checksum, content = stored
+        if hashlib.sha256(content).digest() != checksum:
+            return None
+        saved_key, data = pickle.loads(content)
+        # Two processes that compile for different types at once may choose the same file.
+        return data if saved_key == key else None
+
+
 class _ForgivingCache(FunctionCache):  # type: ignore[misc]
-    """A cache in which a file cut short, or a full disk, only costs compiling again."""
+    """A cache in which a damaged file, or a full disk, only costs compiling again."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        stamp = self._impl.locator.get_source_stamp()
+        self._cache_file = _CheckedFiles(self._cache_path, self._impl.filename_base, stamp)
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         """Return the cached code for a signature, or None if it is missing or unreadable."""

@@ -1,6 +1,7 @@
 """The cache of compiled code, on a copy of the package with a small kernel of its own."""
 
 import os
+import re
 import shutil
 
 import pytest
@@ -96,6 +97,27 @@ def test_a_damaged_cache_is_compiled_again(install, home):
             file.write_bytes(file.read_bytes()[:40])
         assert answer_and_hits(install) == (2, 0)
     assert answer_and_hits(install) == (2, 1)
+
+
+def test_one_bad_block_in_the_machine_code_is_noticed(install, home):
+    answer_and_hits(install)
+    [file] = home.rglob("*.nbc")
+    content = bytearray(file.read_bytes())
+    # Just past the object file's header, where the zeros leave the pickle around it readable.
+    start = re.search(b"\x7fELF|\xcf\xfa\xed\xfe", content).start() + 64
+    content[start : start + 512] = bytes(512)
+    file.write_bytes(content)
+    assert answer_and_hits(install) == (2, 0)
+    assert answer_and_hits(install) == (2, 1)
+
+
+@pytest.mark.slow
+def test_code_for_other_types_is_never_run(install, home):
+    ask = "from cinco.caller import run; print(run(1), run(0.5))"
+    python("-B", "-c", ask, cwd=install.parent, NUMBA_CACHE_DIR=None)
+    for_integers, for_floats = sorted(home.rglob("*.nbc"))
+    shutil.copy(for_floats, for_integers)
+    assert answer_and_hits(install) == (2, 0)
 
 
 def test_code_unused_for_a_month_is_removed(tmp_path):
