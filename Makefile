@@ -10,6 +10,10 @@ PAGE_TESTS := tests/ui/test_panel_internals.py tests/ui/test_server.py tests/ui/
 	tests/ui/test_nothing_is_lost.py tests/ui/board/test_moves_in_browser.py \
 	tests/ui/friends/test_friends_in_browser.py tests/ui/coach/test_coach_in_browser.py \
 	tests/ui/dashboard/test_browser.py
+# Installed with --no-compile, a library gets its bytecode when it is first imported, and most of
+# its files never are. Were that not kept, every start would take seconds longer.
+unexport PYTHONDONTWRITEBYTECODE
+$(VENV)/.play $(VENV)/.lab: PIP_OPTIONS := --no-compile
 
 .PHONY: play test test-all test-slow test-plain test-bounds test-threads test-installs lint docs \
 	lab bench
@@ -66,7 +70,7 @@ $(VENV)/.created:
 	touch $@
 
 $(VENV)/.play: pyproject.toml | $(VENV)/.created
-	$(BIN)/python -m pip install -e .
+	$(BIN)/python -m pip install $(PIP_OPTIONS) -e .
 	touch $@
 
 # Bokeh runs callbacks in threads from 3.10 on.
@@ -77,5 +81,5 @@ $(VENV)/.threads: pyproject.toml | $(VENV)/.created
 
 # One stamp for each extra, so that playing does not install the test tools.
 $(VENV)/.%: pyproject.toml | $(VENV)/.created
-	$(BIN)/python -m pip install -e ".[$*]"
+	$(BIN)/python -m pip install $(PIP_OPTIONS) -e ".[$*]"
 	touch $@

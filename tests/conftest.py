@@ -14,6 +14,8 @@ from tests import seeds
 os.environ.setdefault(
     "NUMBA_CACHE_DIR", str(Path(__file__).parent.parent / ".pytest_cache" / "numba")
 )
+# No test may depend on how soon another process compiles a kernel, unless it asks to.
+os.environ.setdefault("CINCO_COMPILE_FIRST", "1")
 
 # A shell's background job ignores Ctrl-C, and so would every command that a test interrupts.
 signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -7,12 +7,13 @@ import json
 from pathlib import Path
 
 from benchmarks.tavern.crowds import load, loads, saves, visits
+from benchmarks.tavern.fresh import fresh
 from benchmarks.tavern.kills import kills
 from benchmarks.tavern.phone import phone
 from benchmarks.tavern.reviews import reviews
 from benchmarks.tavern.speed import first, start, taps
 
-TRIALS = (load, loads, visits, saves, kills, reviews, start, first, taps, phone)
+TRIALS = (load, loads, visits, saves, kills, reviews, start, first, fresh, taps, phone)
 
 
 def main() -> None:

@@ -13,6 +13,7 @@ from tempfile import TemporaryDirectory
 import psutil
 
 from cinco.core.folders import cache_folder
+from cinco.core.jit.workshop import COMPILE_FIRST
 
 HERE = Path(__file__).parents[2]
 PLAY = ("cinco", "play", "--no-browser")
@@ -28,6 +29,7 @@ class Host:
         self.home = home
         self._command = command
         self._checkout = checkout
+        self._has_own_cache = cache is not None
         self._cache = str(cache or os.environ.get("NUMBA_CACHE_DIR") or cache_folder())
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port = probe.getsockname()[1]
@@ -38,6 +40,8 @@ class Host:
     def start(self) -> None:
         """Start the process, and wait until it listens. Raises RuntimeError if it never does."""
         variables = {"NUMBA_CACHE_DIR": self._cache, "CINCO_HOME": str(self.home)}
+        if not self._has_own_cache:  # no other trial may time plain Python, or compilers
+            variables[COMPILE_FIRST] = "1"
         with self.log.open("ab") as log:
             self.process = psutil.Popen(
                 [sys.executable, "-m", *self._command, "--port", str(self.port)],

@@ -4,6 +4,7 @@ import shutil
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -12,7 +13,7 @@ from playwright.async_api import Browser, Page, async_playwright
 
 from benchmarks.measuring import median_ratio
 from benchmarks.tavern.crowds import summarise_waits
-from benchmarks.tavern.guest import seat_guests
+from benchmarks.tavern.guest import Guest, seat_guests
 from benchmarks.tavern.hosting import PATIENCE, PLAY, run_server
 from benchmarks.tavern.laboratory import simulating
 from cinco.core.documents import Json
@@ -65,10 +66,16 @@ async def first(rounds: int = 1) -> Json:
                 await page.click(".lesson")
                 await page.locator(".table").wait_for()
                 waits["lesson_s"].append(time.perf_counter() - began)
-                await seat_guests(host.url, 1, hints=True)
+                (guest,) = await seat_guests(host.url, 1, hints=True)
+                await guest.until(partial(_is_hinted, guest))
                 waits["hint_s"].append(time.perf_counter() - began)
                 await page.close()
     return {name: round(median(seconds), 1) for name, seconds in waits.items()}
+
+
+def _is_hinted(guest: Guest) -> bool:
+    """Return whether the guest has a hint, or can get none since the rival called at once."""
+    return "hint" in guest.state or guest.state["table"]["phase"] == "over"
 
 
 async def taps(times: int = 100) -> Json:

@@ -39,6 +39,7 @@ def play(
     ] = None,
 ) -> None:
     """Open the tavern: play, learn and see the statistics."""
+    from cinco.core.jit.workshop import WORKSHOP
     from cinco.store.access import access_key
     from cinco.ui.server import addresses
 
@@ -75,6 +76,8 @@ def play(
     if key:
         shared_urls = [public] if public else network_urls
         _invite([f"{shared_url}?key={key}" for shared_url in shared_urls])
+    WORKSHOP.open()
+    WORKSHOP.byte_compile("cinco.ui.board.matches")  # on another core, while this one loads Panel
     if browser:
         # The browser starts up while Panel loads, and its request waits at the open socket.
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()

@@ -8,11 +8,15 @@ from rich.console import Console
 from rich.progress import (
     BarColumn,
     Progress,
+    ProgressColumn,
+    Task,
     TaskProgressColumn,
     TextColumn,
     TimeRemainingColumn,
-    track,
 )
+from rich.text import Text
+
+from cinco.core.jit.notices import describe_wait
 
 if TYPE_CHECKING:
     from cinco.core.run.loop import Run
@@ -20,12 +24,20 @@ if TYPE_CHECKING:
 Item = TypeVar("Item")
 
 
+class _CountColumn(ProgressColumn):
+    """What a task has done so far, or what is being compiled for it."""
+
+    def render(self, task: Task) -> Text:
+        return Text(describe_wait() or task.fields.get("count", ""))
+
+
 def with_progress_bar(items: Iterable[Item], label: str, total: int) -> Iterable[Item]:
-    """Return the items, showing on a terminal a bar that goes away once all have been taken."""
+    """Yield the items, showing on a terminal a bar that goes away once all have been taken."""
     console = Console(stderr=True)
-    return track(
-        items, label, total, console=console, transient=True, disable=not console.is_terminal
-    )
+    columns = (*Progress.get_default_columns(), _CountColumn())
+    bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
+    with bar:
+        yield from bar.track(items, total, description=label)
 
 
 @contextmanager
@@ -39,7 +51,7 @@ def progress_bar(label: str, unit: str = "deals") -> Iterator[Callable[["Run[Any
         TextColumn("{task.description}", markup=False),
         BarColumn(),
         TaskProgressColumn(),
-        TextColumn("{task.fields[count]}", markup=False),
+        _CountColumn(),
         TimeRemainingColumn(),
     )
     console = Console(stderr=True)

@@ -2,7 +2,7 @@
 
 from cinco.core.bits import signed
 from cinco.core.checks import seed_or_secret
-from cinco.core.jit.compiling import kernel
+from cinco.core.jit.compiling import light_kernel
 from cinco.core.streams import RandomBits, random_bits_at, stream_key
 from cinco.engine.chance import PLAYER_LANE
 from cinco.engine.state import Act
@@ -135,7 +135,7 @@ def _call_wins_game(view: View, game_chances: Chances) -> bool:
     return bool(game_chances[result] == 1)
 
 
-@kernel
+@light_kernel
 def _choose(policy: Policy, decision: Decision, bits: RandomBits) -> Act:
     """Run `choose` compiled, which from Python it otherwise is not."""
     return choose(policy, decision, bits)

@@ -1,7 +1,7 @@
 """The decorators that compile code, and the cache that keeps compiled code on disk.
 
-Python enters compiled code through a `kernel` or a `brief_kernel`. The functions that those call
-are `inlined` or `called`, and stay plain Python when Python calls them.
+Python enters compiled code through a `kernel`, a `light_kernel` or a `brief_kernel`. The functions
+that those call are `inlined` or `called`, and stay plain Python when Python calls them.
 
 numba's own cache misses an edit in any file but the kernel's, so ours lives in a folder named after
 all the sources that the kernel's module imports, directly or not.
@@ -25,6 +25,7 @@ from llvmlite import binding
 from numba.extending import lower_builtin, overload, type_callable
 
 from cinco.core.folders import cache_folder
+from cinco.core.jit.first_call import entry_for, manage_first_calls
 from cinco.core.jit.numba_internals import (
     INNER,
     NO_RUNTIME,
@@ -110,29 +111,43 @@ def lowered(typer: Callable[..., Any], emit: Callable[..., Any]) -> Callable[[Fu
 
 def kernel(function: Function) -> Function:
     """Compile a function for Python to call. It is cached on disk, and runs without the GIL."""
-    return _compile_with_cache(function, nogil=True)
+    return _compile_with_cache(function, nogil=True, is_light=lambda *arguments: False)
+
+
+def light_kernel(function: Function) -> Function:
+    """Compile a function as `kernel` does, but let it run as plain Python until that is done.
+
+    This is for a function that takes a moment even in plain Python, a thousand times slower.
+    """
+    return _compile_with_cache(function, nogil=True, is_light=lambda *arguments: True)
+
+
+def light_kernel_if(is_light: Callable[..., bool]) -> Callable[[Function], Function]:
+    """Return a decorator for a kernel that is light only when `is_light(*arguments)` says so."""
+    return lambda function: _compile_with_cache(function, nogil=True, is_light=is_light)
 
 
 def brief_kernel(function: Function) -> Function:
-    """Compile a function as `kernel` does, but have it keep the GIL.
+    """Compile a function as `light_kernel` does, but have it keep the GIL.
 
     This is for a function that is over sooner than it could get the GIL back.
     """
-    return _compile_with_cache(function, nogil=False)
+    return _compile_with_cache(function, nogil=False, is_light=lambda *arguments: True)
 
 
-def _compile_with_cache(function: Function, nogil: bool) -> Function:
+def _compile_with_cache(function: Function, nogil: bool, is_light: Callable[..., bool]) -> Function:
     """Return a dispatcher that compiles on first use, or the function itself if the JIT is off."""
     if numba.config.DISABLE_JIT:
         return function
     compiled = numba.njit(nogil=nogil, **OUTER, **_OPTIONS)(function)
     folder = compiled_folder(source_digest(function.__module__))
     cache_in(folder, compiled)
+    manage_first_calls(compiled, is_light)
     return cast(Function, compiled)
 
 
 def entry(compiled: Function, *example: object) -> Function:
-    """Compile a kernel now for arguments of the types of `example`, and return that version.
+    """Compile a light kernel for arguments of the types of `example`, and return that version.
 
     It is quicker to call than the kernel, since it skips working out the types at each call, and so
     it must be given no others.
@@ -140,7 +155,7 @@ def entry(compiled: Function, *example: object) -> Function:
     if numba.config.DISABLE_JIT:
         return compiled
     argument_types = tuple(map(numba.typeof, example))
-    return cast(Function, cast(Any, compiled).compile(argument_types))
+    return cast(Function, entry_for(compiled, argument_types))
 
 
 def uncached_kernel(function: Function) -> Function:

@@ -7,6 +7,7 @@ import hashlib
 import pickle
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -115,6 +116,32 @@ def cache_in(folder: Path, compiled: Any) -> None:
         compiled._cache = _ForgivingCache(compiled.py_func)
     finally:
         numba.config.CACHE_DIR = users_folder
+
+
+def is_cached(compiled: Any, types: tuple[Any, ...]) -> bool:
+    """Return whether a dispatcher's cache lists code for these types, without loading any."""
+    cache = compiled._cache
+    try:
+        key = cache._index_key(types, compiled.targetctx.codegen())
+        return key in cache._cache_file._load_index()
+    except Exception:  # a damaged index
+        return False
+
+
+def choose_code_with(compiled: Any, choose: Callable[..., Any]) -> None:
+    """Have a dispatcher run what `choose` returns, whenever it has no code for a call's types.
+
+    `choose` is given the arguments, their types, and a function that loads or compiles the code as
+    numba would.
+    """
+    compile_for = compiled._compile_for_args
+
+    def code_for(*arguments: Any) -> Any:
+        """Return the function that numba is to call with these arguments."""
+        types = tuple(map(compiled.typeof_pyval, arguments))
+        return choose(arguments, types, partial(compile_for, *arguments))
+
+    compiled._compile_for_args = code_for
 
 
 class _CheckedFiles(IndexDataCacheFile):  # type: ignore[misc]

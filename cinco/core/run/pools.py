@@ -1,6 +1,5 @@
 """Where chunks of deals are played, and how a range is cut into them."""
 
-import os
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -9,6 +8,7 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from cinco.core.checks import whole_number
+from cinco.core.jit.workshop import usable_cores
 from cinco.core.totals import Totals
 
 _Result_co = TypeVar("_Result_co", covariant=True)
@@ -53,9 +53,7 @@ def worker_count(workers: int | None) -> int:
     """Return `workers`, checked, or for None the number of cores that this process may use."""
     if workers is not None:
         return whole_number("The number of workers", workers, 1, MAX_WORKERS)
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    return usable_cores()
 
 
 @contextmanager

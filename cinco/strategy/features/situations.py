@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cinco.core.bits import popcount
-from cinco.core.jit.compiling import brief_kernel, inlined, kernel
+from cinco.core.jit.compiling import brief_kernel, inlined, light_kernel
 from cinco.core.streams import below, random_bits_at
 from cinco.engine.config import GOAL
 from cinco.engine.house import LAST_STRIKE, strikes
@@ -200,7 +200,7 @@ def hash_table(keys: Keys) -> tuple[Keys, NDArray[np.int64]]:
     return table, places
 
 
-@kernel
+@light_kernel
 def _fill(table: Keys, keys: Keys, places: NDArray[np.int64], used: NDArray[np.int64]) -> None:
     for index in range(len(keys)):
         places[index] = claim(table, keys[index], used)

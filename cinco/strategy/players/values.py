@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cinco.core.bits import lowest_index, popcount
-from cinco.core.jit.compiling import called, inlined, kernel
+from cinco.core.jit.compiling import called, inlined, light_kernel
 from cinco.core.streams import RandomBits
 from cinco.engine.chance import ChanceOutcome
 from cinco.engine.config import GOAL
@@ -91,7 +91,7 @@ def value_outputs(choices: int) -> int:
     return (choices + SHARED_BLOCKS) * OUTCOMES + 1
 
 
-@kernel
+@light_kernel
 def evaluate(
     net: Network, policy: Policy, decision: Decision, prediction: Prediction, utilities: Utilities
 ) -> int:
@@ -116,7 +116,7 @@ def evaluate(
     return certain
 
 
-@kernel
+@light_kernel
 def choose_for_the_game(
     net: Network,
     policy: Policy,

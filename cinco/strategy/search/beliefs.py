@@ -24,7 +24,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cinco.core.bits import bit_length, lowest_bit, popcount
-from cinco.core.jit.compiling import called, inlined, kernel, unless_none
+from cinco.core.jit.compiling import called, inlined, light_kernel, light_kernel_if, unless_none
 from cinco.core.jit.storage import columns_for, load, store
 from cinco.core.streams import RandomBits, StreamKey, any_bit, fraction, random_bits_at
 from cinco.engine import chance
@@ -88,6 +88,7 @@ from cinco.strategy.search.sampling import (
 
 EPSILON = 0.003  # how often the rival is taken to play any choice at all, however poor
 _LEAST_EFFECTIVE_SHARE = 0.7  # of the particles; below it, they are resampled
+_MOST_IN_PLAIN_PYTHON = 3000  # particles, which is as many as an instant hint has
 _SEEN_COLUMN = -1  # after a particle's World: those of its hidden cards that the viewer once saw
 _HAND_COLUMN = State._fields.index("theirs")
 _MOVERS_HAND_COLUMN = State._fields.index("mine")
@@ -127,6 +128,15 @@ class Particles(NamedTuple):
         return self._replace(rows=self.rows[middles])
 
 
+def _has_few_particles(*arguments: object) -> bool:
+    """Return whether a kernel's belief is small enough for plain Python to take a few seconds."""
+    beliefs = [argument for argument in arguments if isinstance(argument, Particles)]
+    return all(len(belief.rows) <= _MOST_IN_PLAIN_PYTHON for belief in beliefs)
+
+
+belief_kernel = light_kernel_if(_has_few_particles)  # for one that goes through its particles
+
+
 def possible_worlds(evidence: Evidence, policy: Policy, count: int, key: StreamKey) -> Particles:
     """Return `count` equally likely worlds behind a seat's view.
 
@@ -156,18 +166,18 @@ def world_at(particles: Particles, index: int) -> World:
     return load(particles.rows[index], particles.like)
 
 
-@kernel
+@light_kernel
 def _example_world(evidence: Evidence) -> World:
     return _first_world(evidence, 0, 0)
 
 
-@kernel
+@light_kernel_if(lambda rows, evidence, key: len(rows) <= _MOST_IN_PLAIN_PYTHON)
 def _deal_worlds(rows: Rows, evidence: Evidence, key: StreamKey) -> None:
     for particle in range(len(rows)):
         store(rows[particle], _first_world(evidence, key, particle))
 
 
-@kernel
+@belief_kernel
 def _filter(
     particles: Particles,
     workspace: Workspace,

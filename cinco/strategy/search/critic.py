@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cinco.core.bits import lowest_index
-from cinco.core.jit.compiling import called, kernel
+from cinco.core.jit.compiling import called
 from cinco.core.streams import random_bits_at
 from cinco.engine.chance import ChanceOutcome
 from cinco.engine.state import OVER, Act, rank_of
@@ -17,7 +17,7 @@ from cinco.strategy.features.encoding import encode, encode_hidden
 from cinco.strategy.features.hands import BUCKETS, bucket_of, shape_of
 from cinco.strategy.players.network import Floats, Network, forward, new_hidden, new_inputs, output
 from cinco.strategy.players.play import World, advance, decision_at, net_points
-from cinco.strategy.search.beliefs import Particles, world_at
+from cinco.strategy.search.beliefs import Particles, belief_kernel, world_at
 from cinco.strategy.search.memo import Memo, digest_of, memo_line, new_memo
 
 CRITIC_STEPS = 8  # to a point, in its outputs, so that rounding its weights costs less
@@ -54,7 +54,7 @@ def points_in(world: World, critic: Network, decision: Decision, out: Floats) ->
         remaining &= remaining - 1
 
 
-@kernel
+@belief_kernel
 def _add_up_points(
     totals: NDArray[np.float64], critic: Network, particles: Particles, memo: Memo
 ) -> None:
@@ -80,7 +80,7 @@ def points_if_read(critic: Network, act: Act, particles: Particles) -> float:
     return _add_up_points_if_read(critic, act, some, new_memo()) / len(some.rows)
 
 
-@kernel
+@belief_kernel
 def _add_up_points_if_read(critic: Network, act: Act, particles: Particles, memo: Memo) -> float:
     total = 0.0
     for particle in range(len(particles.rows)):

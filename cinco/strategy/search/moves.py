@@ -9,7 +9,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from cinco.core.jit.compiling import kernel
+from cinco.core.jit.compiling import light_kernel
 from cinco.engine.modes.state import CHOOSE
 from cinco.engine.state import FACE_UP, REPLACE, Act, CardMask, rank_of
 from cinco.game.actions import Action
@@ -56,7 +56,7 @@ def mix_of(view: View, decision: Decision, moves: Moves, policy: Policy) -> NDAr
     return mix
 
 
-@kernel
+@light_kernel
 def _probabilities(policy: Policy, decision: Decision, out: Floats) -> None:
     probabilities(policy, decision, out)
 

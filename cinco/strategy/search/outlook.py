@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cinco.core.bits import lowest_index, popcount
-from cinco.core.jit.compiling import called, inlined, kernel
+from cinco.core.jit.compiling import called, inlined
 from cinco.core.streams import StreamKey, fraction, random_bits_at
 from cinco.engine.config import GOAL
 from cinco.engine.house import barred_after
@@ -22,7 +22,7 @@ from cinco.strategy.features.hands import FIVE_BY_DISCARD, FIVE_BY_SWAP, bucket_
 from cinco.strategy.players.network import Floats
 from cinco.strategy.players.play import World, advance, chance_outcome_at, decision_at, streams_from
 from cinco.strategy.players.policy import Policy, network_act, probabilities
-from cinco.strategy.search.beliefs import Particles, world_at
+from cinco.strategy.search.beliefs import Particles, belief_kernel, world_at
 
 Totals = NDArray[np.float64]
 
@@ -61,7 +61,7 @@ def outlook_of(action: Action, particles: Particles, policy: Policy) -> Outlook:
     return Outlook(reply, *chances.tolist())
 
 
-@kernel
+@belief_kernel
 def _look_ahead(
     replies: Totals, totals: Totals, particles: Particles, act: Act, policy: Policy, mix: Floats
 ) -> None:

@@ -17,7 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cinco.core.bits import lowest_bit
-from cinco.core.jit.compiling import called, inlined, kernel
+from cinco.core.jit.compiling import called, inlined
 from cinco.core.streams import StreamKey, random_bits_at
 from cinco.engine.config import GOAL
 from cinco.engine.state import DISCARD, FACE_UP, OVER, REPLACE, STEAL, Act, CardMask, Rank
@@ -34,7 +34,7 @@ from cinco.strategy.players.play import (
     streams_from,
 )
 from cinco.strategy.players.policy import Policy, choose
-from cinco.strategy.search.beliefs import Particles, world_at
+from cinco.strategy.search.beliefs import Particles, belief_kernel, world_at
 
 Sequel = tuple[Step, ...]  # it begins with the action itself
 Sequels = dict[Sequel, float]  # with their chances, the likeliest first
@@ -137,7 +137,7 @@ def _rank_in_line(card: int) -> Rank:
     return BIG if card > GOAL else card
 
 
-@kernel
+@belief_kernel
 def _follow(codes: Codes, particles: Particles, act: Act, policy: Policy) -> None:
     """Fill in a row of `codes` for each particle. Every action gets the same luck."""
     for particle in range(len(codes)):

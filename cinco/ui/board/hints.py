@@ -2,7 +2,8 @@
 
 What is worked out for a decision stays in the session's cache, for all of the seat's tabs. A
 hint's `status` is "table" if there is nothing to refine, "refining" while its play-outs run,
-"refined" after them, and "busy" if the server had no time for them.
+"refined" after them, "busy" if the server had no time for them, and "compiling" if it could not yet
+run them.
 """
 
 from collections.abc import Callable
@@ -12,6 +13,7 @@ from typing import Any
 from cinco.coach.mistakes import Evaluation, distinct, severity_of, value_in
 from cinco.core.documents import Json
 from cinco.core.errors import InputError
+from cinco.core.jit.workshop import WORKSHOP
 from cinco.core.texts import LANGUAGES
 from cinco.game.actions import Action
 from cinco.strategy.hints.answers import ActionValue, Hint
@@ -58,9 +60,9 @@ def hint_for(session: Session, later: Later, changed: Callable[[], None]) -> Jso
         cache.pop("advice", None)
         return None
     known = cache.get("advice", {})
-    if known.get("step") == session.step:
+    if known.get("step") == session.step and not can_refine_at_last(session):
         return dict(known) if "actions" in known else None
-    busy = background.LOAD.heavy
+    busy = background.LOAD.heavy or WORKSHOP.busy  # in plain Python a hint takes seconds
     if busy and _hint_later(session, later, changed):
         return None
 
@@ -86,6 +88,11 @@ def hint_for(session: Session, later: Later, changed: Callable[[], None]) -> Jso
     return dict(advice)
 
 
+def can_refine_at_last(session: Session) -> bool:
+    """Return whether the hint in hand was given while the engine compiled, and that is over."""
+    return session.cache.get("advice", {}).get("status") == "compiling" and not WORKSHOP.busy
+
+
 def _hint_later(session: Session, later: Later, changed: Callable[[], None]) -> bool:
     """Work out the instant hint in the background, and return False if the pool is full.
 
@@ -94,19 +101,22 @@ def _hint_later(session: Session, later: Later, changed: Callable[[], None]) -> 
     cache = session.cache
     step = session.step
     evaluate = _evaluator(session)
+    status = "compiling" if WORKSHOP.busy else "busy"
     advice: Json = {"step": step}  # without actions until they are worked out
 
-    def work() -> tuple[Evaluation, Json]:
-        """Return the evaluation, and its instant hint for the browser."""
+    def work() -> tuple[Evaluation, Json] | None:
+        """Return the evaluation and its instant hint, or None if the decision has passed."""
+        if cache.get("advice") is not advice:
+            return None
         evaluation = evaluate()
         return evaluation, serialise_hint(evaluation.quick)
 
-    def show(found: tuple[Evaluation, Json]) -> None:
+    def show(found: tuple[Evaluation, Json] | None) -> None:
         """Keep and announce what `work` found, unless the decision has passed."""
-        evaluation, hint = found
-        if cache.get("advice") is advice:
+        if found and cache.get("advice") is advice:
+            evaluation, hint = found
             cache["evaluation"] = (step, evaluation)
-            advice.update(hint, status="busy")
+            advice.update(hint, status=status)
             changed()
 
     cache["advice"] = advice
@@ -121,6 +131,8 @@ def objection_to(action: Action, session: Session) -> Json:
     """
     if not (session.coached and session.deciding):
         raise InputError("The coach speaks only in a game with the guide, on your turn.")
+    if WORKSHOP.busy:
+        return {}  # the move would wait for the play-outs to be compiled
     evaluation = evaluation_at(session)
     if not evaluation.knows(action):
         asked, future = session.cache.get("consulted", (None, None))

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from cinco.coach.progress import Progress, ProgressFile, read_progress
 from cinco.core.documents import Json
 from cinco.core.errors import InputError
+from cinco.core.jit.workshop import WORKSHOP
 from cinco.game.summary import Summary
 from cinco.store import Listed, Saved, open_store
 from cinco.ui.board.for_two import CincoForTwo
@@ -57,6 +58,7 @@ class LobbyPage(BoardPage):
         self._practice: Practice | None = None
 
     @staticmethod
+    @background.plain_python_will_do
     def warm_up() -> None:
         """Compile what a lesson needs, and start on the rest, which goes on while one is played."""
         from cinco.ui.board.matches import warm_up_engine, warm_up_lessons
@@ -127,6 +129,11 @@ class LobbyPage(BoardPage):
         at_menu = self.saved is None and self._practice is None
         self.friends.beat(visible, at_menu)
         self.timekeeper.beat(visible)
+        if WORKSHOP.progress.total and not at_menu:  # only at a first start
+            from cinco.ui.board.hints import can_refine_at_last
+
+            if can_refine_at_last(self.require_session()):
+                self.refresh()
 
     def make_move(self, move: Move, ends_turn: bool) -> None:
         """Apply a move under the clock: if the reader's time is up, they lose instead."""

@@ -5,6 +5,7 @@ from typing import Any
 
 from cinco.core.checks import choose_by_name
 from cinco.core.documents import Json
+from cinco.core.jit.workshop import WORKSHOP
 from cinco.core.tables import TableError
 from cinco.engine.modes.catalogue import LADDER
 from cinco.game.actions import Action
@@ -20,6 +21,7 @@ from cinco.ui.board.menu import FRIEND, LESSON_NAMES, NewMatch, mode_of, rival_a
 from cinco.ui.board.serialise import own_first
 from cinco.ui.board.session import Kept, Session
 from cinco.ui.page import Page
+from cinco.ui.server import background
 
 
 def new_match(wanted: NewMatch, seat: int) -> Match:
@@ -104,14 +106,27 @@ def warm_up_lessons() -> None:
     session.state()
 
 
+@background.plain_python_will_do
 def warm_up_engine() -> None:
-    """Compile and load all that a traditional move needs, so that no tap waits for it."""
+    """Load all that a traditional move needs, or at a first start have it compiled meanwhile."""
     for call in CallRule:
         for level in LEVELS:
             match = Match(rules=Rules(call), seed=0)
             view = match.view(match.deal.starter)
             match.play(player(level, 0).choose(view, match.score))
             Match.restore(match.header(), match.journal).view(0)
+    if WORKSHOP.busy:
+        background.start_warm_up(_warm_up_hints)
+    else:
+        _warm_up_hints()
+
+
+def _warm_up_hints() -> None:
+    """Compile and load all that a traditional hint needs."""
+    WORKSHOP.wait_until_idle()  # a hint in plain Python would slow one that somebody waits for
+    for call in CallRule:
+        match = Match(rules=Rules(call), seed=0)
+        view = match.view(match.deal.starter)
         serialise_hint(hint(view, score=match.score))
         warm_up_tricks(view)
     serialise_hint(hint(view, rollouts=1))

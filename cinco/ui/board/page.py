@@ -16,6 +16,7 @@ from cinco.ui.board.extras import extras_constants
 from cinco.ui.board.manual import manual_html
 from cinco.ui.board.menu import MAX_NOTES, MENU
 from cinco.ui.page import Body, Page, handler
+from cinco.ui.server import background
 
 if TYPE_CHECKING:
     from cinco.ui.board.session import Session
@@ -78,6 +79,7 @@ class BoardPage(Page):
         }
 
     @staticmethod
+    @background.plain_python_will_do
     def warm_up() -> None:
         """Compile and load all that a traditional move and its hint need."""
         from cinco.ui.board.matches import warm_up_engine
@@ -123,6 +125,8 @@ class Board:
         hint = hint_for(session, page.later, lambda: page.refresh(everywhere=True))
         if hint:
             state["hint"] = hint
+        elif session.guided and session.deciding:
+            state |= background.describe_compiling()
         return state
 
     @handler(move=True)

@@ -11,6 +11,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any, TypeVar
 
+from cinco.core.jit.workshop import WORKSHOP
+
 Result = TypeVar("Result")
 
 WORKERS = max(1, min(4, (os.cpu_count() or 1) - 1))  # a core is left for answering moves
@@ -37,6 +39,7 @@ _places = threading.BoundedSemaphore(MAX_JOBS)
 _awaited_pool = ThreadPoolExecutor(WORKERS + 1, "cinco-awaited")
 _awaited_places = threading.BoundedSemaphore(MAX_JOBS)
 _results_thread = ThreadPoolExecutor(1, "cinco-results")
+_PLAIN_PYTHON_WILL_DO: set[Callable[[], None]] = set()
 _warm_ups: dict[Callable[[], None], threading.Event] = {}
 
 
@@ -66,6 +69,8 @@ LOAD = Load()
 
 def submit(work: Callable[[], Result]) -> Future[Result] | None:
     """Start `work` at a low priority. Return None if the pool is full: the caller does without."""
+    if WORKSHOP.busy:  # at a low priority, plain Python would give way to the compilers
+        return submit_awaited(work)
     return _submit(work, _pool, _places)
 
 
@@ -99,8 +104,20 @@ def after(future: Future[Result], then: Callable[[Future[Result]], None]) -> Non
     future.add_done_callback(hand_over)
 
 
+def describe_compiling() -> dict[str, Any]:
+    """Return the field that tells a tab how far along the compiling is, or none if it is over."""
+    done, total = WORKSHOP.progress
+    return {"compiling": {"done": done, "total": total}} if done < total else {}
+
+
+def plain_python_will_do(warm_up: Callable[[], None]) -> Callable[[], None]:
+    """Mark a warm-up as over when it returns, though its kernels may still be compiling."""
+    _PLAIN_PYTHON_WILL_DO.add(warm_up)
+    return warm_up
+
+
 def start_warm_up(warm_up: Callable[[], None]) -> threading.Event:
-    """Return an event that is set once `warm_up` has run, or failed.
+    """Return an event that is set once `warm_up` has run, or failed, and its kernels are ready.
 
     The first call for each `warm_up` in the process starts it, in a thread.
     """
@@ -114,6 +131,8 @@ def start_warm_up(warm_up: Callable[[], None]) -> threading.Event:
 def _run_warm_up(warm_up: Callable[[], None], done: threading.Event) -> None:
     try:
         warm_up()
+        if warm_up not in _PLAIN_PYTHON_WILL_DO:
+            WORKSHOP.wait_until_idle()
     except Exception:  # whatever needs it will fail in its turn, and tell the user
         logging.getLogger("cinco").exception("The warm-up failed.")
     done.set()

@@ -123,7 +123,7 @@ class TabConnection:
                 message_id = self._message_id = message.id
                 reply = self._answer(message)
             except _NotYet:
-                reply = {"retry": _RETRY_MS}
+                reply = {"retry": _RETRY_MS} | background.describe_compiling()
             except Exception as error:
                 reply = self._refuse(error)
             self._show_reread_match()

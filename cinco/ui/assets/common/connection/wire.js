@@ -32,6 +32,11 @@ export function createWire({ link, setup, memory, emit, banner }) {
     emit(name, value);
   }
 
+  // A reply or a state has `compiling` while what was asked for waits for the compiler.
+  function showCompiling(progress, otherwise = null) {
+    banner(progress ? link.t("shell.compiling", progress) : otherwise);
+  }
+
   function pump() {
     const next = hello ?? queue[0]?.message;
     if (!post || flying || !next) return;
@@ -64,7 +69,7 @@ export function createWire({ link, setup, memory, emit, banner }) {
     announce("warm", reply.warm);
     if (reply.retry) {
       waitingSince ??= Date.now();
-      if (!reply.warm && Date.now() - waitingSince > WARMING_MS) banner(link.t("shell.warming"));
+      if (!reply.warm && Date.now() - waitingSince > WARMING_MS) showCompiling(reply.compiling, link.t("shell.warming"));
       return pumpAfter(reply.retry);
     }
     waitingSince = null;
@@ -72,7 +77,7 @@ export function createWire({ link, setup, memory, emit, banner }) {
       banner(reply.text);
       return pumpAfter(STALLED_MS);
     }
-    banner(null);
+    showCompiling(link.state?.compiling);
     const greeted = flying === hello;
     flying = hello = null;
     if (!greeted) queue.shift().resolve(reply);
@@ -105,6 +110,7 @@ export function createWire({ link, setup, memory, emit, banner }) {
       newest = number;
       Object.assign(place, { match, at });
       keep();
+      if (link.state?.compiling || data?.compiling) showCompiling(data?.compiling);
       link.state = data;
       emit("state", data);
     },
