@@ -55,6 +55,8 @@ def hub(tmp_path, monkeypatch):
     homes = f"{tmp_path}/{{username}}"
     with (folder / "jupyterhub_config.py").open("a") as config:
         config.write(TEST_ACCOUNTS.format(ports=ports, password=PASSWORD, homes=homes))
+    with (folder / "nbgrader_config.py").open("a") as config:  # else it goes by the account
+        config.write('c.CourseDirectory.student_id = os.environ.get("JUPYTERHUB_USER", "*")')
     url = f"http://127.0.0.1:{ports[0]}"
 
     def is_up():

@@ -146,8 +146,10 @@ def board(rival: Any = "cuervo", **options: Any) -> Any:
         500
     """
     from cinco.ui.board import notebook
-    from cinco.ui.notebook.live import LiveBoard
+    from cinco.ui.notebook.live import LiveBoard, capture_scripts
 
+    if shell.running_shell():
+        capture_scripts()  # or `cinco.board` would put them in the cell's output
     options.setdefault("language", READER.language)
     return LiveBoard(notebook.board(rival, **options))
 

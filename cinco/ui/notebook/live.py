@@ -28,7 +28,7 @@ def send_scripts(keep: bool) -> None:
     """Run Panel's scripts in the browser. Unless it is to `keep` them, the cell then drops them."""
     from IPython.display import display
 
-    markup, script = _scripts()
+    markup, script = capture_scripts()
     display({"text/html": markup}, raw=True)  # type: ignore[no-untyped-call]
     output = display({_SCRIPT: script}, raw=True, display_id=True)  # type: ignore[no-untyped-call]
     if not keep:
@@ -36,8 +36,8 @@ def send_scripts(keep: bool) -> None:
 
 
 @cache
-def _scripts() -> tuple[str, str]:
-    """Return the HTML that Panel puts in a notebook, and a script that unpacks and runs its own."""
+def capture_scripts() -> tuple[str, str]:
+    """Load Panel quietly, and return its HTML, and a script that unpacks and runs its scripts."""
     from IPython.utils.capture import capture_output
 
     with capture_output(stdout=False, stderr=False) as captured:  # type: ignore[no-untyped-call]

@@ -14,7 +14,7 @@ from cinco.ui.notebook.answers import quote_answer
 
 def prepare() -> bool:
     """Make the kernel that runs this forgiving, in the reader's language. Say if there is one."""
-    shell = _running_shell()
+    shell = running_shell()
     if shell is None:
         return False
     if _quote_answers not in shell.input_transformers_cleanup:
@@ -28,14 +28,15 @@ def load_ipython_extension(shell: Any) -> None:
     _explain_missing_names(shell, list(LANGUAGES))
 
 
-def _running_shell() -> Any:
+def running_shell() -> Any:
+    """Return the IPython shell that runs this code, or None."""
     return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
 
 
 def _quote_answers(lines: list[str]) -> list[str]:
     # A variable may be set in the same cell as its `check`.
     assigned = {line.partition("=")[0].strip() for line in lines if "=" in line}
-    names = assigned | set(_running_shell().user_ns)
+    names = assigned | set(running_shell().user_ns)
     return [quote_answer(line, names) for line in lines]
 
 
