@@ -18,6 +18,7 @@ from hypothesis import strategies as st
 import cinco
 from cinco.core.texts import catalogue
 from cinco.game.records import MAX_RECORD_BYTES
+from cinco.strategy.hints.figures import GAME_DECIMALS, round_chance
 from cinco.strategy.hints.ranking import REFINED, raced_hint
 from cinco.strategy.player import LEVELS, Player
 from cinco.ui.board import lessons, matches
@@ -107,7 +108,7 @@ def test_the_tables_hint_comes_at_once_and_is_then_refined(jobs, call, reader_st
         shown = tab.state["hint"]
         assert (shown["status"], shown["rollouts"]) == (status, rollouts)
         assert shown["actions"][0].items() >= serialise_action(best.action).items()
-        assert shown["actions"][0]["win_game"] == pytest.approx(best.win_game, abs=1e-4)
+        assert shown["actions"][0]["win_game"] == round_chance(best.win_game, GAME_DECIMALS)
 
     assert_shows("refining", 0)
     [(work, future)] = jobs
