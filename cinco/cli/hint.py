@@ -29,7 +29,7 @@ def hint_command(
     seed: FixedSeed = 0,
     as_json: AsJson = False,
 ) -> None:
-    """Value every move of a position, or of the turn at which a line stops.
+    """Value every move of a position, or at the end of a line.
 
     A position is a text such as "hand 1 4 9 / up 7 / last draw steal". A line also tells how the
     deal got there, so that the rival can be read: "deal 2 5 10 / up 2: he swaps 11". A link to the

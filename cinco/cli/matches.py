@@ -139,7 +139,7 @@ def import_matches(
         str, Option("--game", metavar="GAME", help=f"One of: {', '.join(GAMES)}.")
     ] = "cinco",
 ) -> None:
-    """Add records, deals written as lines, and exported progress to a player's matches.
+    """Add records, lines and exported progress to a player's matches.
 
     The FILES are checked move by move, and then all are added, or none.
     """

@@ -113,7 +113,7 @@ def test_no_trick_beats_his_own_first_move_with_3_5_8():
 
 
 def test_play_outs_agree_with_playing_the_position_in_python():
-    position = cinco.Position.parse("hand 2 9 / up 4 / rival 2")
+    position = cinco.Position.parse("hand 2 9 / up 4")  # he has not moved, so any hand is his
     cuervo, nets = cinco.player("cuervo", 1), []
     for seed in range(1500):
         deal = position.deal(seed)

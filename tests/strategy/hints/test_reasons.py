@@ -86,9 +86,9 @@ def test_the_reason_is_the_cause(text, move, motive, sentence):
 
 
 def test_outs_leave_out_the_cards_that_were_seen():
-    hint = hinted("hand 2 9 / up 7 / rival 3 / discards 3 / last discard steal")
+    hint = hinted("hand 2 9 / up 7 / rival 3 / known 12 / discards 3 / last discard steal")
     reason = hint.explanation.merit(valued(hint, "replace 9").action)
-    assert (reason.key, reason.facts["outs"], reason.facts["unseen"]) == ("outs.safe", 3, 44)
+    assert (reason.key, reason.facts["outs"], reason.facts["unseen"]) == ("outs.safe", 3, 43)
 
 
 def test_giving_up_the_five_is_never_called_waiting():

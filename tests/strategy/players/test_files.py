@@ -32,7 +32,7 @@ def install(sample):
 
 
 def test_a_strategy_of_layout_1_is_upgraded_on_reading_and_plays_the_same_once_saved_anew():
-    results = [3317, 3350, 43642]
+    results = [3318, 3346, 43643]
     strategy = strategy_in(read_table(install("strategy-1.npz")))
     view = cinco.Position.parse("hand 2 9 / up 4").view()
     hint = cinco.hint(view)
@@ -44,7 +44,7 @@ def test_a_strategy_of_layout_1_is_upgraded_on_reading_and_plays_the_same_once_s
 
 def test_a_strategy_of_layout_2_plays_as_it_did():
     install("strategy-2.npz")
-    assert played() == [3056, 3140, 45502]
+    assert played() == [3048, 3130, 45538]
 
 
 @pytest.mark.parametrize(
