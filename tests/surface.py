@@ -46,7 +46,7 @@ ALSO = (  # what public functions return, and functions that stand alone in thei
     "cinco.stats.estimates:where",
     "cinco.core.tables:load_table",
 )
-ONLY_RETURNED = {"Event", "Simulation", "Step", "View"}
+ONLY_RETURNED = {"Event", "Line", "Simulation", "Step", "View"}
 
 
 def public_objects():

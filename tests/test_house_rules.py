@@ -15,7 +15,6 @@ from cinco import Deal, Match, Position, Rules, envs
 from cinco.cli import main
 from cinco.coach.review import Moment
 from cinco.core.tables import tables_folder
-from cinco.game.moves import Move
 from cinco.game.rules import change_house_rules
 from cinco.stats import exact, house, openings
 from cinco.stats.estimates import where
@@ -110,11 +109,8 @@ def test_a_card_that_the_deck_lacks_is_refused():
 def test_a_review_weighs_a_call_that_was_passed_up_by_the_house_points():
     def cost(points):
         deal = Deal.arrange(([5], [7, 10]), (1, 2, 3), rules=Rules(lone_five=points))
-        return (
-            Moment(deal, Move(0, cinco.Action("discard", deal.hands[0][0]), (), ()), (0, 0), 45)
-            .verdict()
-            .cost
-        )
+        discard = cinco.Action("discard", deal.hands[0][0])
+        return Moment(0, deal.view(0), discard, (0, 0), 45).verdict().cost
 
     assert 0 < cost(2) < cost(9) - 4
 

@@ -7,6 +7,7 @@ the weights and on how many deals are done, so a run that is resumed ends with t
 
 import hashlib
 import math
+from collections import namedtuple
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -20,6 +21,8 @@ import optax
 
 from cinco.core.run.loop import Run, drive
 from cinco.core.tables import read_table, save_table
+from cinco.engine.sight import Sight
+from cinco.strategy.players.play import Dealer
 from cinco.strategy.players.policy import NETWORK, identity_of, policy_of
 from cinco.training.experience import Batch, Source, collect
 from cinco.training.losses import Loss, Networks, Settings, work_loss
@@ -157,7 +160,7 @@ class Task:
     def name(self) -> str:
         """The name of the task's checkpoint: a digest of what decides what is learned.
 
-        The digest covers the loss's name and the reprs of `Hyperparameters`, `Dealer` and `Sight`.
+        The digest covers the loss's name and the reprs of `Hyperparameters` and `Sight`.
         Renaming any of those or their fields would lose users' unfinished runs, so a test pins it.
         """
         source = self.source
@@ -165,7 +168,7 @@ class Task:
         description = (
             self.loss.__name__,
             self.hyper,
-            source.dealer,
+            _as_stored(source.dealer),
             source.scenarios.tolist(),
             self.deals,
             identity_of(source.host, source.rival, source.stand_in, first_policy),
@@ -173,6 +176,13 @@ class Task:
         )
         digest = hashlib.sha256(repr(description).encode()).hexdigest()
         return f"run-{digest[:16]}"
+
+
+def _as_stored(dealer: Dealer) -> tuple[object, ...]:
+    """Return a dealer in the form from which the names of users' checkpoints were made."""
+    stored = namedtuple("Dealer", "seed at_once pools swapped given known")  # type: ignore[name-match]
+    blank = Sight._make([0] * len(Sight._fields))._replace(house=dealer.house)
+    return stored(dealer.seed, dealer.at_once, dealer.pools, dealer.swapped, blank, 0)
 
 
 def train(

@@ -72,5 +72,5 @@ def test_a_better_first_move_is_found_for_a_player_that_has_holes(tmp_path):
     weights = table["weights"].copy()
     weights[inputs[HIS_LAST_NOTE]] = np.random.default_rng(0).integers(0, 3000, weights.shape[1])
     path = save_table("holed", {**table.arrays, "weights": weights}, tmp_path, **table.provenance)
-    found = json.loads(printed("exploit", str(path), "--openings", "12", "--json"))
+    found = json.loads(printed("exploit", str(path), "--openings", "30", "--json"))
     assert found["most"] >= found["net"] > 0.1

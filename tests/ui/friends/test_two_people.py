@@ -249,7 +249,9 @@ def test_a_seat_follows_a_recovery_code_and_outlasts_a_salvage():
     assert elsewhere.state["table"]["position"] == guest.state["table"]["position"]
 
 
-@pytest.mark.parametrize(("version", "name"), [(n, f"store-{n}.sqlite3") for n in (1, 2, 3)])
+@pytest.mark.parametrize(
+    ("version", "name"), [(1, "store-1.sqlite3"), (2, "store-2.sqlite3"), (3, "store-3.sqlite3")]
+)
 def test_a_store_of_each_version_opens_whole(version, name, tmp_path):
     path = shutil.copy(ROOT / "tests/samples" / name, tmp_path)
     with closing(sqlite3.connect(path)) as before:
