@@ -36,7 +36,7 @@ c.Authenticator.allowed_users = {{"ana", "beto"}}
 c.JupyterHub.spawner_class = "simple"
 c.SimpleLocalProcessSpawner.home_dir_template = {homes!r}
 c.Spawner.args += ["--allow-root"]
-c.Spawner.env_keep.extend(["PATH", "PYTHONPATH", "NUMBA_CACHE_LOCATOR_CLASSES"])
+c.Spawner.env_keep.extend(["PATH", "PYTHONPATH"])
 """
 
 

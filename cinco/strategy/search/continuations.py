@@ -48,7 +48,7 @@ def branches_of(sequels: Sequels) -> list[Branch]:
         moves = [_as_likely(step) for step in sequel[1:] if isinstance(step, LineMove)]
         stories[tuple(moves)] += chance
 
-    branches = []
+    branches: list[Branch] = []
     for first, chance in _next_moves(stories, ())[:_MOST_BRANCHES]:
         if branches and chance < _LEAST_BRANCH:
             break

@@ -1,6 +1,6 @@
 """A game of reading the rival: guess El Cuervo's hand after each of his moves in a real deal."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from itertools import count
 from typing import Any, NamedTuple
@@ -121,16 +121,18 @@ class Guessing:
         )
         self._show(_sheet(score, table), buttons={course_text("guess.again"): self._deal_again})
 
-    def _show(self, *parts: Any, buttons: dict[str, Callable[[], None]]) -> None:
+    def _show(self, *parts: Any, buttons: Mapping[str, Callable[[], None]]) -> None:
         """Show some things over a row of buttons, of which only the first tap counts."""
-        row = pn.FlexBox()
+        row = pn.FlexBox()  # type: ignore[no-untyped-call]
 
         def press(act: Callable[[], None], _: object) -> None:
             if self._panel[-1] is row:
                 act()
 
         for label, act in buttons.items():
-            row.append(pn.widgets.Button(label=label, on_click=partial(press, act), height=40))
+            on_click = partial(press, act)
+            button = pn.widgets.Button(label=label, on_click=on_click, height=40)  # type: ignore[no-untyped-call]
+            row.append(button)
         self._panel[:] = [*parts, row]
 
 

@@ -40,7 +40,7 @@ def capture_scripts() -> tuple[str, str]:
     """Load Panel quietly, and return its HTML, and a script that unpacks and runs its scripts."""
     from IPython.utils.capture import capture_output
 
-    with capture_output(stdout=False, stderr=False) as captured:  # type: ignore[no-untyped-call]
+    with capture_output(stdout=False, stderr=False) as captured:
         pn.extension(inline=True)  # inline, so that it needs no network
     outputs = [output.data for output in captured.outputs]
     markup = "".join(output.get("text/html", "") for output in outputs)
