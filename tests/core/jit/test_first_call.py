@@ -39,12 +39,7 @@ def loaded_and_compiled(kernel):
 
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
-    for variable in (
-        "NUMBA_DISABLE_JIT",
-        "CINCO_COMPILE_FIRST",
-        "NUMBA_CACHE_DIR",
-        "NUMBA_CACHE_LOCATOR_CLASSES",
-    ):
+    for variable in ("NUMBA_DISABLE_JIT", "CINCO_COMPILE_FIRST", "NUMBA_CACHE_DIR"):
         monkeypatch.delenv(variable, raising=False)
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     package = tmp_path / "cinco"

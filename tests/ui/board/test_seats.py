@@ -6,6 +6,7 @@ import random
 import pytest
 
 from cinco import Action, Match, Rules, hint
+from cinco.strategy.hints.figures import round_points
 from cinco.ui.board.hints import hint_for
 from cinco.ui.board.lobby import LobbyPage
 from cinco.ui.board.serialise import card_names
@@ -70,7 +71,7 @@ def test_notes_and_hints_belong_to_a_seat():
         told = hint_for(mover, lambda *_: False, lambda: None)
         assert hint_for(other, lambda *_: False, lambda: None) is None
         best = hint(mover.view, score=match.score).actions[0]
-        assert told["actions"][0]["value"] == round(best.value, 4)
+        assert told["actions"][0]["value"] == round_points(best.value)
         mover.play(Action("draw"))
         mover.done()
 
