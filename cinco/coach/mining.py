@@ -239,13 +239,14 @@ def _confirm(candidate: _Candidate) -> Puzzle | None:
     if not _stands_out(hint(view), errors=0):
         return None
 
+    # Of actions that differ only in suit, this has the one that reading the puzzle's file gives.
+    legal = {suitless_key(action): action for action in view.legal_actions}
     without_history = None
     if candidate.reads_rival:
         bare = Evaluation(Position.of(view).view()).refined()
         if not _is_behind(bare, candidate.solution):
             return None
-        bare_best = suitless_key(bare.actions[0].action)
-        without_history = next(a for a in view.legal_actions if suitless_key(a) == bare_best)
+        without_history = legal[suitless_key(bare.actions[0].action)]
 
     refined = hint(view, REFINED)
     if _gist(refined.actions[0].action) != _gist(candidate.solution):
@@ -253,7 +254,7 @@ def _confirm(candidate: _Candidate) -> Puzzle | None:
     if not _stands_out(refined, CLEAR_ERRORS):
         return None
     answers = [
-        Answer(valued.action, round(valued.value, 2), round(valued.loss, 2))
+        Answer(legal[suitless_key(valued.action)], round(valued.value, 2), round(valued.loss, 2))
         for valued in distinct(refined)
     ]
     rival_five = round(refined.rival_five, 3)
