@@ -116,7 +116,8 @@ def _merit_of_choice(move: Candidate) -> Reason:
     if move.makings and move.makings != move.scene.makings:
         return Reason("choose.makings", Motive.EXTRA, makings=move.makings)
     if move.swaps_like_for_like:
-        return Reason("choose.same", Motive.EXTRA)
+        is_secret = move.effect == "search_deck"
+        return Reason("choose.same" if is_secret else "choose.same.open", Motive.EXTRA)
     if move.gave > GOAL:
         return Reason("choose.shed", Motive.EXTRA, gave=move.gave)
     if move.makings:

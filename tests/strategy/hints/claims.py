@@ -327,6 +327,7 @@ MERITS = {
     "choose.five": lambda c: c.five,
     "choose.makings": lambda c: c.took,
     "choose.same": lambda c: c.idle and c.effect == "search_deck",
+    "choose.same.open": lambda c: c.idle and c.effect != "search_deck",
     "choose.shed": lambda c: c.gave > 5,
     "choose.spare": lambda c: c.gave,
     "choose.give": _no_makings,
