@@ -60,11 +60,14 @@ def race(
     track = _Track(view, knowledge, prior)
     estimates = instant
     star = pick_star(estimates)
+    was_played_out = not knowledge.value_network
+    if was_played_out and about is not None and _is_plain_mistake(instant, star)[about]:
+        return instant, star
     # The networks can be further off than they say, so every judged move gets at least one stage.
     running = judged | _may_lead(estimates, star, margin)
 
     for stage in range(len(STAGES)):
-        if not knowledge.value_network and sum(STAGES[: stage + 1]) < instant.samples[star]:
+        if was_played_out and sum(STAGES[: stage + 1]) < instant.samples[star]:
             continue  # the instant hint had more play-outs than this
         running[star] = True
         moves = np.flatnonzero(running)
