@@ -35,7 +35,6 @@ while game.outcome is None:
 print(cousins.dumps(game))
 """
 PROGRAMS = {
-    "cinco hint": ("-m", "cinco", "hint", "hand 5 9 / up 7", "--rollouts", "20", "--json"),
     "a hint that reads the rival": ("-c", HINT_IN_MID_DEAL),
     "a simulation in each mode": ("-c", SIMULATIONS),
     "a game of The Cousins' War": ("-c", COUSINS_GAME),
@@ -52,3 +51,10 @@ def test_plain_python_agrees_with_compiled_code(arguments):
     compiled = python(*arguments, NUMBA_DISABLE_JIT=None).stdout
     plain = python(*arguments, NUMBA_DISABLE_JIT=1).stdout
     assert json.loads(plain) == json.loads(compiled, parse_float=near)
+
+
+def test_cinco_hint_prints_the_same_as_plain_python():
+    # Its JSON also has every move's continuations, which take plain Python many minutes.
+    arguments = ("-m", "cinco", "hint", "hand 5 9 / up 7", "--rollouts", "20")
+    compiled = python(*arguments, NUMBA_DISABLE_JIT=None).stdout
+    assert python(*arguments, NUMBA_DISABLE_JIT=1).stdout == compiled
