@@ -13,7 +13,8 @@ from playwright.sync_api import expect
 import cinco
 from cinco.stats import approximations, deals, decisions, house, openings, strength
 from cinco.stats.estimates import where
-from cinco.ui.dashboard import browser  # noqa: F401 - a pulled session needs its models
+from cinco.ui import doorbell  # noqa: F401 - a pulled session needs its models
+from cinco.ui.dashboard import browser  # noqa: F401 - and these
 from cinco.ui.plots.words import Words
 from tests.browsing import PHONE, Served, wait_until
 
