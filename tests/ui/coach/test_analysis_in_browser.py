@@ -89,10 +89,10 @@ def test_variations_are_kept_in_the_address_and_played_out(server, enter):
     expect(guest(BOX)).to_have_value(START)
     expect(guest(".values [data-played]")).to_contain_text("5")
 
-    guest(action("pass")).dblclick()
+    guest(action("pass")).dblclick(delay=60)
     expect(guest(BOX)).to_have_value(f"{START}, I pass")
     tap_in(guest, rank(3))
-    guest(his("pass")).dblclick()
+    guest(his("pass")).dblclick(delay=60)
     variation = f"{START}, I pass / up 3: he passes"
     expect(guest(BOX)).to_have_value(variation)
     guest.page.reload()

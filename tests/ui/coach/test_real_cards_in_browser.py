@@ -24,7 +24,7 @@ def test_lines_are_pasted_reviewed_and_copied_out(server, enter):
     guest.tap(guest.button("Con cartas de verdad"))
     expect(guest("textarea")).to_have_value("deal 1 4 9 / up 7: I discard 8")
     guest("textarea").fill(TEXT)
-    guest.button("Guardar").dblclick()
+    guest.button("Guardar").dblclick(delay=60)
     expect(guest(".matches li")).to_have_count(1)
     expect(guest(".matches li")).to_contain_text("3 partidas")
 

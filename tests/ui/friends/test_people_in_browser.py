@@ -23,7 +23,7 @@ def tap_twice(guest, name):
     box = wait_until(button.bounding_box, "the button")
     spot = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
     if not guest.touch:
-        guest.page.mouse.dblclick(**spot)
+        guest.page.mouse.dblclick(**spot, delay=60)  # with none, both clicks can bear one time
         return
     # The taps carry their own times, so that a busy machine cannot draw them apart.
     time.sleep(3 * BETWEEN_TAPS)  # or the first would be the second half of the last
@@ -103,7 +103,7 @@ def test_a_shared_computer_behind_the_key(home, enter):
         for name in ("Ana", "Beto"):
             field(shared, "Tu nombre").fill(name)
             tap_twice(shared, "Entrar")
-            expect(shared("h2")).to_have_text(f"Hola, {name}")
+            expect(shared("h2")).to_have_text([f"Hola, {name}"])
             tap_twice(shared, f"No soy {name}")
         expect(shared.button("Soy Beto")).to_be_visible()
         assert_fits(shared)
