@@ -23,7 +23,7 @@ def tap_twice(guest, name):
     box = wait_until(button.bounding_box, "the button")
     spot = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
     if not guest.touch:
-        guest.page.mouse.dblclick(**spot, delay=60)  # with none, both clicks can bear one time
+        guest.page.mouse.dblclick(**spot, delay=20)  # with none, both clicks can bear one time
         return
     # The taps carry their own times, so that a busy machine cannot draw them apart.
     time.sleep(3 * BETWEEN_TAPS)  # or the first would be the second half of the last
@@ -111,6 +111,8 @@ def test_a_shared_computer_behind_the_key(home, enter):
         shared.tap("text=Lecciones >> nth=0")
         shared.rest()
 
+        # The list is drawn anew when it changes, and a tap in that very moment would be lost.
+        expect(teacher("tr:has(.presence[data-present=true]) th")).to_have_text(["Ana"])
         tap_twice(teacher, "Código para que vuelva Beto")
         ticket = teacher("dialog .class-code").inner_text()
         assert_fits(teacher)
@@ -131,6 +133,7 @@ def test_a_shared_computer_behind_the_key(home, enter):
         expect(shared(".pupil-name")).to_have_text("Ana")
         assert_fits(shared)
 
+        expect(teacher("tbody tr")).to_contain_text(["Beto", "Ana"])  # each is playing the other
         tap_twice(teacher, "Sacar a Beto")
         tap_twice(teacher, teacher(".sure"))
         expect(other("p[role=alert]")).to_contain_text("Ya no estás en la clase")
