@@ -77,8 +77,8 @@ def test_a_whole_tutorial_game_by_following_the_hints(server, enter):
     picker.set_input_files({"name": "a.json", "mimeType": "text/plain", "buffer": b"<b>no</b>"})
     expect(guest(".status")).to_contain_text("No se pudo")
     picker.set_input_files({"name": "a.json", "mimeType": "text/plain", "buffer": record})
-    expect(guest(".status")).to_have_text("Juego importado.")
-    expect(guest.button("Exportar")).to_have_count(2)
+    expect(guest(".status")).to_have_text("Ese juego ya está en tu lista.")
+    expect(guest.button("Exportar")).to_have_count(1)
 
 
 def test_the_lessons_teach_by_doing_on_a_phone(server, enter):
