@@ -141,7 +141,7 @@ def test_a_lesson_and_a_play_out_outlast_a_reload(server, enter):
             guest.rest()
             guest.follow_the_star()
         else:
-            guest.tap(".bar a")
+            guest.tap("a[href^=playout]")
             guest.play(".deck")
         before = seen(guest)
         guest.page.reload()
