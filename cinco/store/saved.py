@@ -34,7 +34,7 @@ class Game(Protocol):
         """Return what a list of matches shows of this one, so that it need not be loaded."""
 
     def to_json(self) -> str:
-        """Return the match's record."""
+        """Return the match's record, as the JSON text that is exported."""
 
 
 Restore = Callable[[Any, Any], Any]  # a header and a journal give the Game again

@@ -75,7 +75,7 @@ def imitation_task(series: Series, start: Weights, deals: int, **run_options: An
         return action
 
     def provoke(view: View, bits: RandomBits) -> Action:
-        """Return the watcher's action."""
+        """Return the watcher's action, or now and then a careless one."""
         strays = below(random_bits_at(bits, _STRAYING), _STRAYING_ONE_IN) == 0
         return action_by(careless if strays else watcher, view, bits)
 

@@ -60,7 +60,7 @@ class Workshop:
         self.is_open = not os.environ.get(COMPILE_FIRST)
 
     def close(self) -> None:
-        """Take no more orders."""
+        """Close the workshop to new orders. Those already given are still carried out."""
         self.is_open = False
 
     def order(self, name: Hashable, task: Callable[[], object]) -> threading.Event:

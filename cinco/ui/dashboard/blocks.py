@@ -231,7 +231,7 @@ class Bar:
         self.refresh()
 
     def refresh(self) -> None:
-        """Write the HTML again."""
+        """Write the buttons' HTML again, and show it."""
         self._buttons.set_html(self._write())
 
     def cell(self) -> None:

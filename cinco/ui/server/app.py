@@ -243,7 +243,7 @@ class _Manifest(RequestHandler):
         self._access = access
 
     def get(self) -> None:
-        """Answer with the manifest."""
+        """Answer with the web app's manifest, which carries the visitor's key or pass."""
         # An app on the Home Screen has cookies of its own, so it needs its key or pass again.
         query = urlencode(self._access.credentials_of(self.request))
         manifest = {
