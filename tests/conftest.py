@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+import sysconfig
 from pathlib import Path
 
 import pytest
@@ -16,6 +17,8 @@ os.environ.setdefault(
 )
 # No test may depend on how soon another process compiles a kernel, unless it asks to.
 os.environ.setdefault("CINCO_COMPILE_FIRST", "1")
+# As in an activated environment: nbgrader and JupyterHub look for their helpers on the PATH.
+os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
 
 # A shell's background job ignores Ctrl-C, and so would every command that a test interrupts.
 signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -8,7 +8,6 @@ import os
 import shutil
 import subprocess
 import sys
-import sysconfig
 from contextlib import suppress
 from urllib.request import urlopen
 
@@ -43,7 +42,6 @@ c.Spawner.env_keep.extend(["PATH", "PYTHONPATH"])
 @pytest.fixture
 def hub(tmp_path, monkeypatch):
     """The running hub's address and process."""
-    monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
     monkeypatch.setenv("PYTHONPATH", str(ROOT), prepend=os.pathsep)
     folder = tmp_path / "hub"
     python("-m", "cinco", "notebooks", folder, "--hub")

@@ -6,7 +6,6 @@ import os
 import re
 import subprocess
 import sys
-import sysconfig
 from fractions import Fraction
 from itertools import pairwise
 from pathlib import Path
@@ -324,8 +323,6 @@ def test_the_two_sets_are_kept_apart(tmp_path):
 
 @pytest.mark.slow
 def test_the_pupils_set_is_marked_and_what_cannot_be_is_named(tmp_path, monkeypatch, caplog):
-    # As in an activated environment: nbgrader looks for alembic on the PATH.
-    monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
     monkeypatch.setenv("PYTHONPATH", search_path())
     name = "1-learn-cinco"
 
