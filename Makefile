@@ -55,7 +55,7 @@ docs: $(VENV)/.docs
 	$(BIN)/python -m tests.api_reference build/api
 
 lab: $(VENV)/.lab
-	$(BIN)/jupyter lab notebooks $(ARGS)
+	$(BIN)/jupyter lab notebooks --LabApp.news_url=None $(ARGS)
 
 bench: $(VENV)/.bench
 	$(BIN)/python -m benchmarks $(ARGS)

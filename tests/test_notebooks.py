@@ -279,6 +279,17 @@ def test_cells_as_pupils_type_and_run_them_give_no_traceback(kernel):
     assert wrong.startswith("No es") and "«posterior»" in early
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(("path", "is_lesson"), [(SPANISH[0], True), (ROOT / "README.md", False)])
+def test_only_a_lessons_kernel_forgives_a_skipped_first_cell(path, is_lesson):
+    variables = {"PYTHONPATH": search_path(), "JPY_SESSION_NAME": str(path)}
+    run = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell('check("sum", 2 de 3)')])
+    NotebookClient(run, allow_errors=True).execute(env=os.environ | variables)
+    shown = run.cells[0].outputs[0]
+    assert (shown.output_type == "error") != is_lesson
+    assert ("«check»" in shown.get("data", {}).get("text/plain", "")) == is_lesson
+
+
 def test_a_view_draws_only_what_its_seat_sees(monkeypatch):
     monkeypatch.setattr(READER, "language", "es")
     deal = cinco.Deal.arrange(([1, 2], [7, 8]), (9, 10, 11), discards=[12])

@@ -1,6 +1,7 @@
 """What makes a kernel forgiving: answers need no quotes, and a cell run too early is told so.
 
-This is also an IPython extension, which the hub loads so that even the first cell may be skipped.
+This is also an IPython extension, which `notebooks/ipython_startup.py` loads into a lesson's
+kernel so that even the first cell may be skipped.
 """
 
 import os
@@ -17,20 +18,24 @@ def prepare() -> bool:
     shell = running_shell()
     if shell is None:
         return False
-    if _quote_answers not in shell.input_transformers_cleanup:
-        shell.input_transformers_cleanup.append(_quote_answers)
-    _explain_missing_names(shell, [READER.language])
+    _forgive(shell, [READER.language])
     return True
 
 
 def load_ipython_extension(shell: Any) -> None:
-    """Explain missing names in every language, until a lesson chooses one. IPython calls this."""
-    _explain_missing_names(shell, list(LANGUAGES))
+    """Make a kernel forgiving in every language, until a lesson chooses one. IPython calls this."""
+    _forgive(shell, list(LANGUAGES))
 
 
 def running_shell() -> Any:
     """Return the IPython shell that runs this code, or None."""
     return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+
+
+def _forgive(shell: Any, languages: list[str]) -> None:
+    if _quote_answers not in shell.input_transformers_cleanup:
+        shell.input_transformers_cleanup.append(_quote_answers)
+    _explain_missing_names(shell, languages)
 
 
 def _quote_answers(lines: list[str]) -> list[str]:

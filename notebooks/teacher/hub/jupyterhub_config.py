@@ -36,8 +36,6 @@ c.Spawner.cmd = [
     "-c",
     'export NUMBA_CACHE_DIR="$HOME/.cache/cinco-hub"; mkdir -p "$NUMBA_CACHE_DIR"; '
     'cp -Ru "$CINCO_HUB/kernels/." "$NUMBA_CACHE_DIR"; '
-    'profile="$HOME/.ipython/profile_default"; mkdir -p "$profile"; '
-    'cp -u "$CINCO_HUB/ipython_kernel_config.py" "$profile"; '
     'exec jupyterhub-singleuser "$@"',
     "sh",
 ]
