@@ -7,7 +7,7 @@ dependencies:
   - python>=3.11
   - babel>=2.14
   - bokeh>=3.9,<3.11
-  - filelock>=3.16
+  - filelock>=3.30
   - jinja2>=3.1
   - lazy_loader>=0.4
   - markupsafe>=2.1

@@ -1,8 +1,8 @@
 """Saved matches of any game, in one SQLite file. See docs/saves.md.
 
-Start with `schema.sql`, for the tables, and `database`, for transactions and backups; `syncing`
-waits for the disk, and `salvage` copies what is readable out of a damaged file.
-Then read `values` (JSON kept by key), `owners`
+Start with `schema.sql`, for the tables, and `database`, for transactions and backups; `locking`
+keeps other processes out, `syncing` waits for the disk, and `salvage` copies what is readable out
+of a damaged file. Then read `values` (JSON kept by key), `owners`
 (whose matches they are), `saved` (one match's journal) and `matches` (an owner's lists).
 `invitations` and `classes` bring two people to a match, and `summons` tells them so. `access` keeps
 the server's key, and `passes` lets guests in without it. `Store`, here, holds them all together.

@@ -12,11 +12,11 @@ from pathlib import Path
 from typing import Any
 
 import psutil
-from filelock import FileLock, Timeout
 
 from cinco.core.errors import Phrase
 from cinco.core.files import replacing
 from cinco.core.texts import text
+from cinco.store.locking import LockFile
 from cinco.store.salvage import Salvage, salvage
 from cinco.store.syncing import Syncer
 
@@ -27,7 +27,6 @@ _APPLICATION_ID = int.from_bytes(b"Cnco")
 _SCHEMA = Path(__file__).with_name("schema.sql")
 _TABLES = {"owners", "browsers", "owner_values", "matches", "journal", "match_values"}
 _BUSY_SECONDS = 3  # how long to wait for another process
-_POLL_SECONDS = 0.002
 _NETWORK_FILE_SYSTEMS = ("nfs", "cifs", "smb", "afpfs", "afs", "9p", "webdav", "fuse.sshfs")
 _PRIMARY_CODE = 0xFF  # the part of an SQLite error code that names the kind of fault
 # The key, in the `store` catalogue, of what to tell the user of each.
@@ -78,11 +77,14 @@ class Database:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.lock = threading.RLock()
-        self._file_lock = FileLock(path.with_name(f".{path.name}.lock"), thread_local=False)
+        self._file_lock = LockFile(path.with_name(f".{path.name}.lock"))
         self._connection: sqlite3.Connection | None = None
         self._inode = 0
         self._depth = 0  # how many transactions are open, one inside another
         self._has_log = False  # a write-ahead one
+        self._synchronous = ""  # the connection's setting of that name
+        # The short answers of the transaction in hand, by query, since it last wrote.
+        self._answers: dict[tuple[Any, ...], list[Any]] = {}
         self._syncer = Syncer(path)
 
     @property
@@ -117,28 +119,47 @@ class Database:
         self._syncer.when_synced(then)
 
     def run(self, sql: str, *values: Any) -> list[Any]:
-        """Run one SQL statement with these parameters, and return all its rows."""
-        with self.transaction(), self._explaining_errors():
-            return self._open_connection().execute(sql, values).fetchall()
+        """Run one SQL statement with these parameters, and return all its rows.
+
+        Drawing a page asks the same small questions many times. So within a transaction, a SELECT
+        that gave one row or none is not run again until something is written.
+        """
+        if not sql.startswith("SELECT"):
+            with self._writing() as connection:
+                return connection.execute(sql, values).fetchall()
+        query = (sql, *values)
+        with self.lock:
+            if not self._depth:
+                with self.transaction():
+                    return self.run(sql, *values)
+            if query in self._answers:
+                return self._answers[query].copy()
+            with self._explaining_errors():
+                rows = self._open_connection().execute(sql, values).fetchall()
+            if len(rows) <= 1:
+                self._answers[query] = rows.copy()
+            return rows
 
     def insert(self, sql: str, *values: Any) -> int:
         """Run one INSERT with these parameters, and return the new row's number."""
-        with self.transaction(), self._explaining_errors():
-            return self._open_connection().execute(sql, values).lastrowid or 0
+        with self._writing() as connection:
+            return connection.execute(sql, values).lastrowid or 0
 
     def update(self, sql: str, *values: Any) -> int:
         """Run one SQL statement with these parameters, and return how many rows it changed."""
-        with self.transaction(), self._explaining_errors():
-            return self._open_connection().execute(sql, values).rowcount
+        with self._writing() as connection:
+            return connection.execute(sql, values).rowcount
 
     def run_each(self, sql: str, rows: Sequence[Sequence[Any]]) -> None:
         """Run one SQL statement once for each row of parameters, all in one transaction."""
-        with self.transaction(), self._explaining_errors():
-            self._open_connection().executemany(sql, rows)
+        with self._writing() as connection:
+            connection.executemany(sql, rows)
 
     def close(self) -> None:
         """Close the connection, if it is open. The next use opens it again."""
         with self.lock:
+            self._answers.clear()
+            self._synchronous = ""
             if self._connection:
                 self._connection.close()
                 self._connection = None
@@ -168,10 +189,10 @@ class Database:
         """
         with closing(_read_backup(backup)) as source:
             self._wait_for_writers()
-            with self.transaction(), self._explaining_errors():
+            with self._writing() as connection:
                 kept_as = self._spare_name("replaced")
                 self.back_up(kept_as)
-                _copy(source, self._open_connection(), self.path)
+                _copy(source, connection, self.path)
         return kept_as
 
     def _wait_for_writers(self) -> None:
@@ -189,22 +210,31 @@ class Database:
                 raise StoreError("busy", path=self.path) from error
 
     @contextmanager
+    def _writing(self) -> Iterator[sqlite3.Connection]:
+        """Lend the connection, within a transaction, to a block that may change the store."""
+        with self.transaction(), self._explaining_errors():
+            self._answers.clear()
+            yield self._open_connection()
+
+    @contextmanager
     def _outermost_transaction(self, durable: bool, grouped: bool) -> Iterator[None]:
         """Hold the lock file around the block, and then commit, or roll back after an error."""
         try:
-            self._file_lock.acquire(timeout=_BUSY_SECONDS, poll_interval=_POLL_SECONDS)
-        except Timeout as error:
+            self._file_lock.acquire(_BUSY_SECONDS)
+        except TimeoutError as error:
             raise StoreError("busy", path=self.path) from error
         except OSError as error:
             raise StoreError("unwritable", path=self.path) from error
         try:
-            if not self.path.exists() or self.path.stat().st_ino != self._inode:
-                self.close()  # another file has taken its place
+            if self._was_replaced():
+                self.close()
             with self._explaining_errors():
                 connection = self._open_connection()
                 syncs_later = durable and grouped and self._has_log
                 synchronous = "FULL" if durable and not syncs_later else "NORMAL"
-                connection.execute(f"PRAGMA synchronous = {synchronous}")
+                if synchronous != self._synchronous:
+                    connection.execute(f"PRAGMA synchronous = {synchronous}")
+                    self._synchronous = synchronous
             yield
             if self._connection and self.changed:
                 with self._explaining_errors():
@@ -217,7 +247,15 @@ class Database:
                     self._connection.rollback()
             raise
         finally:
+            self._answers.clear()
             self._file_lock.release()
+
+    def _was_replaced(self) -> bool:
+        """Return whether the file that was opened is gone, or another has taken its place."""
+        try:
+            return self.path.stat().st_ino != self._inode
+        except FileNotFoundError:
+            return True
 
     def _open_connection(self) -> sqlite3.Connection:
         """Return the connection, first creating, opening and upgrading the file as needed."""

@@ -7,6 +7,7 @@ import pytest
 from cinco import Action, Match
 from cinco.store import DamagedMatch, StoreError, database, matches
 from cinco.store.access import access_key, key_file
+from cinco.store.locking import LockFile
 from tests.matches import CINCO, played, stalling
 from tests.store.saving import ANA, BETO, add, ids, reopened
 
@@ -209,3 +210,27 @@ def test_a_network_home_gets_no_write_ahead_log(store, path, monkeypatch, system
     mounts = [SimpleNamespace(mountpoint=at, fstype=kind, opts="rw") for at, kind in mounts]
     monkeypatch.setattr(database.psutil, "disk_partitions", lambda all: mounts)
     assert store.database.run("PRAGMA journal_mode") == [(journal,)]
+
+
+def test_a_question_is_asked_again_after_any_write_or_rollback(store):
+    saved = add(store)
+    elsewhere = reopened(store, saved.id)
+    with pytest.raises(ZeroDivisionError), store.database.transaction():
+        assert saved.get("notes") is None
+        assert steps_taken(store, lambda: saved.get("notes")) == 0
+        saved.set("notes", "undone")
+        assert saved.get("notes") == "undone"
+        divmod(1, 0)
+    assert saved.get("notes") is None
+    elsewhere.set("notes", "kept")
+    assert saved.get("notes") == "kept"
+
+
+def test_the_lock_file_has_one_holder_at_a_time(tmp_path):
+    first, second = (LockFile(tmp_path / "new" / "lock") for _ in range(2))
+    first.acquire(seconds=0)
+    with pytest.raises(TimeoutError):
+        second.acquire(seconds=0.01)
+    first.release()
+    second.acquire(seconds=0)
+    second.release()
