@@ -46,8 +46,6 @@ export function addressAs(query) {
   history.replaceState(null, "", `?${new URLSearchParams(query)}`);
 }
 
-export const linkTo = (page, position) => `${page}?${new URLSearchParams({ position })}`;
-
 /** Like `fill`, but the control with the same `data-key` keeps the focus. */
 export function redraw(element, ...children) {
   const key = element.contains(focused(element)) && focused(element).dataset.key;
