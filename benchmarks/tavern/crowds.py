@@ -88,18 +88,17 @@ async def load(
 async def loads(
     runs: int = 5, players: int = 1000, seconds: float = 60, beside: Path | None = None
 ) -> Json:
-    """Run `load` several times afresh, and by turns that of any checkout that `beside` names.
+    """Run `load` several times afresh, and then once in any checkout that `beside` names.
 
     The target is to answer 95% of the moves within 100 ms in every run.
     """
-    checkouts = {"cinco": HERE, "beside": beside} if beside else {"cinco": HERE}
+    checkouts = [("cinco", HERE)] * runs + ([("beside", beside)] if beside else [])
     command = ["-m", "benchmarks.tavern", "load", f"--players={players}", f"--seconds={seconds}"]
-    figures: dict[str, list[Json]] = {name: [] for name in checkouts}
-    for _ in range(runs):
-        for name, checkout in checkouts.items():
-            printed = subprocess.check_output([sys.executable, *command], cwd=checkout)
-            figures[name].append(json.loads(printed))
-            print(f"{name}: {figures[name][-1]['p95_ms']} ms", file=sys.stderr)
+    figures: dict[str, list[Json]] = {name: [] for name, _ in checkouts}
+    for name, checkout in checkouts:
+        printed = subprocess.check_output([sys.executable, *command], cwd=checkout)
+        figures[name].append(json.loads(printed))
+        print(f"{name}: {figures[name][-1]['p95_ms']} ms", file=sys.stderr)
     p95 = {name: [run["p95_ms"] for run in each] for name, each in figures.items()}
     return {"runs": figures, "p95_ms": p95}
 

@@ -6,5 +6,6 @@ adds up the `totals` of a job. `statistics` puts intervals on the results.
 
 For input from outside, read `errors`, `checks` (arguments), `documents` (text and JSON) and
 `schemas` (their shape). For files, read `folders`, `files` (safe writing) and `tables` (arrays
-with their provenance). `texts` and `templates` serve the pages, and `extras` the optional packages.
+with their provenance). `texts` and `templates` serve the pages, `workers` runs functions in other
+processes, and `extras` names the optional packages.
 """

@@ -15,10 +15,11 @@ from cinco.ui.page import Page
 from cinco.ui.resources import ASSETS, import_map
 from cinco.ui.server import background, guests
 from cinco.ui.server.page_setup import MOUNT, PageFiles, inline_setup, page_files
-from cinco.ui.server.panel_internals import ModuleComponent, keep_offline
+from cinco.ui.server.panel_internals import ModuleComponent, Sockets, keep_offline, sockets_of
 from cinco.ui.server.protocol import TabConnection
 
 NOTEBOOK_HEIGHT = 620
+_MOST_SECONDS_COUNTED = 0.05  # of a message, so that one that imports a module passes for no crowd
 
 
 class PageComponent(ModuleComponent):
@@ -52,6 +53,7 @@ class PageComponent(ModuleComponent):
         self._session_document = document
         self._answering_thread: int | None = None  # the one that is inside _handle_msg
         self._loop: asyncio.AbstractEventLoop | None = None  # if the tab's messages come on one
+        self._sockets: Sockets | None = None  # if the server is that of `cinco play`
         self._flush_is_due = False
         if document and served:
             keep_offline()
@@ -70,17 +72,21 @@ class PageComponent(ModuleComponent):
 
     def _handle_msg(self, data: Any) -> None:
         """Answer a message from the browser. Panel calls this."""
+        self._sockets = sockets_of(self._session_document)
         with suppress(RuntimeError):
-            self._loop = asyncio.get_running_loop()
+            self._loop = self._sockets.loop if self._sockets else asyncio.get_running_loop()
         self._answering_thread = threading.get_ident()
         self._connection.guest_pass = guests.pass_in(self._session_document)
-        began = time.thread_time()
+        began = time.perf_counter()
         try:
             self._connection.receive(data)
         finally:
             self._answering_thread = None
-        self._flush()
-        background.LOAD.add(time.thread_time() - began)
+        if not self._sockets:
+            self._flush()
+        elif self._connection.outbox:
+            self._wake()  # Bokeh 3.10 answers in threads, and only the loop may write to a socket
+        background.LOAD.add(min(time.perf_counter() - began, _MOST_SECONDS_COUNTED))
 
     def _wake(self) -> None:
         """Have the outbox sent, unless this thread is answering and will send it anyway."""
@@ -94,9 +100,9 @@ class PageComponent(ModuleComponent):
             self._flush_soon()
 
     def _flush_soon(self) -> None:
-        """Flush the outbox: now in a notebook, and on a server once Bokeh lends the document."""
+        """Flush the outbox: now, or under `panel serve` once Bokeh lends the document."""
         document = self._session_document
-        if not (document and self._served):
+        if self._sockets or not (document and self._served):
             self._flush()
         elif document.session_context:  # else the tab has left, and its document is taken apart
             document.add_next_tick_callback(self._flush)
@@ -106,8 +112,13 @@ class PageComponent(ModuleComponent):
         self._flush_is_due = False
         outbox = self._connection.outbox
         texts = [outbox.popleft() for _ in range(len(outbox))]
-        if texts:
-            self._send_msg(f"[{','.join(texts)}]")
+        if not texts:
+            return
+        frame = f"[{','.join(texts)}]"
+        if self._sockets:
+            self.send_directly(self._sockets, frame)
+        else:
+            self._send_msg(frame)
 
 
 def visitor_address() -> str:

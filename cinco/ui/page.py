@@ -16,7 +16,7 @@ from cinco.core.checks import display_name
 from cinco.core.documents import Json
 from cinco.core.schemas import Schema
 from cinco.core.texts import catalogue, fill
-from cinco.store import Game, GameType, Listed, Owner, Saved, open_store
+from cinco.store import Game, GameType, Listed, Owner, Saved, Store, open_store
 from cinco.store.passes import Reason
 
 Name = Annotated[str, AfterValidator(display_name)]  # a person's or a class's, as it was typed
@@ -248,10 +248,14 @@ class Page:
 
     # The owner and their matches.
 
+    @cached_property
+    def _store(self) -> Store:
+        return open_store()
+
     @property
     def owner(self) -> Owner:
         """Return the owner of this tab's browser, to whom its matches belong."""
-        return open_store().owners.of_browser(self.connection.token)
+        return self._store.owners.of_browser(self.connection.token)
 
     @classmethod
     def game_type(cls) -> GameType:
@@ -266,12 +270,12 @@ class Page:
     def start_match(self, game: Game) -> Saved:
         """Save a new game as this owner's, and make it the open match."""
         self.spend("matches")
-        self.saved = open_store().matches.add(self.owner, self.game_type(), game)
+        self.saved = self._store.matches.add(self.owner, self.game_type(), game)
         return self.saved
 
     def find_match(self, id: object) -> Saved:
         """Return one of this owner's matches without opening it, or raise UnknownMatch."""
-        return open_store().matches.open(self.owner, self.game_type(), id)
+        return self._store.matches.open(self.owner, self.game_type(), id)
 
     def open_match(self, id: object) -> Saved:
         """Make one of this owner's matches the open one, or raise a StoreError."""
@@ -286,14 +290,14 @@ class Page:
 
     def matches(self, finished: bool, limit: int = 20, offset: int = 0) -> list[Listed]:
         """Return this owner's finished or unfinished matches, the latest first."""
-        return open_store().matches.list_matches_of(
+        return self._store.matches.list_matches_of(
             self.owner, self.game_type(), finished, limit, offset
         )
 
     @handler
     def recover(self, body: Json) -> bool:
         """Join this browser to the owner of a recovery `code`. Return False if it already was."""
-        store = open_store()
+        store = self._store
         former = self.owner
         is_new = store.recover(self.connection.token, body.get("code"))
         if is_new and store.classes.as_pupil(former):  # who has only stepped aside
@@ -304,4 +308,4 @@ class Page:
     @handler
     def dismiss_summons(self, body: MatchId) -> None:
         """Stop telling the owner of a match."""
-        open_store().summonses.dismiss(self.owner, body.match)
+        self._store.summonses.dismiss(self.owner, body.match)

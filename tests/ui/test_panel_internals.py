@@ -1,6 +1,7 @@
 """If one of these fails, Panel or Bokeh has changed a private part that Cinco relies on."""
 
 import inspect
+import json
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -8,12 +9,14 @@ import bokeh
 import panel as pn
 from bokeh.document import Document
 from bokeh.models import ImportedStyleSheet
+from bokeh.protocol import Protocol
 from bokeh.server.tornado import BokehTornado
 from panel.custom import JSComponent
 from panel.io.state import set_curdoc
+from panel.models.esm import ESMEvent
 
 from cinco.ui.board.lobby import board_page
-from cinco.ui.server.panel_internals import extension_loaded
+from cinco.ui.server.panel_internals import _EVENT_CONTENT, extension_loaded
 
 
 def served_page():
@@ -44,6 +47,17 @@ def test_news_for_a_tab_that_has_left_is_dropped():
     document.on_change(session := lambda event: None)
     document.destroy(session)
     page._flush_soon()  # on such a document, Bokeh raises
+
+
+def test_an_event_written_directly_is_what_bokeh_would_write():
+    page, document = served_page()
+    document.add_root(model := page.get_root(document))
+    document.to_json()
+    events = []
+    document.on_change(lambda event: events.append(event))
+    document.callbacks.send_event(ESMEvent(model=model, data='["é"]'))
+    ours = _EVENT_CONTENT % (json.dumps(model.id), json.dumps('["é"]'))
+    assert json.loads(ours) == json.loads(Protocol().create("PATCH-DOC", events).content_json)
 
 
 def test_what_is_overridden_or_read_is_still_there(monkeypatch):

@@ -9,25 +9,20 @@ compiles the kernel itself, and so sees any error.
 """
 
 import os
-import pickle
-import queue
-import signal
-import subprocess
 import sys
 import threading
 from collections.abc import Callable, Hashable
-from contextlib import suppress
 from functools import partial
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
-from typing import NamedTuple, NoReturn
+from typing import NamedTuple
+
+from cinco.core.workers import Workers
 
 COMPILE_FIRST = "CINCO_COMPILE_FIRST"  # the variable that keeps the workshop closed
 _MOST_WORKERS = 8  # each takes 200 MB, and more would only wait for the largest kernel
-_IDLE_SECONDS = 10
 _NICENESS = 5
-_FINISHED = b"."
 
 
 def usable_cores() -> int:
@@ -45,15 +40,12 @@ class Progress(NamedTuple):
 
 
 class Workshop:
-    """A queue of tasks, and the processes that carry them out."""
+    """The orders to compile, and the processes that carry them out."""
 
     def __init__(self) -> None:
         self.is_open = False
-        self._lock = threading.Lock()
-        self._tasks: queue.SimpleQueue[tuple[bytes, threading.Event]] = queue.SimpleQueue()
         self._orders: dict[Hashable, threading.Event] = {}
-        self._unfinished = 0
-        self._workers = 0
+        self._workers = Workers(min(usable_cores(), _MOST_WORKERS), _NICENESS)
 
     def open(self) -> None:
         """Take orders from now on, unless CINCO_COMPILE_FIRST is set."""
@@ -107,39 +99,7 @@ class Workshop:
             self._submit(partial(_import_all, modules), threading.Event())
 
     def _submit(self, task: Callable[[], object], finished: threading.Event) -> None:
-        """Queue a task, and start one more worker if all are taken and a core is free."""
-        with self._lock:
-            self._tasks.put((pickle.dumps(task), finished))
-            self._unfinished += 1
-            if self._workers < min(self._unfinished, usable_cores(), _MOST_WORKERS):
-                self._workers += 1
-                threading.Thread(target=self._feed_a_worker, daemon=True).start()
-
-    def _feed_a_worker(self) -> None:
-        """Pass tasks one by one to a process, and end it once no more come."""
-        worker = None
-        while waiting := self._next_task():
-            task, finished = waiting
-            with suppress(OSError):
-                worker = worker or _start_worker()
-                _run_in(worker, task)
-            with self._lock:
-                self._unfinished -= 1
-            finished.set()
-        if worker:
-            worker.kill()
-            with suppress(OSError):  # a task may be left in the pipe of one that died
-                worker.communicate()
-
-    def _next_task(self) -> tuple[bytes, threading.Event] | None:
-        """Return the next task, or count one worker fewer and return None if none comes."""
-        while True:
-            with suppress(queue.Empty):
-                return self._tasks.get(timeout=_IDLE_SECONDS)
-            with self._lock:
-                if self._tasks.empty():
-                    self._workers -= 1
-                    return None
+        self._workers.submit(task).add_done_callback(lambda _: finished.set())
 
 
 WORKSHOP = Workshop()
@@ -150,51 +110,3 @@ if hasattr(os, "register_at_fork"):  # a forked child has none of the threads th
 def _import_all(modules: tuple[str, ...]) -> None:
     for module in modules:
         import_module(module)
-
-
-def _start_worker() -> "subprocess.Popen[bytes]":
-    """Start a process that imports what this one would, and prints nothing."""
-    return subprocess.Popen(
-        [sys.executable, "-P", "-m", __name__],
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-    )
-
-
-def _run_in(worker: "subprocess.Popen[bytes]", task: bytes) -> None:
-    """Send a pickled task to a worker, and wait until it has ended, or the worker has."""
-    assert worker.stdin and worker.stdout
-    pickle.dump(task, worker.stdin)
-    worker.stdin.flush()
-    worker.stdout.read(len(_FINISHED))
-
-
-def _work() -> NoReturn:
-    """Be a worker: run each task that comes on standard input, and say when it has ended."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # interrupting a notebook's cell must not end it
-    if hasattr(os, "nice"):
-        os.nice(_NICENESS)
-    tasks: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-    threading.Thread(target=_listen, args=(tasks,), daemon=True).start()
-    while True:
-        with suppress(Exception):
-            pickle.loads(tasks.get())()
-        os.write(sys.stdout.fileno(), _FINISHED)
-
-
-def _listen(tasks: "queue.SimpleQueue[bytes]") -> NoReturn:
-    """Queue the tasks that come, and end this process as soon as its parent has gone.
-
-    However the parent ends, the system closes its end of the pipe.
-    """
-    try:
-        while True:
-            tasks.put(pickle.load(sys.stdin.buffer))
-    finally:
-        os._exit(0)
-
-
-if __name__ == "__main__":
-    _work()

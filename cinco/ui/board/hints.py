@@ -99,28 +99,27 @@ def _hint_later(session: Session, later: Later, changed: Callable[[], None]) -> 
     That lets a busy server answer the move first, and send the hint after it.
     """
     cache = session.cache
-    step = session.step
     evaluate = _evaluator(session)
-    status = "compiling" if WORKSHOP.busy else "busy"
-    advice: Json = {"step": step}  # without actions until they are worked out
+    advice: Json = {"step": session.step}  # without actions until they are worked out
+    is_compiling = WORKSHOP.busy
 
-    def work() -> tuple[Evaluation, Json] | None:
-        """Return the evaluation and its instant hint, or None if the decision has passed."""
-        if cache.get("advice") is not advice:
-            return None
-        evaluation = evaluate()
-        return evaluation, serialise_hint(evaluation.quick)
+    def work_here() -> Json:
+        """Return the instant hint, or nothing if the decision has passed."""
+        return _instant_hint(evaluate) if cache.get("advice") is advice else {}
 
-    def show(found: tuple[Evaluation, Json] | None) -> None:
-        """Keep and announce what `work` found, unless the decision has passed."""
-        if found and cache.get("advice") is advice:
-            evaluation, hint = found
-            cache["evaluation"] = (step, evaluation)
-            advice.update(hint, status=status)
+    def show(hint: Json) -> None:
+        """Keep and announce the hint, unless the decision has passed."""
+        if cache.get("advice") is advice:
+            advice.update(hint, status="compiling" if is_compiling else "busy")
             changed()
 
     cache["advice"] = advice
-    return later(work, show)
+    # Another process would have to compile the engine first, while this one has plain Python.
+    return later(work_here if is_compiling else background.Portable(_instant_hint, evaluate), show)
+
+
+def _instant_hint(evaluate: Callable[[], Evaluation]) -> Json:
+    return serialise_hint(evaluate().quick)
 
 
 def objection_to(action: Action, session: Session) -> Json:

@@ -34,6 +34,7 @@ from cinco.ui.board.serialise import (
 )
 from cinco.ui.page import Body
 
+_ONLY_DONE = (Action(Kind.DONE),)
 _RECENT = 4  # moves: enough to act out a rival's turn, and one that another tab made
 _RECENT_WITH_EXTRAS = 12  # a turn may then have five
 
@@ -122,7 +123,7 @@ class Session:
     @property
     def deciding(self) -> bool:
         """Return whether the reader is on turn and has more to do than to say «Listo»."""
-        return self.on_turn and self.match.legal_actions != (Action(Kind.DONE),)
+        return self.on_turn and self.match.legal_actions != _ONLY_DONE
 
     @property
     def cache(self) -> dict[str, Any]:

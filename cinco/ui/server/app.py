@@ -16,14 +16,13 @@ import panel as pn
 from bokeh.application import Application
 from bokeh.application.handlers import Handler
 from bokeh.server.server import BaseServer
-from bokeh.server.session import ServerSession
 from panel.io.application import build_applications
 from panel.io.server import get_static_routes
 from tornado.httputil import HTTPServerRequest
 from tornado.ioloop import IOLoop
 from tornado.routing import PathMatches, Rule
 from tornado.web import RedirectHandler, RequestHandler
-from tornado.websocket import WebSocketClosedError, WebSocketHandler
+from tornado.websocket import WebSocketClosedError
 
 from cinco import __version__
 from cinco.core.checks import choose_by_name
@@ -40,7 +39,7 @@ from cinco.ui.server.access import (
 )
 from cinco.ui.server.document import dress
 from cinco.ui.server.files import FOLDER, FileHandler
-from cinco.ui.server.panel_internals import NoDelayTornado, keep_offline
+from cinco.ui.server.panel_internals import NoDelayTornado, keep_offline, socket_and_document
 from cinco.ui.server.protocol import MAX_MESSAGE_BYTES
 from cinco.ui.server.routes import ROUTES, THUMB_SHEET, Route
 from cinco.ui.server.sharing import REACH
@@ -128,10 +127,9 @@ class _Proxied(NoDelayTornado):
 
         The pass is taken from the socket's own request, since a browser can rewrite a session's.
         """
-        handler = next(each for each in arguments if isinstance(each, WebSocketHandler))
-        session = next(each for each in arguments if isinstance(each, ServerSession))
+        handler, document = socket_and_document(arguments)
         if guest := self.access.pass_of(handler.request):
-            guests.note_arrival(guest, handler, session.document)
+            guests.note_arrival(guest, handler, document)
         return super().new_connection(*arguments)
 
     def find_handler(self, request: HTTPServerRequest, **options: Any) -> Any:

@@ -9,18 +9,21 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from typing import Any, TypeVar
 
 from cinco.core.jit.workshop import WORKSHOP
+from cinco.core.workers import Workers
 
 Result = TypeVar("Result")
 
 WORKERS = max(1, min(4, (os.cpu_count() or 1) - 1))  # a core is left for answering moves
 MAX_JOBS = 4 * WORKERS  # running or waiting
 PENDING: dict[str, Any] = {"pending": True}  # the answer to a tab that must ask again
+_MAX_PORTABLE_JOBS = 200 * WORKERS  # they are short, and many come while a worker starts
 _NICENESS = 10
-_LOAD_SECONDS = 5  # in which past load fades by a factor of e
-_HEAVY_LOAD = 1 / 3  # of the time
+_LOAD_SECONDS = 1  # in which past load fades by a factor of e
+_HEAVY_LOAD = 1 / 4  # of the time; carrying the messages takes about as much again
 
 
 def give_way() -> None:
@@ -38,9 +41,18 @@ _pool = ThreadPoolExecutor(WORKERS, "cinco-background", give_way)
 _places = threading.BoundedSemaphore(MAX_JOBS)
 _awaited_pool = ThreadPoolExecutor(WORKERS + 1, "cinco-awaited")
 _awaited_places = threading.BoundedSemaphore(MAX_JOBS)
+_other_processes = Workers(WORKERS, _NICENESS)
+_portable_places = threading.BoundedSemaphore(_MAX_PORTABLE_JOBS)
 _results_thread = ThreadPoolExecutor(1, "cinco-results")
 _PLAIN_PYTHON_WILL_DO: set[Callable[[], None]] = set()
 _warm_ups: dict[Callable[[], None], threading.Event] = {}
+
+
+class Portable(partial[Result]):
+    """Work that can be pickled, as can its result, and so is done in another process.
+
+    A thread would take Python's lock from a server that has a crowd to answer.
+    """
 
 
 class Load:
@@ -51,7 +63,7 @@ class Load:
         self._counted_at = time.monotonic()
 
     def add(self, seconds: float) -> None:
-        """Count `seconds` of processor time that have just gone in answering a message."""
+        """Count `seconds` that have just gone in answering a message."""
         now = time.monotonic()
         fading = math.exp((self._counted_at - now) / _LOAD_SECONDS)
         self._share = self._share * fading + seconds / _LOAD_SECONDS
@@ -59,7 +71,7 @@ class Load:
 
     @property
     def heavy(self) -> bool:
-        """Return whether answering took over a third of the last few seconds."""
+        """Return whether answering took over a quarter of the last second or so."""
         self.add(0)  # lets the share fade up to now
         return self._share > _HEAVY_LOAD
 
@@ -69,6 +81,8 @@ LOAD = Load()
 
 def submit(work: Callable[[], Result]) -> Future[Result] | None:
     """Start `work` at a low priority. Return None if the pool is full: the caller does without."""
+    if isinstance(work, Portable):
+        return _submit(work, _other_processes, _portable_places)
     if WORKSHOP.busy:  # at a low priority, plain Python would give way to the compilers
         return submit_awaited(work)
     return _submit(work, _pool, _places)
@@ -83,7 +97,9 @@ def submit_awaited(work: Callable[[], Result]) -> Future[Result] | None:
 
 
 def _submit(
-    work: Callable[[], Result], pool: ThreadPoolExecutor, places: threading.BoundedSemaphore
+    work: Callable[[], Result],
+    pool: ThreadPoolExecutor | Workers,
+    places: threading.BoundedSemaphore,
 ) -> Future[Result] | None:
     """Give `work` to the pool if one of its places is free, and hold the place until it ends."""
     if not places.acquire(blocking=False):

@@ -8,17 +8,52 @@ assets/common/connection.
 import asyncio
 import json
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
+from weakref import WeakKeyDictionary, WeakSet
 
 import panel as pn
+from bokeh.document import Document
+from bokeh.server.session import ServerSession
 from bokeh.server.tornado import BokehTornado
 from panel.custom import JSComponent
 from panel.io.resources import DIST_DIR, LOCAL_DIST
 from panel.io.state import set_curdoc
-from tornado.websocket import WebSocketHandler
+from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
 from cinco.ui.resources import ASSETS, asset, import_map, imports_of
+
+# A message of Bokeh's protocol has a header, metadata and content. These carry one of Panel's
+# `ESMEvent`s, with blanks for its model's id and its data.
+_EVENT_HEADER = '{"msgid":"cinco","msgtype":"PATCH-DOC","num_buffers":0}'
+_EVENT_CONTENT = (
+    '{"events":[{"kind":"MessageSent","msg_type":"bokeh_event","msg_data":{"type":"event",'
+    '"name":"esm_event","values":{"type":"map","entries":[["model",{"id":%s}],["data",%s]]}}}]}'
+)
+
+_sockets_by_document: WeakKeyDictionary[Document, "Sockets"] = WeakKeyDictionary()
+
+
+class Sockets:
+    """The websockets of one session of `NoDelayTornado`, and the event loop that runs them."""
+
+    def __init__(self) -> None:
+        self.loop = asyncio.get_running_loop()
+        self.handlers: WeakSet[WebSocketHandler] = WeakSet()
+
+    def send_event(self, model_id: str, data: str) -> None:
+        """Write a component's message to each socket. Only their event loop may call this."""
+        content = _EVENT_CONTENT % (json.dumps(model_id), json.dumps(data))
+        for handler in self.handlers:
+            with suppress(WebSocketClosedError):
+                for part in (_EVENT_HEADER, "{}", content):
+                    WebSocketHandler.write_message(handler, part)
+
+
+def sockets_of(document: Document | None) -> Sockets | None:
+    """Return a session's sockets, or None in a notebook and under `panel serve`."""
+    return None if document is None else _sockets_by_document.get(document)
 
 
 class ModuleComponent(JSComponent):
@@ -37,6 +72,14 @@ class ModuleComponent(JSComponent):
         with set_curdoc(doc):
             self._process_event(event)
 
+    def send_directly(self, sockets: Sockets, data: str) -> None:
+        """Do as `_send_msg` does, without the document.
+
+        Panel waits for the document's lock, and then looks through every session of the server.
+        """
+        for model, _ in self._models.values():
+            sockets.send_event(model.id, data)
+
 
 class NoDelayTornado(BokehTornado):
     """Bokeh's application, with websockets that send each message at once and in one piece."""
@@ -46,11 +89,32 @@ class NoDelayTornado(BokehTornado):
 
         A Bokeh message is three writes, and the algorithm would hold back the last for 40 ms.
         """
-        for argument in arguments:
-            if isinstance(argument, WebSocketHandler) and argument.ws_connection:
-                argument.set_nodelay(True)
-                _join_writes(argument.ws_connection.stream)
+        handler, document = socket_and_document(arguments)
+        if handler.ws_connection:
+            handler.set_nodelay(True)
+            _join_writes(handler.ws_connection.stream)
+            _write_without_waiting(handler)
+            _sockets_by_document.setdefault(document, Sockets()).handlers.add(handler)
         return super().new_connection(*arguments)
+
+
+def socket_and_document(arguments: tuple[Any, ...]) -> tuple[WebSocketHandler, Document]:
+    """Find these among the arguments of `new_connection`, which differ with Bokeh's version."""
+    handler = next(each for each in arguments if isinstance(each, WebSocketHandler))
+    session = next(each for each in arguments if isinstance(each, ServerSession))
+    return handler, session.document
+
+
+def _write_without_waiting(handler: Any) -> None:
+    """Make Bokeh write all the parts of a message in one turn of the event loop.
+
+    Nothing can then come between two parts, so neither it nor `Sockets` needs a lock.
+    """
+
+    async def write_message(part: str | bytes, binary: bool = False, locked: bool = True) -> None:
+        WebSocketHandler.write_message(handler, part, binary)
+
+    handler.write_message = write_message
 
 
 def _join_writes(stream: Any) -> None:

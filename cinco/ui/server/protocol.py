@@ -167,7 +167,8 @@ class TabConnection:
         shown = {"type": "state", "match": match, "at": revision, "data": state}
         written = compact(shown)
         if not (unless_same and written == self._last_state):
-            self._send(compact(shown | {"number": next(self._state_numbers)}))
+            # The number is joined on as text, since writing a state takes as long as making it.
+            self._send(f'{written.removesuffix("}")},"number":{next(self._state_numbers)}}}')
         self._last_state = written
         if self.page.saved:
             _tabs_shown(self.page.saved).add(self)

@@ -10,18 +10,20 @@ import sys
 import threading
 from base64 import b64encode
 from dataclasses import replace
+from functools import partial
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import cinco
+from cinco.coach.mistakes import Evaluation
 from cinco.core.texts import catalogue
 from cinco.game.records import MAX_RECORD_BYTES
 from cinco.strategy.hints.figures import GAME_DECIMALS, round_chance
 from cinco.strategy.hints.ranking import REFINED, raced_hint
 from cinco.strategy.player import LEVELS, Player
-from cinco.ui.board import lessons, matches
+from cinco.ui.board import hints, lessons, matches
 from cinco.ui.board.lobby import LobbyPage
 from cinco.ui.board.menu import LESSON_NAMES, MAX_NOTES
 from cinco.ui.board.serialise import serialise_action
@@ -127,6 +129,7 @@ def test_a_server_busy_with_messages_sends_the_hint_after_the_move(
 ):
     monkeypatch.setattr(background, "LOAD", background.Load())
     assert not background.LOAD.heavy
+    monkeypatch.setattr(background, "_LOAD_SECONDS", 600)
     background.LOAD.add(600)
     tab = seated("tutorial")
     assert table(tab)["phase"] == "turn" and "hint" not in tab.state
@@ -136,6 +139,15 @@ def test_a_server_busy_with_messages_sends_the_hint_after_the_move(
     best = cinco.hint(tab.page.saved.game.view(0), score=(0, 0)).actions[0]
     assert shown["actions"][0].items() >= serialise_action(best.action).items()
     assert (shown["status"], len(jobs)) == ("busy", 1)
+
+
+@pytest.mark.parametrize("rules", [{}, {"lone_five": 3}, {"mode": "standard"}])
+def test_another_process_gives_a_crowd_the_same_hints(rules):
+    deal = cinco.Deal(seed=3, rules=cinco.Rules(**rules))
+    evaluate = partial(Evaluation, deal.view(deal.to_move), (3, 7), 15)
+    work = background.Portable(hints._instant_hint, evaluate)
+    here = work()
+    assert here["actions"] and background.submit(work).result() == here
 
 
 def test_a_lesson_does_not_wait_for_the_hints_to_compile(monkeypatch):
