@@ -142,7 +142,7 @@ class _Proxied(NoDelayTornado):
 def _report_unless_a_tab_left(loop: asyncio.AbstractEventLoop, trouble: dict[str, Any]) -> None:
     """Report an error of the event loop, unless it is a write to a tab that has closed.
 
-    Panel does not await its writes, so each of those would print a traceback.
+    Nothing awaits the writes to a socket, so each of those would print a traceback.
     """
     if not isinstance(trouble.get("exception"), WebSocketClosedError):
         loop.default_exception_handler(trouble)

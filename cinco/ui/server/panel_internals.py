@@ -92,7 +92,6 @@ class NoDelayTornado(BokehTornado):
         handler, document = socket_and_document(arguments)
         if handler.ws_connection:
             handler.set_nodelay(True)
-            _join_writes(handler.ws_connection.stream)
             _write_without_waiting(handler)
             _sockets_by_document.setdefault(document, Sockets()).handlers.add(handler)
         return super().new_connection(*arguments)
@@ -115,35 +114,6 @@ def _write_without_waiting(handler: Any) -> None:
         WebSocketHandler.write_message(handler, part, binary)
 
     handler.write_message = write_message
-
-
-def _join_writes(stream: Any) -> None:
-    """Make a stream send all the writes of one turn of the event loop as one.
-
-    That spares both ends a wake-up for each write.
-    """
-    write = stream.write
-    loop = asyncio.get_running_loop()
-    waiting = bytearray()
-
-    def flush() -> None:
-        """Write all that has gathered, unless the stream has closed since."""
-        if not stream.closed():
-            write(bytes(waiting))
-        waiting.clear()
-
-    def gather(data: bytes) -> Any:
-        """Keep `data` for the next flush, and return a future that is already done."""
-        if stream.closed():
-            return write(data)  # raises what Tornado expects
-        if not waiting:
-            loop.call_soon(flush)
-        waiting.extend(data)
-        written = loop.create_future()
-        written.set_result(None)
-        return written
-
-    stream.write = gather
 
 
 def keep_offline() -> None:

@@ -29,6 +29,7 @@ from cinco.ui.board.menu import LESSON_NAMES, MAX_NOTES
 from cinco.ui.board.serialise import serialise_action
 from cinco.ui.resources import ASSETS
 from cinco.ui.server import background
+from cinco.ui.server.background import submit  # the real one, which the fixtures replace
 from tests.browsing import wait_until
 from tests.tabs import Tab
 from tests.tavern import assert_nothing_hidden, cards_in, seen_by_reader
@@ -147,7 +148,7 @@ def test_another_process_gives_a_crowd_the_same_hints(rules):
     evaluate = partial(Evaluation, deal.view(deal.to_move), (3, 7), 15)
     work = background.Portable(hints._instant_hint, evaluate)
     here = work()
-    assert here["actions"] and background.submit(work).result() == here
+    assert here["actions"] and submit(work).result(timeout=200) == here
 
 
 def test_a_lesson_does_not_wait_for_the_hints_to_compile(monkeypatch):
