@@ -103,6 +103,9 @@ def try_out(machine, enter):
         assert json.loads(cinco("simulate --deals 1k --out rows --json"))["deals"] == 1000
         assert json.loads(cinco("odds --json"))["hands"] == 17_296
         assert "* call" in cinco("hint hand 5 up 7")
+        assert "* " in cinco("hint deal 2 5 10 / up 2: he swaps 11")
+        readme = (machine.clone / "README.md").read_text("utf-8")
+        machine.run(scripts / "python", "-c", re.search(r"```python\n(.*?)```", readme, re.S)[1])
         assert json.loads(cinco("cousins simulate --games 2 --json"))["games"] == 2
         assert "Copied" in cinco("notebooks lessons")
         command = [scripts / "cinco", "play", "--no-browser", "--port"]
