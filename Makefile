@@ -64,9 +64,11 @@ node_modules/.package-lock.json: package-lock.json
 	npm ci
 
 # A stamp, since a `venv` that fails half way still leaves its folder behind.
+# The empty package.json keeps Node from reading JupyterLab's scripts as modules, as ours would.
 $(VENV)/.created:
 	@$(PYTHON) -c "import sys; sys.version_info >= (3, 11) or sys.exit('Cinco needs Python 3.11 or later. Name one: make PYTHON=python3.12')"
 	$(PYTHON) -m venv $(VENV)
+	@$(PYTHON) -c "print({})" > $(VENV)/package.json
 	touch $@
 
 $(VENV)/.play: pyproject.toml | $(VENV)/.created
