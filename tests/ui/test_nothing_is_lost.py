@@ -150,6 +150,8 @@ def test_a_lesson_and_a_play_out_outlast_a_reload(server, enter):
 
 def test_the_cookie_keeps_the_identity_when_the_storage_is_cleared(server, enter):
     guest = enter(server.url).start()
+    # Away from the table, since a state that came there afterwards would fill the storage again.
+    guest.page.goto(f"{server.url}/about.json")
     guest.page.evaluate("localStorage.clear(), sessionStorage.clear()")
     guest.page.goto(server.url)
     expect(guest(".resume button")).to_be_visible()
