@@ -16,6 +16,7 @@ from panel.io.state import set_curdoc
 from panel.models.esm import ESMEvent
 
 from cinco.ui.board.lobby import board_page
+from cinco.ui.dashboard.topic import _once_loaded
 from cinco.ui.server.panel_internals import _EVENT_CONTENT, extension_loaded
 
 
@@ -67,3 +68,12 @@ def test_what_is_overridden_or_read_is_still_there(monkeypatch):
     assert extension_loaded()
     script = Path(bokeh.__file__).parent / "server/static/js/bokeh.js"
     assert "this._receiver.consume(" in script.read_text("utf-8")
+
+
+def test_a_view_is_not_repainted_while_the_browser_is_still_drawing_it():
+    _, document = served_page()
+    repaints = []
+    _once_loaded(document, lambda: repaints.append(1))()
+    assert repaints == []
+    pn.state._on_load(document)
+    assert repaints == [1]

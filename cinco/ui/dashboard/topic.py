@@ -6,7 +6,7 @@ block. To add one, subclass Topic and list it in `cinco.ui.dashboard.page.GROUPS
 """
 
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
 from functools import lru_cache, partial
@@ -15,6 +15,7 @@ from typing import Any, ClassVar, Protocol
 import pandas as pd
 import panel as pn
 import param
+from bokeh.document import Document
 from panel.io.state import set_curdoc
 
 from cinco.core.checks import choose_by_name
@@ -123,23 +124,18 @@ class Topic(param.Parameterized):
         def repaint_and_go_on() -> None:
             # This is read before repainting, so that the last repaint has the final results.
             was_finished = finished.is_set()
-            with set_curdoc(document):
-                self.repaint()
-                if not was_finished:
-                    self.repaint_until(finished)
+            self.repaint()
+            if not was_finished:
+                self.repaint_until(finished)
 
         if document:
-            document.add_timeout_callback(repaint_and_go_on, _REPAINT_MS)
+            document.add_timeout_callback(_once_loaded(document, repaint_and_go_on), _REPAINT_MS)
 
     def repaint_after(self, future: Future[Any]) -> None:
         """Repaint as soon as another thread's work is done. It must be called in a session."""
         document = pn.state.curdoc
         assert document
-
-        def repaint() -> None:
-            with set_curdoc(document):
-                self.repaint()
-
+        repaint = _once_loaded(document, self.repaint)
         # Of a document's methods, only this one may be called from another thread.
         future.add_done_callback(lambda _: document.add_next_tick_callback(repaint))
 
@@ -178,3 +174,16 @@ class Topic(param.Parameterized):
         if text not in option_by_text:
             text = choose_by_name(name, text, option_by_text)  # which forgives case and spaces
         setattr(self, name, option_by_text[text])
+
+
+def _once_loaded(document: Document, repaint: Callable[[], object]) -> Callable[[], None]:
+    """Return a callback that repaints in the document's session, once its page has been drawn.
+
+    Panel drops any change that is made between sending a page and hearing that it is ready.
+    """
+
+    def callback() -> None:
+        with set_curdoc(document):
+            pn.state.onload(repaint)  # type: ignore[arg-type]
+
+    return callback
