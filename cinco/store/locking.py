@@ -35,7 +35,7 @@ class LockFile:
         self._handle = handle
 
     def release(self) -> None:
-        """Give up the lock."""
+        """Give up the lock, so that another process may take it."""
         try:
             unlock_descriptor(self._handle)
         finally:
