@@ -74,10 +74,8 @@ class Owners:
 
     def of_browser(self, token: str) -> Owner:
         """Return the owner that a browser's token names, creating one for a new token."""
-        if known := self.find_by_browser(token):
-            return known
         with self._database.transaction():
-            if known := self.find_by_browser(token):  # another process may have been first
+            if known := self.find_by_browser(token):
                 return known
             owner = self.new()
             self._database.run("REPLACE INTO browsers VALUES (?, ?)", _hash_token(token), owner.id)
