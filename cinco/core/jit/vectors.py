@@ -21,11 +21,13 @@ Rows = NDArray[np.int16]  # C-contiguous, WIDTH columns
 
 _CACHE_LINE = 64  # bytes
 _ITEM_BYTES = 2
+_BYTE = 8  # bits
 _I16 = ir.IntType(16)
 _I32 = ir.IntType(32)
 _I64 = ir.IntType(64)
 _NARROW = ir.VectorType(_I16, WIDTH)  # a row; `_NARROW(None)` is a row of zeros
 _WIDE = ir.VectorType(_I32, WIDTH)  # a row with room for products
+_EIGHT_PLACES = ir.VectorType(_I16, _BYTE)
 
 
 def align(rows: NDArray[Any]) -> Rows:
@@ -85,10 +87,15 @@ def put(rows: Rows, index: int, value: Row) -> None:
     rows.reshape(-1, WIDTH)[index] = value
 
 
+def _repeat(builder: Any, number: Any, vector_type: Any) -> Any:
+    """Emit a vector of this type that has the same number in every place."""
+    first = builder.insert_element(vector_type(None), number, _I32(0))
+    all_from_first = ir.VectorType(_I32, vector_type.count)(None)
+    return builder.shuffle_vector(first, first, all_from_first)
+
+
 def _emit_splat(context: Any, builder: Any, argument_types: Any, number: Any) -> Any:
-    narrow = context.cast(builder, number, argument_types[0], types.int16)
-    first = builder.insert_element(_NARROW(None), narrow, _I32(0))
-    return builder.shuffle_vector(first, first, _WIDE(None))
+    return _repeat(builder, context.cast(builder, number, argument_types[0], types.int16), _NARROW)
 
 
 @lowered(lambda number: _ROW, _emit_splat)
@@ -136,18 +143,61 @@ def relu(values: Row) -> Row:
     return np.maximum(values, 0)
 
 
-def _emit_positives(context: Any, builder: Any, argument_types: Any, values: Any) -> Any:
-    return builder.bitcast(builder.icmp_signed(">", values, _NARROW(None)), _I64)
+def _emit_minimum(context: Any, builder: Any, argument_types: Any, left: Any, right: Any) -> Any:
+    return builder.select(builder.icmp_signed("<", left, right), left, right)
 
 
-@lowered(lambda values: types.int64, _emit_positives)
-def positives(values: Row) -> int:
-    """Return a mask in which bit n is set if number n of the row is above 0.
+@lowered(lambda left, right: _ROW, _emit_minimum)
+def minimum(left: Row, right: Row) -> Row:
+    """Return the lesser of two rows' numbers, place by place."""
+    return np.minimum(left, right)
 
-    The mask is a signed 64-bit integer, so it is negative if the last number is above 0.
+
+def _table_of_set_bits() -> Any:
+    """Return an LLVM constant that has, for each byte, the places of its set bits and then 0s."""
+    lines = []
+    for byte in range(1 << _BYTE):
+        places = [place for place in range(_BYTE) if (byte >> place) & 1]
+        lines.append(_EIGHT_PLACES(places + [0] * (_BYTE - len(places))))
+    return ir.Constant.literal_array(lines)
+
+
+def _emit_list_positives(
+    context: Any, builder: Any, argument_types: Any, values: Any, first: Any, out: Any, count: Any
+) -> Any:
+    """Emit the listing eight numbers at a time, from a table.
+
+    A loop over the positive numbers would end at a point that the processor cannot predict. Here
+    all eight places are written each time, and the next eight overwrite those that are too many.
     """
-    flags = np.packbits(values > 0, bitorder="little")
-    return int.from_bytes(flags.tobytes(), "little", signed=True)
+    array = context.make_array(argument_types[2])(context, builder, out)
+    first = context.cast(builder, first, argument_types[1], types.int16)
+    count = context.cast(builder, count, argument_types[3], types.int64)
+    if context.enable_boundscheck:
+        check_bounds(context, builder, builder.add(count, _I64(WIDTH - 1)), array.nitems)
+    table = context.insert_unique_const(builder.module, "set_bits", _table_of_set_bits())
+    flags = builder.bitcast(builder.icmp_signed(">", values, _NARROW(None)), _I64)
+    firsts = _repeat(builder, first, _EIGHT_PLACES)
+    for start in range(0, WIDTH, _BYTE):
+        byte = builder.and_(builder.lshr(flags, _I64(start)), _I64(0xFF))
+        places = builder.load(builder.gep(table, [_I64(0), byte]), align=_ITEM_BYTES)
+        places = builder.add(places, builder.add(firsts, _EIGHT_PLACES([start] * _BYTE)))
+        end = builder.bitcast(builder.gep(array.data, [count]), _EIGHT_PLACES.as_pointer())
+        builder.store(places, end, align=_ITEM_BYTES)
+        count = builder.add(count, builder.ctpop(byte))
+    return count
+
+
+@lowered(lambda values, first, out, count: types.int64, _emit_list_positives)
+def list_positives(values: Row, first: int, out: NDArray[np.uint16], count: int) -> int:
+    """List the places of a row's numbers that are above 0, counting its places from `first`.
+
+    They are written after the first `count` of `out`, and the new count is returned. All of the
+    WIDTH numbers after the first `count` may be overwritten.
+    """
+    places = first + np.flatnonzero(values > 0)
+    out[count : count + len(places)] = places
+    return count + len(places)
 
 
 def _emit_dot(context: Any, builder: Any, argument_types: Any, left: Any, right: Any) -> Any:

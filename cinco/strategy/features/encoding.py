@@ -150,7 +150,7 @@ def encode_hidden(
     return count
 
 
-@called
+@inlined
 def _append_known(inputs: Numbers, count: int, start: int, seen: Sight, memory: Memory) -> int:
     """Append the group "known": the mover's hand, and then the rival's."""
     mine = known_features(memory.my_shown, memory.my_doubtful, popcount(seen.hand))
@@ -180,7 +180,8 @@ def _append(inputs: Numbers, count: int, start: int, features: Features) -> int:
     for index in range(len(features)):
         value, size = features[index]
         # An input that is off is written too, and then written over: quicker than a branch.
-        inputs[count] = start + value
+        # An index without a sign saves numba's test for a negative one.
+        inputs[np.uint64(count)] = start + value
         count += 1 if value >= 0 else 0
         start += size
     return count

@@ -15,7 +15,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from cinco.core.bits import lowest_index, select, wrapping_sum
+from cinco.core.bits import lowest_index
 from cinco.core.jit.compiling import called, inlined
 from cinco.core.jit.storage import stack_array
 from cinco.core.jit.vectors import (
@@ -25,8 +25,9 @@ from cinco.core.jit.vectors import (
     add,
     align,
     dot,
+    list_positives,
+    minimum,
     multiply_high,
-    positives,
     put,
     relu,
     row,
@@ -42,7 +43,7 @@ UNIT_BITS = 8
 # The integer that stands for 1 in a hidden unit, in the first and last weights, and in a logit.
 UNIT = 1 << UNIT_BITS
 INNER_UNIT = 1 << 14  # the same in the weights between hidden layers, which are smaller
-_GAIN = (1 << 16) // INNER_UNIT  # makes up for what `multiply_high` divides by
+_GAIN = 4  # times INNER_UNIT, it makes up for the 2**16 that `multiply_high` divides by
 MOST_ACTIVATION = (2**15 - 1) // _GAIN  # a unit passes no more than this to a hidden layer
 _ROWS_AT_ONCE = 3  # their sums just fit in AVX2's registers
 _LOWEST_LOGIT = -30  # below the greatest, in a softmax
@@ -50,7 +51,7 @@ _LOWEST_LOGIT = -30  # below the greatest, in a softmax
 # Each of these gives a kernel an unfilled array on its stack.
 new_inputs = stack_array(np.int32, most_inputs(GROUPS))
 new_hidden = stack_array(np.int16, MAX_WIDTH // WIDTH, WIDTH)
-_new_units = stack_array(np.int32, MAX_WIDTH)
+_new_units = stack_array(np.uint16, MAX_WIDTH)
 _new_levels = stack_array(np.int16, MAX_WIDTH)
 
 
@@ -183,20 +184,21 @@ def _run_inner_layers(weights: Rows, layers: Numbers, hidden: Rows) -> None:
     units = _new_units()
     levels = _new_levels()
     for layer in range(len(layers) - 1):
-        # List the units that are above 0, and their levels.
-        count = np.uint64(0)  # an index without a sign saves numba's test for a negative one
+        count = 0  # of the units that are above 0
         for block in range(layers[layer, _BLOCKS]):
-            active = positives(row(hidden, block))
-            while active:
-                unit = np.uint64(lowest_index(active))
-                units[count] = block * WIDTH + np.int64(unit)
-                level = hidden[block, unit]
-                levels[count] = select(level > MOST_ACTIVATION, MOST_ACTIVATION, level) * _GAIN
-                count += np.uint64(1)
-                # Clear the lowest bit. It may be the sign bit, where Python's own - would not wrap.
-                active &= wrapping_sum(active, -1)
+            activations = row(hidden, block)
+            count = list_positives(activations, block * WIDTH, units, count)
+            put(levels, block, _levels_of(activations))
         fed = weights[layers[layer, _FEEDS] :]
-        _run_layer(fed, units, levels, int(np.int64(count)), layers[layer + 1, _BLOCKS], hidden)
+        _run_layer(fed, units, levels, count, layers[layer + 1, _BLOCKS], hidden)
+
+
+@inlined
+def _levels_of(activations: Row) -> Row:
+    """Return what units pass to the next hidden layer: each activation, capped, times _GAIN."""
+    capped = minimum(activations, splat(MOST_ACTIVATION))
+    doubled = add(capped, capped)
+    return add(doubled, doubled)
 
 
 @inlined
@@ -230,12 +232,13 @@ def _add_side_by_side(
     rounding = 0 if levels is None else count >> 1  # each product loses a half, on average
     first_sum = second_sum = third_sum = splat(rounding)
     for index in range(count):
-        at = lines[index] * blocks + first
-        first_sum = add(first_sum, _scale(row(weights, at), levels, index))
+        line = lines[index]
+        at = line * blocks + first
+        first_sum = add(first_sum, _scale(row(weights, at), levels, line))
         if rows > 1:
-            second_sum = add(second_sum, _scale(row(weights, at + 1), levels, index))
+            second_sum = add(second_sum, _scale(row(weights, at + 1), levels, line))
         if rows > 2:
-            third_sum = add(third_sum, _scale(row(weights, at + 2), levels, index))
+            third_sum = add(third_sum, _scale(row(weights, at + 2), levels, line))
     put(out, first, relu(first_sum))
     if rows > 1:
         put(out, first + 1, relu(second_sum))
@@ -244,9 +247,9 @@ def _add_side_by_side(
 
 
 @inlined
-def _scale(weights: Row, levels: Rows | None, index: int) -> Row:
-    """Return a row of weights times `levels[index]`, or unchanged if there are no levels."""
-    return weights if levels is None else multiply_high(weights, splat(levels[index]))
+def _scale(weights: Row, levels: Rows | None, line: int) -> Row:
+    """Return a row of weights times `levels[line]`, or unchanged if there are no levels."""
+    return weights if levels is None else multiply_high(weights, splat(levels[line]))
 
 
 @inlined

@@ -250,7 +250,7 @@ def _first_extras(known: KnownExtras, bits: RandomBits, own_move: bool) -> Extra
     return first_extras(rivals, known.own)
 
 
-@called
+@inlined  # passing its many arguments would take as long as making the move
 def _make_move(
     particles: Particles,
     particle: int,

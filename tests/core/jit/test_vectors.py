@@ -1,10 +1,22 @@
 from typing import NamedTuple
 
 import numpy as np
+import pytest
 
 from cinco.core.jit.compiling import uncached_kernel
 from cinco.core.jit.storage import columns_for, load, stack_array, store
-from cinco.core.jit.vectors import WIDTH, add, dot, multiply_high, positives, put, relu, row, splat
+from cinco.core.jit.vectors import (
+    WIDTH,
+    add,
+    dot,
+    list_positives,
+    minimum,
+    multiply_high,
+    put,
+    relu,
+    row,
+    splat,
+)
 
 new_rows = stack_array(np.int16, 2, WIDTH)
 
@@ -19,7 +31,18 @@ def mixed(rows):
     room = new_rows()
     put(room, 1, multiply_high(row(rows, 1), splat(-20_000)))
     put(rows, 2, relu(add(row(rows, 0), row(room, 1))))
-    return dot(row(rows, 2), row(rows, 0)), positives(row(rows, 2))
+    put(rows, 1, minimum(row(rows, 1), row(rows, 2)))
+    return dot(row(rows, 2), row(rows, 0))
+
+
+def listed(rows, places):
+    count = 0
+    for index in range(len(rows)):
+        count = list_positives(row(rows, index), index * WIDTH, places, count)
+    return count
+
+
+compiled_listed = uncached_kernel(listed)
 
 
 def swapped(rows, value):
@@ -34,6 +57,16 @@ def test_compiled_rows_do_what_their_definitions_say():
     assert (compiled == plain).all() and (plain[2] != before[2]).any()
 
 
+@pytest.mark.parametrize("lowest, highest", [(-5, 1), (-20, 2), (-3, 4), (1, 2**15)])
+def test_the_positive_numbers_are_listed_in_order_and_within_the_array(lowest, highest):
+    rows = np.random.default_rng(1).integers(lowest, highest, (16, WIDTH)).astype(np.int16)
+    for function in (listed, compiled_listed):
+        room = np.full(rows.size + 8, 9999, np.uint16)
+        count = function(rows, room[: rows.size])
+        assert room[:count].tolist() == np.flatnonzero(rows > 0).tolist()
+        assert (room[rows.size :] == 9999).all()
+
+
 def test_a_nested_tuple_goes_into_a_row_and_back():
     value = Nested(1, None, (2, -3))
     for function in (swapped, uncached_kernel(swapped)):
@@ -45,13 +78,13 @@ def test_a_nested_tuple_goes_into_a_row_and_back():
 def extremes(rows):
     full = splat(2**16 + 32_767)
     put(rows, 0, add(full, full))
-    return dot(full, full), positives(full)
+    return dot(full, full)
 
 
 def test_rows_wrap_around_alike_compiled_or_not():
     for function in (extremes, uncached_kernel(extremes)):
         rows = np.zeros((1, WIDTH), np.int16)
-        assert function(rows) == (64 * 32_767**2 - 2**36, -1)
+        assert function(rows) == 64 * 32_767**2 - 2**36
         assert (rows == -2).all()
 
 
