@@ -1,8 +1,4 @@
-"""How long a beginner's game takes to review, in processor time.
-
-To measure another release beside this one, copy `benchmarks` into its checkout, and run
-`python -m benchmarks.reviews` there.
-"""
+"""How long a beginner's game takes to review, in processor time."""
 
 import math
 import statistics
@@ -58,7 +54,8 @@ def _verdicts_changed() -> list[Finding]:
     return [Finding("Verdicts changed by stopping early", measured)]
 
 
-def _reviews() -> list[Finding]:
+def time_reviews() -> tuple[list[float], list[float]]:
+    """Review some games, and return the seconds that each game took and what each move cost."""
     _costs_in(play_game(seed=0))  # compiles
     seconds = []
     costs = []
@@ -67,6 +64,11 @@ def _reviews() -> list[Finding]:
         started = time.process_time()
         costs += _costs_in(match)
         seconds.append(time.process_time() - started)
+    return seconds, costs
+
+
+def _reviews() -> list[Finding]:
+    seconds, costs = time_reviews()
     faulted = sum(1 for cost in costs if cost)
     measured = (
         f"{statistics.mean(seconds):.2f} s ({min(seconds):.2f} to {max(seconds):.2f}; "
@@ -76,7 +78,3 @@ def _reviews() -> list[Finding]:
 
 
 CHECKS = [Check("reviews", _reviews), Check("verdicts", _verdicts_changed)]
-
-if __name__ == "__main__":
-    for finding in _reviews():
-        print(f"{finding.what}: {finding.measured}")
