@@ -23,7 +23,7 @@ def million_turns_a_second() -> float:
     """Return El Cuervo's speed against himself, on one core."""
     cinco.simulate(1000, seed=1, workers=1)  # compiles
     started = time.process_time()
-    turns = cinco.simulate(DEALS, seed=1, workers=1).turns
+    turns: int = cinco.simulate(DEALS, seed=1, workers=1).turns
     return turns / (time.process_time() - started) / 1e6
 
 
