@@ -188,3 +188,16 @@ def test_a_position_is_linked_edited_pasted_shared_and_played_out(server, enter)
     expect(guest(".table")).to_have_attribute("data-phase", "turn")
     guest.tap(".menu-button")
     expect(box).to_have_value(built)
+
+
+def test_cards_set_out_before_the_server_answers_are_all_kept(server, enter):
+    guest = enter(f"{server.url}/analysis?position={quote('hand 12 up 7')}&lang=en", PHONE)
+    guest.tap(guest.button("Set up"))
+    guest(".findings:has(.palette)").evaluate(
+        """(editor) => {
+            for (const key of ["add-1", "add-4", "remove-0"]) {
+                editor.querySelector(`[data-key=${key}]`).click();
+            }
+        }"""
+    )
+    expect(guest(BOX)).to_have_value("hand 1 4 / up 7 / rival 3")

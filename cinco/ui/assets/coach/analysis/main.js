@@ -118,6 +118,7 @@ function createPage(context, session, kept) {
     if (!kept.fields) return;
     kept.fields = { ...kept.fields, ...some };
     session.edit(textOf(kept.fields));
+    drawStudy(); // or a tap made before the server answers would undo this one
   }
 
   /** @param {string} place @param {string} card */
