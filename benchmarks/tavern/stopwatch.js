@@ -4,8 +4,8 @@
   window.WebSocket = class extends WebSocket {
     constructor(...given) {
       super(...given);
-      // A state alone is a refined hint, and a reply alone answers a beat.
-      const answers = (frame) => ["state", "reply"].every((type) => frame.includes?.(`"type\\":\\"${type}`));
+      // A move's reply comes after its state, and has a value, which a beat's reply lacks.
+      const answers = (frame) => /"type\\":\\"reply[^}]*"value/.test(frame);
       this.addEventListener("message", ({ data }) => answers(data) && answered());
     }
   };

@@ -84,6 +84,17 @@ def test_nobody_is_shown_a_change_until_another_thread_has_flushed_the_log(disk)
     assert heard(watcher) == ["state", "state", "reply"]
 
 
+def test_a_state_and_its_reply_are_handed_over_together(disk):
+    link = seated()
+    waiting_at_each_wake = []
+    link._wake = lambda: waiting_at_each_wake.append(heard(link))
+    say(link, "write", {"text": "a"})
+    disk.wait_to_be_asked()
+    disk.answer()
+    wait_until(lambda: waiting_at_each_wake, "the wake")
+    assert waiting_at_each_wake == [["state", "reply"]]
+
+
 def test_changes_that_come_during_one_flush_share_the_next(disk):
     first, *others = [seated() for _ in range(5)]
     say(first, "write", {"text": "a"})

@@ -13,6 +13,7 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from contextlib import suppress
+from functools import partial
 from itertools import count
 from typing import Annotated, Any, NamedTuple, TypeVar
 from weakref import WeakKeyDictionary, WeakSet
@@ -94,6 +95,7 @@ class TabConnection:
         self._grouped = grouped
         self._database = open_store().database
         self._visible = False
+        self._is_answering = False
         self._herald = Herald(page)
         self._warm_ups = {type(page).warm_up} - {Page.warm_up}
         self._tabs_at_match: WeakSet[TabConnection] = WeakSet()  # this one among them
@@ -117,6 +119,7 @@ class TabConnection:
         """Answer one message of the tab. It never raises: whatever happens, there is a reply."""
         with self._database.lock:
             message_id = None
+            self._is_answering = True
             try:
                 self._count_message(len(text) if isinstance(text, str) else 0)
                 message = _Message.read(parse_json("The message", text, MAX_MESSAGE_BYTES))
@@ -128,6 +131,7 @@ class TabConnection:
                 reply = self._refuse(error)
             self._show_reread_match()
             warm = bool(self.token) and self.warm
+            self._is_answering = False
             self._send(compact({"type": "reply", "id": message_id, "warm": warm, **reply}))
 
     def close(self) -> None:
@@ -460,11 +464,9 @@ class TabConnection:
             self._send(push)
 
     def _send(self, text: str) -> None:
-        def release() -> None:
-            self.outbox.append(text)
-            self._wake()
-
-        self._database.when_on_disk(release)
+        self._database.when_on_disk(partial(self.outbox.append, text))
+        if not self._is_answering:  # else it waits for the reply, and both go as one frame
+            self._database.when_on_disk(self._wake)
 
     def _refuse(self, error: Exception) -> Json:
         """Return the `code` and `text` that tell the tab of an error. A fault is only logged."""
