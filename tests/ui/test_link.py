@@ -2,6 +2,7 @@
 
 import json
 import threading
+from collections import deque
 from types import SimpleNamespace
 
 import pytest
@@ -34,7 +35,13 @@ def on_disk(tab):
 
 def test_a_move_is_committed_before_it_is_shown(tab):
     turns = []
-    tab.link._wake = lambda: turns.append(on_disk(tab).game.view(0).turn)
+
+    class WatchedOutbox(deque):
+        def append(self, text):
+            turns.append(on_disk(tab).game.view(0).turn)
+            super().append(text)
+
+    tab.link.outbox = WatchedOutbox()
     tab.send("act", kind="draw")
     assert turns == [1, 1, 1]  # the push, the state and the reply
     assert tab.state["turn"] == 1
