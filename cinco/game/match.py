@@ -463,6 +463,13 @@ class Match:
         """
         return {"version": records.version_for(self.rules), **self._settings(), "seed": self._seed}
 
+    def identity(self) -> str:
+        """Return the record, by which the store knows a second copy of this match.
+
+        @private
+        """
+        return self.to_json()
+
     def summary(self) -> Json:
         """Return what a list of matches shows: the settings and the result, with nothing secret.
 

@@ -157,6 +157,10 @@ class Transcript:
         """Return what is exported in place of a JSON record: the lines themselves."""
         return str(self)
 
+    def identity(self) -> str:
+        """Return the lines, by which the store knows a second copy."""
+        return str(self)
+
 
 def restore(header: Json, journal: Iterable[Any]) -> Match | Transcript:
     """Return the match or the transcript that the store kept as this header and journal."""

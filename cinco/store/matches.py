@@ -81,8 +81,7 @@ class Matches:
 
     def add_imported(self, owner: Owner, kind: GameType, game: Game) -> Saved | None:
         """Save a match that was read from a record, or return None if the owner has it already."""
-        record = game.to_json()
-        digest = hashlib.sha256(record.encode()).hexdigest()
+        digest = hashlib.sha256(game.identity().encode()).hexdigest()
         with self._database.transaction():
             if self._has_record(owner, kind, game, digest):
                 return None
@@ -106,7 +105,7 @@ class Matches:
         first = compact(game.journal[0]) if game.journal else None
         for (id,) in self._database.run(begun_alike, kind.name, first, owner.id, game.over):
             with suppress(DamagedMatch):
-                if Saved(self._database, id, kind.restore).game.to_json() == game.to_json():
+                if Saved(self._database, id, kind.restore).game.identity() == game.identity():
                     return True
         return False
 

@@ -36,6 +36,9 @@ class Game(Protocol):
     def to_json(self) -> str:
         """Return the match's record, as the JSON text that is exported."""
 
+    def identity(self) -> str:
+        """Return a text that two copies of one match share. It is compared, and never shown."""
+
 
 Restore = Callable[[Any, Any], Any]  # a header and a journal give the Game again
 

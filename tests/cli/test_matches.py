@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from cinco import Match
+from cinco import Match, cousins
 from cinco.cli import main
 from cinco.coach.progress import Progress
 from cinco.cousins import Rules
@@ -84,13 +84,28 @@ def test_a_cousins_war_is_exported_only_once_it_is_over(matches, tmp_path):
     assert War.from_json(written.read_bytes()).journal == War.from_json(record.read_bytes()).journal
 
 
+def test_an_unfinished_cousins_war_is_imported_once_and_can_be_played_on(matches, tmp_path):
+    game = cousins.Game(seed=7)
+    for _ in range(9):
+        game.play(game.view(game.to_move).legal_actions[0])
+    record = tmp_path / "war.json"
+    record.write_text(cousins.dumps(game))
+    assert "unfinished" in matches("import", record, "--game", "cousins")
+    assert "here already" in matches("import", record, "--game", "cousins")
+    store = open_store()
+    (listed,) = json.loads(matches("list", "--json"))
+    (owner,) = store.owners.with_matches()
+    saved = store.matches.open(owner, CousinsPage.game_type(), listed["id"])
+    assert saved.game.view() == game.view("york")
+
+
 def test_the_list_comes_as_json_and_as_csv(matches):
     matches("import", SAMPLE)
     matches("import", SAMPLE.with_name("cousins-record-1.json"), "--game", "cousins")
-    cinco, cousins = json.loads(matches("list", "--json"))
+    cinco, war = json.loads(matches("list", "--json"))
     match = Match.from_json(SAMPLE.read_bytes())
     assert (cinco["points"], cinco["rival_points"]) == tuple(match.score)
-    assert (cinco["won"], cousins["game"]) == (match.winner == 0, "cousins")
+    assert (cinco["won"], war["game"]) == (match.winner == 0, "cousins")
     row = next(csv.DictReader(matches("list", "--csv").splitlines()))
     assert row == {key: "" if value is None else str(value) for key, value in cinco.items()}
     assert "not both" in matches("list", "--csv", "--json", status=2)

@@ -71,6 +71,10 @@ class Match:
         """Return the record of the finished match, or raise InputError if it is unfinished."""
         if not self.over:
             raise InputError("The game is unfinished, and its record would show the rival's hand.")
+        return self.identity()
+
+    def identity(self) -> str:
+        """Return the record so far, with both hands, by which the store knows a second copy."""
         record = {**self._header_without_seed(), "moves": self._game.moves}
         if self.resigned:
             record["resigned"] = self.resigned
