@@ -1,8 +1,10 @@
 """A page's tab without a browser: the same messages, straight to its connection."""
 
+import gzip
 import json
 import secrets
 import time
+from base64 import b64encode
 
 from cinco.ui.server.limits import TokenBucket
 from cinco.ui.server.protocol import BURST, MESSAGES_A_SECOND, TabConnection
@@ -34,6 +36,9 @@ class Tab:
     def send(self, type, /, **body):
         """The reply: it has a `value`, or the `code` and `text` of a refusal."""
         return self.deliver(self.message(type, **body))
+
+    def upload(self, content):
+        return self.send("upload", gzip=b64encode(gzip.compress(content)).decode())
 
     def deliver(self, message):
         while True:

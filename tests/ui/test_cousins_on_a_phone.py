@@ -1,5 +1,6 @@
 """The Cousins' War on a small phone: all that a choice needs is in sight, and in words."""
 
+import json
 import random
 from collections import Counter
 from pathlib import Path
@@ -7,15 +8,16 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from cinco.cousins import Game, load_deck
+from cinco.cousins import Game, dumps, load_deck
 from cinco.ui.cousins.page import CousinsPage
 from cinco.ui.cousins.serialise import serialise_table
 from tests.browsing import PHONE
 from tests.tabs import Tab
-from tests.tavern import assert_fits
+from tests.tavern import LANDSCAPES, assert_fits
 from tests.ui.test_cousins import PLAY_THE_FIRST_CHOICE, READY
 
 SMALL_PHONE = {**PHONE, "viewport": {"width": 667, "height": 375}}
+COMMON_ANDROID = {"width": 740, "height": 360}
 LISTS_THAT_DO_NOT_FIT = Path(__file__).with_name("cousins_choices.js").read_text(encoding="utf-8")
 
 
@@ -107,6 +109,49 @@ def test_every_choice_of_a_game_is_in_sight(enter, server):
     expect(guest(".desk")).to_have_attribute("data-more", "")
 
 
+def fullest_decisions():
+    """For each phase, the record that ends in the most options, out of many random games."""
+    choices, most, records = random.Random(1), Counter(), {}
+    for seed in range(150):
+        game = Game(seed=seed)
+        while game.outcome is None:
+            view = game.view(game.to_move)
+            if len(view.legal_actions) > most[view.phase]:
+                offered = len(serialise_table(view)["options"])
+                if offered > most[view.phase]:
+                    most[view.phase] = offered
+                    records[view.phase] = {**json.loads(dumps(game)), "house": view.house}
+            game.play(choices.choice(view.legal_actions))
+    assert most["defend"] == 6 and most["act"] > 120
+    return records.values()
+
+
+def open_in_browser(enter, server, tab, **options):
+    token = f"""localStorage.setItem("cinco.token", '"{tab.token}"')"""
+    guest = enter(f"{server.url}/cousins?match={tab.match}", SMALL_PHONE, script=token, **options)
+    guest("[data-best]").first.wait_for()
+    return guest
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("locale", ["es-AR", "en-GB"])
+def test_the_fullest_decision_of_each_kind_fits_with_its_guide(enter, server, monkeypatch, locale):
+    monkeypatch.setenv("CINCO_HOME", str(server.home))
+    screens = [*LANDSCAPES, COMMON_ANDROID]
+    for record in fullest_decisions():
+        tab = Tab(CousinsPage)
+        tab.upload(json.dumps(record).encode())
+        (imported,) = tab.send("history")["value"]["matches"]
+        tab.send("resume", match=imported["id"])
+        guest = open_in_browser(enter, server, tab, locale=locale)
+        assert_fits(guest, screens)
+        for screen in screens:
+            if screen["height"] >= COMMON_ANDROID["height"]:
+                guest.page.set_viewport_size(screen)
+                assert guest(".desk").evaluate(LISTS_THAT_DO_NOT_FIT) == [], screen
+        guest.page.close()
+
+
 def play_until_moves_into_one_region_are_many(tab):
     """Returns the card that has more than six ways to move into the centre."""
     choices = random.Random(1)
@@ -132,9 +177,7 @@ def test_a_long_list_of_moves_comes_in_steps_that_lose_none(enter, server, monke
     monkeypatch.setenv("CINCO_HOME", str(server.home))
     tab = Tab(CousinsPage)
     card, moves = play_until_moves_into_one_region_are_many(tab)
-    token = f"""localStorage.setItem("cinco.token", '"{tab.token}"')"""
-    guest = enter(f"{server.url}/cousins?match={tab.match}", SMALL_PHONE, script=token)
-    guest("[data-best]").first.wait_for()
+    guest = open_in_browser(enter, server, tab)
     assert guest(".desk").evaluate(LISTS_THAT_DO_NOT_FIT) == []
     for step in (f".held[data-card={card}]", ".use[data-use=move]", ".plaque[data-region=central]"):
         guest.tap(step)

@@ -140,6 +140,7 @@ def test_the_cousins_war_fits_at_every_kind_of_decision(server, enter):
         )
         if sizes - most:
             most |= sizes
+            guest("[data-best]").first.wait_for()  # the guide's figures make the buttons taller
             assert_fits(guest, LANDSCAPES)
         enabled = ":not([aria-disabled=true], .back)"
         buttons = guest(f".option{enabled}").all() or guest(f".held{enabled}").all()

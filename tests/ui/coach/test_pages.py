@@ -1,9 +1,7 @@
 """The coach's messages, without a browser."""
 
-import gzip
 import json
 import re
-from base64 import b64encode
 from concurrent.futures import Future
 from pathlib import Path
 
@@ -183,10 +181,7 @@ def test_a_mistake_is_sorted_by_motive_comes_back_and_travels_with_its_match():
 
     progress = lobby.send("progress")["value"]["text"].encode()
     elsewhere, _ = saved(blundered())
-    assert (
-        elsewhere.send("upload", gzip=b64encode(gzip.compress(progress)).decode())["value"]
-        == "progress.imported"
-    )
+    assert elsewhere.upload(progress)["value"] == "progress.imported"
     there = standing_of(Tab(PuzzlePage, elsewhere.token))
     assert (there["rating"], there["results"]) == (here["rating"], here["results"])
     assert [there["own"][-1][name] for name in ("text", "when")] == [worst["text"], worst["when"]]

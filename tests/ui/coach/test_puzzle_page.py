@@ -1,10 +1,8 @@
 """The messages of the puzzles' page, without a browser."""
 
-import gzip
 import re
 import shutil
 import time
-from base64 import b64encode
 from pathlib import Path
 
 import pytest
@@ -104,7 +102,7 @@ def test_an_own_mistake_in_a_deal_with_real_cards_has_its_history_and_no_cuervo(
     lobby = Tab(LobbyPage)
     text = "deal 5 9 12 / up 7: I discard 12, he draws / up 8: I pass, he passes"
     text += " / up 6: I discard 9, he draws / up 10: I draw 11"
-    lobby.send("upload", gzip=b64encode(gzip.compress(text.encode())).decode())
+    lobby.upload(text.encode())
     [listed] = lobby.page.matches(True)
     shown = answer(Tab(PuzzlePage, lobby.token), "mistake", match=listed.id, deal=0, move=6)
     assert (len(shown["history"]), shown["friend"]) == (6, "")

@@ -1,9 +1,7 @@
 """Deals played with real cards: taken in, kept, reviewed and copied out."""
 
-import gzip
 import json
 import re
-from base64 import b64encode
 from pathlib import Path
 
 import pytest
@@ -27,7 +25,7 @@ UNCALLED = {"deal": 0, "move": 6}  # where a lone 5 draws a card
 
 
 def paste(tab, text):
-    return tab.send("upload", gzip=b64encode(gzip.compress(text.encode())).decode())
+    return tab.upload(text.encode())
 
 
 @pytest.fixture

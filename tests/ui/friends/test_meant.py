@@ -1,9 +1,7 @@
 """Nobody sees what is not theirs, and nothing happens that was not meant, in either game."""
 
-import gzip
 import json
 import random
-from base64 import b64encode
 
 import pytest
 
@@ -221,7 +219,7 @@ def test_a_record_imported_twice_is_one_match(page):
     record = (ROOT / "tests/samples" / RECORDS[page]).read_bytes()
 
     def upload(content):
-        return tab.send("upload", gzip=b64encode(gzip.compress(content)).decode())["value"]
+        return tab.upload(content)["value"]
 
     resaved = json.dumps(json.loads(record), indent=1).encode("utf-16")
     assert [upload(record), upload(resaved)] == ["import.done", "import.already"]
@@ -236,8 +234,7 @@ def test_the_record_of_a_match_played_here_is_not_imported(page):
     take_a_turn((host, _))
     host.send("resign", match=host.match)
     record = host.send("export", match=host.match)["value"]["text"].encode()
-    packed = b64encode(gzip.compress(record)).decode()
-    assert host.send("upload", gzip=packed)["value"] == "import.already"
+    assert host.upload(record)["value"] == "import.already"
 
 
 @either_game

@@ -37,14 +37,17 @@ export function createSelection(context, { teaching, onPlay, onRegions }) {
     if (!best) return null;
     const chance = words.percent(Math.min(Math.max(best.chance, 0.001), 0.999)); // a sample proves no certainty
     const facts = { "data-best": best === hint.options[0], title: t("guide.chance", { chance, error: words.number(100 * best.error, 1) }) };
-    return [h("span.odds", facts, chance), best.mix >= 0.005 && h("em.mix", {}, t("guide.mix", { often: words.percent(best.mix) }))];
+    const mix = best.mix >= 0.005 && h("em.mix", {}, t("guide.mix", { often: words.percent(best.mix) }));
+    return h("span.figures", {}, h("span.odds", facts, chance), mix);
   }
 
   function button(option) {
     const label = words.choice(option, table.phase);
     const truth = option.kind === "claim" && `${resultOf(scene.rolls[table.house].dice)}` === `${option.result}`;
     const dice = option.result && resultDice(option.result);
-    const content = option.kind === "claim" ? [dice, h("span.unseen", {}, label), truth && h("span.unseen", {}, t("truth"))] : h("span.label", {}, label, dice);
+    // A defender may have five repairs, which fit only if each names its result and no more.
+    const brief = table.phase === "defend" && option.result ? words.capital(words.result(option.result)) : label;
+    const content = option.kind === "claim" ? [dice, h("span.unseen", {}, label), truth && h("span.unseen", {}, t("truth"))] : h("span.label", {}, brief, dice);
     const swing = option.swing !== undefined && h("small", {}, words.swing(option.swing));
     const hit = option.hit && h("small", {}, t("hit", { odds: option.hit[1] === 1 ? "1" : option.hit.join("/"), percent: words.percent(option.hit[0] / option.hit[1]) }));
     return h("button.option", { "data-key": option.text, "data-action": option.text, "data-truth": truth, title: label, onclick: () => onPlay(option) }, content, hit, swing, badge([option]));
@@ -114,7 +117,8 @@ export function createSelection(context, { teaching, onPlay, onRegions }) {
   function cardInFull() {
     const atStake = options.length && table.phase === "keep" ? scene.hands[table.house][0] : null;
     const chosen = table.deck[reading ?? picked.card ?? atStake];
-    if (!chosen || (!reading && picked.use && picked.use !== "event")) return [];
+    const pastTheText = picked.use && (picked.use !== "event" || narrowing().length > 0);
+    if (!chosen || (!reading && pastTheText)) return [];
     const name = h("b", {}, `${words.name(chosen.id)}. `);
     if (chosen.kind === "battle") return [name, t("card.battle", { year: `${chosen.date[0]}`, zone: words.zone(chosen.region), york: chosen.troops[0], lancaster: chosen.troops[1] })];
     return [name, `${words.effects(chosen.main)} ${secondaryOf(chosen)}`];

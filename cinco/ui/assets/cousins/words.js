@@ -89,5 +89,5 @@ export function createWords(t, language, deck) {
     return t(`log.${kind}`, { ...blanks, result: claimed && result(claimed) });
   }
 
-  return { name, house, zone, result, percent, number, anyOf, swing, effect, effects, change, choice, line };
+  return { capital, name, house, zone, result, percent, number, anyOf, swing, effect, effects, change, choice, line };
 }
