@@ -197,7 +197,7 @@ def _run_inner_layers(weights: Rows, layers: Numbers, hidden: Rows) -> None:
 def _levels_of(activations: Row) -> Row:
     """Return what units pass to the next hidden layer: each activation, capped, times _GAIN."""
     capped = minimum(activations, splat(MOST_ACTIVATION))
-    doubled = add(capped, capped)
+    doubled = add(capped, capped)  # doubling twice multiplies by _GAIN, as long as that is 4
     return add(doubled, doubled)
 
 

@@ -81,6 +81,7 @@ def test_two_browsers_play_through_a_reload_and_a_kill_to_a_rematch(home, visit)
             each.tap("dialog .close-button")
         expect(other(".guide")).to_be_visible()
         expect(host(".company")).to_contain_text("Con pistas")
+        expect(host(".shell-toast")).to_be_empty()  # the news of the hints lay over the table
         assert_fits(other)
         guest.tap(".menu-button")
         expect(host(".company")).to_contain_text("no está")
