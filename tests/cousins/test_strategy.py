@@ -87,7 +87,10 @@ def test_players_choose_legally_with_any_deck():
             assert all(each.choose(view) in view.legal_actions for each in players)
 
 
-@pytest.mark.parametrize(("rival", "games", "share"), [("random", 40, 0.9), ("greedy", 100, 0.65)])
+@pytest.mark.parametrize(
+    ("rival", "games", "share"),
+    [("random", 40, 0.9), pytest.param("greedy", 100, 0.65, marks=pytest.mark.slow)],
+)
 def test_the_rival_wins_with_either_house(rival, games, share):
     as_york = simulate(games, ("cuervo", rival), seed=1, workers=1).wins[0]
     as_lancaster = simulate(games, (rival, "cuervo"), seed=2, workers=1).wins[1]

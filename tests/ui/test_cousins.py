@@ -158,6 +158,7 @@ def test_a_whole_game_by_keyboard_with_a_reload(visit, server):
     assert seen.errors == seen.outside == []
 
 
+@pytest.mark.slow
 def test_a_whole_game_of_the_variant_on_a_phone(visit, server):
     seen, page, banner = sit(visit, server, PHONE, "lancaster", "true")
     banner.tap()

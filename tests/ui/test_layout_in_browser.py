@@ -42,6 +42,7 @@ def test_a_hoarding_rival_and_the_ending_fit(staged):
     assert guest.visit.serious_violations() == []
 
 
+@pytest.mark.slow
 def test_the_menu_the_table_and_every_sheet_fit_and_are_accessible(server, enter, reader_starts):
     uncoached = """localStorage.setItem("cinco.board.coach", "false");
         localStorage.setItem("cinco.board.muted", "false")"""  # so that a song's title shows

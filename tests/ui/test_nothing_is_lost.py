@@ -35,6 +35,7 @@ def seen(guest):
     return phase, guest.hand(), guest(".centre").evaluate_all("all => all.map(c => c.cards)")
 
 
+@pytest.mark.slow
 def test_a_reload_and_a_kill_keep_the_turn_notes_and_order(visit, tmp_path, reader_starts):
     with Served(tmp_path) as served:
         guest = Guest(visit(served.url, script=NO_ANIMATIONS)).start()

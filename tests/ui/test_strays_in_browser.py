@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 from tests.browsing import DESKTOP, PHONE
 from tests.tavern import action, own
 
+pytestmark = pytest.mark.slow
+
 POSITION = {"hands": [[3, 9, 11], [7, 7, 7]], "centre": [8, 2, 12]}
 SLOW = {"animated": True, "script": """localStorage.setItem("cinco.board.speed", '"slow"')"""}
 DEVICES = pytest.mark.parametrize("device", [DESKTOP, PHONE], ids=["mouse", "touch"])

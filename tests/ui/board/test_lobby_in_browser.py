@@ -81,6 +81,7 @@ def test_a_whole_tutorial_game_by_following_the_hints(server, enter):
     expect(guest.button("Exportar")).to_have_count(1)
 
 
+@pytest.mark.slow
 def test_the_lessons_teach_by_doing_on_a_phone(server, enter):
     guest = enter(server.url, PHONE)
     guest.tap(".mode[data-mode=tutorial]")
@@ -104,6 +105,7 @@ def test_the_lessons_teach_by_doing_on_a_phone(server, enter):
     expect(guest(".manual")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_the_guide_explains_refines_and_hides(staged):
     guest = staged(hands=[[3, 11], [7, 7]], centre=[8, 2, 12], last_actions=[None, "steal"])
     expect(guest(".source")).to_contain_text("Simulado")
@@ -154,6 +156,7 @@ def test_tradicional_has_no_help_and_keeps_notes_order_and_archive(stage, enter,
     assert states and all(state.keys() == {"table"} for state in states)
 
 
+@pytest.mark.slow
 def test_opciones_and_the_vinyl(server, enter, reader_starts):
     guest = enter(server.url, locale="en-GB", animated=True)
     expect(guest(".menu h2")).to_have_text("How do you want to play?")

@@ -96,6 +96,7 @@ def test_a_whole_challenge_by_touch_opens_the_next(request, staged):
     expect(guest(extra(first))).to_be_visible()
 
 
+@pytest.mark.slow
 def test_an_extra_is_read_before_it_is_played_and_a_peek_does_not_aim_a_steal(staged):
     guest = staged(
         mode="standard", hands=[[9], [7]], centre=[4, 8, 1], extras=[["mirror", "swap"], []]

@@ -103,6 +103,7 @@ def test_the_clock_and_the_review_are_the_seats_own(jobs):
 
 
 @pytest.mark.parametrize("seat", [0, 1])
+@pytest.mark.slow
 def test_a_deal_is_won_in_the_browser_from_either_seat(staged, seat):
     hands = [[1, 4, 9], [7, 10, 3]]
     scene = {"hands": hands[::-1] if seat else hands, "centre": [6, 11, 8]}

@@ -201,6 +201,7 @@ def test_the_python_gives_every_frame_of_its_view(view):
 
 
 @pytest.mark.usefixtures("_notebook")
+@pytest.mark.slow
 def test_the_rules_laboratory_shows_what_its_python_gives_and_what_is_unlearned():
     dashboard = opened(view="rules", b_deck="48", b_forfeit_empties="1")
     names, blocks = pasted(dashboard), {b.name: b for b in dashboard.shown["rules"].blocks}

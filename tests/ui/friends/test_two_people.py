@@ -37,7 +37,7 @@ def everything(tab):
         {"mode": "traditional"},
         {"mode": "traditional", "call": "at_once", "house": {"deck": 40, "hand_size": 4}},
         {"mode": "standard"},
-        {"mode": "challenge"},
+        pytest.param({"mode": "challenge"}, marks=pytest.mark.slow),
     ],
     ids=["traditional", "house", "standard", "challenge"],
 )
