@@ -81,15 +81,18 @@ class Matches:
 
     def add_imported(self, owner: Owner, kind: GameType, game: Game) -> Saved | None:
         """Save a match that was read from a record, or return None if the owner has it already."""
-        digest = hashlib.sha256(game.identity().encode()).hexdigest()
+        identity = game.identity()
+        digest = hashlib.sha256(identity.encode()).hexdigest()
         with self._database.transaction():
-            if self._has_record(owner, kind, game, digest):
+            if self._has_record(owner, kind, game, identity, digest):
                 return None
             saved = self.add(owner, kind, game, imported=True)
             saved.set(_IMPORTED_FROM, digest)
         return saved
 
-    def _has_record(self, owner: Owner, kind: GameType, game: Game, digest: str) -> bool:
+    def _has_record(
+        self, owner: Owner, kind: GameType, game: Game, identity: str, digest: str
+    ) -> bool:
         """Say whether a match in the owner's lists came from this game's record, or has it."""
         listed = f"game = ?1 AND NOT damaged AND (({_ALONE}) OR {_SEATED})"
         imported = (
@@ -105,7 +108,7 @@ class Matches:
         first = compact(game.journal[0]) if game.journal else None
         for (id,) in self._database.run(begun_alike, kind.name, first, owner.id, game.over):
             with suppress(DamagedMatch):
-                if Saved(self._database, id, kind.restore).game.identity() == game.identity():
+                if Saved(self._database, id, kind.restore).game.identity() == identity:
                     return True
         return False
 
