@@ -1,7 +1,5 @@
 """Matches with a mistake that any training must see, and ways to hand them to the coach."""
 
-import gzip
-from base64 import b64encode
 from functools import cache
 from itertools import count
 
@@ -47,12 +45,8 @@ def blundered():
 def saved(match, token=None):
     """A tab in the menu whose owner has this match, and the match's id."""
     tab = Tab(LobbyPage, token)
-    assert "code" not in tab.send("upload", gzip=packed(match))
+    assert "code" not in tab.upload(match.to_json().encode())
     return tab, max(tab.page.matches(match.over), key=lambda listed: listed.updated).id
-
-
-def packed(match):
-    return b64encode(gzip.compress(match.to_json().encode())).decode()
 
 
 def answer(tab, type, **body):

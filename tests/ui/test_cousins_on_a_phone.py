@@ -21,20 +21,21 @@ COMMON_ANDROID = {"width": 740, "height": 360}
 LISTS_THAT_DO_NOT_FIT = Path(__file__).with_name("cousins_choices.js").read_text(encoding="utf-8")
 
 
-def defences():
+def random_decisions(games):
+    """Each decision of so many random games, as the game and its mover's view."""
     choices = random.Random(1)
-    for seed in range(12):
+    for seed in range(games):
         game = Game(seed=seed)
         while game.outcome is None:
             view = game.view(game.to_move)
-            if view.phase == "defend":
-                yield view
+            yield game, view
             game.play(choices.choice(view.legal_actions))
 
 
 def test_a_repair_is_offered_only_if_it_saves_or_takes_troops():
     offered, withheld = 0, 0
-    for view in defences():
+    defences = (view for _, view in random_decisions(12) if view.phase == "defend")
+    for view in defences:
         rolled = max((view.dice.count(face), face) for face in view.dice)
         swings = {each.get("result"): each["swing"] for each in serialise_table(view)["options"]}
         as_they_lie = swings.pop(None)
@@ -111,17 +112,14 @@ def test_every_choice_of_a_game_is_in_sight(enter, server):
 
 def fullest_decisions():
     """For each phase, the record that ends in the most options, out of many random games."""
-    choices, most, records = random.Random(1), Counter(), {}
-    for seed in range(150):
-        game = Game(seed=seed)
-        while game.outcome is None:
-            view = game.view(game.to_move)
-            if len(view.legal_actions) > most[view.phase]:
-                offered = len(serialise_table(view)["options"])
-                if offered > most[view.phase]:
-                    most[view.phase] = offered
-                    records[view.phase] = {**json.loads(dumps(game)), "house": view.house}
-            game.play(choices.choice(view.legal_actions))
+    most, records = Counter(), {}
+    for game, view in random_decisions(150):
+        if len(view.legal_actions) <= most[view.phase]:
+            continue  # it cannot be fuller, and serialising is slow
+        offered = len(serialise_table(view)["options"])
+        if offered > most[view.phase]:
+            most[view.phase] = offered
+            records[view.phase] = {**json.loads(dumps(game)), "house": view.house}
     assert most["defend"] == 6 and most["act"] > 120
     return records.values()
 

@@ -1,7 +1,6 @@
 """A Spanish page refuses a file in Spanish."""
 
 import ast
-import gzip
 import json
 import pickle
 import re
@@ -45,8 +44,8 @@ POSITION = b"hand 1 4 / up 7 / rival 3 / known 5 / last draw steal / empties 1 0
     ids=range(7),
 )
 def test_a_record(old, new, told):
-    packed = b64encode(gzip.compress(RECORD.replace(old, new, 1).encode())).decode()
-    assert told in Tab(LobbyPage, language="es").send("upload", gzip=packed)["text"]
+    record = RECORD.replace(old, new, 1).encode()
+    assert told in Tab(LobbyPage, language="es").upload(record)["text"]
 
 
 @pytest.mark.parametrize(

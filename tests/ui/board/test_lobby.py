@@ -1,6 +1,5 @@
 """The table's logic, without a browser: messages in, published state out."""
 
-import gzip
 import json
 import math
 import random
@@ -8,7 +7,6 @@ import re
 import subprocess
 import sys
 import threading
-from base64 import b64encode
 from dataclasses import replace
 from functools import partial
 
@@ -60,10 +58,6 @@ def play_out(tab):
     while table(tab)["winner"] is None:
         assert "code" not in play_on(tab, chance)
     return tab.page.saved.game
-
-
-def packed(data):
-    return b64encode(gzip.compress(data)).decode()
 
 
 @pytest.mark.parametrize("call", ["own_turn", "at_once"])
@@ -271,14 +265,14 @@ def test_a_lesson_is_won_whatever_chance_does_and_has_all_its_texts(monkeypatch,
 def test_an_imported_record_may_name_any_mode_and_rival():
     tab = Tab(LobbyPage)
     record = cinco.Match(details={"mode": "<b>", "rival": 7}).to_json()
-    assert "code" not in tab.send("upload", gzip=packed(record.encode("utf-16")))
+    assert "code" not in tab.upload(record.encode("utf-16"))
     assert tab.state["table"] is None and tab.state["unfinished"]["mode"] == "traditional"
     tab.send("resume", match=tab.state["unfinished"]["id"])
     assert play_out(tab).over
 
 
 def test_an_upload_that_unpacks_past_the_limit_is_refused():
-    reply = Tab(LobbyPage).send("upload", gzip=packed(b" " * (2 * MAX_RECORD_BYTES)))
+    reply = Tab(LobbyPage).upload(b" " * (2 * MAX_RECORD_BYTES))
     assert "16" in reply["text"]
 
 

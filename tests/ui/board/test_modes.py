@@ -21,7 +21,6 @@ from cinco.ui.board.manual import manual_html
 from cinco.ui.board.serialise import serialise_action
 from cinco.ui.board.standalone import Setup, StandalonePage
 from tests import seeds
-from tests.coaching import packed
 from tests.modes.playing import holding
 from tests.scripted import HOPELESS, ScriptedLobby, scripted
 from tests.tabs import Tab
@@ -228,11 +227,11 @@ class TestLadder:
     def test_an_imported_record_earns_nothing_and_lends_no_rematch(self):
         rules = cinco.Rules(mode="challenge", characters=(LADDER[-1], FOOT))
         tab = Tab(hopeless())
-        tab.send("upload", gzip=packed(cinco.Match(rules=rules)))
+        tab.upload(cinco.Match(rules=rules).to_json().encode())
         tab.send("resume", match=tab.state["unfinished"]["id"])
         won = play_until(tab, cinco.player("greedy", 1).choose)
         assert won.winner == 0 and tab.send("rematch")["code"] == "ladder.locked_character"
-        tab.send("upload", gzip=packed(won))
+        tab.upload(won.to_json().encode())
         for listed in tab.send("history")["value"]["matches"]:
             assert "code" not in tab.send("resume", match=listed["id"])
         assert earned(tab) == NOTHING_EARNED
@@ -249,7 +248,7 @@ class TestLadder:
 def test_an_imported_challenge_may_have_any_characters(characters):
     tab = Tab(LobbyPage)
     match = cinco.Match(rules=cinco.Rules(mode="challenge", characters=characters))
-    tab.send("upload", gzip=packed(match))
+    tab.upload(match.to_json().encode())
     tab.send("resume", match=tab.state["unfinished"]["id"])
     play_until(tab, whimsical(0), lambda table: table["results"])
     assert (table(tab)["mode"], table(tab)["rival"]) == ("challenge", "cuervo")
